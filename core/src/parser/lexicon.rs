@@ -1,0 +1,101 @@
+//! Every word that a town knows, in all of its languages at once.
+
+use std::collections::BTreeMap;
+
+use smol_str::SmolStr;
+
+use super::{Candidate, fold};
+use crate::ids::{DestinationId, ThingId};
+use crate::town::{Edition, Keyword, Name};
+
+#[derive(Debug, Clone, Default)]
+pub struct Lexicon {
+    /// Phrases by their first word, the longest first.
+    phrases: BTreeMap<SmolStr, Vec<(Vec<SmolStr>, Keyword)>>,
+    /// Commands with their spaces taken out, to be matched despite a typo.
+    pub(super) verbs: Vec<(String, Keyword)>,
+    pub(super) numbers: BTreeMap<SmolStr, i64>,
+    pub(crate) destinations: Vec<Candidate<DestinationId>>,
+    pub(crate) things: Vec<Candidate<ThingId>>,
+}
+
+impl Lexicon {
+    pub(crate) fn new<'a>(editions: impl Iterator<Item = &'a Edition> + Clone) -> Self {
+        let mut lexicon = Self::default();
+        for (&keyword, phrases) in editions.clone().flat_map(|edition| &edition.voice.keywords) {
+            for (phrase, position) in phrases.iter().map(|phrase| fold(phrase)).zip(1..) {
+                let Some(first) = phrase.first().cloned() else { continue };
+                if keyword == Keyword::Numbers {
+                    lexicon.numbers.insert(first.clone(), position);
+                } else if keyword.is_verb() {
+                    lexicon.verbs.push((phrase.concat(), keyword));
+                }
+                lexicon.phrases.entry(first).or_default().push((phrase, keyword));
+            }
+        }
+        for phrases in lexicon.phrases.values_mut() {
+            phrases.sort_by_key(|(phrase, _)| std::cmp::Reverse(phrase.len()));
+        }
+        for edition in editions {
+            for it in &edition.town.destinations {
+                let others = it.long_name.iter().chain(&it.label).chain(&it.aliases);
+                lexicon.destinations.extend(lexicon.candidates(&it.id, &it.name, others));
+            }
+            for it in &edition.town.things {
+                let long = it.long_name.iter().chain(&it.long_plural);
+                let others = long.chain([&it.plural]).chain(&it.aliases);
+                lexicon.things.extend(lexicon.candidates(&it.id, &it.name, others));
+            }
+        }
+        lexicon
+    }
+
+    fn candidates<'a, T: Clone>(
+        &self,
+        id: &T,
+        name: &'a Name,
+        others: impl Iterator<Item = &'a Name>,
+    ) -> Vec<Candidate<T>> {
+        let names = std::iter::once((name, true)).chain(others.map(|alias| (alias, false)));
+        let candidates = names.map(|(name, is_name)| {
+            let words = fold(name);
+            let telling = self.telling(&words);
+            Candidate::new(id.clone(), if telling.is_empty() { words } else { telling }, is_name)
+        });
+        candidates.collect()
+    }
+
+    /// The phrases that `words` begin with, the longest first, each with its length.
+    pub(super) fn leading<'a>(
+        &'a self,
+        words: &'a [SmolStr],
+    ) -> impl Iterator<Item = (Keyword, usize)> + 'a {
+        let phrases = words.first().and_then(|first| self.phrases.get(first)).into_iter().flatten();
+        let fitting = phrases.filter(|(phrase, _)| words.starts_with(phrase));
+        fitting.map(|(phrase, keyword)| (*keyword, phrase.len()))
+    }
+
+    /// The length of the longest phrase of one of these kinds that `words` begin with.
+    pub(super) fn begins(&self, words: &[SmolStr], kinds: &[Keyword]) -> Option<usize> {
+        self.leading(words).find(|(keyword, _)| kinds.contains(keyword)).map(|(_, length)| length)
+    }
+
+    pub(super) fn is(&self, word: &SmolStr, kind: Keyword) -> bool {
+        self.begins(std::slice::from_ref(word), &[kind]).is_some()
+    }
+
+    pub(super) fn without(&self, mut words: &[SmolStr], kinds: &[Keyword]) -> Vec<SmolStr> {
+        let mut kept = Vec::new();
+        while let Some(first) = words.first() {
+            let skipped = self.begins(words, kinds);
+            kept.extend(skipped.is_none().then(|| first.clone()));
+            words = &words[skipped.unwrap_or(1)..];
+        }
+        kept
+    }
+
+    /// The words that could name something.
+    pub(super) fn telling(&self, words: &[SmolStr]) -> Vec<SmolStr> {
+        self.without(words, &[Keyword::Filler, Keyword::Courtesy])
+    }
+}

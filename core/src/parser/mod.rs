@@ -1,0 +1,103 @@
+//! From a player's text to a command. A wrong guess is worse than a question.
+
+mod chat;
+mod lexicon;
+mod matching;
+mod reading;
+mod rest;
+mod words;
+
+pub use lexicon::Lexicon;
+pub(crate) use matching::{Candidate, Leeway, nearest};
+use serde::{Deserialize, Serialize};
+pub(crate) use words::{fold, name_key, split};
+
+use crate::ids::{DestinationId, PlayerId, ThingId};
+use crate::time::Span;
+use crate::town::Letter;
+
+/// The longest text that is read: ten segments, the most that gateways carry.
+pub const MAX_TEXT_LENGTH: usize = 1_600;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Reading {
+    Command(Command),
+    /// A phone passing on that its owner liked a text.
+    Reaction,
+    NotUnderstood,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Command {
+    Go(Target<DestinationId>),
+    Say(String),
+    Find(Target<PlayerId>),
+    PickUp(Target<ThingId>),
+    Drop,
+    Use(Target<ThingId>),
+    Update,
+    /// With none, a letter that no dilemma offers.
+    Answer(Option<Letter>),
+    Rest(Option<Span>),
+    Help(String),
+    LeaveTown,
+    Block(Target<PlayerId>),
+    Report(String),
+}
+
+/// What the words after a keyword name.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Target<T> {
+    Missing,
+    Unknown,
+    One(T),
+    /// Each of these fits as well as the others.
+    Several(Vec<T>),
+}
+
+/// A command that takes a target, and so may have to ask for it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verb {
+    Go,
+    Find,
+    PickUp,
+    Use,
+    Block,
+}
+
+/// What the parser may know of the writer's situation. It asks only when a text calls for it.
+pub trait Situation {
+    /// Whether the thing is held, or lies where the writer is.
+    fn in_reach(&self, thing: &ThingId) -> bool;
+
+    /// Whoever has exactly this [`name_key`].
+    fn player_named(&self, key: &str) -> Option<PlayerId>;
+
+    /// The players whose names the writer may be mistyping, once for each spelling.
+    fn players_about(&self) -> Vec<(PlayerId, &str)>;
+
+    /// The command that the game has just asked the writer to complete.
+    fn asked(&self) -> Option<Verb>;
+}
+
+/// A writer with every thing in reach, and nobody about.
+pub struct Anywhere;
+
+impl Situation for Anywhere {
+    fn in_reach(&self, _: &ThingId) -> bool {
+        true
+    }
+
+    fn player_named(&self, _: &str) -> Option<PlayerId> {
+        None
+    }
+
+    fn players_about(&self) -> Vec<(PlayerId, &str)> {
+        Vec::new()
+    }
+
+    fn asked(&self) -> Option<Verb> {
+        None
+    }
+}

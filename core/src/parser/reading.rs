@@ -1,0 +1,283 @@
+//! The ways of reading a text, from the surest to the least sure.
+
+use smol_str::SmolStr;
+
+use super::matching::{is_slip, typo};
+use super::{
+    Candidate, Command, Leeway, Lexicon, MAX_TEXT_LENGTH, Reading, Situation, Target, Verb, fold,
+    nearest, split,
+};
+use crate::ids::{PlayerId, ThingId};
+use crate::town::{Keyword, Letter};
+
+/// After a keyword, this many words that name nothing are a wrong name. More are chat.
+const LONGEST_UNKNOWN_NAME: usize = 3;
+
+impl Lexicon {
+    pub fn read(&self, text: &str, situation: &dyn Situation) -> Reading {
+        let cut = text.char_indices().nth(MAX_TEXT_LENGTH).map_or(text.len(), |(end, _)| end);
+        let text = &text[..cut];
+        if self.is_reaction(text) {
+            return Reading::Reaction;
+        }
+        let (words, ends) = split(text).into_iter().map(|word| (word.folded, word.end)).unzip();
+        let reader = Reader { lexicon: self, situation, text, words, ends };
+        let command = reader.answer().or_else(|| reader.command()).or_else(|| reader.bare_name());
+        command.map_or(Reading::NotUnderstood, Reading::Command)
+    }
+}
+
+/// How sure it is that the keyword was meant as one.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Sureness {
+    /// It begins the text.
+    Direct,
+    /// It follows `i want to` or the like, as it also might in chat.
+    LedIn,
+    /// It has a typo in it.
+    Guessed,
+}
+
+struct Reader<'a> {
+    lexicon: &'a Lexicon,
+    situation: &'a dyn Situation,
+    text: &'a str,
+    words: Vec<SmolStr>,
+    /// Where each word ends in the text.
+    ends: Vec<usize>,
+}
+
+impl Reader<'_> {
+    /// A letter on its own, or set off by a bracket from the option that it repeats.
+    fn answer(&self) -> Option<Command> {
+        let bracketed = self.text_after(1).starts_with(')');
+        let words = match bracketed {
+            true => self.words.get(..1)?.to_vec(),
+            false => self.lexicon.without(&self.words, &[Keyword::Courtesy, Keyword::AnswerIntro]),
+        };
+        let mut phrases = self.lexicon.leading(&words).filter(|(_, length)| *length == words.len());
+        phrases.find_map(|(keyword, _)| match keyword {
+            Keyword::AnswerA => Some(Command::Answer(Some(Letter::A))),
+            Keyword::AnswerB => Some(Command::Answer(Some(Letter::B))),
+            Keyword::AnswerC => Some(Command::Answer(Some(Letter::C))),
+            Keyword::AnswerOther => Some(Command::Answer(None)),
+            _ => None,
+        })
+    }
+
+    /// A keyword at the start, or after nothing but courtesies and lead-ins.
+    fn command(&self) -> Option<Command> {
+        let (mut start, mut sureness) = (0, Sureness::Direct);
+        loop {
+            let rest = &self.words[start..];
+            let mut begins_with_keyword = false;
+            for (keyword, length) in self.lexicon.leading(rest) {
+                let command = self.after(keyword, start + length, sureness);
+                if command.is_some() {
+                    return command;
+                } else if keyword == Keyword::Idiom {
+                    // `Go on to the mill` is no idle chat, but only its target can show that.
+                    sureness = Sureness::Guessed;
+                }
+                begins_with_keyword |= keyword.is_verb();
+            }
+            if let Some(length) = self.lexicon.begins(rest, &[Keyword::Courtesy]) {
+                start += length;
+            } else if let Some(length) = self.lexicon.begins(rest, &[Keyword::LeadIn]) {
+                // `I'm going to the mill` and `I'm going to go to the mill` both lead somewhere.
+                let shorter = (1..length).find_map(|skipped| self.led_in(start + skipped));
+                if shorter.is_some() {
+                    return shorter;
+                }
+                (start, sureness) = (start + length, Sureness::LedIn);
+            } else if begins_with_keyword {
+                return None;
+            } else {
+                return self.mistyped(start).or_else(|| self.keyword_last(start));
+            }
+        }
+    }
+
+    fn led_in(&self, start: usize) -> Option<Command> {
+        let mut keywords = self.lexicon.leading(&self.words[start..]);
+        keywords.find_map(|(keyword, length)| self.after(keyword, start + length, Sureness::Guessed))
+    }
+
+    /// The command that `keyword` makes with the words from `start` on, if it makes one.
+    fn after(&self, keyword: Keyword, start: usize, sureness: Sureness) -> Option<Command> {
+        let words = &self.words[start..];
+        let spare = || self.lexicon.telling(words).len();
+        let own_words = || unquoted(self.text_after(start)).to_owned();
+        match (keyword, sureness) {
+            (Keyword::Go, _) => self.targeted(Verb::Go, words, sureness),
+            (Keyword::Find, _) => self.targeted(Verb::Find, words, sureness),
+            (Keyword::PickUp, _) => self.targeted(Verb::PickUp, words, sureness),
+            (Keyword::Use, _) => self.targeted(Verb::Use, words, sureness),
+            (Keyword::Block, _) => self.targeted(Verb::Block, words, sureness),
+            (Keyword::Say, Sureness::Direct | Sureness::LedIn) => Some(Command::Say(own_words())),
+            (Keyword::Help, Sureness::Direct | Sureness::LedIn) => Some(Command::Help(own_words())),
+            (Keyword::Report, Sureness::Direct | Sureness::LedIn) => Some(Command::Report(own_words())),
+            (Keyword::Drop, Sureness::Direct) => Some(Command::Drop),
+            (Keyword::Drop, _) => match self.thing(words, Leeway::Part) {
+                Target::Unknown => None,
+                _ => Some(Command::Drop),
+            },
+            (Keyword::Update, Sureness::Direct) if spare() <= LONGEST_UNKNOWN_NAME => Some(Command::Update),
+            (Keyword::Update, _) if spare() == 0 => Some(Command::Update),
+            (Keyword::Rest, _) => self.lexicon.rest(self.text_after(start)),
+            (Keyword::LeaveTown, Sureness::Direct) => {
+                self.lexicon.without(words, &[Keyword::Courtesy]).is_empty().then_some(Command::LeaveTown)
+            }
+            _ => None,
+        }
+    }
+
+    fn targeted(&self, verb: Verb, words: &[SmolStr], sureness: Sureness) -> Option<Command> {
+        let leeway = if sureness == Sureness::Direct { Leeway::Among } else { Leeway::Part };
+        let (command, found) = self.aim(verb, words, leeway);
+        let is_short = || self.lexicon.telling(words).len() <= LONGEST_UNKNOWN_NAME;
+        let makes_sense = match (found, sureness) {
+            (Found::Something, _) => true,
+            (Found::NoWords, Sureness::Direct) => true,
+            (Found::NoWords, Sureness::LedIn) => verb == Verb::Use,
+            (Found::Nothing, Sureness::Direct) => is_short() || verb == Verb::Block,
+            (Found::Nothing | Found::NoWords, _) => false,
+        };
+        makes_sense.then_some(command)
+    }
+
+    fn aim(&self, verb: Verb, words: &[SmolStr], leeway: Leeway) -> (Command, Found) {
+        fn with<T>(command: fn(Target<T>) -> Command, target: Target<T>) -> (Command, Found) {
+            let found = match target {
+                Target::Missing => Found::NoWords,
+                Target::Unknown => Found::Nothing,
+                Target::One(_) | Target::Several(_) => Found::Something,
+            };
+            (command(target), found)
+        }
+        match verb {
+            Verb::Go => with(Command::Go, self.among(words, &self.lexicon.destinations, leeway)),
+            Verb::PickUp => with(Command::PickUp, self.thing(words, leeway)),
+            Verb::Use => with(Command::Use, self.thing(words, leeway)),
+            Verb::Find => with(Command::Find, self.player(words, leeway)),
+            Verb::Block => with(Command::Block, self.player(words, leeway)),
+        }
+    }
+
+    fn among<'c, T: Clone + PartialEq + 'c>(
+        &self,
+        words: &[SmolStr],
+        candidates: impl IntoIterator<Item = &'c Candidate<T>>,
+        leeway: Leeway,
+    ) -> Target<T> {
+        let lexicon = self.lexicon;
+        // In `go anywhere but not the mill`, the one name is the wrong one.
+        let negated = words.iter().any(|word| lexicon.is(word, Keyword::Negation));
+        let leeway = if negated && leeway == Leeway::Among { Leeway::Part } else { leeway };
+        nearest(&lexicon.telling(words), candidates, leeway, |word| lexicon.is(word, Keyword::Everyday))
+    }
+
+    fn thing(&self, words: &[SmolStr], leeway: Leeway) -> Target<ThingId> {
+        let things = &self.lexicon.things;
+        let in_reach = things.iter().filter(|thing| self.situation.in_reach(&thing.id));
+        let nearby = self.among(words, in_reach.clone(), leeway);
+        let is_part_of_a_name = |word: &SmolStr| in_reach.clone().any(|it| it.words.contains(word));
+        // A boat that is elsewhere is not a typo for the coat that is here.
+        match self.among(words, things, Leeway::Exact) {
+            Target::One(meant) if !self.lexicon.telling(words).iter().all(is_part_of_a_name) => {
+                Target::One(meant)
+            }
+            _ => nearby,
+        }
+    }
+
+    fn player(&self, words: &[SmolStr], leeway: Leeway) -> Target<PlayerId> {
+        // A nickname may itself be a filler word, so the words are tried whole first.
+        let polite = self.lexicon.without(words, &[Keyword::Courtesy]);
+        let keys = [words.concat(), polite.concat(), self.lexicon.telling(words).concat()];
+        if let Some(player) = keys.iter().find_map(|key| self.situation.player_named(key)) {
+            return Target::One(player);
+        }
+        let about = self.situation.players_about().into_iter();
+        let candidates: Vec<_> = about.map(|(id, name)| Candidate::new(id, fold(name), true)).collect();
+        self.among(words, &candidates, leeway)
+    }
+
+    /// A keyword with a typo in it. The more harm a wrong guess could do, the nearer it must be.
+    fn mistyped(&self, start: usize) -> Option<Command> {
+        let first = self.words.get(start)?;
+        if self.lexicon.is(first, Keyword::Negation) || self.lexicon.is(first, Keyword::Everyday) {
+            return None;
+        }
+        let lengths = [2, 1].into_iter().filter(|length| start + length <= self.words.len());
+        let mut guesses = lengths.flat_map(|length| self.lexicon.verbs.iter().map(move |it| (length, it)));
+        guesses.find_map(|(length, (known, keyword))| {
+            let (typed, next) = (self.words[start..start + length].concat(), start + length);
+            if typed.len().abs_diff(known.len()) > 2 || *keyword == Keyword::LeaveTown {
+                return None;
+            } else if is_slip(&typed, known) {
+                let sureness = if *keyword == Keyword::Drop { Sureness::Guessed } else { Sureness::LedIn };
+                return self.after(*keyword, next, sureness);
+            }
+            let is_alone = self.lexicon.telling(&self.words[next..]).is_empty();
+            let is_near = typo(&typed, known, Leeway::Part) == Some(1) && typed.len() > 2;
+            match keyword {
+                Keyword::Update | Keyword::Help | Keyword::Report if is_alone => {
+                    typo(&typed, known, Leeway::Whole)?;
+                    self.after(*keyword, next, Sureness::Direct)
+                }
+                Keyword::Go | Keyword::Find | Keyword::PickUp | Keyword::Use if is_near => {
+                    self.after(*keyword, next, Sureness::Guessed)
+                }
+                _ => None,
+            }
+        })
+    }
+
+    /// Many languages put the verb last: `Leiter nehmen`.
+    fn keyword_last(&self, start: usize) -> Option<Command> {
+        (start + 1..self.words.len()).find_map(|end| {
+            let mut phrases = self.lexicon.leading(&self.words[end..]);
+            let verb = phrases.find_map(|(keyword, length)| match keyword {
+                _ if end + length < self.words.len() => None,
+                Keyword::Go => Some(Verb::Go),
+                Keyword::PickUp => Some(Verb::PickUp),
+                Keyword::Use => Some(Verb::Use),
+                Keyword::Find => Some(Verb::Find),
+                _ => None,
+            })?;
+            let (command, found) = self.aim(verb, &self.words[start..end], Leeway::Whole);
+            (found == Found::Something).then_some(command)
+        })
+    }
+
+    /// A name alone completes the command that the game asked about. A destination means GO.
+    fn bare_name(&self) -> Option<Command> {
+        let asked = self.situation.asked().map(|verb| (verb, Leeway::Part));
+        asked.into_iter().chain([(Verb::Go, Leeway::Whole)]).find_map(|(verb, leeway)| {
+            let (command, found) = self.aim(verb, &self.words, leeway);
+            (found == Found::Something).then_some(command)
+        })
+    }
+
+    /// The text as it was typed, after its first `count` words.
+    fn text_after(&self, count: usize) -> &str {
+        let end = count.checked_sub(1).and_then(|last| self.ends.get(last));
+        &self.text[end.copied().unwrap_or(0)..]
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Found {
+    NoWords,
+    Nothing,
+    Something,
+}
+
+/// A player's words, without what only sets them off from the keyword.
+fn unquoted(text: &str) -> &str {
+    const QUOTES: [char; 6] = ['"', '“', '”', '„', '«', '»'];
+    let text = text.strip_prefix([':', ',', '：', '、']).unwrap_or(text).trim();
+    let inner = text.strip_prefix(QUOTES).and_then(|text| text.strip_suffix(QUOTES));
+    inner.filter(|inner| !inner.contains(QUOTES)).unwrap_or(text)
+}

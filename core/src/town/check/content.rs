@@ -1,0 +1,94 @@
+//! Content that the rules could not carry out as it is written.
+
+use crate::time::Span;
+use crate::town::{HUB, Mission, Problem, Release, Side, ThingKind, Trigger};
+
+pub fn check(release: &Release, problems: &mut Vec<Problem>) {
+    destinations(release, problems);
+    things(release, problems);
+    for dilemma in &release.town.dilemmas {
+        let path = format!("dilemma.{}", dilemma.id);
+        if dilemma.opening.text.is_none() {
+            let message = format!("`{path}` asks nothing; give it a `text` with the question");
+            problems.push(Problem::error(&path, message));
+        }
+        if dilemma.letters().next().is_none() {
+            let message = format!("`{path}` has no answers; give it `a`, `b` and perhaps `c`");
+            problems.push(Problem::error(&path, message));
+        }
+    }
+    for mission in &release.town.missions {
+        criteria(mission, problems);
+    }
+    for schedule in &release.town.schedules {
+        let delays = &schedule.tuning.delays;
+        for (key, [least, most]) in [("reply", delays.reply), ("error_reply", delays.error_reply)] {
+            if least > most {
+                let path = format!("schedule.{}.delays.{key}", schedule.id);
+                problems.push(Problem::error(path, format!("{least} is more than {most}; swap them")));
+            }
+        }
+    }
+}
+
+fn destinations(release: &Release, problems: &mut Vec<Problem>) {
+    let destinations = &release.town.destinations;
+    if !destinations.iter().any(|destination| destination.entry) {
+        let message = "new players have nowhere to start; give a destination `entry = true`";
+        problems.push(Problem::error("destination", message));
+    }
+    for destination in destinations {
+        let path = format!("destination.{}", destination.id);
+        if destination.id.as_str() == HUB {
+            let message = "`hub` names the way between destinations; give this one another id";
+            problems.push(Problem::error(format!("{path}.id"), message));
+        }
+        if destination.heals.is_some_and(|healing| healing.every < Span::minutes(1)) {
+            let message = "healing comes at most once a game minute; make `every` longer";
+            problems.push(Problem::error(format!("{path}.heals.every"), message));
+        }
+    }
+    let [width, depth] = release.town.map.size;
+    for (index, footprint) in release.town.map.footprints.iter().enumerate() {
+        if footprint.at[0] > width || footprint.at[1] > depth {
+            let message = format!("this is off the table; keep it within {width} by {depth} mm");
+            problems.push(Problem::error(format!("map.footprint.{index}.at"), message));
+        }
+    }
+}
+
+fn things(release: &Release, problems: &mut Vec<Problem>) {
+    for thing in &release.town.things {
+        for (index, spawn) in thing.spawns.iter().enumerate() {
+            let no_inside = release.destination(&spawn.at).is_some_and(|at| !at.has_inside());
+            if spawn.side == Side::Inside && no_inside {
+                let message = format!("`{}` has no inside; put this outside, or describe one", spawn.at);
+                problems.push(Problem::error(format!("thing.{}.spawns.{index}", thing.id), message));
+            }
+        }
+        let for_a_subject = [("on_user", &thing.on_user), ("on_subject", &thing.on_subject)];
+        for (key, _) in for_a_subject.iter().filter(|(_, effect)| effect.is_some()) {
+            if matches!(thing.kind, ThingKind::Food | ThingKind::Clothing) {
+                let message = format!("food and clothing have no subject; use `on_self` for `{key}`");
+                problems.push(Problem::warning(format!("thing.{}.{key}", thing.id), message));
+            }
+        }
+    }
+}
+
+fn criteria(mission: &Mission, problems: &mut Vec<Problem>) {
+    for criterion in &mission.criteria {
+        let path = format!("mission.{}.criterion.{}", mission.id, criterion.id);
+        let about_someone = criterion.when.concerns_player_in_need()
+            || criterion.conditions.with_in_need
+            || criterion.on_in_need.is_some();
+        if about_someone && !mission.in_need {
+            let message = "this concerns a player in need; give the mission `in_need = true`";
+            problems.push(Problem::error(&path, message));
+        }
+        if criterion.when == Trigger::TimeRunsOut && mission.time_limit.is_none() {
+            let message = "time never runs out; give the mission a `time_limit`";
+            problems.push(Problem::warning(format!("{path}.when"), message));
+        }
+    }
+}

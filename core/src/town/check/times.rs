@@ -1,0 +1,56 @@
+//! Scopes, descriptions and hours must lie within the town's day.
+
+use crate::time::{GameTime, Span, TimeOfDay};
+use crate::town::{Problem, Release, StoryDay};
+
+pub fn check(release: &Release, problems: &mut Vec<Problem>) {
+    let (town, day) = (&release.town, release.day());
+    let events = town.events.iter().map(|it| (format!("event.{}", it.id), &it.scopes));
+    let dilemmas = town.dilemmas.iter().map(|it| (format!("dilemma.{}", it.id), &it.scopes));
+    let missions = town.missions.iter().map(|it| (format!("mission.{}", it.id), &it.scopes));
+    for (path, scopes) in events.chain(dilemmas).chain(missions) {
+        for (index, scope) in scopes.iter().enumerate() {
+            problems.extend(within(day, scope.from, scope.to, format!("{path}.scopes.{index}")));
+        }
+    }
+    for destination in &town.destinations {
+        for it in &destination.descriptions {
+            let path = format!("destination.{}.description.{}", destination.id, it.id);
+            problems.extend(within(day, it.from, it.to, path));
+        }
+    }
+    for it in &town.hub {
+        problems.extend(within(day, it.from, it.to, format!("hub.{}", it.id)));
+    }
+    for hour in &town.hours {
+        let time = day.time(hour.at);
+        if time >= day.ends() || time.0 % Span::hours(1).millis() != 0 {
+            let message = format!(
+                "no hour of the day begins at {}; count whole hours from {}, up to {}",
+                hour.at,
+                town.about.day_starts,
+                day.face(day.ends() - Span::hours(1)),
+            );
+            problems.push(Problem::error(format!("hour.{}", hour.at), message));
+        }
+    }
+}
+
+fn within(
+    day: StoryDay,
+    from: Option<TimeOfDay>,
+    to: Option<TimeOfDay>,
+    path: String,
+) -> Option<Problem> {
+    let (start, end) = day.range(from, to).into_inner();
+    let hours = format!("the day runs from {} to {}", day.face(GameTime(0)), day.face(day.ends()));
+    let message = if start >= day.ends() || end > day.ends() {
+        format!("{} is outside the day; {hours}", day.face(start.max(end)))
+    } else if end < start {
+        let (from, to) = (day.face(start), day.face(end));
+        format!("this ends at {to}, before it starts at {from}; swap them, or split it, as {hours}")
+    } else {
+        return None;
+    };
+    Some(Problem::error(path, message))
+}

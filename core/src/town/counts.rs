@@ -1,0 +1,54 @@
+//! The size of a town.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Scope, Town};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Counts {
+    pub destinations: usize,
+    /// Of destinations and of the hub. One holds both sides, long and short.
+    pub descriptions: usize,
+    pub events: usize,
+    pub dilemmas: usize,
+    /// Lettered responses; defaults are not counted.
+    pub responses: usize,
+    pub missions: usize,
+    pub criteria: usize,
+    pub things: usize,
+    pub thing_instances: usize,
+    pub arcs: usize,
+    /// Of destinations, things and commands, as the town itself gives them.
+    pub aliases: usize,
+    /// One for each place that a scope names.
+    pub scopes: usize,
+}
+
+impl Town {
+    pub fn counts(&self) -> Counts {
+        fn total<T>(items: &[T], count: impl Fn(&T) -> usize) -> usize {
+            items.iter().map(count).sum()
+        }
+        let places = |scopes: &[Scope]| total(scopes, |scope| scope.at.len());
+        let verbs = self.voice.keywords.iter().filter(|(keyword, _)| keyword.is_verb());
+        Counts {
+            destinations: self.destinations.len(),
+            descriptions: self.hub.len() + total(&self.destinations, |it| it.descriptions.len()),
+            events: self.events.len(),
+            dilemmas: self.dilemmas.len(),
+            responses: total(&self.dilemmas, |dilemma| dilemma.letters().count()),
+            missions: self.missions.len(),
+            criteria: total(&self.missions, |mission| mission.criteria.len()),
+            things: self.things.len(),
+            thing_instances: total(&self.things, |it| total(&it.spawns, |at| at.count as usize)),
+            arcs: self.arcs.len(),
+            aliases: total(&self.destinations, |destination| destination.aliases.len())
+                + total(&self.things, |thing| thing.aliases.len())
+                + verbs.map(|(_, words)| words.len()).sum::<usize>(),
+            scopes: total(&self.events, |event| places(&event.scopes))
+                + total(&self.dilemmas, |dilemma| places(&dilemma.scopes))
+                + total(&self.missions, |mission| places(&mission.scopes)),
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! The town in one of its languages.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::load::{Leaf, key_of, survey_json};
+use super::{
+    Bases, Destination, Dilemma, Effect, EffectRef, Grammar, Keyword, LocalEvent, Mission,
+    OneOrMany, Problem, Source, Thing, Town, Voice, Wording, Wordings,
+};
+use crate::ids::{DestinationId, DilemmaId, LanguageId, LocalEventId, MissionId, SnippetId, ThingId};
+use crate::suggest;
+
+/// An overlay on the town. What it leaves out is read in the town's own language.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Translation {
+    /// What it changes in the base of its language.
+    #[serde(flatten)]
+    pub voice: Voice,
+    /// Names, aliases and texts by their path: `"event.low-tide.text" = "..."`.
+    pub text: BTreeMap<String, OneOrMany<String>>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Edition {
+    pub language: LanguageId,
+    /// The town, with the translation laid over it.
+    pub town: Town,
+    /// The town's voice over its base.
+    pub voice: Voice,
+    pub grammar: Grammar,
+    pub(super) leaves: Vec<Leaf>,
+    includes: BTreeMap<SnippetId, Wording>,
+    destinations: BTreeMap<DestinationId, usize>,
+    things: BTreeMap<ThingId, usize>,
+    events: BTreeMap<LocalEventId, usize>,
+    dilemmas: BTreeMap<DilemmaId, usize>,
+    missions: BTreeMap<MissionId, usize>,
+}
+
+impl Edition {
+    pub(super) fn original(town: &Town, bases: &Bases) -> Self {
+        let language = town.about.language.clone();
+        let voice = town.voice.over(bases.get(&language).unwrap_or(&Voice::default()));
+        let town = Town { translations: BTreeMap::new(), ..town.clone() };
+        let (_, survey) = survey_json(&serde_json::to_value(&town).unwrap_or_default());
+        Self::new(language, town, voice, survey.leaves)
+    }
+
+    pub(super) fn translated(
+        &self,
+        language: &LanguageId,
+        translation: &Translation,
+        bases: &Bases,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Self> {
+        let own_words = Town { voice: Voice::default(), ..self.town.clone() };
+        let mut json = serde_json::to_value(own_words).ok()?;
+        for (path, words) in &translation.text {
+            overwrite(&mut json, path, words);
+        }
+        let (town, survey) = survey_json(&json);
+        for path in translation.text.keys() {
+            let here = format!("translation.{language}.text.{path}");
+            let is_text = |leaf: &Leaf| leaf.is_translatable() && leaf.field() == path;
+            if let Some(problem) = survey.problems.iter().find(|it| it.path.starts_with(path)) {
+                problems.push(Problem::error(here, problem.message.clone()));
+            } else if !survey.leaves.iter().any(is_text) {
+                let texts = self.leaves.iter().filter(|leaf| leaf.is_translatable());
+                let remedy = suggest::remedy(path, texts.map(Leaf::field));
+                problems.push(Problem::error(here, format!("there is no text `{path}`; {remedy}")));
+            }
+        }
+        // Keywords are not inherited, as those of every language work for everyone anyway.
+        let fallback = Voice { keywords: BTreeMap::new(), ..self.voice.clone() };
+        let base = bases.get(language).map_or_else(|| fallback.clone(), |base| base.over(&fallback));
+        Some(Self::new(language.clone(), town?, translation.voice.over(&base), survey.leaves))
+    }
+
+    fn new(language: LanguageId, town: Town, voice: Voice, leaves: Vec<Leaf>) -> Self {
+        fn index<T, Id: Ord + Clone>(items: &[T], id: impl Fn(&T) -> &Id) -> BTreeMap<Id, usize> {
+            items.iter().enumerate().map(|(position, item)| (id(item).clone(), position)).collect()
+        }
+        Self {
+            language,
+            grammar: voice.grammar.clone().unwrap_or_default(),
+            includes: Wording::ALL.iter().map(|&it| (it.key().as_str().into(), it)).collect(),
+            destinations: index(&town.destinations, |it| &it.id),
+            things: index(&town.things, |it| &it.id),
+            events: index(&town.events, |it| &it.id),
+            dilemmas: index(&town.dilemmas, |it| &it.id),
+            missions: index(&town.missions, |it| &it.id),
+            town,
+            voice,
+            leaves,
+        }
+    }
+
+    pub fn destination(&self, id: &DestinationId) -> Option<&Destination> {
+        self.town.destinations.get(*self.destinations.get(id)?)
+    }
+
+    pub fn thing(&self, id: &ThingId) -> Option<&Thing> {
+        self.town.things.get(*self.things.get(id)?)
+    }
+
+    pub fn event(&self, id: &LocalEventId) -> Option<&LocalEvent> {
+        self.town.events.get(*self.events.get(id)?)
+    }
+
+    pub fn dilemma(&self, id: &DilemmaId) -> Option<&Dilemma> {
+        self.town.dilemmas.get(*self.dilemmas.get(id)?)
+    }
+
+    pub fn mission(&self, id: &MissionId) -> Option<&Mission> {
+        self.town.missions.get(*self.missions.get(id)?)
+    }
+
+    pub fn effect(&self, effect: &EffectRef) -> Option<&Effect> {
+        match &effect.source {
+            Source::LocalEvent(id) => Some(&self.event(id)?.effect),
+            Source::Dilemma(id) => Some(&self.dilemma(id)?.opening),
+            Source::Response(id, response) => self.dilemma(id)?.response(*response),
+            Source::Thing(id) => self.thing(id)?.effect(effect.audience),
+            Source::Mission(id) => self.mission(id)?.effect(effect.audience),
+            Source::Criterion(mission, id) => {
+                self.mission(mission)?.criterion(id)?.effect(effect.audience)
+            }
+        }
+    }
+
+    pub fn wording(&self, wording: Wording) -> Option<&Wordings> {
+        self.voice.wording.get(&wording)
+    }
+
+    /// What `{>id}` stands for.
+    pub fn included(&self, id: &SnippetId) -> Option<&Wordings> {
+        self.voice.snippets.get(id).or_else(|| self.wording(*self.includes.get(id)?))
+    }
+
+    /// The word that the game teaches for a command.
+    pub fn keyword(&self, keyword: Keyword) -> Option<&str> {
+        self.voice.keywords.get(&keyword)?.first().map(String::as_str)
+    }
+
+    pub fn health_phrase(&self, health: u8) -> &str {
+        let mut bands = self.voice.health.iter();
+        bands.find(|band| (band.from..=band.to).contains(&health.max(1))).map_or("", |it| &it.phrase)
+    }
+}
+
+/// Sets the field at `path`, if there is something there to hold it.
+fn overwrite(town: &mut Value, path: &str, words: &OneOrMany<String>) -> Option<()> {
+    let (owner, field) = path.rsplit_once('.')?;
+    let owner = owner.split('.').try_fold(town, |value, key| match value {
+        Value::Array(items) => {
+            let mut items = items.iter_mut().enumerate();
+            let found = items.find(|(i, it)| key_of(it["id"].as_str(), it["at"].as_str(), *i) == key);
+            found.map(|(_, item)| item)
+        }
+        table => table.get_mut(key),
+    })?;
+    let value = match &words[..] {
+        [one] if field != "aliases" => Value::from(one.as_str()),
+        many => Value::from(many),
+    };
+    owner.as_object_mut()?.insert(field.to_owned(), value);
+    Some(())
+}

@@ -1,0 +1,81 @@
+//! The one way in which content acts on a player.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Response, Side, Wordings};
+use crate::ids::{CriterionId, DilemmaId, LocalEventId, MissionId, ThingId};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Effect {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<Wordings>,
+    /// A change of health.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = -100, max = 100))]
+    pub health: Option<i8>,
+    /// A loss of health stops here.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(max = 100))]
+    pub floor: Option<u8>,
+    /// A gain of health stops here.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(max = 100))]
+    pub ceiling: Option<u8>,
+    /// Replaces the player's description. It completes "You are ...".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<Wordings>,
+    /// Goes after the player's description: "soaked to the skin".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description_add: Option<Wordings>,
+    /// Moves the player, whether or not the destination is open.
+    #[serde(default, rename = "move", skip_serializing_if = "Option::is_none")]
+    pub moves: Option<Side>,
+}
+
+impl Effect {
+    pub fn is_harmful(&self) -> bool {
+        self.health.is_some_and(|change| change < 0)
+    }
+}
+
+/// Points at one effect by ids, so that it holds across releases and languages.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct EffectRef {
+    pub source: Source,
+    pub audience: Audience,
+}
+
+/// A piece of content that has effects.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    LocalEvent(LocalEventId),
+    Dilemma(DilemmaId),
+    Response(DilemmaId, Response),
+    Thing(ThingId),
+    Mission(MissionId),
+    Criterion(MissionId, CriterionId),
+}
+
+/// Who an effect is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Audience {
+    /// The player whom it is all about; for a thing, its user when there is no subject.
+    Player,
+    /// The user of a thing, when there is a subject.
+    User,
+    /// The subject of a thing, or a mission's player in need.
+    Subject,
+    /// The others in the silo.
+    Bystanders,
+    /// Those in the other silos on that side.
+    Nearby,
+}
+
+impl Source {
+    pub fn on(&self, audience: Audience) -> EffectRef {
+        EffectRef { source: self.clone(), audience }
+    }
+}

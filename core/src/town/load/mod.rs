@@ -1,0 +1,95 @@
+//! From files to a release, with every problem traced to its file and line.
+
+mod document;
+mod source;
+mod survey;
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use document::{Location, Node};
+use schemars::{JsonSchema, Schema};
+use serde::de::DeserializeOwned;
+pub use source::{MAX_FILE_BYTES, SourceFile, decode};
+pub(super) use survey::{Leaf, Survey, key_of};
+
+use super::{FORMAT, Problem, Release, Town, Voice};
+use crate::ids::LanguageId;
+
+static TOWN_SCHEMA: LazyLock<Schema> = LazyLock::new(|| schemars::schema_for!(Town));
+
+/// The default voice of each language that the host knows.
+#[derive(Debug, Clone, Default)]
+pub struct Bases(BTreeMap<LanguageId, Voice>);
+
+impl Bases {
+    /// Each file is named for its language: `en.toml`.
+    pub fn read(files: &[SourceFile]) -> Result<Self, Vec<Problem>> {
+        let voices = files.iter().map(|file| {
+            let name = file.name.rsplit('/').next().unwrap_or_default();
+            Ok((name.trim_end_matches(".toml").into(), read_settings(file)?))
+        });
+        voices.collect::<Result<_, _>>().map(Self)
+    }
+
+    pub(super) fn get(&self, language: &LanguageId) -> Option<&Voice> {
+        self.0.get(language)
+    }
+}
+
+#[derive(Debug)]
+pub struct Loaded {
+    /// As much of the town as could be read.
+    pub town: Option<Town>,
+    /// The town ready to play, if it has no errors.
+    pub release: Option<Release>,
+    /// In the order of files and lines.
+    pub problems: Vec<Problem>,
+}
+
+/// Reads a town from TOML files, or from one JSON file.
+pub fn load(files: &[SourceFile], bases: &Bases) -> Loaded {
+    let (root, mut problems) = match document::read_all(files) {
+        Ok(read) => read,
+        // Without one of its files, the rest of a town is all broken references.
+        Err(problems) => return Loaded { town: None, release: None, problems },
+    };
+    if let Some(problem) = newer_format(&root) {
+        return Loaded { town: None, release: None, problems: vec![problem] };
+    }
+    let (town, mut survey) = Survey::read::<Town>(&root, &TOWN_SCHEMA);
+    problems.append(&mut survey.problems);
+    let release = town.clone().and_then(|town| {
+        let (release, found) = Release::checked(town, bases, &survey.unreadable);
+        problems.extend(found.into_iter().map(|problem| survey.trace(problem)));
+        release
+    });
+    problems.sort();
+    problems.dedup();
+    Loaded { town, release: release.filter(|_| !problems.iter().any(Problem::is_error)), problems }
+}
+
+/// Reads any file of settings with the care that a town's files get.
+pub fn read_settings<T: DeserializeOwned + JsonSchema>(
+    file: &SourceFile,
+) -> Result<T, Vec<Problem>> {
+    let (root, _) = document::read_all(std::slice::from_ref(file))?;
+    match Survey::read(&root, &schemars::schema_for!(T)) {
+        (Some(value), survey) if survey.problems.is_empty() => Ok(value),
+        (_, survey) => Err(survey.problems),
+    }
+}
+
+/// Surveys a town that is already in memory, as JSON.
+pub(super) fn survey_json(town: &serde_json::Value) -> (Option<Town>, Survey) {
+    Survey::read(&Node::from_json(town, &mut |_| Location::default()), &TOWN_SCHEMA)
+}
+
+fn newer_format(root: &Node) -> Option<Problem> {
+    let node = root.get("format")?;
+    let format = node.as_integer().filter(|&format| format > FORMAT.into())?;
+    let message = format!(
+        "this town is in format {format}, and this program reads up to {FORMAT}; upgrade Figurines"
+    );
+    Some(node.at.error("format", message))
+}

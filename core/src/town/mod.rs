@@ -1,0 +1,172 @@
+//! A town: everything that authors write. These types are the only schema of the town format.
+
+mod check;
+mod counts;
+mod day;
+mod destination;
+mod dilemma;
+mod edition;
+mod effect;
+mod load;
+mod local_event;
+mod map;
+mod mission;
+mod one_or_many;
+mod problem;
+mod release;
+mod schedule;
+mod scope;
+mod template;
+mod thing;
+mod tuning;
+mod voice;
+mod wording;
+
+use std::collections::BTreeMap;
+
+pub use counts::Counts;
+pub use day::StoryDay;
+pub use destination::{Description, Destination, Healing, HubDescription, Side};
+pub use dilemma::{Dilemma, Letter, Response};
+pub use edition::{Edition, Translation};
+pub use effect::{Audience, Effect, EffectRef, Source};
+pub use load::{Bases, Loaded, MAX_FILE_BYTES, SourceFile, decode, load, read_settings};
+pub use local_event::LocalEvent;
+pub use map::{Footprint, Map, Millimetres, Outline};
+pub use mission::{Conditions, Criterion, Ending, Mission, Trigger};
+pub use one_or_many::OneOrMany;
+pub use problem::{Problem, Severity};
+pub use release::{Release, Scoped};
+pub use schedule::{Schedule, SpecialDay, Weekday};
+use schemars::JsonSchema;
+pub use scope::{HUB, Scope};
+use serde::{Deserialize, Serialize};
+pub use template::{Element, Facet, Part, Slot, Template, Wordings};
+pub use thing::{Afterwards, Cardinality, Spawn, Thing, ThingKind, WhenDestroyed};
+pub use tuning::{Delays, Experience, HubWeights, Limits, Tuning};
+pub use voice::{Grammar, HealthBand, Keyword, Name, Voice};
+pub use wording::Wording;
+
+use crate::ids::{ArcId, FigurineId, LanguageId, QuestionId};
+use crate::time::TimeOfDay;
+
+/// The version of the town format that this program writes, and the newest that it reads.
+pub const FORMAT: u32 = 1;
+
+/// A whole town. In a folder, any file may hold any of these parts.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Town {
+    /// The version of the town format.
+    #[serde(default = "current_format")]
+    pub format: u32,
+    #[serde(rename = "town")]
+    pub about: About,
+    #[serde(default)]
+    pub map: Map,
+    #[serde(default, rename = "schedule")]
+    pub schedules: Vec<Schedule>,
+    #[serde(default, rename = "figurine")]
+    pub figurines: Vec<Figurine>,
+    #[serde(default, rename = "question")]
+    pub questions: Vec<Question>,
+    #[serde(default, rename = "arc")]
+    pub arcs: Vec<StoryArc>,
+    #[serde(default, rename = "hour")]
+    pub hours: Vec<Hour>,
+    #[serde(default, rename = "destination")]
+    pub destinations: Vec<Destination>,
+    #[serde(default)]
+    pub hub: Vec<HubDescription>,
+    #[serde(default, rename = "thing")]
+    pub things: Vec<Thing>,
+    #[serde(default, rename = "event")]
+    pub events: Vec<LocalEvent>,
+    #[serde(default, rename = "dilemma")]
+    pub dilemmas: Vec<Dilemma>,
+    #[serde(default, rename = "mission")]
+    pub missions: Vec<Mission>,
+    #[serde(default)]
+    pub bots: BotLore,
+    /// What the town changes in the base of its own language.
+    #[serde(flatten)]
+    pub voice: Voice,
+    #[serde(default, rename = "translation")]
+    pub translations: BTreeMap<LanguageId, Translation>,
+}
+
+fn current_format() -> u32 {
+    FORMAT
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct About {
+    pub name: Name,
+    /// A sentence or two for the front page.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub invitation: Option<Name>,
+    /// The language that the town is written in.
+    pub language: LanguageId,
+    /// What the town's clocks show when the story begins.
+    #[serde(default)]
+    pub day_starts: TimeOfDay,
+    /// The length of the story, in game hours.
+    #[serde(default = "whole_day")]
+    #[schemars(range(min = 1, max = 24))]
+    pub day_hours: u8,
+}
+
+fn whole_day() -> u8 {
+    24
+}
+
+/// A model that visitors can pick.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Figurine {
+    pub id: FigurineId,
+    /// A suggested description, which completes "You are ...".
+    pub description: Name,
+    /// Its shape, in a box of 100 by 100.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub silhouette: Option<Outline>,
+}
+
+/// Asked at registration. A template quotes the answer with `{you.answer.ID}`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Question {
+    pub id: QuestionId,
+    pub ask: Name,
+    /// Stands in for the answer of a player who gave none.
+    pub fallback: Name,
+}
+
+/// A story line, which groups content for its authors.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct StoryArc {
+    pub id: ArcId,
+    pub name: String,
+    #[serde(default)]
+    pub about: String,
+}
+
+/// What everyone is told when a day opens or closes in this game hour.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Hour {
+    /// The start of the hour.
+    pub at: TimeOfDay,
+    pub opening: Wordings,
+    pub closing: Wordings,
+}
+
+/// What bots call themselves, and what they say.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct BotLore {
+    pub names: Vec<String>,
+    pub sayings: Vec<String>,
+}
+
+impl Town {
+    pub fn day(&self) -> StoryDay {
+        StoryDay::new(self.about.day_starts, self.about.day_hours)
+    }
+}

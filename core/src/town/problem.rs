@@ -1,0 +1,50 @@
+//! What is wrong with a town, where, and how to mend it.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    /// The town cannot be played.
+    Error,
+    /// It can be played, but not as its author would want.
+    Warning,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Problem {
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+    pub severity: Severity,
+    /// The field, by ids: `event.low-tide.text`.
+    pub path: String,
+    /// The cause, then the remedy.
+    pub message: String,
+}
+
+impl Problem {
+    /// A problem that knows its field, and has yet to be traced to a file.
+    pub(crate) fn error(path: impl Into<String>, message: impl Into<String>) -> Self {
+        let (path, message) = (path.into(), message.into());
+        Self { file: String::new(), line: 1, severity: Severity::Error, path, message }
+    }
+
+    pub(crate) fn warning(path: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(path, message) }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let severity = if self.is_error() { "error" } else { "warning" };
+        write!(f, "{}:{}: {severity}: {}", self.file, self.line, self.message)
+    }
+}

@@ -1,0 +1,145 @@
+//! A town that has passed its checks, indexed for play.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::{Deref, RangeInclusive};
+
+use super::{Bases, Destination, Edition, HUB, Problem, Schedule, Scope, StoryDay, Town, check};
+use crate::ids::{DestinationId, DilemmaId, LanguageId, LocalEventId, MissionId, ScheduleId};
+use crate::parser::Lexicon;
+use crate::time::GameTime;
+
+/// It dereferences to the edition in the town's own language, which is the one that rules read.
+#[derive(Debug, Clone)]
+pub struct Release {
+    authored: Town,
+    original: Edition,
+    translations: Vec<Edition>,
+    lexicon: Lexicon,
+    pub event_scopes: Scoped<LocalEventId>,
+    pub dilemma_scopes: Scoped<DilemmaId>,
+    pub mission_scopes: Scoped<MissionId>,
+}
+
+/// The scopes of one kind of content. A place of `None` is the hub.
+#[derive(Debug, Clone)]
+pub struct Scoped<Id> {
+    by_place: BTreeMap<Option<DestinationId>, Vec<(RangeInclusive<GameTime>, Id)>>,
+    by_start: BTreeMap<GameTime, Vec<(Option<DestinationId>, Id)>>,
+}
+
+impl Release {
+    /// Runs every check. There is a release unless one of them finds an error.
+    pub fn new(town: Town, bases: &Bases) -> (Option<Self>, Vec<Problem>) {
+        Self::checked(town, bases, &BTreeSet::new())
+    }
+
+    pub(super) fn checked(
+        town: Town,
+        bases: &Bases,
+        unreadable: &BTreeSet<String>,
+    ) -> (Option<Self>, Vec<Problem>) {
+        let mut problems = Vec::new();
+        let original = Edition::original(&town, bases);
+        let translations: Vec<Edition> = (town.translations.iter())
+            .filter_map(|(language, it)| original.translated(language, it, bases, &mut problems))
+            .collect();
+        let day = town.day();
+        let release = Self {
+            lexicon: Lexicon::new(std::iter::once(&original).chain(&translations)),
+            event_scopes: Scoped::new(day, town.events.iter().map(|it| (&it.id, &it.scopes))),
+            dilemma_scopes: Scoped::new(day, town.dilemmas.iter().map(|it| (&it.id, &it.scopes))),
+            mission_scopes: Scoped::new(day, town.missions.iter().map(|it| (&it.id, &it.scopes))),
+            authored: town,
+            original,
+            translations,
+        };
+        problems.extend(check::run(&release, unreadable));
+        ((!problems.iter().any(Problem::is_error)).then_some(release), problems)
+    }
+
+    /// The town as it was written, without its bases.
+    pub fn authored(&self) -> &Town {
+        &self.authored
+    }
+
+    pub fn day(&self) -> StoryDay {
+        self.authored.day()
+    }
+
+    pub fn lexicon(&self) -> &Lexicon {
+        &self.lexicon
+    }
+
+    pub fn editions(&self) -> impl Iterator<Item = &Edition> {
+        std::iter::once(&self.original).chain(&self.translations)
+    }
+
+    /// The edition for readers of `language`, or the town's own.
+    pub fn edition(&self, language: &LanguageId) -> &Edition {
+        self.translations.iter().find(|it| it.language == *language).unwrap_or(&self.original)
+    }
+
+    /// The schedule with this id; with none, the town's first, or 24 days of 10 hours.
+    pub fn schedule(&self, id: Option<&ScheduleId>) -> Option<Schedule> {
+        let mut schedules = self.authored.schedules.iter();
+        match id {
+            Some(id) => schedules.find(|schedule| schedule.id == *id).cloned(),
+            None => Some(schedules.next().cloned().unwrap_or_default()),
+        }
+    }
+
+    /// Where the unhelped are carried.
+    pub fn hospital(&self) -> Option<&Destination> {
+        self.authored.destinations.iter().find(|destination| destination.heals.is_some())
+    }
+}
+
+impl Deref for Release {
+    type Target = Edition;
+
+    fn deref(&self) -> &Edition {
+        &self.original
+    }
+}
+
+impl<Id: Clone + PartialEq> Scoped<Id> {
+    fn new<'a>(day: StoryDay, content: impl Iterator<Item = (&'a Id, &'a Vec<Scope>)>) -> Self
+    where
+        Id: 'a,
+    {
+        let mut index = Self { by_place: BTreeMap::new(), by_start: BTreeMap::new() };
+        for (id, scope) in content.flat_map(|(id, scopes)| scopes.iter().map(move |it| (id, it))) {
+            let range = day.range(scope.from, scope.to);
+            for at in scope.at.iter() {
+                let place = (at.as_str() != HUB).then(|| at.clone());
+                index.by_start.entry(*range.start()).or_default().push((place.clone(), id.clone()));
+                // A scope that ends as it starts reaches only those who are already there.
+                if range.start() < range.end() {
+                    index.by_place.entry(place).or_default().push((range.clone(), id.clone()));
+                }
+            }
+        }
+        index.by_place.values_mut().for_each(|here| here.sort_by_key(|(range, _)| *range.start()));
+        index
+    }
+
+    /// What is in scope at a place and time, each once, in the order in which it began.
+    pub fn current(&self, place: Option<&DestinationId>, time: GameTime) -> Vec<&Id> {
+        let mut found = Vec::new();
+        for (range, id) in self.by_place.get(&place.cloned()).into_iter().flatten() {
+            if range.contains(&time) && !found.contains(&id) {
+                found.push(id);
+            }
+        }
+        found
+    }
+
+    /// The first moment at or after `from` at which scopes start.
+    pub fn next_start(&self, from: GameTime) -> Option<GameTime> {
+        self.by_start.range(from..).next().map(|(start, _)| *start)
+    }
+
+    pub fn starting_at(&self, start: GameTime) -> &[(Option<DestinationId>, Id)] {
+        self.by_start.get(&start).map_or(&[], Vec::as_slice)
+    }
+}

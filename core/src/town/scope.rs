@@ -1,0 +1,22 @@
+//! Where and when content can happen.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::OneOrMany;
+use crate::ids::DestinationId;
+use crate::time::TimeOfDay;
+
+/// Names the hub in a scope, so no destination may have this id.
+pub const HUB: &str = "hub";
+
+/// Without `from` it starts with the day, and without `to` it ends with it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Scope {
+    /// Destinations, or "hub".
+    pub at: OneOrMany<DestinationId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<TimeOfDay>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub to: Option<TimeOfDay>,
+}

@@ -1,0 +1,133 @@
+//! What players can carry and use.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Audience, Effect, Name, Side};
+use crate::ids::{DestinationId, ThingId};
+use crate::time::Span;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Thing {
+    pub id: ThingId,
+    pub kind: ThingKind,
+    /// Without an article: "ladder".
+    pub name: Name,
+    /// For several instances: "ladders", "bags of chips".
+    pub plural: Name,
+    /// For the first time that a player meets it: "paint-spattered ladder".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub long_name: Option<Name>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub long_plural: Option<Name>,
+    #[serde(default)]
+    pub cardinality: Cardinality,
+    /// Its "a", where the language's grammar would choose the wrong one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub article: Option<Name>,
+    /// Its "the", where the language has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub definite_article: Option<Name>,
+    /// What else players may call it.
+    #[serde(default)]
+    pub aliases: Vec<Name>,
+    #[serde(default)]
+    pub spawns: Vec<Spawn>,
+    #[serde(default)]
+    pub after_use: Afterwards,
+    #[serde(default)]
+    pub when_destroyed: WhenDestroyed,
+    /// Left lying away from its spawn point for this much game time, it counts as destroyed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub abandoned_after: Option<Span>,
+    /// On the user, when there is no subject. Food and clothing never have one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on_self: Option<Effect>,
+    /// On the user, when there is a subject.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on_user: Option<Effect>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on_subject: Option<Effect>,
+    /// On the others in the silo.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on_bystanders: Option<Effect>,
+    /// On those in the other silos on that side.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on_nearby: Option<Effect>,
+}
+
+/// Decides who the subject of a use is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ThingKind {
+    /// Acts on the user.
+    Food,
+    /// Acts on the user, who wears it while they carry it.
+    Clothing,
+    /// Acts on an incapacitated player in the silo.
+    Medicine,
+    /// Acts on a random other active player in the silo.
+    Other,
+    /// Acts on every other active player at the destination.
+    BigBang,
+}
+
+/// How one instance is counted.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Cardinality {
+    /// "A ladder is here."
+    #[default]
+    One,
+    /// "Some soup is here."
+    Some,
+    /// "Some chips are here."
+    Many,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Spawn {
+    pub at: DestinationId,
+    pub side: Side,
+    #[serde(default = "just_one")]
+    #[schemars(range(max = 100_000))]
+    pub count: u32,
+}
+
+fn just_one() -> u32 {
+    1
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Afterwards {
+    #[default]
+    Kept,
+    Destroyed,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum WhenDestroyed {
+    /// It goes back to its spawn point.
+    #[default]
+    Returns,
+    /// It is gone for good.
+    Vanishes,
+}
+
+impl Thing {
+    pub fn effect(&self, audience: Audience) -> Option<&Effect> {
+        match audience {
+            Audience::Player => self.on_self.as_ref(),
+            Audience::User => self.on_user.as_ref(),
+            Audience::Subject => self.on_subject.as_ref(),
+            Audience::Bystanders => self.on_bystanders.as_ref(),
+            Audience::Nearby => self.on_nearby.as_ref(),
+        }
+    }
+
+    pub fn is_clothing(&self) -> bool {
+        self.kind == ThingKind::Clothing
+    }
+}

@@ -1,0 +1,177 @@
+//! A language as the game speaks and understands it. A base supplies all of it, and a town
+//! overrides what it likes.
+
+use std::collections::BTreeMap;
+use std::ops::Deref;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Wording, Wordings};
+use crate::ids::SnippetId;
+use crate::sms;
+
+/// A few translatable words that hold no elements.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(from = "String")]
+#[schemars(extend("format" = "name"))]
+pub struct Name(String);
+
+impl From<String> for Name {
+    fn from(text: String) -> Self {
+        Self(sms::tidy(&text))
+    }
+}
+
+impl Deref for Name {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Voice {
+    /// What the game says for each event. A key here replaces the base's.
+    pub wording: BTreeMap<Wording, Wordings>,
+    /// Wording that templates include with `{>id}`.
+    pub snippets: BTreeMap<SnippetId, Wordings>,
+    /// What players may type. These are added to the base's.
+    pub keywords: BTreeMap<Keyword, Vec<String>>,
+    /// Replaces the base's as a whole.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grammar: Option<Grammar>,
+    /// Replaces the base's as a whole.
+    pub health: Vec<HealthBand>,
+}
+
+/// What players are told in place of a number.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct HealthBand {
+    #[schemars(range(min = 1, max = 100))]
+    pub from: u8,
+    #[schemars(range(min = 1, max = 100))]
+    pub to: u8,
+    /// Completes "You are ..." and "Ada is ...".
+    pub phrase: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Grammar {
+    /// The language's own name for itself.
+    pub name: String,
+    /// Whether its script is outside the GSM alphabet. Players' names then keep their spelling.
+    pub unicode: bool,
+    /// The segments that a text may fill.
+    #[schemars(range(min = 1, max = 10))]
+    pub segments: u32,
+    /// Between the members of a list.
+    pub comma: String,
+    /// Before the last member of a list.
+    pub and: String,
+    /// Before the last of several choices.
+    pub or: String,
+    /// Between sentences.
+    pub space: String,
+    /// Ends a sentence that its author left open.
+    pub stop: String,
+    /// The definite article.
+    pub the: String,
+    /// The article of a thing that is not counted singly.
+    pub some: String,
+    /// The indefinite article by how the noun begins. The longest beginning wins.
+    pub a: BTreeMap<String, String>,
+    /// From Monday.
+    pub weekdays: Vec<String>,
+    /// From January.
+    pub months: Vec<String>,
+}
+
+impl Default for Grammar {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            unicode: false,
+            segments: 1,
+            comma: ", ".into(),
+            and: " & ".into(),
+            or: " / ".into(),
+            space: " ".into(),
+            stop: ".".into(),
+            the: String::new(),
+            some: String::new(),
+            a: BTreeMap::new(),
+            weekdays: Vec::new(),
+            months: Vec::new(),
+        }
+    }
+}
+
+impl Grammar {
+    pub fn indefinite_article(&self, noun: &str) -> &str {
+        let noun = sms::gsm_spelling(noun).to_lowercase();
+        let fitting = self.a.iter().filter(|(beginning, _)| noun.starts_with(*beginning));
+        fitting.max_by_key(|(beginning, _)| beginning.len()).map_or("", |(_, article)| article)
+    }
+}
+
+/// A kind of word that the parser knows. The first word of each command is the one that the
+/// game teaches.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Keyword {
+    Go,
+    Say,
+    Find,
+    PickUp,
+    Drop,
+    Use,
+    Update,
+    Rest,
+    Help,
+    LeaveTown,
+    Block,
+    Report,
+    AnswerA,
+    AnswerB,
+    AnswerC,
+    AnswerOther,
+    AnswerIntro,
+    Courtesy,
+    LeadIn,
+    Filler,
+    Negation,
+    Idiom,
+    Everyday,
+    Reaction,
+    Hours,
+    Minutes,
+    Numbers,
+}
+
+impl Keyword {
+    /// Whether it begins a command.
+    pub fn is_verb(self) -> bool {
+        self <= Self::Report
+    }
+}
+
+impl Voice {
+    /// This voice, with `base` wherever it is silent.
+    pub(super) fn over(&self, base: &Self) -> Self {
+        let mut voice = base.clone();
+        voice.wording.extend(self.wording.clone());
+        voice.snippets.extend(self.snippets.clone());
+        for (keyword, words) in &self.keywords {
+            voice.keywords.entry(*keyword).or_default().splice(..0, words.iter().cloned());
+        }
+        voice.grammar = self.grammar.clone().or(voice.grammar);
+        if !self.health.is_empty() {
+            voice.health.clone_from(&self.health);
+        }
+        voice
+    }
+}

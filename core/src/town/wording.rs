@@ -1,0 +1,86 @@
+//! Everything that the game says of its own accord, and the elements that each may use beyond
+//! [`Slot::EVERYWHERE`].
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Slot;
+
+macro_rules! wordings {
+    ($($(#[$doc:meta])* $name:ident $([$($slot:ident),*])?,)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Serialize, Deserialize, JsonSchema)]
+        #[serde(rename_all = "snake_case")]
+        pub enum Wording {
+            $($(#[$doc])* $name,)*
+        }
+
+        impl Wording {
+            pub const ALL: &[Self] = &[$(Self::$name,)*];
+
+            pub fn slots(self) -> &'static [Slot] {
+                match self {
+                    $(Self::$name => &[$($(Slot::$slot),*)?],)*
+                }
+            }
+        }
+    };
+}
+
+wordings! {
+    // The start and the end of a game, and of a day.
+    Welcome, Opening, Closing, Missed[Count], LastMissed[Text], Epilogue, EpilogueDead, Farewell,
+    Removed, Closed[When], ClosedForGood, NotStarted, AlreadyDead,
+    Today[When], Tomorrow[When], OnDate[When, Weekday, Count, Month],
+
+    // Travel.
+    SetOff, Met[Player], Arrived, ArrivedShutOut, WentInside, Moved, Carried, Whereabouts,
+    OnTheWay, OnTheRoad, Offboard, GoWhere, NoSuchDestination, AlreadyThere, AlreadyThereShut,
+    TooWeakToGo,
+
+    // Speech.
+    Heard[Player, Words], Said[List], SaidToNobody, SayWhat, SpeechTooLong, SpeechUsedUp,
+    SpeechHasContact, Muted,
+
+    // Finding.
+    Found[Player], FindWhom, NoSuchPlayer, PlayerElsewhere[Player], PlayerGone[Player],
+    PlayerResting[Player], FindOnTheWay, TooWeakToFind,
+
+    // Things.
+    PickedUp[Thing], PutOn[Thing], Dropped[Thing], TookOff[Thing], Used[Thing],
+    UsedOn[Thing, Subject], UsedOnYou[Thing, Player], NothingHappens[Thing], AlreadyHeld[Thing],
+    PickUpWhat, NotHere, NothingHere, NothingHeld, TooWeakForThings,
+
+    // Health.
+    Collapsed, Recovered, Died, SawDeath[Player],
+
+    // Dilemmas and missions.
+    Answered, NoDilemma, DilemmaOpen[List], MissionCompleted, MissionFailed,
+
+    // Resting.
+    Resting[When], Woke,
+
+    // Help and safety.
+    Help, Reported, Blocked[Player], BlockWhom, BlockedTooMany, NotUnderstood, Which[List],
+
+    // What a player saw others do.
+    SawArrive[Player], SawLeave[Player], SawLeaveTown[Player], SawPickUp[Player, Thing],
+    SawPutOn[Player, Thing], SawDrop[Player, Thing], SawTakeOff[Player, Thing], SawRest[Player],
+    SawWake[Player], SawCollapse[Player], SawRecover[Player],
+
+    // Filler.
+    Health, HealthRose, HealthFell, Holding[Thing], Wearing[Thing], LetGo[Thing], OwnDescription,
+    Alone, PlayersHere[List], PlayersInNeed[List], ThingsHere[List], NoThingsHere,
+
+    // The members of lists.
+    ListedPlayer[Player, List], ListedHolding[Player, Thing], ListedWearing[Player, Thing],
+    OtherPlayers[Count], TwoThings[Thing], FewThings[Thing], ManyThings[Thing], OtherThings,
+}
+
+impl Wording {
+    /// Its key in a town file.
+    pub fn key(self) -> String {
+        let key = serde_json::to_value(self).unwrap_or_default();
+        key.as_str().unwrap_or_default().to_owned()
+    }
+}
