@@ -1,1 +1,20 @@
-fn main(){}
+//! The `figurines` program.
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use figurines::cli::Cli;
+
+fn main() -> ExitCode {
+    Cli::parse().run().unwrap_or_else(|error| {
+        // A reader such as `head` may stop early, and that is no fault.
+        if error
+            .downcast_ref::<std::io::Error>()
+            .is_some_and(|it| it.kind() == std::io::ErrorKind::BrokenPipe)
+        {
+            return ExitCode::SUCCESS;
+        }
+        eprintln!("figurines: {error:#}");
+        ExitCode::FAILURE
+    })
+}

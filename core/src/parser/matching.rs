@@ -84,14 +84,16 @@ struct Query<'a> {
 
 impl Query<'_> {
     fn fit<T>(&self, candidate: &Candidate<T>) -> Option<Fit> {
-        let whole = |edits| Fit { spare_words: 0, edits, is_partial: false, is_alias: !candidate.is_name };
+        let whole =
+            |edits| Fit { spare_words: 0, edits, is_partial: false, is_alias: !candidate.is_name };
         if self.joined == candidate.joined {
             return Some(whole(0));
         } else if self.leeway == Leeway::Exact {
             return None;
         }
         // Spaces may be missing or misplaced: `light house`, `policestation`.
-        let may_run_together = self.typed.len() != candidate.words.len() && !self.fixed.contains(&true);
+        let may_run_together =
+            self.typed.len() != candidate.words.len() && !self.fixed.contains(&true);
         let run_together = may_run_together
             .then(|| typo(&self.joined, &candidate.joined, Leeway::Whole))
             .flatten()
@@ -103,7 +105,8 @@ impl Query<'_> {
                 true => (word == known).then_some(0),
                 false => typo(word, known, self.leeway),
             };
-            let near = unused.iter().enumerate().filter_map(|(i, known)| Some((edits_to(known)?, i)));
+            let near =
+                unused.iter().enumerate().filter_map(|(i, known)| Some((edits_to(known)?, i)));
             match near.min() {
                 Some((edits, position)) => {
                     fit.edits += edits;
@@ -117,7 +120,9 @@ impl Query<'_> {
             (false, false) => true,
             (false, true) => self.leeway != Leeway::Whole,
             // Among other words, a far-fetched typo is more likely one of them.
-            (true, false) => self.leeway == Leeway::Among && fit.edits <= candidate.joined.len() / 5,
+            (true, false) => {
+                self.leeway == Leeway::Among && fit.edits <= candidate.joined.len() / 5
+            }
             (true, true) => false,
         };
         allowed.then_some(fit).into_iter().chain(run_together).min()
@@ -152,7 +157,8 @@ pub fn typo(typed: &str, known: &str, leeway: Leeway) -> Option<usize> {
 
 /// Two letters swapped, or one doubled or not: what a thumb does, and no other word.
 pub fn is_slip(typed: &str, known: &str) -> bool {
-    let (mut typed, mut known): (Vec<char>, Vec<char>) = (typed.chars().collect(), known.chars().collect());
+    let (mut typed, mut known): (Vec<char>, Vec<char>) =
+        (typed.chars().collect(), known.chars().collect());
     if typed.len() == known.len() {
         let differing: Vec<usize> = (0..typed.len()).filter(|&i| typed[i] != known[i]).collect();
         return matches!(differing[..], [i, j] if j == i + 1 && typed[i] == known[j] && typed[j] == known[i]);

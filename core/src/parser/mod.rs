@@ -45,6 +45,27 @@ pub enum Command {
     Report(String),
 }
 
+impl Command {
+    /// What tools call it. Players' words for it are the town's.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Go(_) => "go",
+            Self::Say(_) => "say",
+            Self::Find(_) => "find",
+            Self::PickUp(_) => "pick_up",
+            Self::Drop => "drop",
+            Self::Use(_) => "use",
+            Self::Update => "update",
+            Self::Answer(_) => "answer",
+            Self::Rest(_) => "rest",
+            Self::Help(_) => "help",
+            Self::LeaveTown => "leave_town",
+            Self::Block(_) => "block",
+            Self::Report(_) => "report",
+        }
+    }
+}
+
 /// What the words after a keyword name.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Target<T> {

@@ -100,7 +100,8 @@ impl Reader<'_> {
 
     fn led_in(&self, start: usize) -> Option<Command> {
         let mut keywords = self.lexicon.leading(&self.words[start..]);
-        keywords.find_map(|(keyword, length)| self.after(keyword, start + length, Sureness::Guessed))
+        keywords
+            .find_map(|(keyword, length)| self.after(keyword, start + length, Sureness::Guessed))
     }
 
     /// The command that `keyword` makes with the words from `start` on, if it makes one.
@@ -116,18 +117,24 @@ impl Reader<'_> {
             (Keyword::Block, _) => self.targeted(Verb::Block, words, sureness),
             (Keyword::Say, Sureness::Direct | Sureness::LedIn) => Some(Command::Say(own_words())),
             (Keyword::Help, Sureness::Direct | Sureness::LedIn) => Some(Command::Help(own_words())),
-            (Keyword::Report, Sureness::Direct | Sureness::LedIn) => Some(Command::Report(own_words())),
+            (Keyword::Report, Sureness::Direct | Sureness::LedIn) => {
+                Some(Command::Report(own_words()))
+            }
             (Keyword::Drop, Sureness::Direct) => Some(Command::Drop),
             (Keyword::Drop, _) => match self.thing(words, Leeway::Part) {
                 Target::Unknown => None,
                 _ => Some(Command::Drop),
             },
-            (Keyword::Update, Sureness::Direct) if spare() <= LONGEST_UNKNOWN_NAME => Some(Command::Update),
+            (Keyword::Update, Sureness::Direct) if spare() <= LONGEST_UNKNOWN_NAME => {
+                Some(Command::Update)
+            }
             (Keyword::Update, _) if spare() == 0 => Some(Command::Update),
             (Keyword::Rest, _) => self.lexicon.rest(self.text_after(start)),
-            (Keyword::LeaveTown, Sureness::Direct) => {
-                self.lexicon.without(words, &[Keyword::Courtesy]).is_empty().then_some(Command::LeaveTown)
-            }
+            (Keyword::LeaveTown, Sureness::Direct) => self
+                .lexicon
+                .without(words, &[Keyword::Courtesy])
+                .is_empty()
+                .then_some(Command::LeaveTown),
             _ => None,
         }
     }
@@ -174,7 +181,9 @@ impl Reader<'_> {
         // In `go anywhere but not the mill`, the one name is the wrong one.
         let negated = words.iter().any(|word| lexicon.is(word, Keyword::Negation));
         let leeway = if negated && leeway == Leeway::Among { Leeway::Part } else { leeway };
-        nearest(&lexicon.telling(words), candidates, leeway, |word| lexicon.is(word, Keyword::Everyday))
+        nearest(&lexicon.telling(words), candidates, leeway, |word| {
+            lexicon.is(word, Keyword::Everyday)
+        })
     }
 
     fn thing(&self, words: &[SmolStr], leeway: Leeway) -> Target<ThingId> {
@@ -199,7 +208,8 @@ impl Reader<'_> {
             return Target::One(player);
         }
         let about = self.situation.players_about().into_iter();
-        let candidates: Vec<_> = about.map(|(id, name)| Candidate::new(id, fold(name), true)).collect();
+        let candidates: Vec<_> =
+            about.map(|(id, name)| Candidate::new(id, fold(name), true)).collect();
         self.among(words, &candidates, leeway)
     }
 
@@ -210,13 +220,15 @@ impl Reader<'_> {
             return None;
         }
         let lengths = [2, 1].into_iter().filter(|length| start + length <= self.words.len());
-        let mut guesses = lengths.flat_map(|length| self.lexicon.verbs.iter().map(move |it| (length, it)));
+        let mut guesses =
+            lengths.flat_map(|length| self.lexicon.verbs.iter().map(move |it| (length, it)));
         guesses.find_map(|(length, (known, keyword))| {
             let (typed, next) = (self.words[start..start + length].concat(), start + length);
             if typed.len().abs_diff(known.len()) > 2 || *keyword == Keyword::LeaveTown {
                 return None;
             } else if is_slip(&typed, known) {
-                let sureness = if *keyword == Keyword::Drop { Sureness::Guessed } else { Sureness::LedIn };
+                let sureness =
+                    if *keyword == Keyword::Drop { Sureness::Guessed } else { Sureness::LedIn };
                 return self.after(*keyword, next, sureness);
             }
             let is_alone = self.lexicon.telling(&self.words[next..]).is_empty();

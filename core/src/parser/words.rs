@@ -57,7 +57,9 @@ fn push_folded(word: &mut String, character: char) {
         match letter {
             // These have no accent to take off: ß, ø, ł, þ.
             '\u{c0}'..='\u{24f}' => {
-                word.push_str(&deunicode::deunicode_char(letter).unwrap_or_default().to_lowercase());
+                word.push_str(
+                    &deunicode::deunicode_char(letter).unwrap_or_default().to_lowercase(),
+                );
             }
             'ς' => word.push('σ'),
             _ => word.push(letter),
@@ -68,8 +70,10 @@ fn push_folded(word: &mut String, character: char) {
 /// Apostrophes, accents and invisible marks neither count nor end a word. The vowel signs of Indic
 /// scripts are letters here.
 fn is_silent(character: char) -> bool {
-    matches!(character, '\'' | '’' | '‘' | '`' | 'ʼ' | '´' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{feff}')
-        || (is_combining_mark(character) && !('\u{900}'..='\u{eff}').contains(&character))
+    matches!(
+        character,
+        '\'' | '’' | '‘' | '`' | 'ʼ' | '´' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{feff}'
+    ) || (is_combining_mark(character) && !('\u{900}'..='\u{eff}').contains(&character))
 }
 
 /// Chinese, Japanese and Thai have no spaces, so each character is a word.

@@ -9,7 +9,9 @@ pub fn plain_punctuation(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     for character in text.nfc() {
         match character {
-            '‘' | '’' | '‚' | '‛' | '´' | '`' | 'ʼ' | '′' | '‹' | '›' => plain.push('\''),
+            '‘' | '’' | '‚' | '‛' | '´' | '`' | 'ʼ' | '′' | '‹' | '›' => {
+                plain.push('\'')
+            }
             '“' | '”' | '„' | '‟' | '«' | '»' | '″' => plain.push('"'),
             '‐'..='―' | '−' | '•' => plain.push('-'),
             '…' => plain.push_str("..."),
@@ -62,7 +64,10 @@ mod tests {
 
     #[test]
     fn word_processor_punctuation_becomes_gsm() {
-        assert_eq!(plain_punctuation("It’s “late” – wait…\u{a0}now"), "It's \"late\" - wait... now");
+        assert_eq!(
+            plain_punctuation("It’s “late” – wait…\u{a0}now"),
+            "It's \"late\" - wait... now"
+        );
     }
 
     #[test]

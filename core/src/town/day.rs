@@ -31,6 +31,7 @@ impl StoryDay {
     /// shows the same as the start, for the hands have then gone all the way round.
     pub fn range(self, from: Option<TimeOfDay>, to: Option<TimeOfDay>) -> RangeInclusive<GameTime> {
         let to = to.filter(|&to| to != self.starts);
-        from.map_or(GameTime(0), |from| self.time(from))..=to.map_or(self.ends(), |to| self.time(to))
+        from.map_or(GameTime(0), |from| self.time(from))
+            ..=to.map_or(self.ends(), |to| self.time(to))
     }
 }

@@ -39,6 +39,15 @@ pub enum Letter {
 
 impl Letter {
     pub const ALL: [Self; 3] = [Self::A, Self::B, Self::C];
+
+    /// Its key in a town file.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::A => "a",
+            Self::B => "b",
+            Self::C => "c",
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,12 +6,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::load::{Leaf, key_of, survey_json};
+use super::load::{Leaf, set_field, survey_json};
 use super::{
     Bases, Destination, Dilemma, Effect, EffectRef, Grammar, Keyword, LocalEvent, Mission,
     OneOrMany, Problem, Source, Thing, Town, Voice, Wording, Wordings,
 };
-use crate::ids::{DestinationId, DilemmaId, LanguageId, LocalEventId, MissionId, SnippetId, ThingId};
+use crate::ids::{
+    DestinationId, DilemmaId, LanguageId, LocalEventId, MissionId, SnippetId, ThingId,
+};
 use crate::suggest;
 
 /// An overlay on the town. What it leaves out is read in the town's own language.
@@ -61,7 +63,12 @@ impl Edition {
         let own_words = Town { voice: Voice::default(), ..self.town.clone() };
         let mut json = serde_json::to_value(own_words).ok()?;
         for (path, words) in &translation.text {
-            overwrite(&mut json, path, words);
+            let value = match &words[..] {
+                [one] if !path.ends_with(".aliases") => Value::from(one.as_str()),
+                many => Value::from(many),
+            };
+            // A path that leads nowhere is reported below, with the others that are no text.
+            set_field(&mut json, path, Some(value));
         }
         let (town, survey) = survey_json(&json);
         for path in translation.text.keys() {
@@ -77,7 +84,8 @@ impl Edition {
         }
         // Keywords are not inherited, as those of every language work for everyone anyway.
         let fallback = Voice { keywords: BTreeMap::new(), ..self.voice.clone() };
-        let base = bases.get(language).map_or_else(|| fallback.clone(), |base| base.over(&fallback));
+        let base =
+            bases.get(language).map_or_else(|| fallback.clone(), |base| base.over(&fallback));
         Some(Self::new(language.clone(), town?, translation.voice.over(&base), survey.leaves))
     }
 
@@ -149,25 +157,8 @@ impl Edition {
 
     pub fn health_phrase(&self, health: u8) -> &str {
         let mut bands = self.voice.health.iter();
-        bands.find(|band| (band.from..=band.to).contains(&health.max(1))).map_or("", |it| &it.phrase)
+        bands
+            .find(|band| (band.from..=band.to).contains(&health.max(1)))
+            .map_or("", |it| &it.phrase)
     }
-}
-
-/// Sets the field at `path`, if there is something there to hold it.
-fn overwrite(town: &mut Value, path: &str, words: &OneOrMany<String>) -> Option<()> {
-    let (owner, field) = path.rsplit_once('.')?;
-    let owner = owner.split('.').try_fold(town, |value, key| match value {
-        Value::Array(items) => {
-            let mut items = items.iter_mut().enumerate();
-            let found = items.find(|(i, it)| key_of(it["id"].as_str(), it["at"].as_str(), *i) == key);
-            found.map(|(_, item)| item)
-        }
-        table => table.get_mut(key),
-    })?;
-    let value = match &words[..] {
-        [one] if field != "aliases" => Value::from(one.as_str()),
-        many => Value::from(many),
-    };
-    owner.as_object_mut()?.insert(field.to_owned(), value);
-    Some(())
 }

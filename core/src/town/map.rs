@@ -17,7 +17,8 @@ impl Outline {
     pub const MAX_LENGTH: usize = 50_000;
 
     pub fn is_valid(data: &str) -> bool {
-        let allowed = |c: char| c.is_ascii_digit() || " \t\r\n,.-+eMmLlHhVvCcSsQqTtAaZz".contains(c);
+        let allowed =
+            |c: char| c.is_ascii_digit() || " \t\r\n,.-+eMmLlHhVvCcSsQqTtAaZz".contains(c);
         data.len() <= Self::MAX_LENGTH
             && data.trim_start().starts_with(['M', 'm'])
             && data.chars().all(allowed)

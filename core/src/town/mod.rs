@@ -30,7 +30,7 @@ pub use destination::{Description, Destination, Healing, HubDescription, Side};
 pub use dilemma::{Dilemma, Letter, Response};
 pub use edition::{Edition, Translation};
 pub use effect::{Audience, Effect, EffectRef, Source};
-pub use load::{Bases, Loaded, MAX_FILE_BYTES, SourceFile, decode, load, read_settings};
+pub use load::{Bases, Loaded, MAX_FILE_BYTES, SourceFile, decode, load, read_settings, set_field};
 pub use local_event::LocalEvent;
 pub use map::{Footprint, Map, Millimetres, Outline};
 pub use mission::{Conditions, Criterion, Ending, Mission, Trigger};

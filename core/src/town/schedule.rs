@@ -77,7 +77,8 @@ impl Schedule {
     /// The opening and closing time on `date`, unless it is closed.
     pub fn hours_on(&self, date: Date) -> Option<(TimeOfDay, TimeOfDay)> {
         if let Some(special) = self.special_days.iter().find(|special| special.date == date) {
-            let hours = (special.opens.unwrap_or(self.opens), special.closes.unwrap_or(self.closes));
+            let hours =
+                (special.opens.unwrap_or(self.opens), special.closes.unwrap_or(self.closes));
             return (!special.closed).then_some(hours);
         }
         let weekday = date.weekday().to_monday_zero_offset();

@@ -124,7 +124,11 @@ impl Slot {
                 ("place", Facet::Place),
             ],
             Self::Place => {
-                vec![("long", Facet::Long), ("introduced", Facet::Introduced), ("side", Facet::Side)]
+                vec![
+                    ("long", Facet::Long),
+                    ("introduced", Facet::Introduced),
+                    ("side", Facet::Side),
+                ]
             }
             Self::Thing => vec![
                 ("a", Facet::A),
@@ -160,6 +164,10 @@ const MAX_LENGTH: usize = 2_000;
 
 impl Template {
     pub const MAX_INCLUDES_DEEP: usize = 8;
+
+    pub fn source(&self) -> &str {
+        &self.source
+    }
 
     pub fn parts(&self) -> &[Part] {
         &self.parts
@@ -293,7 +301,8 @@ mod tests {
     #[test]
     fn a_choice_may_hold_elements() {
         let element = |slot| Element { slot, facet: Facet::Plain };
-        let options = vec![vec![Part::Literal("is".into())], vec![Part::Element(element(Slot::You))]];
+        let options =
+            vec![vec![Part::Literal("is".into())], vec![Part::Element(element(Slot::You))]];
         assert_eq!(read("{list: is|{you}}"), Ok(vec![Part::Choice(element(Slot::List), options)]));
     }
 

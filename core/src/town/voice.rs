@@ -120,7 +120,9 @@ impl Grammar {
 
 /// A kind of word that the parser knows. The first word of each command is the one that the
 /// game teaches.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Keyword {
     Go,

@@ -30,7 +30,7 @@ macro_rules! wordings {
 wordings! {
     // The start and the end of a game, and of a day.
     Welcome, Opening, Closing, Missed[Count], LastMissed[Text], Epilogue, EpilogueDead, Farewell,
-    Removed, Closed[When], ClosedForGood, NotStarted, AlreadyDead,
+    Removed, Closed[When], Paused, ClosedForGood, NotStarted, AlreadyDead,
     Today[When], Tomorrow[When], OnDate[When, Weekday, Count, Month],
 
     // Travel.
@@ -64,7 +64,7 @@ wordings! {
     Help, Reported, Blocked[Player], BlockWhom, BlockedTooMany, NotUnderstood, Which[List],
 
     // What a player saw others do.
-    SawArrive[Player], SawLeave[Player], SawLeaveTown[Player], SawPickUp[Player, Thing],
+    SawArrive[Player, List], SawLeave[Player], SawLeaveTown[Player], SawPickUp[Player, Thing],
     SawPutOn[Player, Thing], SawDrop[Player, Thing], SawTakeOff[Player, Thing], SawRest[Player],
     SawWake[Player], SawCollapse[Player], SawRecover[Player],
 

@@ -25,7 +25,8 @@ pub fn check(release: &Release, problems: &mut Vec<Problem>) {
         for (key, [least, most]) in [("reply", delays.reply), ("error_reply", delays.error_reply)] {
             if least > most {
                 let path = format!("schedule.{}.delays.{key}", schedule.id);
-                problems.push(Problem::error(path, format!("{least} is more than {most}; swap them")));
+                problems
+                    .push(Problem::error(path, format!("{least} is more than {most}; swap them")));
             }
         }
     }
@@ -62,14 +63,17 @@ fn things(release: &Release, problems: &mut Vec<Problem>) {
         for (index, spawn) in thing.spawns.iter().enumerate() {
             let no_inside = release.destination(&spawn.at).is_some_and(|at| !at.has_inside());
             if spawn.side == Side::Inside && no_inside {
-                let message = format!("`{}` has no inside; put this outside, or describe one", spawn.at);
-                problems.push(Problem::error(format!("thing.{}.spawns.{index}", thing.id), message));
+                let message =
+                    format!("`{}` has no inside; put this outside, or describe one", spawn.at);
+                problems
+                    .push(Problem::error(format!("thing.{}.spawns.{index}", thing.id), message));
             }
         }
         let for_a_subject = [("on_user", &thing.on_user), ("on_subject", &thing.on_subject)];
         for (key, _) in for_a_subject.iter().filter(|(_, effect)| effect.is_some()) {
             if matches!(thing.kind, ThingKind::Food | ThingKind::Clothing) {
-                let message = format!("food and clothing have no subject; use `on_self` for `{key}`");
+                let message =
+                    format!("food and clothing have no subject; use `on_self` for `{key}`");
                 problems.push(Problem::warning(format!("thing.{}.{key}", thing.id), message));
             }
         }

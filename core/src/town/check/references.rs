@@ -14,7 +14,10 @@ pub fn check(release: &Release, unreadable: &BTreeSet<String>, problems: &mut Ve
             continue;
         };
         let is_the_hub = leaf.text == HUB && leaf.path.contains(".scopes.");
-        if is_the_hub || known.contains(&(&leaf.kind, &leaf.text)) || unreadable.contains(&leaf.text) {
+        if is_the_hub
+            || known.contains(&(&leaf.kind, &leaf.text))
+            || unreadable.contains(&leaf.text)
+        {
             continue;
         }
         let others = known.iter().filter(|(kind, _)| **kind == leaf.kind).map(|(_, id)| id);

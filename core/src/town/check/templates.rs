@@ -92,8 +92,12 @@ impl Reading<'_> {
             return Ok(());
         }
         if self.within.contains(id) {
-            let circle: Vec<String> = self.within.iter().chain([id]).map(|id| format!("`{id}`")).collect();
-            return Err(format!("these include each other: {}; break the circle", circle.join(", ")));
+            let circle: Vec<String> =
+                self.within.iter().chain([id]).map(|id| format!("`{id}`")).collect();
+            return Err(format!(
+                "these include each other: {}; break the circle",
+                circle.join(", ")
+            ));
         }
         if self.within.len() == Template::MAX_INCLUDES_DEEP {
             return Err(format!("includes go over {} deep; write some out", self.within.len()));
@@ -101,7 +105,10 @@ impl Reading<'_> {
         let Some(templates) = self.edition.included(id) else {
             let snippets = self.edition.voice.snippets.keys().map(ToString::to_string);
             let known = snippets.chain(Wording::ALL.iter().map(|wording| wording.key()));
-            return Err(format!("there is no snippet `{id}`; {}", suggest::remedy(id.as_str(), known)));
+            return Err(format!(
+                "there is no snippet `{id}`; {}",
+                suggest::remedy(id.as_str(), known)
+            ));
         };
         self.within.push(id.clone());
         templates.iter().try_for_each(|template| self.examine(template))?;

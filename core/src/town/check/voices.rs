@@ -28,7 +28,8 @@ pub fn check(release: &Release, problems: &mut Vec<Problem>) {
 
 fn health_bands(edition: &Edition, path: &str) -> Vec<Problem> {
     let bands = &edition.voice.health;
-    let phrases = |health: u8| bands.iter().filter(|it| (it.from..=it.to).contains(&health)).count();
+    let phrases =
+        |health: u8| bands.iter().filter(|it| (it.from..=it.to).contains(&health)).count();
     let levels: Vec<u8> = (1..=100).collect();
     let stretches = levels.chunk_by(|&a, &b| phrases(a) == phrases(b));
     let faults = stretches.filter_map(|stretch| {

@@ -77,7 +77,9 @@ fn read(file: &SourceFile) -> Result<Node, Problem> {
 
 fn syntax_remedy(line: &str) -> &'static str {
     let value = line.split_once('=').map_or("", |(_, value)| value.trim());
-    if value.trim_start_matches(['[', ' ']).starts_with(['“', '”', '„', '‘', '’']) || value.ends_with('”') {
+    if value.trim_start_matches(['[', ' ']).starts_with(['“', '”', '„', '‘', '’'])
+        || value.ends_with('”')
+    {
         "an editor has curled the quotes around this value, so type them again as plain \""
     } else if value.starts_with('"') && value.matches('"').count() > 2 {
         "write a quote within a text as \\\", or put the whole text in '''three single quotes'''"

@@ -1,6 +1,7 @@
 //! From files to a release, with every problem traced to its file and line.
 
 mod document;
+mod paths;
 mod source;
 mod survey;
 
@@ -8,10 +9,11 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use document::{Location, Node};
+pub use paths::set_field;
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 pub use source::{MAX_FILE_BYTES, SourceFile, decode};
-pub(super) use survey::{Leaf, Survey, key_of};
+pub(super) use survey::{Leaf, Survey};
 
 use super::{FORMAT, Problem, Release, Town, Voice};
 use crate::ids::LanguageId;
@@ -47,6 +49,12 @@ pub struct Loaded {
     pub problems: Vec<Problem>,
 }
 
+impl From<Problem> for Loaded {
+    fn from(problem: Problem) -> Self {
+        Self { town: None, release: None, problems: vec![problem] }
+    }
+}
+
 /// Reads a town from TOML files, or from one JSON file.
 pub fn load(files: &[SourceFile], bases: &Bases) -> Loaded {
     let (root, mut problems) = match document::read_all(files) {
@@ -55,7 +63,7 @@ pub fn load(files: &[SourceFile], bases: &Bases) -> Loaded {
         Err(problems) => return Loaded { town: None, release: None, problems },
     };
     if let Some(problem) = newer_format(&root) {
-        return Loaded { town: None, release: None, problems: vec![problem] };
+        return problem.into();
     }
     let (town, mut survey) = Survey::read::<Town>(&root, &TOWN_SCHEMA);
     problems.append(&mut survey.problems);

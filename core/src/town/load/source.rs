@@ -22,7 +22,8 @@ impl SourceFile {
 
 /// The text of a file in UTF-8 or UTF-16, with any kind of line ending made `\n`.
 pub fn decode(file: &SourceFile) -> Result<String, Problem> {
-    let refuse = |line, message| Location { file: file.name.as_str().into(), line }.error("", message);
+    let refuse =
+        |line, message| Location { file: file.name.as_str().into(), line }.error("", message);
     if file.bytes.len() > MAX_FILE_BYTES {
         let message = format!("this file is over {} MB; split it", MAX_FILE_BYTES >> 20);
         return Err(refuse(1, message));

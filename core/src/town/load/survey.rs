@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::document::{Content, Location, Node};
+use super::paths::key_of;
 use crate::ids::{MAX_ID_LENGTH, is_valid_id};
 use crate::suggest;
 use crate::time::{Span, TimeOfDay};
@@ -45,12 +46,6 @@ pub struct Survey {
     /// The ids of items that had to be left out. References to them are not at fault.
     pub unreadable: BTreeSet<String>,
     places: BTreeMap<String, Location>,
-}
-
-/// What stands for the member of a list in a path: its id, the time of an hour, or its position.
-pub fn key_of(id: Option<&str>, at: Option<&str>, index: usize) -> String {
-    let hour = at.and_then(|at| at.parse::<TimeOfDay>().ok()).map(|at| at.to_string());
-    id.map(str::to_owned).or(hour).unwrap_or_else(|| index.to_string())
 }
 
 impl Survey {
@@ -222,7 +217,9 @@ fn scalar(value: &Value, shapes: &[&Value], key: &str) -> Result<Value, String> 
             .then(|| format!("`{key}` is over {MAX_NAME_LENGTH} characters; shorten it")),
         "outline" => (!Outline::is_valid(text)).then(|| {
             let most = Outline::MAX_LENGTH;
-            format!("`{key}` should be SVG path data like \"M0 0 L10 10\", in up to {most} characters")
+            format!(
+                "`{key}` should be SVG path data like \"M0 0 L10 10\", in up to {most} characters"
+            )
         }),
         _ => None,
     };

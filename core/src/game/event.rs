@@ -1,0 +1,320 @@
+//! The record of everything that happens. Texts, histories and statistics all come from it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Health, Place, PlayTimes, Spot, Thrift, TimerKind};
+use crate::ids::{
+    CriterionId, DescriptionId, DestinationId, DilemmaId, EventId, MissionId, PlayerId, ReleaseId,
+    ThingId,
+};
+use crate::parser::Verb;
+use crate::time::{GameTime, WallTime};
+use crate::town::{EffectRef, Ending, Response, Source};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct GameEvent {
+    pub id: EventId,
+    pub wall: WallTime,
+    pub game: GameTime,
+    pub release: ReleaseId,
+    pub cause: Cause,
+    /// Whom it happened to, unless it happened to the whole game.
+    pub player: Option<PlayerId>,
+    pub place: Place,
+    /// The others who saw or heard it.
+    pub witnesses: Vec<PlayerId>,
+    pub what: Happening,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    /// This player's text.
+    Text(PlayerId),
+    /// One of this player's timers.
+    Timer(PlayerId, TimerKind),
+    /// An opening, a closing or the end.
+    Schedule,
+    /// The game clock came to a scope, or a thing lay too long.
+    Story,
+    Staff,
+    #[default]
+    Host,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Happening {
+    // To the whole game.
+    Opened {
+        silently: bool,
+    },
+    Closed {
+        silently: bool,
+    },
+    Ended,
+    Resumed {
+        since: WallTime,
+    },
+    Published,
+    Tuned,
+    ThriftChanged(Thrift),
+    SetAside,
+
+    // A player's days.
+    Registered,
+    Approved,
+    Welcomed,
+    /// `hour` is the start of the game hour whose text is due.
+    DayBegan {
+        hour: GameTime,
+    },
+    DayEnded {
+        hour: GameTime,
+    },
+    StoryEnded,
+    RestBegan {
+        wakes: WallTime,
+    },
+    Woke,
+    PlayTimesChanged(Option<PlayTimes>),
+    LeftTown,
+    Removed,
+
+    // Travel.
+    SetOff {
+        from: Spot,
+        scenery: Option<DescriptionId>,
+    },
+    Met {
+        other: PlayerId,
+    },
+    /// Left a silo other than by travelling.
+    SteppedAway,
+    Arrived(Arrival),
+
+    // Commands.
+    Said {
+        words: String,
+    },
+    Found {
+        other: PlayerId,
+    },
+    Looked,
+    PickedUp {
+        thing: ThingId,
+    },
+    Dropped {
+        thing: ThingId,
+    },
+    /// `source` has the effects: the thing, or the criterion that replaced them.
+    Used {
+        thing: ThingId,
+        subjects: Vec<PlayerId>,
+        source: Source,
+    },
+    ThingDestroyed {
+        thing: ThingId,
+    },
+    Refused(Refusal),
+    NotUnderstood {
+        text: String,
+        in_a_row: u32,
+    },
+    Ignored(Ignored),
+    /// A text that could not be played. `first` is whether it is the first since that was so.
+    NotPlayed {
+        why: Standstill,
+        first: bool,
+    },
+
+    // Effects and health.
+    Affected {
+        effect: EffectRef,
+        cast: Cast,
+    },
+    /// A harmful effect passed a dormant player by.
+    Spared {
+        effect: EffectRef,
+    },
+    HealthChanged {
+        from: Health,
+        to: Health,
+        by: Option<PlayerId>,
+    },
+    Collapsed {
+        let_go: Option<ThingId>,
+    },
+    Recovered,
+    Died,
+
+    // Dilemmas and missions.
+    DilemmaGiven {
+        dilemma: DilemmaId,
+    },
+    DilemmaAskedAgain {
+        dilemma: DilemmaId,
+    },
+    DilemmaAnswered {
+        dilemma: DilemmaId,
+        response: Response,
+    },
+    MissionGiven {
+        mission: MissionId,
+        in_need: Option<PlayerId>,
+    },
+    CriterionMet {
+        mission: MissionId,
+        criterion: CriterionId,
+    },
+    MissionEnded {
+        mission: MissionId,
+        ending: Ending,
+        criterion: Option<CriterionId>,
+    },
+
+    // Help and safety.
+    HelpAsked {
+        words: String,
+    },
+    /// `heard` are the [`Said`](Self::Said) events that the player last heard.
+    Reported {
+        words: String,
+        heard: Vec<EventId>,
+    },
+    Blocked {
+        other: PlayerId,
+    },
+    /// The player sent this many texts in a row that weren't understood, so error replies pause.
+    Struggling {
+        texts: u32,
+    },
+    /// From a player whose game is over.
+    WroteToStaff {
+        words: String,
+    },
+    StaffWrote {
+        text: String,
+    },
+    MutedChanged {
+        muted: bool,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Arrival {
+    /// At an entry point.
+    Joined,
+    Travelled,
+    WentInside,
+    Found(PlayerId),
+    /// By an effect or by staff.
+    Moved,
+    /// To hospital.
+    Carried,
+    /// Away from someone whom they blocked.
+    Withdrew,
+}
+
+/// Who and what an effect's text may name.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Cast {
+    /// The user of the thing, or the player with the mission.
+    pub player: PlayerId,
+    /// The subject of the thing, or the player in need.
+    pub subject: Option<PlayerId>,
+    pub thing: Option<ThingId>,
+}
+
+/// A command that failed. This is ordinary play, and the narrator gives it words.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Refusal {
+    NoTarget(Verb),
+    Ambiguous(Verb, Vec<Choice>),
+    TooWeak(Verb),
+    NoSuchDestination,
+    AlreadyThere { shut_out: bool },
+    NothingSaid,
+    SpeechTooLong,
+    SpeechUsedUp,
+    SpeechHasContact,
+    Muted,
+    NoSuchPlayer,
+    PlayerElsewhere(PlayerId),
+    PlayerGone(PlayerId),
+    PlayerResting(PlayerId),
+    FindOnTheWay,
+    NotHere,
+    NothingHere,
+    NothingHeld,
+    AlreadyHeld(ThingId),
+    NothingHappens(ThingId),
+    NoDilemma,
+    BlockedTooMany,
+}
+
+/// One of several things that a player may have meant.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Choice {
+    Destination(DestinationId),
+    Thing(ThingId),
+    Player(PlayerId),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ignored {
+    Reaction,
+    /// Error replies are paused.
+    NotUnderstood,
+}
+
+/// Why a player's texts are not being played.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Standstill {
+    NotStarted,
+    Closed { since: WallTime, reopens: Option<WallTime> },
+    Ended,
+    Dead,
+    Gone,
+}
+
+/// Something that needs a person, the most urgent first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Alert {
+    Report,
+    SignUp,
+    Help,
+    /// A player has died, and is owed one personal text.
+    LastText,
+    NotUnderstood,
+    Feedback,
+    /// The engine panicked, and something was set aside.
+    Fault,
+}
+
+impl Cast {
+    pub fn alone(player: PlayerId) -> Self {
+        Self { player, subject: None, thing: None }
+    }
+}
+
+impl Happening {
+    pub fn alert(&self) -> Option<Alert> {
+        match self {
+            Self::Reported { .. } => Some(Alert::Report),
+            Self::Registered => Some(Alert::SignUp),
+            Self::HelpAsked { .. } => Some(Alert::Help),
+            Self::Died => Some(Alert::LastText),
+            Self::Struggling { .. } => Some(Alert::NotUnderstood),
+            Self::WroteToStaff { .. } => Some(Alert::Feedback),
+            Self::SetAside => Some(Alert::Fault),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! The game: inputs and the time go in; events, texts and the next deadline come out.
+
+mod event;
+mod input;
+mod registration;
+mod rules;
+mod state;
+mod step;
+
+use std::sync::Arc;
+
+pub use event::{
+    Alert, Arrival, Cast, Cause, Choice, GameEvent, Happening, Ignored, Refusal, Standstill,
+};
+pub use input::{Input, Rejection, StaffAction, Thrift};
+pub use registration::{
+    AgeBand, Consent, MAX_ANSWER_LENGTH, MAX_DESCRIPTION_LENGTH, MAX_NICKNAME_LENGTH, PlayTimes,
+    Profile, Pronouns, Registration, RegistrationError,
+};
+pub use rules::InUse;
+pub use state::{
+    Assignment, Ground, Health, Instance, Journey, Location, Place, Player, Record, RecordKind,
+    RestoreError, STATE_VERSION, Silo, Spot, Stage, Status, TimerKind,
+};
+pub(crate) use state::{Index, Records, World};
+pub use step::Outcome;
+
+use crate::ids::{InstanceId, PlayerId, ReleaseId, SiloId, ThingId};
+use crate::time::{Calendar, GameTime, OpenTime, Phase, WallTime};
+use crate::town::{Release, Tuning};
+
+/// What a run is made of, beyond its town.
+#[derive(Debug, Clone)]
+pub struct Setup {
+    pub calendar: Calendar,
+    pub tuning: Tuning,
+    pub seed: u64,
+    pub now: WallTime,
+}
+
+#[derive(Debug)]
+pub struct Game {
+    release: Arc<Release>,
+    calendar: Calendar,
+    pub(crate) world: World,
+    pub(crate) players: Records<PlayerId, Player>,
+    silos: Records<SiloId, Silo>,
+    instances: Records<InstanceId, Instance>,
+    /// Derived from the records, and never stored.
+    index: Index,
+    /// The step in hand.
+    turn: step::Turn,
+    /// Whether the host has yet to store the calendar.
+    is_new: bool,
+}
+
+impl Game {
+    pub fn new(release: Arc<Release>, setup: Setup) -> Self {
+        let mut game = Self {
+            world: World::new(&setup, release.day().ends()),
+            release,
+            calendar: setup.calendar,
+            players: Records::default(),
+            silos: Records::default(),
+            instances: Records::default(),
+            index: Index::default(),
+            turn: step::Turn::default(),
+            is_new: true,
+        };
+        game.spawn_missing_instances();
+        game
+    }
+
+    pub fn release(&self) -> &Arc<Release> {
+        &self.release
+    }
+
+    pub fn release_id(&self) -> ReleaseId {
+        self.world.release
+    }
+
+    pub fn calendar(&self) -> &Calendar {
+        &self.calendar
+    }
+
+    pub fn tuning(&self) -> &Tuning {
+        &self.world.tuning
+    }
+
+    pub fn phase(&self) -> Phase {
+        self.world.clock.phase()
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.world.clock.is_open()
+    }
+
+    /// The wall time of the last step.
+    pub fn now(&self) -> WallTime {
+        self.world.now
+    }
+
+    pub fn game_time(&self) -> GameTime {
+        self.game_time_at(self.world.now)
+    }
+
+    /// What the game clock shows at `wall`, if the game neither opens nor closes before then.
+    pub fn game_time_at(&self, wall: WallTime) -> GameTime {
+        self.world.clock.game_time(wall)
+    }
+
+    fn open_time(&self) -> OpenTime {
+        self.world.clock.open_time(self.world.now)
+    }
+
+    pub fn player(&self, id: PlayerId) -> Option<&Player> {
+        self.players.get(id)
+    }
+
+    pub fn players(&self) -> impl Iterator<Item = (PlayerId, &Player)> {
+        self.players.iter()
+    }
+
+    pub fn silos(&self) -> impl Iterator<Item = (SiloId, &Silo)> {
+        self.silos.iter()
+    }
+
+    pub fn instances(&self) -> impl Iterator<Item = (InstanceId, &Instance)> {
+        self.instances.iter()
+    }
+
+    /// Whoever has this name, or its GSM spelling, however it is typed.
+    pub fn player_named(&self, name: &str) -> Option<PlayerId> {
+        self.index.names.get(&crate::parser::name_key(name)).copied()
+    }
+
+    pub fn place(&self, player: PlayerId) -> Place {
+        match (self.spot(player), self.player(player).and_then(|it| it.journey.as_ref())) {
+            (Some(spot), _) => Place::At(spot.clone()),
+            (None, Some(journey)) => Place::OnTheWay(journey.to.clone()),
+            (None, None) => Place::Offboard,
+        }
+    }
+
+    /// Where a player is, if that is at a destination.
+    pub fn spot(&self, player: PlayerId) -> Option<&Spot> {
+        self.silos[self.player(player)?.silo?].spot.as_ref()
+    }
+
+    /// The other active players in a player's silo.
+    pub fn company(&self, player: PlayerId) -> Vec<PlayerId> {
+        let silo = self.player(player).and_then(|it| it.silo);
+        let members = silo.into_iter().flat_map(|silo| &self.silos[silo].members).copied();
+        members.filter(|&other| other != player && self.players[other].is_active()).collect()
+    }
+
+    pub fn held(&self, player: PlayerId) -> Option<&ThingId> {
+        Some(&self.instances[self.player(player)?.held?].thing)
+    }
+
+    /// What lies where a player is, and how many of each.
+    pub fn things_by(&self, player: PlayerId) -> impl Iterator<Item = (&ThingId, usize)> {
+        let piles = self.ground(player).and_then(|ground| self.index.lying.get(&ground));
+        piles.into_iter().flatten().map(|(thing, pile)| (thing, pile.len()))
+    }
+
+    fn ground(&self, player: PlayerId) -> Option<Ground> {
+        let silo = self.player(player)?.silo?;
+        Some(self.silos[silo].spot.clone().map_or(Ground::Hub(silo), Ground::At))
+    }
+}

@@ -1,0 +1,164 @@
+//! Opening, closing, outages and the end.
+
+use super::Occurrence;
+use crate::game::state::{Round, RoundKind};
+use crate::game::{Cause, Game, Happening, Rejection, Status};
+use crate::ids::PlayerId;
+use crate::time::{GameTime, Phase, Span, WallTime};
+
+const HOUR: i64 = Span::hours(1).millis();
+/// A day that lost a few minutes to an outage still opens and closes with the text of its hour.
+const SLACK: Span = Span::minutes(15);
+
+impl Game {
+    pub(in crate::game) fn calendar_deadline(&self) -> Option<WallTime> {
+        match self.phase() {
+            Phase::Open { closes } => Some(self.next_day().map_or(closes, |at| at.min(closes))),
+            Phase::Closed { reopens, .. } => Some(reopens.unwrap_or(self.calendar.last_closing())),
+            Phase::Ended { .. } => None,
+        }
+    }
+
+    /// The first scheduled opening whose text has yet to go out.
+    fn next_day(&self) -> Option<WallTime> {
+        self.calendar.opening_from(self.world.day.until).first().map(|session| session.opens)
+    }
+
+    pub(in crate::game) fn follow_calendar(&mut self) {
+        match (self.phase(), self.calendar.current_or_next(self.now())) {
+            // Staff had opened early, and now the day proper begins.
+            (Phase::Open { closes }, _) if self.now() < closes => self.open(false, closes),
+            (Phase::Open { .. }, _) => match self.next_opening() {
+                Some(reopens) => self.close(false, Some(reopens)),
+                None => self.end(),
+            },
+            (Phase::Closed { .. }, Some(session)) if session.opens <= self.now() => {
+                self.open(true, session.closes);
+            }
+            (Phase::Closed { .. }, Some(session)) => {
+                self.world.clock.stop(self.world.now, Some(session.opens));
+            }
+            (Phase::Closed { .. }, None) => self.end(),
+            (Phase::Ended { .. }, _) => {}
+        }
+    }
+
+    pub(super) fn next_opening(&self) -> Option<WallTime> {
+        self.calendar.opening_from(self.now()).first().map(|session| session.opens)
+    }
+
+    /// A scheduled day that has begun unannounced is announced even by a silent opening.
+    pub(super) fn open(&mut self, silently: bool, closes: WallTime) {
+        let now = self.now();
+        let silently = silently && self.next_day().is_none_or(|opens| now < opens);
+        self.world.clock.start(now, closes, &self.calendar);
+        if !silently {
+            let scheduled = self.calendar.current_or_next(now).map(|session| session.closes);
+            self.world.day.hour = self.hour_of(self.game_time() + SLACK);
+            self.world.day.until = scheduled.map_or(closes, |scheduled| scheduled.min(closes));
+            self.world.day.id.advance();
+        }
+        self.announce(Happening::Opened { silently });
+        self.start_round(RoundKind::Opening { silently });
+    }
+
+    pub(super) fn close(&mut self, silently: bool, reopens: Option<WallTime>) {
+        self.world.clock.stop(self.world.now, reopens);
+        self.announce(Happening::Closed { silently });
+        self.start_round(RoundKind::Closing { silently });
+    }
+
+    pub(super) fn end(&mut self) {
+        self.world.clock.end(self.world.now);
+        self.announce(Happening::Ended);
+        self.start_round(RoundKind::Ending);
+    }
+
+    pub(super) fn ensure_not_ended(&self) -> Result<(), Rejection> {
+        if matches!(self.phase(), Phase::Ended { .. }) { Err(Rejection::Ended) } else { Ok(()) }
+    }
+
+    /// The host is back after being down since the last step. Openings and closings that it missed
+    /// are passed over, as their texts would be stale.
+    pub(in crate::game) fn resume(&mut self, now: WallTime) {
+        let since = self.now();
+        if now - since <= self.tuning().delays.outage {
+            return;
+        }
+        if let Phase::Open { closes } = self.phase() {
+            self.world.clock.stop(since, Some(now));
+            if now < closes {
+                self.world.clock.start(now, closes, &self.calendar);
+            }
+        }
+        self.world.now = now;
+        self.announce(Happening::Resumed { since });
+    }
+
+    fn start_round(&mut self, kind: RoundKind) {
+        self.world.round = Some(Round { kind, cursor: PlayerId(0) });
+    }
+
+    pub(in crate::game) fn next_in_round(&mut self) -> Option<(PlayerId, RoundKind)> {
+        let Round { kind, mut cursor } = self.world.round.take()?;
+        let player = Some(cursor.advance()).filter(|&next| next <= self.world.last.player)?;
+        self.world.round = Some(Round { kind, cursor });
+        Some((player, kind))
+    }
+
+    pub(in crate::game) fn continue_round(&mut self) {
+        let Some((player, kind)) = self.next_in_round() else { return };
+        self.act(Cause::Schedule, |game| match kind {
+            RoundKind::Opening { silently } => game.open_for(player, silently),
+            RoundKind::Closing { silently: false } => game.end_day_for(player),
+            RoundKind::Closing { silently: true } => {}
+            RoundKind::Ending => game.end_story_for(player),
+        });
+        if matches!(kind, RoundKind::Closing { .. }) && self.players[player].is_active() {
+            self.send_pending(player);
+        }
+    }
+
+    fn open_for(&mut self, player: PlayerId, silently: bool) {
+        let was_active = self.players[player].is_active();
+        self.review_rest(player);
+        // One who has just woken has had all this already.
+        if was_active && self.players[player].is_active() && !silently {
+            self.begin_day_for(player);
+            self.ask_dilemma_again(player);
+        }
+    }
+
+    pub(super) fn begin_day_for(&mut self, player: PlayerId) {
+        let day = self.world.day;
+        if self.players[player].hours.began < day.id {
+            self.players.edit(player).hours.began = day.id;
+            self.emit(player, Happening::DayBegan { hour: day.hour });
+        }
+    }
+
+    pub(super) fn end_day_for(&mut self, player: PlayerId) {
+        let (day, record) = (self.world.day, &self.players[player]);
+        if record.is_active() && record.hours.began == day.id && record.hours.ended < day.id {
+            self.players.edit(player).hours.ended = day.id;
+            let hour = self.hour_of(self.game_time() - SLACK).max(day.hour);
+            self.emit(player, Happening::DayEnded { hour });
+        }
+    }
+
+    fn end_story_for(&mut self, player: PlayerId) {
+        if self.players[player].status == Status::Resting {
+            self.players.edit(player).status = Status::Active;
+            self.carry_out_verdicts(player);
+        }
+        self.judge(player, &Occurrence::TimeRanOut);
+        if matches!(self.players[player].status, Status::Active | Status::Dead) {
+            self.emit(player, Happening::StoryEnded);
+        }
+    }
+
+    /// The start of the game hour that holds `time`.
+    fn hour_of(&self, time: GameTime) -> GameTime {
+        GameTime(time.0.clamp(0, self.release.day().ends().0 - 1) / HOUR * HOUR)
+    }
+}

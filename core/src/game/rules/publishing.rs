@@ -1,0 +1,135 @@
+//! Going over to another release of the town, without stopping.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::game::{Game, Ground, Happening, Instance, Location, Place, Spot};
+use crate::ids::{DestinationId, DilemmaId, InstanceId, MissionId, ThingId};
+use crate::time::{GameTime, Span};
+use crate::town::{Release, Side};
+
+/// Why a release was refused.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum InUse {
+    #[error("players or things are at the destination `{0}`, or on their way; keep it, inside too")]
+    Destination(DestinationId),
+    #[error("the thing `{0}` is in play; keep it, and remove its spawns to retire it")]
+    Thing(ThingId),
+    #[error("a player has the dilemma `{0}` open; keep it, and remove its scopes to retire it")]
+    Dilemma(DilemmaId),
+    #[error("a player is on the mission `{0}`; keep it, and remove its scopes to retire it")]
+    Mission(MissionId),
+    #[error("the start and the length of the day cannot change during a run")]
+    Day,
+}
+
+impl Game {
+    pub(in crate::game) fn adopt(&mut self, release: Arc<Release>) -> Result<(), InUse> {
+        let surplus = self.surplus_instances(&release);
+        self.ensure_nothing_is_lost(&release, &surplus)?;
+        for instance in surplus {
+            self.put(instance, Location::Vanished);
+            self.instances.remove(instance);
+        }
+        self.release = release;
+        self.world.release.advance();
+        if self.game_time() > GameTime(0) {
+            // A new scope whose start has passed must not fire.
+            self.world.scopes_from =
+                self.world.scopes_from.max(self.game_time() + Span::from_millis(1));
+        }
+        self.spawn_missing_instances();
+        // Silo sizes may have changed.
+        self.index = self.derive_index();
+        self.announce(Happening::Published);
+        Ok(())
+    }
+
+    fn ensure_nothing_is_lost(
+        &self,
+        release: &Release,
+        surplus: &[InstanceId],
+    ) -> Result<(), InUse> {
+        let keeps_spot = |spot: &Spot| match release.destination(&spot.destination) {
+            Some(it) if spot.side == Side::Outside || it.has_inside() => Ok(()),
+            _ => Err(InUse::Destination(spot.destination.clone())),
+        };
+        if release.day() != self.release.day() {
+            return Err(InUse::Day);
+        }
+        for (id, player) in self.players() {
+            match self.place(id) {
+                Place::At(spot) => keeps_spot(&spot)?,
+                Place::OnTheWay(to) => keeps_spot(&Spot::new(&to, Side::Outside))?,
+                Place::Offboard => {}
+            }
+            if let Some(dilemma) =
+                player.dilemma.as_ref().filter(|it| release.dilemma(it).is_none())
+            {
+                return Err(InUse::Dilemma(dilemma.clone()));
+            }
+            let mut assignments =
+                player.verdicts.iter().map(|it| &it.assignment).chain(&player.mission);
+            if let Some(lost) = assignments.find(|it| release.mission(&it.mission).is_none()) {
+                return Err(InUse::Mission(lost.mission.clone()));
+            }
+        }
+        for (_, instance) in self.instances().filter(|(id, _)| surplus.binary_search(id).is_err()) {
+            release.thing(&instance.thing).ok_or_else(|| InUse::Thing(instance.thing.clone()))?;
+            keeps_spot(&instance.spawn)?;
+            if let Location::Lying(Ground::At(spot)) = &instance.location {
+                keeps_spot(spot)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// For each thing and spawn point, how many more instances `release` has than the game.
+    fn shortfall(&self, release: &Release) -> BTreeMap<(ThingId, Spot), i64> {
+        let mut shortfall = BTreeMap::new();
+        for thing in &release.town.things {
+            for spawn in &thing.spawns {
+                let key = (thing.id.clone(), Spot::new(&spawn.at, spawn.side));
+                *shortfall.entry(key).or_default() += i64::from(spawn.count);
+            }
+        }
+        for (_, instance) in self.instances() {
+            *shortfall.entry((instance.thing.clone(), instance.spawn.clone())).or_default() -= 1;
+        }
+        shortfall
+    }
+
+    /// The instances that `release` no longer wants and that nobody would miss, in order.
+    fn surplus_instances(&self, release: &Release) -> Vec<InstanceId> {
+        let mut shortfall = self.shortfall(release);
+        let idle = self
+            .instances()
+            .filter(|(_, it)| it.is_at_spawn() || it.location == Location::Vanished);
+        let surplus = idle.filter(|(_, instance)| {
+            let short =
+                shortfall.entry((instance.thing.clone(), instance.spawn.clone())).or_default();
+            *short += 1;
+            *short <= 0
+        });
+        surplus.map(|(id, _)| id).collect()
+    }
+
+    pub(in crate::game) fn spawn_missing_instances(&mut self) {
+        for ((thing, spawn), short) in self.shortfall(&self.release) {
+            for _ in 0..short {
+                let id = self.world.last.instance.advance();
+                let location = Location::Vanished;
+                self.instances.insert(
+                    id,
+                    Instance {
+                        thing: thing.clone(),
+                        spawn: spawn.clone(),
+                        location,
+                        abandoned: None,
+                    },
+                );
+                self.put(id, Location::Lying(Ground::At(spawn.clone())));
+            }
+        }
+    }
+}

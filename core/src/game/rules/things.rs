@@ -1,0 +1,109 @@
+//! PICK UP and DROP, and where instances go.
+
+use super::Occurrence;
+use super::commands::one;
+use crate::game::state::Alarm;
+use crate::game::{Choice, Game, Ground, Happening, Location, Place, Refusal};
+use crate::ids::{InstanceId, PlayerId, ThingId};
+use crate::parser::{Target, Verb};
+use crate::town::WhenDestroyed;
+
+impl Game {
+    pub(super) fn pick_up(
+        &mut self,
+        player: PlayerId,
+        target: Target<ThingId>,
+    ) -> Result<(), Refusal> {
+        self.ensure_able(player, Verb::PickUp)?;
+        let is_held = |thing: &ThingId| self.held(player) == Some(thing);
+        match &target {
+            Target::One(thing) if is_held(thing) => {
+                return Err(Refusal::AlreadyHeld(thing.clone()));
+            }
+            _ if self.things_by(player).next().is_none() => return Err(Refusal::NothingHere),
+            _ => {}
+        }
+        self.take(player, &one(Verb::PickUp, target, Choice::Thing, Refusal::NotHere)?)
+    }
+
+    pub(super) fn take(&mut self, player: PlayerId, thing: &ThingId) -> Result<(), Refusal> {
+        let instance = self.lying_by(player, thing).ok_or(Refusal::NotHere)?;
+        self.put_down(player);
+        self.put(instance, Location::Carried(player));
+        self.emit_in_silo(player, Happening::PickedUp { thing: thing.clone() });
+        self.judge(player, &Occurrence::PickedUp(thing.clone()));
+        self.tell_helpers(player, &Occurrence::InNeedPickedUp(thing.clone()));
+        Ok(())
+    }
+
+    pub(super) fn drop_held(&mut self, player: PlayerId) -> Result<(), Refusal> {
+        self.ensure_able(player, Verb::PickUp)?;
+        self.put_down(player).ok_or(Refusal::NothingHeld)
+    }
+
+    fn put_down(&mut self, player: PlayerId) -> Option<()> {
+        let thing = self.let_go(player)?;
+        self.emit_in_silo(player, Happening::Dropped { thing });
+        Some(())
+    }
+
+    /// Leaves what a player holds where they are.
+    pub(super) fn let_go(&mut self, player: PlayerId) -> Option<ThingId> {
+        let instance = self.players[player].held?;
+        self.put(instance, Location::Lying(self.ground(player)?));
+        Some(self.instances[instance].thing.clone())
+    }
+
+    pub(super) fn is_wearing(&self, player: PlayerId) -> bool {
+        self.held(player).and_then(|id| self.release.thing(id)).is_some_and(|it| it.is_clothing())
+    }
+
+    pub(super) fn lying_by(&self, player: PlayerId, thing: &ThingId) -> Option<InstanceId> {
+        self.index.lying.get(&self.ground(player)?)?.get(thing)?.first().copied()
+    }
+
+    /// The instance vanishes or returns to its spawn point, as its class says.
+    pub(in crate::game) fn destroy(&mut self, id: InstanceId, by: Option<PlayerId>) {
+        let instance = &self.instances[id];
+        let (thing, spawn) = (instance.thing.clone(), instance.spawn.clone());
+        let place = match &instance.location {
+            Location::Carried(player) => self.place(*player),
+            Location::Lying(Ground::At(spot)) => Place::At(spot.clone()),
+            Location::Lying(Ground::Hub(_)) | Location::Vanished => Place::Offboard,
+        };
+        let location = match self.release.thing(&thing).map(|class| class.when_destroyed) {
+            Some(WhenDestroyed::Returns) => Location::Lying(Ground::At(spawn)),
+            Some(WhenDestroyed::Vanishes) | None => Location::Vanished,
+        };
+        self.put(id, location);
+        self.record(by, place, Vec::new(), Happening::ThingDestroyed { thing });
+    }
+
+    pub(super) fn destroy_all_on(&mut self, ground: &Ground) {
+        let piles = self.index.lying.get(ground).into_iter().flat_map(|piles| piles.values());
+        for instance in piles.flatten().copied().collect::<Vec<_>>() {
+            self.destroy(instance, None);
+        }
+    }
+
+    /// The only way that an instance moves, so that none is ever lost or doubled.
+    pub(super) fn put(&mut self, id: InstanceId, location: Location) {
+        let instance = self.instances.edit(id);
+        match std::mem::replace(&mut instance.location, location) {
+            Location::Carried(player) => self.players.edit(player).held = None,
+            Location::Lying(ground) => self.index.remove_lying(&ground, &instance.thing, id),
+            Location::Vanished => {}
+        }
+        match &instance.location {
+            Location::Carried(player) => self.players.edit(*player).held = Some(id),
+            Location::Lying(ground) => self.index.add_lying(ground, &instance.thing, id),
+            Location::Vanished => {}
+        }
+        let is_astray = matches!(instance.location, Location::Lying(_)) && !instance.is_at_spawn();
+        let patience = self.release.thing(&instance.thing).and_then(|class| class.abandoned_after);
+        match patience.filter(|_| is_astray) {
+            Some(patience) => self.start(Alarm::Abandoned(id), patience),
+            None => self.cancel(Alarm::Abandoned(id)),
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! What the game is made of: records that are stored, and indexes derived from them.
+
+mod health;
+mod index;
+mod places;
+mod player;
+mod records;
+mod stored;
+mod timers;
+mod world;
+
+pub use health::Health;
+pub use index::Index;
+pub use places::{Ground, Instance, Location, Place, Silo, Spot};
+pub use player::{Acquaintance, Assignment, Journey, Player, Promise, Stage, Status, Verdict};
+pub use records::Records;
+pub use stored::{Record, RecordKind, RestoreError, STATE_VERSION};
+pub use timers::{Alarm, Timer, TimerKind};
+pub use world::{Round, RoundKind, World};

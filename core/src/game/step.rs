@@ -1,0 +1,236 @@
+//! One step of the state machine, and the order in which due things are done.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::rules::Occurrence;
+use super::state::Alarm;
+use super::{Cause, Game, GameEvent, Happening, InUse, Input, Place, Rejection, TimerKind};
+use crate::ids::PlayerId;
+use crate::narrator::{self, OutgoingText};
+use crate::time::{GameTime, WallTime};
+use crate::town::Release;
+
+/// What a step gave rise to. Nothing of it may be shown or sent before the changes are stored.
+#[derive(Debug, Default, PartialEq)]
+pub struct Outcome {
+    pub events: Vec<GameEvent>,
+    pub texts: Vec<OutgoingText>,
+    pub rejection: Option<Rejection>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Turn {
+    pub cause: Cause,
+    /// What helpers' missions have yet to be judged on.
+    pub occurrences: VecDeque<(PlayerId, Occurrence)>,
+    /// Events that the narrator has yet to see.
+    untold: Vec<GameEvent>,
+    outcome: Outcome,
+}
+
+/// In the order in which they are done, when they fall due together.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Due {
+    Round,
+    Calendar,
+    Scopes(GameTime),
+    Alarm { order: u64, alarm: Alarm },
+}
+
+/// Missions can set each other off in a circle, so each chain has an end.
+const LONGEST_CHAIN: usize = 10_000;
+
+impl Outcome {
+    /// The player that an [`Input::Register`] made.
+    pub fn registered(&self) -> Option<PlayerId> {
+        self.events.iter().find(|event| event.what == Happening::Registered)?.player
+    }
+}
+
+impl Game {
+    /// Plays one input at `now`, or at the last step's time if that is later.
+    ///
+    /// All that is due by then is done first, each thing at its own time. A host that wants its
+    /// steps short gives [`Input::Tick`] until [`next_deadline`](Self::next_deadline) is later.
+    pub fn step(&mut self, now: WallTime, input: &Input) -> Outcome {
+        let now = now.max(self.world.now);
+        match *input {
+            Input::Tick { limit } => self.catch_up(now, limit),
+            Input::SetAside => self.set_aside(now),
+            Input::Resumed { since } => {
+                self.catch_up(since.min(now), u32::MAX);
+                self.act(Cause::Host, |game| game.resume(now));
+            }
+            _ => {
+                self.catch_up(now, u32::MAX);
+                self.turn.outcome.rejection = self.play(input).err();
+            }
+        }
+        std::mem::take(&mut self.turn.outcome)
+    }
+
+    /// Goes over to another version of the town, unless it lacks something that is in use.
+    pub fn publish(&mut self, release: Arc<Release>) -> Result<Outcome, InUse> {
+        self.act(Cause::Staff, |game| game.adopt(release))?;
+        Ok(std::mem::take(&mut self.turn.outcome))
+    }
+
+    /// When the game next has something to do of its own accord.
+    pub fn next_deadline(&self) -> Option<WallTime> {
+        self.next_due().map(|(at, _)| at.max(self.world.now))
+    }
+
+    fn play(&mut self, input: &Input) -> Result<(), Rejection> {
+        if let Some(player) = input.player().filter(|&id| self.player(id).is_none()) {
+            return Err(Rejection::NoSuchPlayer(player));
+        }
+        match input {
+            Input::Text { player, text, received } => {
+                self.act(Cause::Text(*player), |game| game.receive(*player, text, *received));
+            }
+            Input::Register(entry) => self.act(Cause::Host, |game| game.register(entry))?,
+            Input::SetPlayTimes { player, times } => {
+                self.act(Cause::Host, |game| game.set_play_times(*player, *times));
+            }
+            Input::DilemmaSent { player, dilemma } => self.start_dilemma_timer(*player, dilemma),
+            Input::TextExpired { player, receipt } => narrator::take_back(self, *player, receipt),
+            Input::SetThrift(thrift) => self.act(Cause::Host, |game| {
+                game.world.thrift = *thrift;
+                game.announce(Happening::ThriftChanged(*thrift));
+            }),
+            Input::Staff(action) => self.act(Cause::Staff, |game| game.obey(action))?,
+            Input::Tick { .. } | Input::SetAside | Input::Resumed { .. } => {}
+        }
+        Ok(())
+    }
+
+    fn next_due(&self) -> Option<(WallTime, Due)> {
+        if self.world.round.is_some() {
+            return Some((self.world.now, Due::Round));
+        }
+        let clock = &self.world.clock;
+        let calendar = self.calendar_deadline().map(|at| (at, Due::Calendar));
+        let scopes = self.release.event_scopes.next_start(self.world.scopes_from);
+        let scopes =
+            scopes.and_then(|start| Some((clock.wall_at_game(start)?, Due::Scopes(start))));
+        let alarm = self.index.timers.next(clock);
+        let alarm = alarm.map(|(at, order, alarm)| (at, Due::Alarm { order, alarm }));
+        [calendar, scopes, alarm].into_iter().flatten().min()
+    }
+
+    fn catch_up(&mut self, until: WallTime, limit: u32) {
+        for _ in 0..limit {
+            let Some(due) = self.advance_to_due(until) else {
+                self.world.now = self.world.now.max(until);
+                return;
+            };
+            match due {
+                Due::Round => self.continue_round(),
+                Due::Calendar => self.act(Cause::Schedule, Self::follow_calendar),
+                Due::Scopes(start) => self.act(Cause::Story, |game| game.start_scopes(start)),
+                Due::Alarm { alarm, .. } => self.ring(alarm),
+            }
+        }
+    }
+
+    fn advance_to_due(&mut self, until: WallTime) -> Option<Due> {
+        let (at, due) = self.next_due().filter(|(at, _)| *at <= until)?;
+        self.world.now = self.world.now.max(at);
+        Some(due)
+    }
+
+    fn ring(&mut self, alarm: Alarm) {
+        self.cancel(alarm);
+        let (player, kind) = match alarm {
+            Alarm::Player(player, kind) => (player, kind),
+            Alarm::Abandoned(id) => return self.act(Cause::Story, |game| game.destroy(id, None)),
+        };
+        self.act(Cause::Timer(player, kind), |game| match kind {
+            TimerKind::Welcome => game.welcome(player),
+            TimerKind::Hub => game.end_of_the_road(player),
+            TimerKind::Dilemma => game.default_dilemma(player),
+            TimerKind::Mission => game.judge(player, &Occurrence::TimeRanOut),
+            TimerKind::Healing => game.heal(player),
+            TimerKind::Rescue => game.rescue(player),
+            TimerKind::Rest => game.review_rest(player),
+            TimerKind::Telling => game.send_pending(player),
+        });
+    }
+
+    fn set_aside(&mut self, until: WallTime) {
+        match self.advance_to_due(until) {
+            Some(Due::Round) => drop(self.next_in_round()),
+            Some(Due::Scopes(start)) => self.pass_scopes(start),
+            Some(Due::Alarm { alarm, .. }) => self.cancel(alarm),
+            // Without its openings and closings there is no game to go on with.
+            Some(Due::Calendar) | None => {}
+        }
+        self.act(Cause::Host, |game| game.announce(Happening::SetAside));
+    }
+
+    /// Applies a rule and all that follows from it, then lets the narrator tell of it.
+    pub(super) fn act<T>(&mut self, cause: Cause, rule: impl FnOnce(&mut Self) -> T) -> T {
+        self.turn.cause = cause;
+        let result = rule(self);
+        for _ in 0..LONGEST_CHAIN {
+            let Some((helper, occurrence)) = self.turn.occurrences.pop_front() else { break };
+            self.judge(helper, &occurrence);
+        }
+        self.turn.occurrences.clear();
+        let mut events = std::mem::take(&mut self.turn.untold);
+        let texts = narrator::narrate(self, &events);
+        self.turn.outcome.texts.extend(texts);
+        self.turn.outcome.events.append(&mut events);
+        result
+    }
+
+    pub(super) fn send_pending(&mut self, player: PlayerId) {
+        let texts = narrator::flush(self, player);
+        self.turn.outcome.texts.extend(texts);
+    }
+
+    /// Records what happened to a player, unseen by others.
+    pub(super) fn emit(&mut self, player: PlayerId, what: Happening) {
+        self.emit_before(player, Vec::new(), what);
+    }
+
+    /// Records what happened to a player in view of their silo.
+    pub(super) fn emit_in_silo(&mut self, player: PlayerId, what: Happening) {
+        self.emit_before(player, self.company(player), what);
+    }
+
+    pub(super) fn emit_before(
+        &mut self,
+        player: PlayerId,
+        witnesses: Vec<PlayerId>,
+        what: Happening,
+    ) {
+        self.record(Some(player), self.place(player), witnesses, what);
+    }
+
+    /// Records what happened to the whole game.
+    pub(super) fn announce(&mut self, what: Happening) {
+        self.record(None, Place::Offboard, Vec::new(), what);
+    }
+
+    pub(super) fn record(
+        &mut self,
+        player: Option<PlayerId>,
+        place: Place,
+        witnesses: Vec<PlayerId>,
+        what: Happening,
+    ) {
+        self.turn.untold.push(GameEvent {
+            game: self.world.clock.game_time(self.world.now),
+            id: self.world.last.event.advance(),
+            wall: self.world.now,
+            release: self.world.release,
+            cause: self.turn.cause,
+            player,
+            place,
+            witnesses,
+            what,
+        });
+    }
+}

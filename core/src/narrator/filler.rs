@@ -1,0 +1,317 @@
+//! What goes into the room that the news leaves. It never adds a segment.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::mind::{Draft, Known, Mind};
+use super::news::whereabouts;
+use super::page::Page;
+use super::refusals::keyword_in_capitals;
+use crate::game::{Game, Health, Place};
+use crate::ids::PlayerId;
+use crate::sms;
+use crate::town::{Keyword, Letter, Wording};
+
+/// What news is about, which decides its filler.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Topic {
+    /// UPDATE and waking. Their news is where the player is.
+    Update,
+    Arrival,
+    /// An arrival with more texts to follow, whose news its filler must not give away.
+    EarlierArrival,
+    Speech,
+    Things,
+    Find,
+    Go,
+    Collapse,
+    Opening,
+    /// The start of a mission, which needs no reminder yet.
+    Mission,
+    Other,
+    /// What stands outside the story takes no filler.
+    Bare,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Filler {
+    Where,
+    Scenery,
+    Health,
+    HealthChange,
+    Dilemma,
+    Mission,
+    InNeed,
+    Held,
+    Players,
+    Things,
+    OwnDescription,
+    LastMissed,
+}
+
+impl Topic {
+    pub fn changes_scene(self) -> bool {
+        matches!(self, Self::Arrival | Self::Find | Self::Go)
+    }
+
+    fn fillers(self) -> &'static [Filler] {
+        use Filler::*;
+        match self {
+            Self::Update => &[
+                Health,
+                Dilemma,
+                Mission,
+                InNeed,
+                Held,
+                Players,
+                Things,
+                OwnDescription,
+                LastMissed,
+                Scenery,
+            ],
+            Self::Arrival => &[Scenery, Players, Things, Mission, HealthChange],
+            Self::EarlierArrival => &[Scenery, Players, Things],
+            Self::Speech => &[Players, Things, HealthChange, Mission, Held, Health, Where],
+            Self::Things => &[HealthChange, Players, Things, Health, Where],
+            Self::Find => &[Players, Health, Things, HealthChange, Where, Held],
+            Self::Go => &[HealthChange, Health, Held],
+            Self::Collapse => &[Players],
+            Self::Opening => &[LastMissed, HealthChange],
+            Self::Mission | Self::Other => &[HealthChange],
+            Self::Bare => &[],
+        }
+    }
+}
+
+/// Adds to `news` as much as fits of the filler for `topics`, that of the latest news first.
+pub fn fill(game: &mut Game, reader: PlayerId, news: Draft, topics: &[Topic]) -> Draft {
+    if !game.players[reader].is_active() || topics.iter().all(|&topic| topic == Topic::Bare) {
+        return news;
+    }
+    let allowed = game.release().edition(&game.players[reader].profile.language).grammar.segments;
+    let mut text = Filling {
+        limit: sms::segments(news.prose.as_str()).max(allowed),
+        draft: news,
+        place: game.place(reader),
+        repeats: topics.contains(&Topic::Update),
+        listed: Vec::new(),
+        game,
+        reader,
+    };
+    text.notices();
+    let mut done =
+        if topics.contains(&Topic::Mission) { vec![Filler::Mission] } else { Vec::new() };
+    for &filler in topics.iter().rev().flat_map(|topic| topic.fillers()) {
+        if !done.contains(&filler) {
+            done.push(filler);
+            text.add(filler);
+        }
+    }
+    text.draft
+}
+
+struct Filling<'a> {
+    game: &'a mut Game,
+    reader: PlayerId,
+    place: Place,
+    draft: Draft,
+    /// In segments.
+    limit: u32,
+    /// Whether to say even what has not changed.
+    repeats: bool,
+    /// The players already listed as needing help.
+    listed: Vec<PlayerId>,
+}
+
+impl Filling<'_> {
+    fn page(&self) -> Page<'_> {
+        Page::new(self.game, self.reader, &self.place, !self.game.world.last.text.0)
+    }
+
+    fn mind(&mut self) -> &mut Mind {
+        &mut self.game.players.edit(self.reader).mind
+    }
+
+    fn fits(&self, filler: &Draft) -> bool {
+        let whole =
+            [self.draft.prose.as_str(), &self.page().edition.grammar.space, filler.prose.as_str()];
+        sms::segments(&whole.concat()) <= self.limit
+    }
+
+    fn first_that_fits(&self, drafts: impl IntoIterator<Item = Draft>) -> Option<Draft> {
+        drafts.into_iter().find(|draft| self.fits(draft))
+    }
+
+    /// Adds a piece that is known to fit.
+    fn write(&mut self, filler: Option<Draft>) -> Option<&mut Mind> {
+        let (filler, space) = (filler?, self.page().edition.grammar.space.clone());
+        self.draft.continue_with(&space, &filler);
+        self.mind().learn(&filler.teaches);
+        Some(self.mind())
+    }
+
+    fn say(&mut self, wording: Wording) -> Option<&mut Mind> {
+        self.write(self.first_that_fits([self.page().say(wording)]))
+    }
+
+    fn notices(&mut self) {
+        for notice in std::mem::take(&mut self.mind().notices) {
+            if notice.is_still_true(self.game, self.reader) {
+                let drafts =
+                    [true, false].into_iter().map(|in_full| notice.draft(self.page(), in_full));
+                match self.write(self.first_that_fits(drafts)) {
+                    Some(mind) => notice.mark(&mut mind.told),
+                    None => self.mind().notices.push(notice),
+                }
+            }
+        }
+    }
+
+    /// Gives none if there was nothing to say, or no room to say it.
+    fn add(&mut self, filler: Filler) -> Option<()> {
+        match filler {
+            Filler::Where if self.page().mind().told.place => {}
+            Filler::Where => {
+                self.write(self.first_that_fits([whereabouts(self.page(), &self.place)]))?
+                    .told
+                    .place = true;
+            }
+            Filler::Scenery => self.scenery()?,
+            Filler::Health | Filler::HealthChange => self.health(filler)?,
+            Filler::Dilemma => self.dilemma()?,
+            Filler::Mission => self.mission()?,
+            Filler::InNeed => self.in_need()?,
+            Filler::Held => self.held()?,
+            Filler::Players => self.players()?,
+            Filler::Things => self.things()?,
+            Filler::OwnDescription => drop(self.say(Wording::OwnDescription)?),
+            Filler::LastMissed => {
+                let last = Draft::from(self.mind().missed.last.take()?);
+                self.write(
+                    self.first_that_fits([self.page().piece(&last).say(Wording::LastMissed)]),
+                )?;
+            }
+        }
+        Some(())
+    }
+
+    fn scenery(&mut self) -> Option<()> {
+        let (page, Place::At(spot)) = (self.page(), &self.place) else { return None };
+        let destination = page.edition.destination(&spot.destination)?;
+        let description =
+            destination.description_at(self.game.release().day(), self.game.game_time())?;
+        let known = |in_full| Known::Scenery {
+            at: spot.destination.clone(),
+            side: spot.side,
+            description: description.id.clone(),
+            in_full,
+        };
+        let forms = [(true, description.long(spot.side)), (false, description.short(spot.side))];
+        let untold =
+            forms.into_iter().take_while(|(in_full, _)| !page.mind().knows(&known(*in_full)));
+        let drafts = untold.filter_map(|(in_full, text)| {
+            let mut draft = page.tell(text?);
+            draft.teaches.push(known(in_full));
+            Some(draft)
+        });
+        self.write(self.first_that_fits(drafts)).map(drop)
+    }
+
+    fn health(&mut self, filler: Filler) -> Option<()> {
+        let (page, health) = (self.page(), self.game.players[self.reader].health);
+        let told = page.mind().told.health;
+        let before = told.unwrap_or(Health::FULL);
+        let wording = match page.edition.health_phrase(health.value())
+            == page.edition.health_phrase(before.value())
+        {
+            false if !self.repeats && health > before => Wording::HealthRose,
+            false if !self.repeats => Wording::HealthFell,
+            _ if filler == Filler::Health && (self.repeats || told.is_none()) => Wording::Health,
+            _ => return None,
+        };
+        self.say(wording)?.told.health = Some(health);
+        Some(())
+    }
+
+    fn dilemma(&mut self) -> Option<()> {
+        let page = self.page();
+        let dilemma = page.edition.dilemma(self.game.players[self.reader].dilemma.as_ref()?)?;
+        let letters = dilemma.letters().map(|letter| {
+            keyword_in_capitals(
+                page,
+                match letter {
+                    Letter::A => Keyword::AnswerA,
+                    Letter::B => Keyword::AnswerB,
+                    Letter::C => Keyword::AnswerC,
+                },
+            )
+        });
+        let plain =
+            page.piece(&page.join(letters, &page.edition.grammar.or)).say(Wording::DilemmaOpen);
+        let drafts = dilemma.reminder.iter().map(|reminder| page.tell(reminder)).chain([plain]);
+        self.write(self.first_that_fits(drafts)).map(drop)
+    }
+
+    fn mission(&mut self) -> Option<()> {
+        let (page, assignment) = (self.page(), self.game.players[self.reader].mission.clone()?);
+        if !self.repeats && page.mind().told.mission.as_ref() == Some(&assignment.mission) {
+            return None;
+        }
+        let reminder = &page.edition.mission(&assignment.mission)?.reminder;
+        let reminder = page.player(self.reader).subject(assignment.in_need).tell(reminder);
+        self.write(self.first_that_fits([reminder]))?.told.mission = Some(assignment.mission);
+        Some(())
+    }
+
+    fn in_need(&mut self) -> Option<()> {
+        let mut players = self.page().by_importance(self.game.company(self.reader));
+        players.retain(|&other| self.game.players[other].is_incapacitated());
+        self.write(self.first_that_fits(self.page().name_lists(Wording::PlayersInNeed, &players)))?;
+        self.listed = players;
+        Some(())
+    }
+
+    fn held(&mut self) -> Option<()> {
+        let (page, thing) = (self.page(), self.game.held(self.reader)?.clone());
+        if !self.repeats && page.mind().told.held.as_ref() == Some(&thing) {
+            return None;
+        }
+        let holding =
+            page.thing(&thing).say(page.if_clothing(&thing, Wording::Wearing, Wording::Holding));
+        self.write(self.first_that_fits([holding]))?.told.held = Some(thing);
+        Some(())
+    }
+
+    fn players(&mut self) -> Option<()> {
+        let mut players = self.page().by_importance(self.game.company(self.reader));
+        let company = Some(players.iter().copied().collect::<BTreeSet<_>>());
+        if !self.repeats && self.page().mind().told.company == company {
+            return None;
+        }
+        if players.is_empty() {
+            self.say(Wording::Alone)?;
+        } else {
+            players.retain(|other| !self.listed.contains(other));
+            self.write(
+                self.first_that_fits(self.page().player_lists(Wording::PlayersHere, &players)),
+            )?;
+        }
+        self.mind().told.company = company;
+        Some(())
+    }
+
+    fn things(&mut self) -> Option<()> {
+        let page = self.page();
+        let things = page.things_here();
+        if !self.repeats && things.iter().all(|(thing, _)| page.mind().told.things.contains(thing))
+        {
+            return None;
+        }
+        let (list, named) = page.thing_lists(&things).find(|(list, _)| self.fits(list))?;
+        let named: Vec<_> = things[..named].iter().map(|&(thing, _)| thing.clone()).collect();
+        self.write(Some(list))?.told.things.extend(named);
+        Some(())
+    }
+}

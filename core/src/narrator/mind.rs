@@ -1,0 +1,163 @@
+//! What a player has been told, and what they have yet to be.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use serde::{Deserialize, Serialize};
+
+use super::filler::Topic;
+use super::notices::Notice;
+use super::{Prose, TextKind};
+use crate::game::{Game, Health};
+use crate::ids::{DescriptionId, DestinationId, DilemmaId, EventId, MissionId, PlayerId, ThingId};
+use crate::time::WallTime;
+use crate::town::Side;
+
+/// After this many other faces, a player is described in full again.
+const MOST_FACES: usize = 40;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Mind {
+    /// News that waits for its text, oldest first.
+    pub(super) pending: Vec<News>,
+    pub(super) notices: Vec<Notice>,
+    pub(super) told: Told,
+    pub(super) missed: Missed,
+    /// How many of their commands have had a reply.
+    pub(super) replies: u32,
+    pub(super) last_text: Option<WallTime>,
+    known: BTreeSet<Known>,
+    faces: VecDeque<(PlayerId, u32)>,
+}
+
+/// What is described in full only once.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Known {
+    Place(DestinationId),
+    Thing(ThingId),
+    /// A player, and the version of their looks.
+    Face(PlayerId, u32),
+    Scenery {
+        at: DestinationId,
+        side: Side,
+        description: DescriptionId,
+        in_full: bool,
+    },
+}
+
+/// Words for one reader, and what they would learn from them.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Draft {
+    pub prose: Prose,
+    pub teaches: Vec<Known>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct News {
+    pub event: EventId,
+    pub draft: Draft,
+    pub topic: Topic,
+    pub kind: TextKind,
+    /// Whose speech it is.
+    pub speaker: Option<PlayerId>,
+    pub asks: Option<DilemmaId>,
+}
+
+/// The situation as the player last heard it. Filler that would only repeat this is left out.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Told {
+    pub place: bool,
+    pub company: Option<BTreeSet<PlayerId>>,
+    pub things: BTreeSet<ThingId>,
+    pub health: Option<Health>,
+    pub held: Option<ThingId>,
+    pub mission: Option<MissionId>,
+}
+
+/// The texts that a player never got, for their next recap.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Missed {
+    pub count: u32,
+    pub last: Option<Prose>,
+}
+
+/// What the game takes a player to know once they have had a text.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Receipt {
+    pub(super) taught: Vec<Known>,
+    /// Its chief news, unless that was someone's speech.
+    pub(super) gist: Option<Prose>,
+}
+
+impl Draft {
+    pub fn append(&mut self, other: &Self) {
+        self.prose.append(&other.prose);
+        self.teaches.extend_from_slice(&other.teaches);
+    }
+
+    /// Adds a sentence.
+    pub fn continue_with(&mut self, space: &str, other: &Self) {
+        if !self.prose.is_empty() && !other.prose.is_empty() {
+            self.prose.push(space);
+        }
+        self.append(other);
+    }
+}
+
+impl From<Prose> for Draft {
+    fn from(prose: Prose) -> Self {
+        Self { prose, teaches: Vec::new() }
+    }
+}
+
+impl Missed {
+    pub fn add(&mut self, gist: Option<Prose>) {
+        self.count = self.count.saturating_add(1);
+        self.last = gist.or(self.last.take());
+    }
+}
+
+impl Mind {
+    pub(super) fn knows(&self, known: &Known) -> bool {
+        match *known {
+            Known::Face(player, looks) => self.faces.contains(&(player, looks)),
+            _ => self.known.contains(known),
+        }
+    }
+
+    pub(super) fn learn(&mut self, lessons: &[Known]) {
+        for known in lessons {
+            match known {
+                &Known::Face(player, looks) => {
+                    self.faces.retain(|(face, _)| *face != player);
+                    self.faces.push_back((player, looks));
+                    self.faces.drain(..self.faces.len().saturating_sub(MOST_FACES));
+                    continue;
+                }
+                // The day never comes round again, so a place's earlier looks can be forgotten.
+                Known::Scenery { at, description, .. } => self.known.retain(|old| {
+                    !matches!(old, Known::Scenery { at: there, description: was, .. } if there == at && was != description)
+                }),
+                Known::Place(_) | Known::Thing(_) => {}
+            }
+            self.known.insert(known.clone());
+        }
+    }
+
+    /// The player is somewhere new, or with new people.
+    pub(super) fn change_scene(&mut self) {
+        self.notices.retain(Notice::is_own);
+        (self.told.company, self.told.things) = (None, BTreeSet::new());
+    }
+}
+
+/// A text never reached the player: what it taught is new again, and it counts as missed.
+pub fn take_back(game: &mut Game, player: PlayerId, receipt: &Receipt) {
+    let mind = &mut game.players.edit(player).mind;
+    for known in &receipt.taught {
+        mind.known.remove(known);
+        mind.faces.retain(|&(face, looks)| *known != Known::Face(face, looks));
+    }
+    mind.told = Told::default();
+    mind.missed.add(receipt.gist.clone());
+}

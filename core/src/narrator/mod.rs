@@ -1,0 +1,71 @@
+//! From game events to texts. The narrator changes no rule: it writes only to a player's
+//! [`Mind`], and rolls none of the rules' dice.
+//!
+//! An event becomes [`news`] for those it concerns. News waits in the reader's mind until
+//! [`pacing`] says that it is due. Then [`compose`] packs it into texts and adds the [`filler`].
+
+mod compose;
+mod filler;
+mod lists;
+mod mind;
+mod news;
+mod notices;
+mod pacing;
+mod page;
+mod prose;
+mod refusals;
+mod speech;
+
+pub(crate) use compose::flush;
+pub use mind::Receipt;
+pub(crate) use mind::{Mind, take_back};
+pub(crate) use pacing::narrate;
+pub use prose::{Prose, Quote};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+pub(crate) use speech::speech_segments;
+
+use crate::ids::{DilemmaId, EventId, PlayerId, TextId};
+use crate::time::{GameTime, WallTime};
+
+/// One text for one player's phone.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct OutgoingText {
+    pub id: TextId,
+    pub player: PlayerId,
+    pub wall: WallTime,
+    pub game: GameTime,
+    pub kind: TextKind,
+    pub prose: Prose,
+    /// The bytes at its start that are news. The rest is filler.
+    pub news_length: usize,
+    /// The events that it tells of.
+    pub events: Vec<EventId>,
+    /// The host reports when this text has left, as that starts the dilemma's timer.
+    pub asks: Option<DilemmaId>,
+    /// The host hands this back if the text never leaves.
+    pub receipt: Receipt,
+}
+
+/// Why a text was sent, the most pressing first.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum TextKind {
+    /// The reply to HELP, REPORT or BLOCK, which no budget may hold back.
+    Safety,
+    Staff,
+    Reply,
+    News,
+    Speech,
+    /// The start or end of a day or of the game, which everyone gets at once.
+    Day,
+}
+
+impl TextKind {
+    /// Whether it answers something that the player sent.
+    pub fn is_asked_for(self) -> bool {
+        matches!(self, Self::Safety | Self::Reply)
+    }
+}

@@ -1,0 +1,147 @@
+//! What a player saw others do. It never makes a text of its own, but is the first filler in any.
+
+use serde::{Deserialize, Serialize};
+
+use super::mind::{Draft, Mind, Told};
+use super::page::Page;
+use crate::game::{Game, GameEvent, Happening, Status};
+use crate::ids::{PlayerId, ThingId};
+use crate::town::Wording;
+
+/// More would never fit, and the oldest matter least.
+const MOST_NOTICES: usize = 6;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Notice {
+    who: PlayerId,
+    seen: Seen,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Seen {
+    Arriving,
+    Leaving,
+    LeavingTown,
+    Resting,
+    Waking,
+    PickingUp(ThingId),
+    Dropping(ThingId),
+    Collapsing,
+    Recovering,
+    /// The reader's own thing, as they collapsed.
+    LettingGo(ThingId),
+}
+
+/// Puts what `event` showed into the minds of those who saw it.
+pub fn witness(game: &mut Game, event: &GameEvent) {
+    let Some(who) = event.player else { return };
+    let seen = match &event.what {
+        Happening::Arrived(_) => Seen::Arriving,
+        Happening::SetOff { .. } | Happening::SteppedAway => Seen::Leaving,
+        Happening::LeftTown | Happening::Removed => Seen::LeavingTown,
+        Happening::RestBegan { .. } => Seen::Resting,
+        Happening::Woke => Seen::Waking,
+        Happening::PickedUp { thing } => Seen::PickingUp(thing.clone()),
+        Happening::Dropped { thing } => Seen::Dropping(thing.clone()),
+        Happening::Collapsed { let_go } => {
+            if let Some(thing) = let_go {
+                game.players
+                    .edit(who)
+                    .mind
+                    .notice(Notice { who, seen: Seen::LettingGo(thing.clone()) });
+            }
+            Seen::Collapsing
+        }
+        Happening::Recovered => Seen::Recovering,
+        _ => return,
+    };
+    for &witness in &event.witnesses {
+        game.players.edit(witness).mind.notice(Notice { who, seen: seen.clone() });
+    }
+}
+
+impl Mind {
+    fn notice(&mut self, new: Notice) {
+        use Seen::{
+            Arriving, Collapsing, Dropping, Leaving, PickingUp, Recovering, Resting, Waking,
+        };
+        let undoes = |old: &Notice| match (&old.seen, &new.seen) {
+            _ if old.who != new.who => false,
+            (Arriving, Leaving) | (Leaving, Arriving) | (Resting, Waking) | (Waking, Resting) => {
+                true
+            }
+            (Collapsing, Recovering) | (Recovering, Collapsing) => true,
+            (PickingUp(one), Dropping(other)) | (Dropping(one), PickingUp(other)) => one == other,
+            _ => false,
+        };
+        // What was done and undone before the player heard of it is no news.
+        if let Some(undone) = self.notices.iter().position(undoes) {
+            self.notices.remove(undone);
+        } else {
+            self.notices.push(new);
+            self.notices.drain(..self.notices.len().saturating_sub(MOST_NOTICES));
+        }
+    }
+}
+
+impl Notice {
+    pub(super) fn is_own(&self) -> bool {
+        matches!(self.seen, Seen::LettingGo(_))
+    }
+
+    pub(super) fn is_still_true(&self, game: &Game, reader: PlayerId) -> bool {
+        let (they, you) = (&game.players[self.who], &game.players[reader]);
+        let is_here = they.silo == you.silo && they.is_active();
+        let lies_here = |thing| game.things_by(reader).any(|(lying, _)| lying == thing);
+        let holds = match &self.seen {
+            Seen::Arriving | Seen::Waking => is_here,
+            Seen::Leaving => they.silo != you.silo,
+            Seen::LeavingTown => true,
+            Seen::Resting => they.silo == you.silo && they.status == Status::Resting,
+            Seen::PickingUp(thing) => is_here && game.held(self.who) == Some(thing),
+            Seen::Dropping(thing) => lies_here(thing),
+            Seen::Collapsing => is_here && they.is_incapacitated(),
+            Seen::Recovering => is_here && !they.is_incapacitated(),
+            Seen::LettingGo(_) => you.held.is_none(),
+        };
+        holds && !you.apart_from.contains(&self.who)
+    }
+
+    /// In full, a newcomer is described as well as named.
+    pub(super) fn draft(&self, page: Page<'_>, in_full: bool) -> Draft {
+        let page = page.player(self.who).brief(!in_full);
+        match &self.seen {
+            Seen::Arriving => {
+                page.piece(&page.listed_player(self.who, in_full)).say(Wording::SawArrive)
+            }
+            Seen::Leaving => page.say(Wording::SawLeave),
+            Seen::LeavingTown => page.say(Wording::SawLeaveTown),
+            Seen::Resting => page.say(Wording::SawRest),
+            Seen::Waking => page.say(Wording::SawWake),
+            Seen::PickingUp(it) => {
+                page.thing(it).say(page.if_clothing(it, Wording::SawPutOn, Wording::SawPickUp))
+            }
+            Seen::Dropping(it) => {
+                page.thing(it).say(page.if_clothing(it, Wording::SawTakeOff, Wording::SawDrop))
+            }
+            Seen::Collapsing => page.say(Wording::SawCollapse),
+            Seen::Recovering => page.say(Wording::SawRecover),
+            Seen::LettingGo(it) => page.thing(it).say(Wording::LetGo),
+        }
+    }
+
+    /// Brings what the reader knows up to date, so that no list repeats this.
+    pub(super) fn mark(&self, told: &mut Told) {
+        match (&self.seen, &mut told.company) {
+            (Seen::Arriving | Seen::Waking, Some(company)) => drop(company.insert(self.who)),
+            (Seen::Leaving | Seen::LeavingTown | Seen::Resting, Some(company)) => {
+                drop(company.remove(&self.who))
+            }
+            (Seen::Dropping(thing) | Seen::LettingGo(thing), _) => {
+                drop(told.things.insert(thing.clone()))
+            }
+            _ => {}
+        }
+    }
+}

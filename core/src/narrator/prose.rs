@@ -1,0 +1,125 @@
+//! Text that knows whose words are in it, so that a person can be erased from it.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::ids::PlayerId;
+use crate::sms;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Prose {
+    text: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    quotes: Vec<Quote>,
+}
+
+/// A player's name, description, answer or speech, within a text.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Quote {
+    pub bytes: Range<usize>,
+    pub author: PlayerId,
+}
+
+impl Prose {
+    /// Words of the town's or of staff.
+    pub fn plain(text: impl Into<String>) -> Self {
+        Self { text: text.into(), quotes: Vec::new() }
+    }
+
+    pub fn by(author: PlayerId, text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self { quotes: vec![Quote { bytes: 0..text.len(), author }], text }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    pub fn quotes(&self) -> &[Quote] {
+        &self.quotes
+    }
+
+    /// The same, with `mark` wherever `author`'s words stood.
+    pub fn without(&self, author: PlayerId, mark: &str) -> Self {
+        let (mut blanked, mut done) = (Self::default(), 0);
+        let part = |bytes: Range<usize>| self.text.get(bytes).unwrap_or_default();
+        for quote in &self.quotes {
+            blanked.push(part(done..quote.bytes.start));
+            match quote.author == author {
+                true => blanked.push(mark),
+                false => blanked.append(&Self::by(quote.author, part(quote.bytes.clone()))),
+            }
+            done = quote.bytes.end;
+        }
+        blanked.push(part(done..self.text.len()));
+        blanked
+    }
+
+    pub(super) fn push(&mut self, text: &str) {
+        self.text.push_str(text);
+    }
+
+    pub(super) fn append(&mut self, other: &Self) {
+        let offset = self.text.len();
+        self.text.push_str(&other.text);
+        self.quotes.extend(other.quotes.iter().map(|quote| Quote {
+            bytes: quote.bytes.start + offset..quote.bytes.end + offset,
+            author: quote.author,
+        }));
+    }
+
+    /// Makes a capital of the character at `offset`, within GSM if it was in GSM.
+    pub(super) fn capitalise(&mut self, offset: usize) {
+        let Some(letter) = self.text[offset..].chars().next().filter(|c| c.is_lowercase()) else {
+            return;
+        };
+        // Georgian has capitals for headings only.
+        if ('\u{10a0}'..='\u{10ff}').contains(&letter) {
+            return;
+        }
+        let mut capital: String = letter.to_uppercase().collect();
+        if sms::septets(letter).is_some() {
+            capital = sms::gsm_spelling(&capital);
+        }
+        self.text.replace_range(offset..offset + letter.len_utf8(), &capital);
+        let bounds = self.quotes.iter_mut().flat_map(|it| [&mut it.bytes.start, &mut it.bytes.end]);
+        for bound in bounds.filter(|bound| **bound > offset) {
+            *bound = *bound + capital.len() - letter.len_utf8();
+        }
+    }
+
+    /// Whether what comes next would begin a sentence.
+    pub(super) fn is_between_sentences(&self) -> bool {
+        let before = self.text.strip_suffix(' ').map(|text| text.trim_end_matches('"'));
+        self.is_empty()
+            || before.is_some_and(|text| text.ends_with(['.', '!', '?']) && !text.ends_with("..."))
+    }
+
+    /// Whether its last sentence has yet to be given a stop.
+    pub(super) fn is_unfinished(&self) -> bool {
+        let last = self.text.trim_end_matches(['"', ')', '\'']).chars().last();
+        last.is_some_and(|last| !".!?:。！？؟।-".contains(last))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_player_can_be_blanked_from_a_text() {
+        let (ada, bo) = (PlayerId(1), PlayerId(2));
+        let mut prose = Prose::by(ada, "àda");
+        prose.push(" greets ");
+        prose.append(&Prose::by(bo, "Bo"));
+        prose.capitalise(0);
+        assert_eq!(prose.as_str(), "Ada greets Bo");
+        assert_eq!(prose.without(ada, "...").as_str(), "... greets Bo");
+        assert_eq!(prose.without(ada, "?").without(bo, "?").as_str(), "? greets ?");
+    }
+}

@@ -1,0 +1,2 @@
+pub mod cli;
+pub mod towns;

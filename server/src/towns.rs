@@ -1,0 +1,105 @@
+//! Finding a town's files: in a folder, in one file, or in this binary.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Context, Result, bail};
+use figurines_core::town::{self, Bases, Loaded, MAX_FILE_BYTES, Problem, Release, SourceFile};
+use include_dir::{Dir, include_dir};
+
+static CONTENT: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../content");
+const BUNDLED: &str = "low-marram";
+const MOST_FILES: usize = 2_000;
+const DEEPEST_FOLDER: usize = 8;
+
+pub static BASES: LazyLock<Bases> =
+    LazyLock::new(|| Bases::read(&embedded("base")).expect("the bases are checked by the tests"));
+
+/// The files of the town at `path`, or with none of the bundled one, in the order of their names.
+pub fn files(path: Option<&Path>) -> Result<Vec<SourceFile>> {
+    let Some(path) = path else { return Ok(embedded(BUNDLED)) };
+    if !path.is_dir() {
+        return Ok(vec![read(path)?]);
+    }
+    let mut files = Vec::new();
+    gather(path, 0, &mut files)?;
+    if files.is_empty() {
+        bail!(
+            "there are no .toml files in {}; name a town's folder, or its .json file",
+            path.display()
+        );
+    }
+    Ok(files)
+}
+
+pub fn load(path: Option<&Path>) -> Result<Loaded> {
+    Ok(town::load(&files(path)?, &BASES))
+}
+
+/// The town ready to play, or all of its errors.
+pub fn release(path: Option<&Path>) -> Result<Arc<Release>> {
+    playable(load(path)?)
+}
+
+pub fn playable(loaded: Loaded) -> Result<Arc<Release>> {
+    let errors = || {
+        format!(
+            "the town cannot be played:\n{}",
+            listed(loaded.problems.iter().filter(|it| it.is_error()))
+        )
+    };
+    loaded.release.map(Arc::new).with_context(errors)
+}
+
+pub fn listed<'a>(problems: impl IntoIterator<Item = &'a Problem>) -> String {
+    problems.into_iter().map(Problem::to_string).collect::<Vec<_>>().join("\n")
+}
+
+/// Reads no more than it takes to know that a file is too large.
+pub fn read(path: &Path) -> Result<SourceFile> {
+    use std::io::Read;
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(SourceFile::new(path.display().to_string(), bytes))
+}
+
+fn gather(folder: &Path, depth: usize, files: &mut Vec<SourceFile>) -> Result<()> {
+    let entries =
+        std::fs::read_dir(folder).and_then(|it| it.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<_> = entries.with_context(|| format!("cannot read {}", folder.display()))?;
+    paths.sort();
+    for path in paths {
+        // Editors and macOS leave hidden copies beside the real files.
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        if name.starts_with(['.', '~', '#']) || name == "__macosx" {
+            continue;
+        } else if depth > DEEPEST_FOLDER || files.len() > MOST_FILES {
+            bail!(
+                "a town has up to {MOST_FILES} files, {DEEPEST_FOLDER} folders deep; is {} a town?",
+                folder.display()
+            );
+        } else if path.is_dir() {
+            gather(&path, depth + 1, files)?;
+        } else if name.ends_with(".toml") {
+            files.push(read(&path)?);
+        }
+    }
+    Ok(())
+}
+
+fn embedded(folder: &str) -> Vec<SourceFile> {
+    let (mut folders, mut files) = (Vec::from_iter(CONTENT.get_dir(folder)), Vec::new());
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        files.extend(
+            folder.files().filter(|file| file.path().extension().is_some_and(|it| it == "toml")),
+        );
+    }
+    files.sort_by_key(|file| file.path());
+    let named = |file: &include_dir::File<'_>| {
+        SourceFile::new(file.path().display().to_string(), file.contents())
+    };
+    files.into_iter().map(named).collect()
+}
