@@ -1,1 +1,79 @@
-fn main() {}
+//! Gathers what the browser needs into `OUT_DIR/pages`, for the binary to embed.
+//!
+//! The WebAssembly bundles are built for a release, or when `FIGURINES_BUNDLES` is set. Leaving
+//! them out otherwise keeps `cargo test` and `cargo clippy` quick, and lets them run without the
+//! WebAssembly target.
+
+use std::hash::{DefaultHasher, Hasher};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use wasm_bindgen_cli_support::Bindgen;
+
+const TARGET: &str = "wasm32-unknown-unknown";
+/// Each bundle's name, and the package that it is built from.
+const BUNDLES: [(&str, &str); 2] = [("app", "figurines-web"), ("board", "figurines-board")];
+
+fn main() -> Result<()> {
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let pages = out.join("pages");
+    _ = fs::remove_dir_all(&pages);
+    println!("cargo::rerun-if-changed=../content");
+    println!("cargo::rerun-if-env-changed=FIGURINES_BUNDLES");
+    println!("cargo::rustc-check-cfg=cfg(bundles)");
+
+    let mut tag = DefaultHasher::new();
+    for folder in ["../style", "../web-app/page", "../board-wasm/page"] {
+        println!("cargo::rerun-if-changed={folder}");
+        copy(Path::new(folder), &pages, &mut tag)?;
+    }
+    let is_release = env::var("PROFILE")? == "release";
+    if is_release || env::var_os("FIGURINES_BUNDLES").is_some() {
+        // OUT_DIR is TARGET_DIR/PROFILE/build/PACKAGE/out, and the outer cargo has PROFILE locked.
+        let target_dir = out.ancestors().nth(4).unwrap_or(&out).join("pages");
+        bundle(if is_release { "pages" } else { "pages-dev" }, &target_dir, &pages, &mut tag)?;
+        println!("cargo::rustc-cfg=bundles");
+    }
+    println!("cargo::rustc-env=FIGURINES_PAGES_TAG={:x}", tag.finish());
+    Ok(())
+}
+
+fn copy(from: &Path, to: &Path, tag: &mut DefaultHasher) -> Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from).with_context(|| format!("cannot read {}", from.display()))? {
+        let entry = entry?;
+        if entry.path().is_dir() {
+            copy(&entry.path(), &to.join(entry.file_name()), tag)?;
+        } else {
+            let bytes = fs::read(entry.path())?;
+            tag.write(&bytes);
+            fs::write(to.join(entry.file_name()), bytes)?;
+        }
+    }
+    Ok(())
+}
+
+fn bundle(profile: &str, target_dir: &Path, pages: &Path, tag: &mut DefaultHasher) -> Result<()> {
+    for source in ["../core/src", "../live", "../web-app", "../board-wasm", "../Cargo.lock"] {
+        println!("cargo::rerun-if-changed={source}");
+    }
+    let status = Command::new(env::var("CARGO")?)
+        .args(["build", "--locked", "--target", TARGET, "--profile", profile, "--target-dir"])
+        .arg(target_dir)
+        .args(BUNDLES.iter().flat_map(|(_, package)| ["--package", package]))
+        .current_dir("..")
+        .env_remove("CARGO_ENCODED_RUSTFLAGS")
+        .env_remove("RUSTC_WORKSPACE_WRAPPER")
+        .status()?;
+    ensure!(status.success(), "the browser bundles did not build; they need `rustup target add {TARGET}`");
+    for (name, package) in BUNDLES {
+        let module = target_dir.join(TARGET).join(profile).join(package).with_extension("wasm");
+        tag.write(&fs::read(&module)?);
+        let mut bindgen = Bindgen::new();
+        bindgen.input_path(module).out_name(name).web(true)?.omit_default_module_path(false);
+        bindgen.remove_name_section(profile == "pages").generate(pages)?;
+    }
+    Ok(())
+}

@@ -8,8 +8,9 @@
 pub mod api;
 pub mod board;
 pub mod bots;
-mod dice;
+pub mod dice;
 pub mod game;
+mod hints;
 pub mod ids;
 pub mod narrator;
 pub mod parser;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Health, Place, PlayTimes, Spot, Thrift, TimerKind};
+use super::{Culprit, Health, Place, PlayTimes, Spot, Thrift, TimerKind};
 use crate::ids::{
     CriterionId, DescriptionId, DestinationId, DilemmaId, EventId, MissionId, PlayerId, ReleaseId,
     ThingId,
@@ -59,7 +59,7 @@ pub enum Happening {
     Published,
     Tuned,
     ThriftChanged(Thrift),
-    SetAside,
+    SetAside(Culprit),
 
     // A player's days.
     Registered,
@@ -313,7 +313,7 @@ impl Happening {
             Self::Died => Some(Alert::LastText),
             Self::Struggling { .. } => Some(Alert::NotUnderstood),
             Self::WroteToStaff { .. } => Some(Alert::Feedback),
-            Self::SetAside => Some(Alert::Fault),
+            Self::SetAside(_) => Some(Alert::Fault),
             _ => None,
         }
     }

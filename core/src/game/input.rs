@@ -15,8 +15,8 @@ pub enum Input {
     Tick {
         limit: u32,
     },
-    /// Pass over the next thing that is due, because it made the engine panic.
-    SetAside,
+    /// The engine panicked on something, which the host now passes over.
+    SetAside(Culprit),
     /// The host was not running from `since` until now.
     Resumed {
         since: WallTime,
@@ -45,6 +45,15 @@ pub enum Input {
     },
     SetThrift(Thrift),
     Staff(StaffAction),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Culprit {
+    /// An input, in whose place this one stands.
+    Input,
+    /// The next thing that is due.
+    Timer,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub use event::{
     Alert, Arrival, Cast, Cause, Choice, GameEvent, Happening, Ignored, Refusal, Standstill,
 };
-pub use input::{Input, Rejection, StaffAction, Thrift};
+pub use input::{Culprit, Input, Rejection, StaffAction, Thrift};
 pub use registration::{
     AgeBand, Consent, MAX_ANSWER_LENGTH, MAX_DESCRIPTION_LENGTH, MAX_NICKNAME_LENGTH, PlayTimes,
     Profile, Pronouns, Registration, RegistrationError,

@@ -111,7 +111,7 @@ pub enum RegistrationError {
     #[error("An answer can have up to {MAX_ANSWER_LENGTH} characters.")]
     AnswerTooLong(QuestionId),
     #[error("Other players read this, so leave out phone numbers, e-mail addresses and links.")]
-    HasContactDetails,
+    HasContactDetails(String),
     #[error("Nobody can join without agreeing to take part.")]
     NoConsent,
     #[error("The town asks no question `{0}`.")]
@@ -120,6 +120,21 @@ pub enum RegistrationError {
     NoSuchFigurine(FigurineId),
     #[error("The town cannot be played in `{0}`.")]
     NoSuchLanguage(LanguageId),
+}
+
+impl RegistrationError {
+    /// The field of the registration that is at fault.
+    pub fn field(&self) -> String {
+        match self {
+            Self::NoNickname | Self::NicknameTooLong | Self::NicknameTaken => "nickname".into(),
+            Self::NoDescription | Self::DescriptionTooLong => "description".into(),
+            Self::AnswerTooLong(id) | Self::NoSuchQuestion(id) => format!("answers.{id}"),
+            Self::HasContactDetails(field) => field.clone(),
+            Self::NoConsent => "consent".into(),
+            Self::NoSuchFigurine(_) => "figurine".into(),
+            Self::NoSuchLanguage(_) => "language".into(),
+        }
+    }
 }
 
 impl Registration {
@@ -192,7 +207,7 @@ fn words(
     if words.graphemes(true).count() > most || words.chars().count() > 3 * most {
         Err(too_long)
     } else if has_contact_details(&words) {
-        Err(RegistrationError::HasContactDetails)
+        Err(RegistrationError::HasContactDetails(too_long.field()))
     } else {
         Ok(words)
     }

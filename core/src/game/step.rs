@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::rules::Occurrence;
 use super::state::Alarm;
-use super::{Cause, Game, GameEvent, Happening, InUse, Input, Place, Rejection, TimerKind};
+use super::{Cause, Culprit, Game, GameEvent, Happening, InUse, Input, Place, Rejection, TimerKind};
 use crate::ids::PlayerId;
 use crate::narrator::{self, OutgoingText};
 use crate::time::{GameTime, WallTime};
@@ -57,7 +57,7 @@ impl Game {
         let now = now.max(self.world.now);
         match *input {
             Input::Tick { limit } => self.catch_up(now, limit),
-            Input::SetAside => self.set_aside(now),
+            Input::SetAside(culprit) => self.set_aside(now, culprit),
             Input::Resumed { since } => {
                 self.catch_up(since.min(now), u32::MAX);
                 self.act(Cause::Host, |game| game.resume(now));
@@ -100,7 +100,7 @@ impl Game {
                 game.announce(Happening::ThriftChanged(*thrift));
             }),
             Input::Staff(action) => self.act(Cause::Staff, |game| game.obey(action))?,
-            Input::Tick { .. } | Input::SetAside | Input::Resumed { .. } => {}
+            Input::Tick { .. } | Input::SetAside(_) | Input::Resumed { .. } => {}
         }
         Ok(())
     }
@@ -158,15 +158,15 @@ impl Game {
         });
     }
 
-    fn set_aside(&mut self, until: WallTime) {
-        match self.advance_to_due(until) {
+    fn set_aside(&mut self, until: WallTime, culprit: Culprit) {
+        match (culprit == Culprit::Timer).then(|| self.advance_to_due(until)).flatten() {
             Some(Due::Round) => drop(self.next_in_round()),
             Some(Due::Scopes(start)) => self.pass_scopes(start),
             Some(Due::Alarm { alarm, .. }) => self.cancel(alarm),
             // Without its openings and closings there is no game to go on with.
             Some(Due::Calendar) | None => {}
         }
-        self.act(Cause::Host, |game| game.announce(Happening::SetAside));
+        self.act(Cause::Host, |game| game.announce(Happening::SetAside(culprit)));
     }
 
     /// Applies a rule and all that follows from it, then lets the narrator tell of it.

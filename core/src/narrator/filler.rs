@@ -11,7 +11,7 @@ use super::refusals::keyword_in_capitals;
 use crate::game::{Game, Health, Place};
 use crate::ids::PlayerId;
 use crate::sms;
-use crate::town::{Keyword, Letter, Wording};
+use crate::town::Wording;
 
 /// What news is about, which decides its filler.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -238,16 +238,7 @@ impl Filling<'_> {
     fn dilemma(&mut self) -> Option<()> {
         let page = self.page();
         let dilemma = page.edition.dilemma(self.game.players[self.reader].dilemma.as_ref()?)?;
-        let letters = dilemma.letters().map(|letter| {
-            keyword_in_capitals(
-                page,
-                match letter {
-                    Letter::A => Keyword::AnswerA,
-                    Letter::B => Keyword::AnswerB,
-                    Letter::C => Keyword::AnswerC,
-                },
-            )
-        });
+        let letters = dilemma.letters().map(|letter| keyword_in_capitals(page, letter.keyword()));
         let plain =
             page.piece(&page.join(letters, &page.edition.grammar.or)).say(Wording::DilemmaOpen);
         let drafts = dilemma.reminder.iter().map(|reminder| page.tell(reminder)).chain([plain]);

@@ -98,6 +98,10 @@ impl Side {
 }
 
 impl Destination {
+    pub fn label(&self) -> &str {
+        self.label.as_ref().unwrap_or(&self.name)
+    }
+
     pub fn has_inside(&self) -> bool {
         self.descriptions.iter().any(|description| description.inside.is_some())
     }

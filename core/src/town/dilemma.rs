@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Effect, Scope, Wordings};
+use super::{Effect, Keyword, Scope, Wordings};
 use crate::ids::{ArcId, DilemmaId};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -39,6 +39,14 @@ pub enum Letter {
 
 impl Letter {
     pub const ALL: [Self; 3] = [Self::A, Self::B, Self::C];
+
+    pub fn keyword(self) -> Keyword {
+        match self {
+            Self::A => Keyword::AnswerA,
+            Self::B => Keyword::AnswerB,
+            Self::C => Keyword::AnswerC,
+        }
+    }
 
     /// Its key in a town file.
     pub fn key(self) -> &'static str {

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Town;
 use crate::ids::DestinationId;
 
 /// From the table's top left corner: right, then down.
@@ -65,6 +66,26 @@ impl Default for Map {
 impl Map {
     pub fn footprint(&self, destination: &DestinationId) -> Option<&Footprint> {
         self.footprints.iter().find(|footprint| footprint.destination == *destination)
+    }
+}
+
+impl Town {
+    /// The map, with any destinations that it lacks set out in rows, so that a town can be
+    /// watched before it has been drawn.
+    pub fn laid_out_map(&self) -> Map {
+        let mut map = self.map.clone();
+        let unplaced: Vec<_> = self.destinations.iter().filter(|it| map.footprint(&it.id).is_none()).collect();
+        let across = unplaced.len().saturating_sub(1).isqrt() + 1;
+        let middle = |side: u16, cell: usize| (usize::from(side) * (2 * cell + 1) / (2 * across)) as u16;
+        for (index, destination) in unplaced.into_iter().enumerate() {
+            map.footprints.push(Footprint {
+                destination: destination.id.clone(),
+                at: [middle(map.size[0], index % across), middle(map.size[1], index / across)],
+                size: usual_size(),
+                silhouette: None,
+            });
+        }
+        map
     }
 }
 

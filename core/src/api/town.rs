@@ -1,0 +1,42 @@
+//! What anyone may know of a town. None of its story is here.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::ids::DestinationId;
+use crate::town::{Figurine, Map, Question, Release};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TownView {
+    pub name: String,
+    pub invitation: Option<String>,
+    pub map: Map,
+    pub places: Vec<PlaceName>,
+    pub figurines: Vec<Figurine>,
+    pub questions: Vec<Question>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PlaceName {
+    pub id: DestinationId,
+    pub label: String,
+}
+
+impl TownView {
+    pub fn of(release: &Release) -> Self {
+        let town = &release.town;
+        let places = town.destinations.iter().map(|it| PlaceName { id: it.id.clone(), label: it.label().to_owned() });
+        Self {
+            name: town.about.name.to_string(),
+            invitation: town.about.invitation.as_deref().map(str::to_owned),
+            map: town.laid_out_map(),
+            places: places.collect(),
+            figurines: town.figurines.clone(),
+            questions: town.questions.clone(),
+        }
+    }
+
+    pub fn label(&self, destination: &DestinationId) -> &str {
+        self.places.iter().find(|place| place.id == *destination).map_or("", |place| &place.label)
+    }
+}

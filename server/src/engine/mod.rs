@@ -1,0 +1,138 @@
+//! The one task that owns the game. It plays inputs in batches, and commits each batch whole.
+
+mod turn;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use figurines_core::game::{Game, Input, Outcome};
+use figurines_core::time::{Span, WallTime};
+use figurines_core::town::Release;
+use tokio::sync::mpsc;
+use turn::{Load, Panic};
+
+use crate::host::{Host, Question};
+use crate::store::{Batch, Entry, Fenced, Running, Step};
+
+/// How often an idle engine notes that it is running. An outage is known to within this.
+const HEARTBEAT: Span = Span::seconds(5);
+const FIRST_PAUSE: Duration = Duration::from_millis(20);
+const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+
+/// [`Game::step`], unless a test stands in rules that panic.
+pub type Rules = fn(&mut Game, WallTime, &Input) -> Outcome;
+
+pub struct Engine {
+    host: Host,
+    running: Running,
+    questions: mpsc::Receiver<Question>,
+    rules: Rules,
+    /// The last `alive_at` that was committed.
+    noted_alive: WallTime,
+    /// After a panic, each step is committed alone, so that the next panic names its cause.
+    is_careful: bool,
+}
+
+impl Engine {
+    pub(crate) fn new(host: Host, running: Running, questions: mpsc::Receiver<Question>) -> Self {
+        let noted_alive = running.progress.alive_at;
+        Self { host, running, questions, rules: Game::step, noted_alive, is_careful: false }
+    }
+
+    pub fn with_rules(self, rules: Rules) -> Self {
+        Self { rules, ..self }
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.running.game
+    }
+
+    /// Plays until the host stops, which it lets the batch in hand finish first. It fails only if
+    /// another engine has taken over.
+    pub async fn run(mut self) -> Result<()> {
+        let mut pause = FIRST_PAUSE;
+        while !self.host.is_stopping() {
+            match self.turn().await {
+                Ok(load) => {
+                    pause = FIRST_PAUSE;
+                    self.rest(load).await;
+                }
+                Err(error) if error.is::<Fenced>() => return Err(error),
+                Err(error) => self.recover(error, &mut pause).await?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays all that waits, and then goes over to `release`.
+    pub async fn publish(&mut self, release: Arc<Release>) -> Result<()> {
+        while self.turn().await? == Load::Busy {}
+        let (game, town) = (&mut self.running.game, release.authored().clone());
+        let outcome = game.publish(release)?;
+        let step = Step { key: None, at: game.now(), entry: Entry::Publish(game.release_id()), outcome, fault: None };
+        self.commit(Batch { steps: vec![step], town: Some(town), ..Batch::default() }).await
+    }
+
+    /// Answers questions, and if nothing is due waits until something is. The game is as it was
+    /// committed here, so nothing is shown that could yet be lost.
+    async fn rest(&mut self, load: Load) {
+        if load == Load::Busy {
+            for _ in 0..self.questions.len() {
+                self.questions.try_recv().into_iter().for_each(|question| question(&self.running.game));
+            }
+            return tokio::task::yield_now().await;
+        }
+        self.is_careful = false;
+        let heartbeat = self.noted_alive + HEARTBEAT;
+        let until = self.game().next_deadline().map_or(heartbeat, |deadline| deadline.min(heartbeat));
+        let mut alarm = std::pin::pin!(tokio::time::sleep((until - self.host.now()).min(HEARTBEAT).into()));
+        loop {
+            tokio::select! {
+                Some(question) = self.questions.recv() => question(&self.running.game),
+                () = &mut alarm => return,
+                () = self.host.inbox_filled() => return,
+                () = self.host.stopped() => return,
+            }
+        }
+    }
+
+    /// Memory is ahead of the database, so it is thrown away and read again.
+    async fn recover(&mut self, mut error: anyhow::Error, pause: &mut Duration) -> Result<()> {
+        loop {
+            tracing::error!("the batch was dropped, and will be played again: {error:#}");
+            tokio::select! {
+                () = tokio::time::sleep(*pause) => *pause = (*pause * 2).min(LONGEST_PAUSE),
+                () = self.host.stopped() => return Ok(()),
+            }
+            let result = match (self.reload().await, error.downcast::<Panic>()) {
+                (Ok(()), Ok(panic)) if std::mem::replace(&mut self.is_careful, true) => self.set_aside(panic).await,
+                (result, _) => result,
+            };
+            match result {
+                Err(next) if !next.is::<Fenced>() => error = next,
+                result => return result,
+            }
+        }
+    }
+
+    async fn reload(&mut self) -> Result<()> {
+        let stored = self.host.store().load().await?;
+        anyhow::ensure!(stored.progress.fence == self.running.progress.fence, Fenced);
+        (self.noted_alive, self.running) = (stored.progress.alive_at, stored);
+        Ok(())
+    }
+
+    async fn commit(&mut self, mut batch: Batch) -> Result<()> {
+        let Running { game, progress } = &mut self.running;
+        if !batch.steps.is_empty() {
+            batch.records = game.take_changes();
+        }
+        progress.last_input += batch.steps.len() as i64;
+        progress.release = game.release_id();
+        self.host.store().commit(&batch, *progress).await?;
+        self.noted_alive = progress.alive_at;
+        self.host.committed(&batch);
+        Ok(())
+    }
+}

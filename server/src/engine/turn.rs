@@ -1,0 +1,125 @@
+//! One batch: the inputs that wait, each at the time that it came in, and all that fell due between.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use anyhow::Result;
+use figurines_core::game::{Culprit, Input};
+use figurines_core::time::WallTime;
+
+use super::{Engine, HEARTBEAT};
+use crate::store::{Batch, Entry, InputKey, Pending, Step};
+
+/// These bound a transaction, and so how long a webhook can wait for the database.
+const MOST_INPUTS: u32 = 256;
+const MOST_TICKS: usize = 8;
+const DUE_PER_TICK: u32 = 32;
+
+#[derive(Debug, PartialEq)]
+pub enum Load {
+    /// More may be waiting.
+    Busy,
+    Idle,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the engine panicked: {message}")]
+pub struct Panic {
+    /// The input in the inbox, or none for something that was due.
+    key: Option<InputKey>,
+    at: WallTime,
+    message: String,
+}
+
+impl Engine {
+    pub(super) async fn turn(&mut self) -> Result<Load> {
+        // Read first, so that whatever was acknowledged before it is in the inbox below.
+        let now = self.host.now();
+        let limit = if self.is_careful { 1 } else { MOST_INPUTS };
+        let pending = self.host.store().pending(limit).await?;
+        let mut turn = Turn { is_whole: pending.len() < limit as usize, engine: self, batch: Batch::default(), ticks: 0 };
+        turn.play(pending, now)?;
+        let Turn { batch, is_whole, .. } = turn;
+        let is_idle = is_whole && batch.steps.is_empty();
+        if !is_idle || self.running.progress.alive_at - self.noted_alive >= HEARTBEAT {
+            self.commit(batch).await?;
+        }
+        Ok(if is_idle { Load::Idle } else { Load::Busy })
+    }
+
+    /// Passes over what made the engine panic, so that play can go on.
+    pub(super) async fn set_aside(&mut self, Panic { key, at, message }: Panic) -> Result<()> {
+        let what = key.as_ref().map_or("a timer", InputKey::as_str);
+        tracing::error!("{what} has been set aside, and play goes on; please report this fault");
+        let input = Input::SetAside(if key.is_some() { Culprit::Input } else { Culprit::Timer });
+        let outcome = self.running.game.step(at, &input);
+        let step = Step { key, at, entry: Entry::Input(input), outcome, fault: Some(message.replace('\0', "")) };
+        self.commit(Batch { steps: vec![step], ..Batch::default() }).await
+    }
+}
+
+struct Turn<'a> {
+    engine: &'a mut Engine,
+    batch: Batch,
+    ticks: usize,
+    /// Whether the batch takes in all that there is to do.
+    is_whole: bool,
+}
+
+impl Turn<'_> {
+    fn play(&mut self, pending: Vec<Pending>, now: WallTime) -> Result<(), Panic> {
+        for Pending { key, received, entry } in pending {
+            if !self.catch_up(received)? {
+                return Ok(());
+            }
+            let unreadable = |message| Panic { key: Some(key.clone()), at: received, message };
+            match entry {
+                Ok(Entry::Input(input)) => self.step(Some(key), received, input)?,
+                Ok(Entry::Publish(_)) => return Err(unreadable("a release is in the inbox".into())),
+                Err(error) => return Err(unreadable(format!("{error:#}"))),
+            }
+        }
+        if self.is_whole {
+            self.catch_up(now)?;
+        }
+        Ok(())
+    }
+
+    /// Does what is due by `until`, and says whether the batch has room to go on.
+    fn catch_up(&mut self, until: WallTime) -> Result<bool, Panic> {
+        loop {
+            let (game, alive_at) = (self.engine.game(), self.engine.running.progress.alive_at);
+            let was_down = until - alive_at > game.tuning().delays.outage.max(HEARTBEAT + HEARTBEAT);
+            let horizon = if was_down { alive_at } else { until };
+            let is_due = game.next_deadline().is_some_and(|deadline| deadline <= horizon);
+            if self.ticks == MOST_TICKS || (self.engine.is_careful && !self.batch.steps.is_empty()) {
+                self.is_whole = false;
+                return Ok(false);
+            } else if is_due {
+                self.ticks += 1;
+                self.step(None, horizon, Input::Tick { limit: if self.engine.is_careful { 1 } else { DUE_PER_TICK } })?;
+                continue;
+            }
+            self.engine.running.progress.alive_at = alive_at.max(until);
+            if !was_down {
+                return Ok(true);
+            }
+            tracing::warn!("the server was down for {}, and the game clock stood still", until - alive_at);
+            self.step(None, until, Input::Resumed { since: alive_at })?;
+        }
+    }
+
+    fn step(&mut self, key: Option<InputKey>, at: WallTime, input: Input) -> Result<(), Panic> {
+        let (rules, game) = (self.engine.rules, &mut self.engine.running.game);
+        // A game that has panicked is never looked at again: the engine reloads it.
+        match catch_unwind(AssertUnwindSafe(|| rules(game, at, &input))) {
+            Ok(outcome) => {
+                self.batch.steps.push(Step { key, at, entry: Entry::Input(input), outcome, fault: None });
+                Ok(())
+            }
+            Err(cause) => {
+                let message = cause.downcast_ref::<String>().map(String::as_str).or(cause.downcast_ref::<&str>().copied());
+                Err(Panic { key, at, message: message.unwrap_or("for no stated reason").to_owned() })
+            }
+        }
+    }
+}

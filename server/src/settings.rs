@@ -1,0 +1,120 @@
+//! `figurines.toml`, in the data folder.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+use figurines_core::game::{Game, Setup};
+use figurines_core::ids::ScheduleId;
+use figurines_core::time::{Calendar, Span, TimeOfDay, WallTime, Zone};
+use figurines_core::town::{self, Release, Schedule, SpecialDay, Weekday};
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::towns;
+
+const FILE: &str = "figurines.toml";
+const TEMPLATE: &str = include_str!("settings.toml");
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Settings {
+    /// Without it, this machine's.
+    pub time_zone: Option<String>,
+    /// One of the town's schedules. Without it, the first.
+    pub schedule: Option<ScheduleId>,
+    /// Without it, a random one.
+    pub seed: Option<u64>,
+    pub calendar: Dates,
+    pub gateway: Gateway,
+}
+
+/// What the venue changes in the schedule's dates and hours.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Dates {
+    #[schemars(with = "Option<String>", extend("format" = "date"))]
+    first_day: Option<Date>,
+    #[schemars(range(min = 1, max = 366))]
+    days: Option<u16>,
+    opens: Option<TimeOfDay>,
+    closes: Option<TimeOfDay>,
+    closed_on: Option<Vec<Weekday>>,
+    special_day: Vec<SpecialDay>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Gateway {
+    pub kind: GatewayKind,
+    /// A text that has waited this long is not sent, and goes into the player's next recap.
+    pub stale_after: Span,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum GatewayKind {
+    /// Phones drawn on the front page.
+    Simulator,
+}
+
+impl Default for Gateway {
+    fn default() -> Self {
+        Self { kind: GatewayKind::Simulator, stale_after: Span::hours(1) }
+    }
+}
+
+impl Settings {
+    /// Reads the folder's settings. Where it has none, it is given a commented file of defaults.
+    pub fn in_folder(folder: &Path) -> Result<Self> {
+        let path = folder.join(FILE);
+        if !path.exists() {
+            std::fs::write(&path, TEMPLATE).with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        let settings: Self = town::read_settings(&towns::read(&path)?)
+            .map_err(|problems| anyhow!("the settings cannot be used:\n{}", towns::listed(&problems)))?;
+        settings.zone().with_context(|| path.display().to_string())?;
+        Ok(settings)
+    }
+
+    pub fn new_game(&self, release: Arc<Release>, now: WallTime) -> Result<Game> {
+        let (schedule, calendar) = self.plan(&release, now)?;
+        anyhow::ensure!(calendar.last_closing() > now, "the run's last day is past; change `first_day` in {FILE}");
+        let seed = self.seed.map_or_else(crate::random_seed, Ok)?;
+        Ok(Game::new(release, Setup { calendar, tuning: schedule.tuning, seed, now }))
+    }
+
+    /// Whether these settings give the dates and hours that `game` was made with.
+    pub fn agree_with(&self, game: &Game) -> bool {
+        let sessions = game.calendar().sessions();
+        let planned = sessions.first().and_then(|first| self.plan(game.release(), first.opens).ok());
+        planned.is_some_and(|(_, calendar)| calendar.sessions() == sessions)
+    }
+
+    fn plan(&self, release: &Release, now: WallTime) -> Result<(Schedule, Calendar)> {
+        let usual = release.schedule(self.schedule.as_ref()).with_context(|| {
+            let known: Vec<_> = release.town.schedules.iter().map(|it| format!("`{}`", it.id)).collect();
+            format!("the town has no such `schedule` as {FILE} names; it has: {}", known.join(", "))
+        })?;
+        let dates = &self.calendar;
+        let schedule = Schedule {
+            first_day: dates.first_day.or(usual.first_day),
+            days: dates.days.unwrap_or(usual.days),
+            opens: dates.opens.unwrap_or(usual.opens),
+            closes: dates.closes.unwrap_or(usual.closes),
+            closed_on: dates.closed_on.clone().unwrap_or(usual.closed_on),
+            special_days: [dates.special_day.clone(), usual.special_days].concat(),
+            ..usual
+        };
+        let zone = Zone::record(&self.zone()?, now.timestamp().context("the clock is out of range")?);
+        let calendar = Calendar::plan(&schedule, zone, now)?;
+        Ok((schedule, calendar))
+    }
+
+    fn zone(&self) -> Result<TimeZone> {
+        let Some(name) = &self.time_zone else { return Ok(TimeZone::system()) };
+        TimeZone::get(name.trim()).map_err(|_| anyhow!("`{name}` is no `time_zone`; write it like \"Europe/London\""))
+    }
+}

@@ -1,0 +1,146 @@
+//! Inputs that are on disk, and wait for the engine.
+
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use anyhow::{Result, anyhow};
+use figurines_core::api::{Direction, Line};
+use figurines_core::game::{Input, Rejection};
+use figurines_core::ids::{PlayerId, TextId};
+use figurines_core::time::WallTime;
+use sqlx::AnyConnection;
+
+use super::{Entry, Store, VERSION, player_column, player_from, read_body};
+
+/// Makes an input unique, so that storing it twice has one effect.
+#[derive(Debug, Clone, PartialEq)]
+pub struct InputKey(pub(super) String);
+
+const TEXT: &str = "text:";
+
+impl InputKey {
+    /// `delivery` is the gateway's id for it.
+    pub fn text(player: PlayerId, delivery: &str) -> Self {
+        Self(format!("{TEXT}{player}:{delivery}"))
+    }
+
+    pub fn approval(player: PlayerId) -> Self {
+        Self(format!("approval:{player}"))
+    }
+
+    pub(super) fn sign_up() -> Result<Self> {
+        Ok(Self(format!("sign-up:{:x}", crate::random_seed()?)))
+    }
+
+    pub(super) fn fate_of(text: TextId) -> Self {
+        Self(format!("fate:{text}"))
+    }
+
+    /// For what the engine does of its own accord.
+    pub(super) fn step(seq: i64) -> Self {
+        Self(format!("step:{seq}"))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// When an input came in, in microseconds. No two in one process are equal, so texts that are sent
+/// in quick succession are played in that order.
+#[derive(Debug, Clone, Copy)]
+pub struct Arrival(pub(super) i64);
+
+impl Arrival {
+    pub fn at(time: WallTime) -> Self {
+        static LAST: AtomicI64 = AtomicI64::new(0);
+        let micros = time.0.saturating_mul(1_000);
+        let next = |last: i64| if (micros..micros.saturating_add(999)).contains(&last) { last + 1 } else { micros };
+        let last = LAST.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |last| Some(next(last)));
+        Self(next(last.unwrap_or_else(|last| last)))
+    }
+
+    pub fn time(self) -> WallTime {
+        WallTime(self.0 / 1_000)
+    }
+}
+
+#[derive(Debug)]
+pub struct Pending {
+    pub key: InputKey,
+    pub received: WallTime,
+    pub entry: Result<Entry>,
+}
+
+/// What the engine made of an input: the player whom it was about, or why it had no effect.
+pub type Verdict = Result<Option<PlayerId>, Rejection>;
+
+impl Store {
+    /// Returns once the input is on disk.
+    pub async fn enqueue(&self, key: &InputKey, at: Arrival, input: Input) -> Result<()> {
+        insert(&mut *self.writers.acquire().await?, key, at, input).await
+    }
+
+    /// The oldest inputs that have not been played.
+    pub async fn pending(&self, limit: u32) -> Result<Vec<Pending>> {
+        let rows: Vec<(String, i64, i64, String)> =
+            sqlx::query_as("SELECT key, arrival, version, body FROM inputs WHERE seq IS NULL ORDER BY arrival LIMIT $1")
+                .bind(i64::from(limit))
+                .fetch_all(&self.readers)
+                .await?;
+        let pending = rows.into_iter().map(|(key, arrival, version, body)| Pending {
+            key: InputKey(key),
+            received: Arrival(arrival).time(),
+            entry: read_body(version, &body),
+        });
+        Ok(pending.collect())
+    }
+
+    /// None while the input waits.
+    pub async fn verdict(&self, key: &InputKey) -> Result<Option<Verdict>> {
+        let row: Option<(Option<i64>, Option<String>, Option<String>)> =
+            sqlx::query_as("SELECT player, rejection, fault FROM inputs WHERE key = $1 AND seq IS NOT NULL")
+                .bind(key.as_str())
+                .fetch_optional(&self.readers)
+                .await?;
+        let verdict = row.map(|row| match row {
+            (_, _, Some(fault)) => Err(anyhow!("the input was set aside: {fault}")),
+            (_, Some(rejection), _) => Ok(Err(serde_json::from_str(&rejection)?)),
+            (player, ..) => Ok(Ok(player.map(player_from).transpose()?)),
+        });
+        verdict.transpose()
+    }
+
+    /// The last texts that a player sent, played or not, newest first.
+    pub async fn texts_from(&self, player: PlayerId, limit: u32) -> Result<Vec<Line>> {
+        let rows: Vec<(String, i64, String)> = sqlx::query_as(
+            "SELECT key, version, body FROM inputs WHERE player = $1 AND key LIKE $2 ORDER BY arrival DESC LIMIT $3",
+        )
+        .bind(i64::from(player.0))
+        .bind(format!("{TEXT}%"))
+        .bind(i64::from(limit))
+        .fetch_all(&self.readers)
+        .await?;
+        let mut lines = Vec::new();
+        for (key, version, body) in rows {
+            if let Entry::Input(Input::Text { text, received, .. }) = read_body(version, &body)? {
+                let id = key.splitn(3, ':').last().unwrap_or_default().to_owned();
+                lines.push(Line { id, direction: Direction::In, at: received, text });
+            }
+        }
+        Ok(lines)
+    }
+}
+
+pub(super) async fn insert(connection: &mut AnyConnection, key: &InputKey, at: Arrival, input: Input) -> Result<()> {
+    sqlx::query(
+        "INSERT INTO inputs (key, arrival, player, version, body) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
+    )
+    .bind(key.as_str())
+    .bind(at.0)
+    .bind(player_column(input.player()))
+    .bind(VERSION)
+    .bind(serde_json::to_string(&Entry::Input(input))?)
+    .execute(connection)
+    .await?;
+    Ok(())
+}

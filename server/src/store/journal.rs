@@ -1,0 +1,75 @@
+//! Every input in the order in which it was played, and the checkpoint to replay it from.
+
+use anyhow::Result;
+use figurines_core::game::{Culprit, Game, Input, Outcome};
+use figurines_core::ids::ReleaseId;
+use figurines_core::time::WallTime;
+use serde::{Deserialize, Serialize};
+use sqlx::AnyConnection;
+
+use super::{Store, read_body};
+
+const PROGRAM: &str = env!("CARGO_PKG_VERSION");
+const PAGE: i64 = 1_000;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Entry {
+    Input(Input),
+    Publish(ReleaseId),
+}
+
+impl Store {
+    /// Plays the journal again from the checkpoint, and shows `observe` what each entry gave.
+    pub async fn replay(&self, mut observe: impl FnMut(Outcome)) -> Result<Game> {
+        let (release, mut done): (i64, i64) =
+            sqlx::query_as("SELECT release, last_input FROM checkpoint").fetch_one(&self.readers).await?;
+        let records = "SELECT kind, id, version, body FROM checkpoint_records";
+        let mut game = self.restore(ReleaseId(release.try_into()?), records).await?;
+        loop {
+            let rows: Vec<(i64, i64, i64, String, Option<String>)> = sqlx::query_as(
+                "SELECT seq, played_at, version, body, fault FROM inputs WHERE seq > $1 ORDER BY seq LIMIT $2",
+            )
+            .bind(done)
+            .bind(PAGE)
+            .fetch_all(&self.readers)
+            .await?;
+            if rows.is_empty() {
+                return Ok(game);
+            }
+            for (seq, at, version, body, fault) in rows {
+                let entry = match (read_body(version, &body), fault) {
+                    (Ok(entry @ Entry::Input(Input::SetAside(_))), _) => entry,
+                    (_, Some(_)) => Entry::Input(Input::SetAside(Culprit::Input)),
+                    (entry, None) => entry?,
+                };
+                observe(match entry {
+                    Entry::Input(input) => game.step(WallTime(at), &input),
+                    Entry::Publish(release) => game.publish(self.release(release).await?)?,
+                });
+                done = seq;
+            }
+        }
+    }
+}
+
+/// New rules may play old inputs differently, so replay starts afresh after an upgrade.
+pub(super) async fn checkpoint_if_upgraded(connection: &mut AnyConnection) -> Result<()> {
+    let program: String = sqlx::query_scalar("SELECT program FROM checkpoint").fetch_one(&mut *connection).await?;
+    if program == PROGRAM { Ok(()) } else { checkpoint(connection).await }
+}
+
+pub(super) async fn checkpoint(connection: &mut AnyConnection) -> Result<()> {
+    for statement in [
+        "DELETE FROM checkpoint",
+        "DELETE FROM checkpoint_records",
+        "INSERT INTO checkpoint_records (kind, id, version, body) SELECT kind, id, version, body FROM records",
+    ] {
+        sqlx::query(statement).execute(&mut *connection).await?;
+    }
+    sqlx::query("INSERT INTO checkpoint (id, program, release, last_input) SELECT 1, $1, release, last_input FROM run")
+        .bind(PROGRAM)
+        .execute(connection)
+        .await?;
+    Ok(())
+}

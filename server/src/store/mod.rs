@@ -1,0 +1,125 @@
+//! Storage, in SQLite or PostgreSQL. One set of queries serves both.
+
+mod commit;
+mod contacts;
+mod inbox;
+mod journal;
+mod outbox;
+mod run;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+pub use commit::{Batch, Fenced, Step};
+pub use contacts::Address;
+use figurines_core::game::STATE_VERSION;
+use figurines_core::ids::PlayerId;
+pub use inbox::{Arrival, InputKey, Pending, Verdict};
+pub use journal::Entry;
+pub use outbox::Fate;
+pub use run::{Progress, Running};
+use serde::de::DeserializeOwned;
+use sqlx::any::AnyPoolOptions;
+use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
+use sqlx::{Any, AnyPool, Executor, SqlSafeStr, Transaction};
+
+/// In order. One that has been released never changes.
+const MIGRATIONS: [(&str, &str); 1] = [("initial", include_str!("../../migrations/0001_initial.sql"))];
+
+const SQLITE_PRAGMAS: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;";
+const READERS: u32 = 4;
+const CONNECT_WITHIN: Duration = Duration::from_secs(10);
+
+#[derive(Debug, Clone)]
+pub struct Store {
+    writers: AnyPool,
+    readers: AnyPool,
+    is_sqlite: bool,
+}
+
+impl Store {
+    /// Opens the SQLite database in a data folder, and makes it if need be.
+    pub async fn in_folder(folder: &Path) -> Result<Self> {
+        let path = folder.join("figurines.db");
+        let path = path.to_str().context("the data folder's name must be Unicode")?;
+        // All but the plainest bytes are escaped, so that no name is taken for a part of the URL.
+        let escaped: String = (path.bytes())
+            .map(|byte| if byte.is_ascii_alphanumeric() { char::from(byte).into() } else { format!("%{byte:02X}") })
+            .collect();
+        Self::open(&format!("sqlite:{escaped}?mode=rwc"), true).await.with_context(|| format!("cannot open {path}"))
+    }
+
+    pub async fn on_postgres(url: &str) -> Result<Self> {
+        ensure!(
+            url.starts_with("postgres://") || url.starts_with("postgresql://"),
+            "a database URL starts with postgres://; for SQLite, leave it out"
+        );
+        // The URL may hold a password, so errors do not repeat it.
+        Self::open(url, false).await.context("cannot open the PostgreSQL database")
+    }
+
+    async fn open(url: &str, is_sqlite: bool) -> Result<Self> {
+        sqlx::any::install_default_drivers();
+        let pool = |connections| {
+            let options = AnyPoolOptions::new().max_connections(connections).acquire_timeout(CONNECT_WITHIN);
+            let options = options.test_before_acquire(!is_sqlite).after_connect(move |connection, _| {
+                Box::pin(async move {
+                    if is_sqlite {
+                        connection.execute(SQLITE_PRAGMAS).await?;
+                    }
+                    Ok(())
+                })
+            });
+            options.connect(url)
+        };
+        // SQLite has one writer at a time, and its writers are fairest when they queue here.
+        let writers = pool(if is_sqlite { 1 } else { READERS }).await?;
+        migrate(&writers).await?;
+        Ok(Self { writers, readers: pool(READERS).await?, is_sqlite })
+    }
+
+    /// Waits for all connections to finish, which leaves SQLite's log folded into its one file.
+    pub async fn close(&self) {
+        self.readers.close().await;
+        self.writers.close().await;
+    }
+
+    /// For reading what no method here covers.
+    pub fn pool(&self) -> &AnyPool {
+        &self.readers
+    }
+
+    async fn begin(&self) -> Result<Transaction<'static, Any>> {
+        // In SQLite, a transaction that reads before it writes would fail under contention.
+        Ok(self.writers.begin_with(if self.is_sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" }).await?)
+    }
+}
+
+async fn migrate(pool: &AnyPool) -> Result<()> {
+    let migrations = MIGRATIONS.into_iter().zip(1..).map(|((name, sql), version)| {
+        Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
+    });
+    match Migrator::with_migrations(migrations.collect()).run(pool).await {
+        Err(MigrateError::VersionMissing(version)) => {
+            bail!("this data was stored by a newer Figurines (database version {version}); upgrade to open it")
+        }
+        result => Ok(result?),
+    }
+}
+
+const VERSION: i64 = STATE_VERSION as i64;
+
+/// Reads a row's `body`.
+fn read_body<T: DeserializeOwned>(version: i64, body: &str) -> Result<T> {
+    ensure!(version <= VERSION, "a row was stored by a newer Figurines (state version {version}); upgrade to read it");
+    Ok(serde_json::from_str(body)?)
+}
+
+fn player_column(player: Option<PlayerId>) -> Option<i64> {
+    player.map(|player| player.0.into())
+}
+
+fn player_from(column: i64) -> Result<PlayerId> {
+    Ok(PlayerId(column.try_into()?))
+}
