@@ -67,7 +67,10 @@ fn bundle(profile: &str, target_dir: &Path, pages: &Path, tag: &mut DefaultHashe
         .env_remove("CARGO_ENCODED_RUSTFLAGS")
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
         .status()?;
-    ensure!(status.success(), "the browser bundles did not build; they need `rustup target add {TARGET}`");
+    ensure!(
+        status.success(),
+        "the browser bundles did not build; they need `rustup target add {TARGET}`"
+    );
     for (name, package) in BUNDLES {
         let module = target_dir.join(TARGET).join(profile).join(package).with_extension("wasm");
         tag.write(&fs::read(&module)?);

@@ -52,7 +52,8 @@ impl Arrow {
     /// Where the line ends and the head begins, and the head's two back corners.
     pub fn head(self) -> (Point, [Point; 2]) {
         let heading = (self.tip - self.control).unit();
-        let (neck, across) = (self.tip - heading * HEAD_LENGTH, heading.to_the_left() * HEAD_HALF_WIDTH);
+        let (neck, across) =
+            (self.tip - heading * HEAD_LENGTH, heading.to_the_left() * HEAD_HALF_WIDTH);
         (neck, [neck + across, neck - across])
     }
 }
@@ -75,7 +76,8 @@ impl Footprint {
             let step = FIGURINE_SPACING / radius;
             (0..(ARC / step) as u32).map(move |place| {
                 // Each ring fills from both of its ends, beside the door, up to the roof.
-                let from_top = (ARC / 2.0 - step * f64::from(place / 2)) * if place % 2 == 0 { 1.0 } else { -1.0 };
+                let from_top = (ARC / 2.0 - step * f64::from(place / 2))
+                    * if place % 2 == 0 { 1.0 } else { -1.0 };
                 self.centre() + Point { x: from_top.sin(), y: -from_top.cos() } * radius
             })
         })
@@ -131,7 +133,8 @@ mod tests {
     #[test]
     fn an_arrow_runs_from_edge_to_edge_and_the_way_back_bows_the_other_way() {
         let (west, east) = (footprint(200, 500), footprint(1200, 500));
-        let (there, back) = (Arrow::between(&west, &east, PlayerId(1)), Arrow::between(&east, &west, PlayerId(1)));
+        let (there, back) =
+            (Arrow::between(&west, &east, PlayerId(1)), Arrow::between(&east, &west, PlayerId(1)));
         assert!(((there.start - west.centre()).length() - 68.0).abs() < 1e-9);
         assert!(((there.at(1.0) - east.centre()).length() - 68.0).abs() < 1e-9);
         assert!(there.at(0.5).y < 450.0 && back.at(0.5).y > 550.0);
@@ -141,7 +144,11 @@ mod tests {
     fn figurines_stand_clear_of_each_other() {
         let spots: Vec<Point> = footprint(1000, 1000).spots().take(200).collect();
         for (index, one) in spots.iter().enumerate() {
-            assert!(spots[..index].iter().all(|other| (*one - *other).length() > 0.95 * FIGURINE_SPACING));
+            assert!(
+                spots[..index]
+                    .iter()
+                    .all(|other| (*one - *other).length() > 0.95 * FIGURINE_SPACING)
+            );
         }
     }
 }

@@ -18,7 +18,9 @@ impl Edition {
 impl Game {
     /// A hint that ends in a space is for the player to finish.
     pub fn hints(&self, id: PlayerId) -> Vec<String> {
-        let Some(player) = self.player(id).filter(|it| it.is_playing() && self.is_open()) else { return Vec::new() };
+        let Some(player) = self.player(id).filter(|it| it.is_playing() && self.is_open()) else {
+            return Vec::new();
+        };
         let edition = self.release().edition(&player.profile.language);
         let plain = |keyword| edition.command(keyword, "");
         if let Some(dilemma) = player.dilemma.as_ref().and_then(|it| edition.dilemma(it)) {
@@ -28,7 +30,9 @@ impl Game {
         if !self.company(id).is_empty() {
             hints.push(plain(Keyword::Say) + " ");
         }
-        if !player.is_incapacitated() && !matches!(player.stage(), Some(Stage::Waiting | Stage::Meeting { .. })) {
+        if !player.is_incapacitated()
+            && !matches!(player.stage(), Some(Stage::Waiting | Stage::Meeting { .. }))
+        {
             let things = self.things_by(id).filter(|(thing, _)| Some(*thing) != self.held(id));
             let things = things.filter_map(|(thing, _)| edition.thing(thing)).take(OF_EACH);
             hints.extend(things.map(|thing| edition.command(Keyword::PickUp, &thing.name)));

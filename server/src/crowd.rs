@@ -59,9 +59,12 @@ async fn play(host: &Host) -> Result<()> {
 
 /// Gives none if the name that the bot chose was taken.
 async fn recruit(host: &Host, dice: &mut Dice) -> Result<Option<Member>> {
-    let (mut bot, release) = (Bot::new(crate::random_seed()?), host.ask(|game| game.release().clone()).await?);
-    let registration = bot.registration(&release).context("the town has no figurines, or no names for bots")?;
-    let phone = PhoneKey::try_from(format!("bot-{:016x}", crate::random_seed()?)).map_err(anyhow::Error::msg)?;
+    let (mut bot, release) =
+        (Bot::new(crate::random_seed()?), host.ask(|game| game.release().clone()).await?);
+    let registration =
+        bot.registration(&release).context("the town has no figurines, or no names for bots")?;
+    let phone = PhoneKey::try_from(format!("bot-{:016x}", crate::random_seed()?))
+        .map_err(anyhow::Error::msg)?;
     let player = host.admit(&(&phone).into(), registration).await?.ok();
     let next_text = host.now() + dice.between([Span::ZERO, MUSING[0]]);
     Ok(player.map(|player| Member { player, bot, next_text }))
@@ -69,17 +72,23 @@ async fn recruit(host: &Host, dice: &mut Dice) -> Result<Option<Member>> {
 
 impl Crowd {
     fn texts(&mut self, game: &Game, now: WallTime) -> Vec<(PlayerId, String)> {
-        self.members.retain(|it| game.player(it.player).is_some_and(|it| it.status != Status::Dead));
+        self.members
+            .retain(|it| game.player(it.player).is_some_and(|it| it.status != Status::Dead));
         // A visitor who waits on the road should not wait in vain.
         let is_bot = |player| self.members.iter().any(|member| member.player == player);
-        let mut is_awaited = game.players().any(|(id, it)| it.stage() == Some(Stage::Waiting) && !is_bot(id));
+        let mut is_awaited =
+            game.players().any(|(id, it)| it.stage() == Some(Stage::Waiting) && !is_bot(id));
         let mut texts = Vec::new();
         for member in &mut self.members {
             let errand = is_awaited.then(|| member.bot.set_off(game, member.player)).flatten();
             is_awaited &= errand.is_none();
             if errand.is_some() || member.next_text <= now {
                 member.next_text = now + self.dice.between(MUSING);
-                texts.extend(errand.or_else(|| member.bot.text(game, member.player)).map(|text| (member.player, text)));
+                texts.extend(
+                    errand
+                        .or_else(|| member.bot.text(game, member.player))
+                        .map(|text| (member.player, text)),
+                );
             }
         }
         texts

@@ -63,7 +63,10 @@ impl Host {
     }
 
     /// Reads the game between two commits.
-    pub async fn ask<T: Send + 'static>(&self, question: impl FnOnce(&Game) -> T + Send + 'static) -> Result<T> {
+    pub async fn ask<T: Send + 'static>(
+        &self,
+        question: impl FnOnce(&Game) -> T + Send + 'static,
+    ) -> Result<T> {
         let (answer, answered) = oneshot::channel();
         let question = Box::new(move |game: &Game| drop(answer.send(question(game))));
         self.0.questions.send(question).await.map_err(|_| anyhow!("the engine has stopped"))?;
@@ -72,10 +75,19 @@ impl Host {
 
     /// Returns once the text is on disk. `delivery` is the gateway's id for it.
     pub async fn receive(&self, player: PlayerId, delivery: &str, text: String) -> Result<()> {
-        self.submit(&InputKey::text(player, delivery), |received| Input::Text { player, text, received }).await
+        self.submit(&InputKey::text(player, delivery), |received| Input::Text {
+            player,
+            text,
+            received,
+        })
+        .await
     }
 
-    pub async fn submit(&self, key: &InputKey, input: impl FnOnce(WallTime) -> Input) -> Result<()> {
+    pub async fn submit(
+        &self,
+        key: &InputKey,
+        input: impl FnOnce(WallTime) -> Input,
+    ) -> Result<()> {
         let arrival = Arrival::at(self.now());
         self.store().enqueue(key, arrival, input(arrival.time())).await?;
         self.wake_engine();
@@ -83,7 +95,11 @@ impl Host {
     }
 
     /// Registers and approves a player. For an address that has one already, it gives that one.
-    pub async fn admit(&self, address: &Address, registration: Registration) -> Result<Result<PlayerId, Rejection>> {
+    pub async fn admit(
+        &self,
+        address: &Address,
+        registration: Registration,
+    ) -> Result<Result<PlayerId, Rejection>> {
         let mut changes = self.changes();
         let key = self.store().sign_up(address, registration, Arrival::at(self.now())).await?;
         self.wake_engine();
@@ -97,7 +113,8 @@ impl Host {
                 },
             }
         };
-        self.submit(&InputKey::approval(player), |_| Input::Staff(StaffAction::Approve { player })).await?;
+        self.submit(&InputKey::approval(player), |_| Input::Staff(StaffAction::Approve { player }))
+            .await?;
         Ok(Ok(player))
     }
 
@@ -136,7 +153,12 @@ impl Host {
         }
         if !batch.steps.is_empty() {
             let events = outcomes().flat_map(|outcome| &outcome.events);
-            self.announce(events.flat_map(|event| event.player.iter().chain(&event.witnesses)).copied().collect());
+            self.announce(
+                events
+                    .flat_map(|event| event.player.iter().chain(&event.witnesses))
+                    .copied()
+                    .collect(),
+            );
         }
     }
 

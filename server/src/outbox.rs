@@ -41,8 +41,12 @@ async fn deliver_some(host: &Host, stale_after: Span) -> Result<usize> {
     let (count, now) = (texts.len(), host.now());
     let players = texts.iter().map(|text| text.player).collect();
     // What a person wrote, or what a player needs for their safety, is worth having late.
-    let is_stale = |text: &OutgoingText| now - text.wall > stale_after && !matches!(text.kind, TextKind::Safety | TextKind::Staff);
-    let fates = texts.into_iter().map(|text| if is_stale(&text) { (text, Fate::Expired) } else { (text, Fate::Delivered) });
+    let is_stale = |text: &OutgoingText| {
+        now - text.wall > stale_after && !matches!(text.kind, TextKind::Safety | TextKind::Staff)
+    };
+    let fates = texts
+        .into_iter()
+        .map(|text| if is_stale(&text) { (text, Fate::Expired) } else { (text, Fate::Delivered) });
     host.store().settle(fates.collect(), now).await?;
     host.wake_engine();
     host.announce(players);

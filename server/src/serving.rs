@@ -14,28 +14,44 @@ use crate::{http, outbox};
 
 /// Keeps other servers out of a data folder for as long as the file is open.
 pub fn lock(folder: &Path) -> Result<File> {
-    let file = std::fs::create_dir_all(folder).and_then(|()| File::create(folder.join("figurines.lock")));
-    let file = file.with_context(|| format!("cannot write in the data folder {}", folder.display()))?;
-    file.try_lock().map_err(|_| anyhow!("another server is using {}; stop it first", folder.display()))?;
+    let file =
+        std::fs::create_dir_all(folder).and_then(|()| File::create(folder.join("figurines.lock")));
+    let file =
+        file.with_context(|| format!("cannot write in the data folder {}", folder.display()))?;
+    file.try_lock()
+        .map_err(|_| anyhow!("another server is using {}; stop it first", folder.display()))?;
     Ok(file)
 }
 
 pub async fn listen(address: &str) -> Result<TcpListener> {
     let listener = TcpListener::bind(address).await;
-    listener.with_context(|| format!("cannot listen on {address}; give another with --listen, such as 127.0.0.1:8081"))
+    listener.with_context(|| {
+        format!("cannot listen on {address}; give another with --listen, such as 127.0.0.1:8081")
+    })
 }
 
 /// The address for a browser on this machine.
 pub fn link(listener: &TcpListener) -> Result<String> {
     let address = listener.local_addr()?;
-    let reachable = if address.ip().is_unspecified() { SocketAddr::from(([127, 0, 0, 1], address.port())) } else { address };
+    let reachable = if address.ip().is_unspecified() {
+        SocketAddr::from(([127, 0, 0, 1], address.port()))
+    } else {
+        address
+    };
     Ok(format!("http://{reachable}"))
 }
 
 /// Serves until Ctrl-C or SIGTERM, and then finishes the batch in hand.
-pub async fn run(host: Host, engine: Engine, gateway: &Gateway, listener: TcpListener) -> Result<()> {
+pub async fn run(
+    host: Host,
+    engine: Engine,
+    gateway: &Gateway,
+    listener: TcpListener,
+) -> Result<()> {
     if !http::PAGES_ARE_BUILT {
-        tracing::warn!("this build has no browser bundles, so its pages stay blank; use `./x run` or `./x build`");
+        tracing::warn!(
+            "this build has no browser bundles, so its pages stay blank; use `./x run` or `./x build`"
+        );
     }
     let mut engine = tokio::spawn(engine.run());
     let outbox = tokio::spawn(outbox::deliver(host.clone(), gateway.stale_after));
@@ -58,7 +74,8 @@ pub async fn run(host: Host, engine: Engine, gateway: &Gateway, listener: TcpLis
 async fn stop_signal() -> std::io::Result<()> {
     #[cfg(unix)]
     {
-        let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+        let mut terminate =
+            tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
         tokio::select! {
             _ = terminate.recv() => Ok(()),
             interrupt = tokio::signal::ctrl_c() => interrupt,

@@ -71,17 +71,22 @@ impl Settings {
     pub fn in_folder(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE);
         if !path.exists() {
-            std::fs::write(&path, TEMPLATE).with_context(|| format!("cannot write {}", path.display()))?;
+            std::fs::write(&path, TEMPLATE)
+                .with_context(|| format!("cannot write {}", path.display()))?;
         }
-        let settings: Self = town::read_settings(&towns::read(&path)?)
-            .map_err(|problems| anyhow!("the settings cannot be used:\n{}", towns::listed(&problems)))?;
+        let settings: Self = town::read_settings(&towns::read(&path)?).map_err(|problems| {
+            anyhow!("the settings cannot be used:\n{}", towns::listed(&problems))
+        })?;
         settings.zone().with_context(|| path.display().to_string())?;
         Ok(settings)
     }
 
     pub fn new_game(&self, release: Arc<Release>, now: WallTime) -> Result<Game> {
         let (schedule, calendar) = self.plan(&release, now)?;
-        anyhow::ensure!(calendar.last_closing() > now, "the run's last day is past; change `first_day` in {FILE}");
+        anyhow::ensure!(
+            calendar.last_closing() > now,
+            "the run's last day is past; change `first_day` in {FILE}"
+        );
         let seed = self.seed.map_or_else(crate::random_seed, Ok)?;
         Ok(Game::new(release, Setup { calendar, tuning: schedule.tuning, seed, now }))
     }
@@ -89,13 +94,15 @@ impl Settings {
     /// Whether these settings give the dates and hours that `game` was made with.
     pub fn agree_with(&self, game: &Game) -> bool {
         let sessions = game.calendar().sessions();
-        let planned = sessions.first().and_then(|first| self.plan(game.release(), first.opens).ok());
+        let planned =
+            sessions.first().and_then(|first| self.plan(game.release(), first.opens).ok());
         planned.is_some_and(|(_, calendar)| calendar.sessions() == sessions)
     }
 
     fn plan(&self, release: &Release, now: WallTime) -> Result<(Schedule, Calendar)> {
         let usual = release.schedule(self.schedule.as_ref()).with_context(|| {
-            let known: Vec<_> = release.town.schedules.iter().map(|it| format!("`{}`", it.id)).collect();
+            let known: Vec<_> =
+                release.town.schedules.iter().map(|it| format!("`{}`", it.id)).collect();
             format!("the town has no such `schedule` as {FILE} names; it has: {}", known.join(", "))
         })?;
         let dates = &self.calendar;
@@ -108,13 +115,15 @@ impl Settings {
             special_days: [dates.special_day.clone(), usual.special_days].concat(),
             ..usual
         };
-        let zone = Zone::record(&self.zone()?, now.timestamp().context("the clock is out of range")?);
+        let zone =
+            Zone::record(&self.zone()?, now.timestamp().context("the clock is out of range")?);
         let calendar = Calendar::plan(&schedule, zone, now)?;
         Ok((schedule, calendar))
     }
 
     fn zone(&self) -> Result<TimeZone> {
         let Some(name) = &self.time_zone else { return Ok(TimeZone::system()) };
-        TimeZone::get(name.trim()).map_err(|_| anyhow!("`{name}` is no `time_zone`; write it like \"Europe/London\""))
+        TimeZone::get(name.trim())
+            .map_err(|_| anyhow!("`{name}` is no `time_zone`; write it like \"Europe/London\""))
     }
 }

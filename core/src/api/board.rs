@@ -40,6 +40,10 @@ impl BoardView {
             let (journey, name) = (record.journey.as_ref()?, record.profile.nickname.clone());
             Some(Traveller { player, name, from: journey.from.clone(), to: journey.to.clone() })
         });
-        Self { clock: TownClock::of(game, now), standing: standing.collect(), travellers: travellers.collect() }
+        Self {
+            clock: TownClock::of(game, now),
+            standing: standing.collect(),
+            travellers: travellers.collect(),
+        }
     }
 }

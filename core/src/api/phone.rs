@@ -26,7 +26,8 @@ impl TryFrom<String> for PhoneKey {
     type Error = &'static str;
 
     fn try_from(key: String) -> Result<Self, Self::Error> {
-        let is_valid = (16..=64).contains(&key.len()) && key.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'-');
+        let is_valid = (16..=64).contains(&key.len())
+            && key.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'-');
         is_valid.then_some(Self(key)).ok_or("a phone's key is 16 to 64 letters, digits and dashes")
     }
 }
@@ -80,7 +81,9 @@ pub struct Line {
 }
 
 /// As the game sees it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Direction {
     In,

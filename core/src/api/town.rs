@@ -25,7 +25,10 @@ pub struct PlaceName {
 impl TownView {
     pub fn of(release: &Release) -> Self {
         let town = &release.town;
-        let places = town.destinations.iter().map(|it| PlaceName { id: it.id.clone(), label: it.label().to_owned() });
+        let places = town
+            .destinations
+            .iter()
+            .map(|it| PlaceName { id: it.id.clone(), label: it.label().to_owned() });
         Self {
             name: town.about.name.to_string(),
             invitation: town.about.invitation.as_deref().map(str::to_owned),

@@ -49,12 +49,21 @@ impl Bot {
             (Urge::Travel, 5 * u32::from(is_able && is_there)),
             (Urge::Talk, 2 * u32::from(!game.company(me).is_empty())),
             (Urge::Take, 2 * u32::from(is_able && player.held.is_none() && !things.is_empty())),
-            (Urge::Use, u32::from(is_able && player.held.is_some() && player.stage() != Some(Stage::Waiting))),
+            (
+                Urge::Use,
+                u32::from(
+                    is_able && player.held.is_some() && player.stage() != Some(Stage::Waiting),
+                ),
+            ),
         ];
         Some(match self.dice.weighted(&urges)? {
             Urge::Travel => self.set_off(game, me)?,
-            Urge::Talk => release.command(Keyword::Say, self.dice.pick(&release.town.bots.sayings)?),
-            Urge::Take => release.command(Keyword::PickUp, &release.thing(self.dice.pick(&things)?)?.name),
+            Urge::Talk => {
+                release.command(Keyword::Say, self.dice.pick(&release.town.bots.sayings)?)
+            }
+            Urge::Take => {
+                release.command(Keyword::PickUp, &release.thing(self.dice.pick(&things)?)?.name)
+            }
             Urge::Use => release.command(Keyword::Use, ""),
         })
     }
@@ -63,7 +72,8 @@ impl Bot {
     pub fn set_off(&mut self, game: &Game, me: PlayerId) -> Option<String> {
         game.player(me).filter(|it| !it.is_incapacitated())?;
         let (release, here) = (game.release(), game.spot(me)?);
-        let elsewhere: Vec<_> = release.town.destinations.iter().filter(|it| it.id != here.destination).collect();
+        let elsewhere: Vec<_> =
+            release.town.destinations.iter().filter(|it| it.id != here.destination).collect();
         Some(release.command(Keyword::Go, &self.dice.pick(&elsewhere)?.name))
     }
 }

@@ -252,7 +252,15 @@ pub enum Refusal {
     AlreadyHeld(ThingId),
     NothingHappens(ThingId),
     NoDilemma,
+    NobodyToBlock,
     BlockedTooMany,
+}
+
+impl Refusal {
+    pub fn is_of_block(&self) -> bool {
+        use Verb::Block;
+        matches!(self, Self::NoTarget(Block) | Self::Ambiguous(Block, _) | Self::NobodyToBlock | Self::BlockedTooMany)
+    }
 }
 
 /// One of several things that a player may have meant.

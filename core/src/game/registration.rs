@@ -11,7 +11,7 @@ use crate::ids::{FigurineId, LanguageId, QuestionId};
 use crate::parser::name_key;
 use crate::sms;
 use crate::time::TimeOfDay;
-use crate::town::Release;
+use crate::town::{Part, Release, Wording};
 
 /// In characters as a reader counts them. Authors size their texts by these.
 pub const MAX_NICKNAME_LENGTH: usize = 20;
@@ -149,7 +149,7 @@ impl Registration {
         }
         let description =
             words(&self.description, MAX_DESCRIPTION_LENGTH, Error::DescriptionTooLong)?;
-        let description = description.trim_end_matches(['.', ' ']).to_owned();
+        let description = without_lead_in(&description, release).trim_end_matches(['.', ' ']).to_owned();
         if !description.contains(char::is_alphanumeric) {
             return Err(Error::NoDescription);
         }
@@ -211,4 +211,15 @@ fn words(
     } else {
         Ok(words)
     }
+}
+
+/// Asked to complete "You are ...", many type those words as well.
+fn without_lead_in<'a>(description: &'a str, release: &Release) -> &'a str {
+    let templates = release.editions().filter_map(|it| it.wording(Wording::OwnDescription)?.first());
+    let mut rests = templates.filter_map(|template| {
+        let Some(Part::Literal(lead_in)) = template.parts().first() else { return None };
+        let (start, rest) = description.split_at_checked(lead_in.len())?;
+        (start.to_lowercase() == lead_in.to_lowercase()).then_some(rest)
+    });
+    rests.next().unwrap_or(description)
 }

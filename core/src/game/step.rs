@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::rules::Occurrence;
 use super::state::Alarm;
-use super::{Cause, Culprit, Game, GameEvent, Happening, InUse, Input, Place, Rejection, TimerKind};
+use super::{
+    Cause, Culprit, Game, GameEvent, Happening, InUse, Input, Place, Rejection, TimerKind,
+};
 use crate::ids::PlayerId;
 use crate::narrator::{self, OutgoingText};
 use crate::time::{GameTime, WallTime};
@@ -94,7 +96,13 @@ impl Game {
                 self.act(Cause::Host, |game| game.set_play_times(*player, *times));
             }
             Input::DilemmaSent { player, dilemma } => self.start_dilemma_timer(*player, dilemma),
-            Input::TextExpired { player, receipt } => narrator::take_back(self, *player, receipt),
+            Input::TextExpired { player, receipt, asked } => self.act(Cause::Host, |game| {
+                narrator::take_back(game, *player, receipt);
+                let record = &game.players[*player];
+                if record.is_active() && asked.is_some() && record.dilemma == *asked {
+                    game.ask_dilemma_again(*player);
+                }
+            }),
             Input::SetThrift(thrift) => self.act(Cause::Host, |game| {
                 game.world.thrift = *thrift;
                 game.announce(Happening::ThriftChanged(*thrift));
@@ -105,18 +113,27 @@ impl Game {
         Ok(())
     }
 
+    /// Whether more of the story is due at this very moment, whose news could share a text.
+    pub(crate) fn has_more_to_tell(&self) -> bool {
+        let is_story = |alarm| !matches!(alarm, Alarm::Player(_, TimerKind::Telling));
+        let alarms = self.index.timers.firsts(&self.world.clock).filter(|&(_, _, alarm)| is_story(alarm));
+        alarms.map(|(at, ..)| at).chain(self.next_scopes().map(|(at, _)| at)).any(|at| at <= self.world.now)
+    }
+
+    fn next_scopes(&self) -> Option<(WallTime, Due)> {
+        let start = self.release.event_scopes.next_start(self.world.scopes_from)?;
+        Some((self.world.clock.wall_at_game(start)?, Due::Scopes(start)))
+    }
+
     fn next_due(&self) -> Option<(WallTime, Due)> {
         if self.world.round.is_some() {
             return Some((self.world.now, Due::Round));
         }
         let clock = &self.world.clock;
         let calendar = self.calendar_deadline().map(|at| (at, Due::Calendar));
-        let scopes = self.release.event_scopes.next_start(self.world.scopes_from);
-        let scopes =
-            scopes.and_then(|start| Some((clock.wall_at_game(start)?, Due::Scopes(start))));
         let alarm = self.index.timers.next(clock);
         let alarm = alarm.map(|(at, order, alarm)| (at, Due::Alarm { order, alarm }));
-        [calendar, scopes, alarm].into_iter().flatten().min()
+        [calendar, self.next_scopes(), alarm].into_iter().flatten().min()
     }
 
     fn catch_up(&mut self, until: WallTime, limit: u32) {

@@ -73,15 +73,20 @@ fn pack(pending: Vec<News>, grammar: &Grammar, speech_segments: u32) -> Vec<Pack
 }
 
 fn send(game: &mut Game, player: PlayerId, packet: Packet, topics: &[Topic]) -> OutgoingText {
-    let Packet { draft, news } = packet;
-    let id = game.world.last.text.advance();
-    let news_length = draft.prose.as_str().len();
-    let filled = filler::fill(game, player, draft, topics);
+    let (news, id) = (packet.news, game.world.last.text.advance());
+    let space = game.release().edition(&game.players[player].profile.language).grammar.space.clone();
+    let (mut before, mut question) = (Draft::default(), Draft::default());
+    for (position, it) in news.iter().enumerate() {
+        let ends_with_question = it.asks.is_some() && position + 1 == news.len();
+        if ends_with_question { &mut question } else { &mut before }.continue_with(&space, &it.draft);
+    }
+    let mut filled = filler::fill(game, player, before, &question, topics);
+    filled.continue_with(&space, &question);
     let kind = news.iter().map(|it| it.kind).min().unwrap_or(TextKind::News);
     if matches!(kind, TextKind::News | TextKind::Speech) {
         game.count_unasked(player);
     }
-    let gist = news.iter().rfind(|it| it.speaker.is_none()).map(|it| it.draft.prose.clone());
+    let gist = news.iter().rev().find_map(News::gist);
     OutgoingText {
         id,
         player,
@@ -89,7 +94,7 @@ fn send(game: &mut Game, player: PlayerId, packet: Packet, topics: &[Topic]) -> 
         game: game.game_time(),
         kind,
         prose: filled.prose,
-        news_length,
+        news_segments: sms::segments(packet.draft.prose.as_str()),
         events: news.iter().map(|it| it.event).collect(),
         asks: news.iter().rev().find_map(|it| it.asks.clone()),
         receipt: Receipt { taught: filled.teaches, gist },

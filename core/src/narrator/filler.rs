@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::mind::{Draft, Known, Mind};
 use super::news::whereabouts;
+use super::notices::Notice;
 use super::page::Page;
 use super::refusals::keyword_in_capitals;
 use crate::game::{Game, Health, Place};
@@ -28,8 +29,12 @@ pub enum Topic {
     Go,
     Collapse,
     Opening,
-    /// The start of a mission, which needs no reminder yet.
+    /// The start of a mission or a turn in it, which needs no reminder.
     Mission,
+    /// A dilemma. It ends its text, so that no filler reads as part of its last answer.
+    Question,
+    /// What the player missed.
+    Recap,
     Other,
     /// What stands outside the story takes no filler.
     Bare,
@@ -67,10 +72,7 @@ impl Topic {
                 Held,
                 Players,
                 Things,
-                OwnDescription,
-                LastMissed,
-                Scenery,
-            ],
+                OwnDescription, Scenery],
             Self::Arrival => &[Scenery, Players, Things, Mission, HealthChange],
             Self::EarlierArrival => &[Scenery, Players, Things],
             Self::Speech => &[Players, Things, HealthChange, Mission, Held, Health, Where],
@@ -79,30 +81,41 @@ impl Topic {
             Self::Go => &[HealthChange, Health, Held],
             Self::Collapse => &[Players],
             Self::Opening => &[LastMissed, HealthChange],
-            Self::Mission | Self::Other => &[HealthChange],
+            Self::Mission | Self::Question | Self::Recap | Self::Other => &[HealthChange],
             Self::Bare => &[],
         }
     }
 }
 
-/// Adds to `news` as much as fits of the filler for `topics`, that of the latest news first.
-pub fn fill(game: &mut Game, reader: PlayerId, news: Draft, topics: &[Topic]) -> Draft {
+/// Adds to `news` as much as fits of the filler for `topics`, that of the latest news first. Room
+/// is left for `question` to follow.
+pub fn fill(game: &mut Game, reader: PlayerId, news: Draft, question: &Draft, topics: &[Topic]) -> Draft {
+    // What was asked for at the last place is no longer wanted.
+    let topics = &topics[topics.iter().rposition(|topic| topic.changes_scene()).unwrap_or(0)..];
     if !game.players[reader].is_active() || topics.iter().all(|&topic| topic == Topic::Bare) {
         return news;
     }
-    let allowed = game.release().edition(&game.players[reader].profile.language).grammar.segments;
+    let grammar = &game.release().edition(&game.players[reader].profile.language).grammar;
+    let mut whole = news.clone();
+    whole.continue_with(&grammar.space, question);
     let mut text = Filling {
-        limit: sms::segments(news.prose.as_str()).max(allowed),
+        limit: sms::segments(whole.prose.as_str()).max(grammar.segments),
         draft: news,
+        question,
         place: game.place(reader),
         repeats: topics.contains(&Topic::Update),
-        listed: Vec::new(),
         game,
         reader,
     };
-    text.notices();
-    let mut done =
-        if topics.contains(&Topic::Mission) { vec![Filler::Mission] } else { Vec::new() };
+    text.notices(topics.contains(&Topic::Arrival) || topics.contains(&Topic::EarlierArrival));
+    // Health is left until after a question, whose own effect may be what changed it.
+    let left_out = [
+        (Topic::Mission, Filler::Mission),
+        (Topic::Question, Filler::Dilemma),
+        (Topic::Question, Filler::Health),
+        (Topic::Question, Filler::HealthChange),
+    ];
+    let mut done: Vec<Filler> = left_out.iter().filter(|(topic, _)| topics.contains(topic)).map(|it| it.1).collect();
     for &filler in topics.iter().rev().flat_map(|topic| topic.fillers()) {
         if !done.contains(&filler) {
             done.push(filler);
@@ -117,12 +130,12 @@ struct Filling<'a> {
     reader: PlayerId,
     place: Place,
     draft: Draft,
+    question: &'a Draft,
     /// In segments.
     limit: u32,
     /// Whether to say even what has not changed.
     repeats: bool,
-    /// The players already listed as needing help.
-    listed: Vec<PlayerId>,
+    
 }
 
 impl Filling<'_> {
@@ -135,9 +148,9 @@ impl Filling<'_> {
     }
 
     fn fits(&self, filler: &Draft) -> bool {
-        let whole =
-            [self.draft.prose.as_str(), &self.page().edition.grammar.space, filler.prose.as_str()];
-        sms::segments(&whole.concat()) <= self.limit
+        let pieces = [&self.draft, filler, self.question].map(|piece| piece.prose.as_str());
+        let pieces: Vec<&str> = pieces.into_iter().filter(|piece| !piece.is_empty()).collect();
+        sms::segments(&pieces.join(&self.page().edition.grammar.space)) <= self.limit
     }
 
     fn first_that_fits(&self, drafts: impl IntoIterator<Item = Draft>) -> Option<Draft> {
@@ -156,15 +169,19 @@ impl Filling<'_> {
         self.write(self.first_that_fits([self.page().say(wording)]))
     }
 
-    fn notices(&mut self) {
-        for notice in std::mem::take(&mut self.mind().notices) {
-            if notice.is_still_true(self.game, self.reader) {
-                let drafts =
-                    [true, false].into_iter().map(|in_full| notice.draft(self.page(), in_full));
-                match self.write(self.first_that_fits(drafts)) {
-                    Some(mind) => notice.mark(&mut mind.told),
-                    None => self.mind().notices.push(notice),
-                }
+    /// To someone who has just arrived themselves, other newcomers are simply there.
+fn notices(&mut self, has_just_arrived: bool) {
+        let mut notices = std::mem::take(&mut self.mind().notices);
+        notices.retain(|it| it.is_still_true(self.game, self.reader) && !(has_just_arrived && it.newcomer().is_some()));
+        let newcomers = self.page().by_importance(notices.iter().filter_map(Notice::newcomer).collect());
+        let arrivals = self.first_that_fits(self.page().player_lists(Wording::SawArrive, &newcomers));
+        let are_told = self.write(arrivals).is_some();
+        for notice in notices {
+            let drafts = [true, false].into_iter().map(|in_full| notice.draft(self.page(), in_full));
+            if (are_told && notice.newcomer().is_some()) || self.write(self.first_that_fits(drafts)).is_some() {
+                notice.mark(&mut self.mind().told);
+            } else {
+                self.mind().notices.push(notice);
             }
         }
     }
@@ -188,10 +205,8 @@ impl Filling<'_> {
             Filler::Things => self.things()?,
             Filler::OwnDescription => drop(self.say(Wording::OwnDescription)?),
             Filler::LastMissed => {
-                let last = Draft::from(self.mind().missed.last.take()?);
-                self.write(
-                    self.first_that_fits([self.page().piece(&last).say(Wording::LastMissed)]),
-                )?;
+                let last = Draft::from(self.page().mind().missed.last.clone()?.prose);
+                self.write(self.first_that_fits([self.page().piece(&last).say(Wording::LastMissed)]))?.missed.last = None;
             }
         }
         Some(())
@@ -260,7 +275,7 @@ impl Filling<'_> {
         let mut players = self.page().by_importance(self.game.company(self.reader));
         players.retain(|&other| self.game.players[other].is_incapacitated());
         self.write(self.first_that_fits(self.page().name_lists(Wording::PlayersInNeed, &players)))?;
-        self.listed = players;
+        
         Some(())
     }
 
@@ -284,10 +299,12 @@ impl Filling<'_> {
         if players.is_empty() {
             self.say(Wording::Alone)?;
         } else {
-            players.retain(|other| !self.listed.contains(other));
-            self.write(
-                self.first_that_fits(self.page().player_lists(Wording::PlayersHere, &players)),
-            )?;
+            // Someone whom this text has named needs naming again only to be described.
+            let is_named = |id| self.draft.prose.quotes().iter().any(|quote| quote.author == id);
+            players.retain(|&other| !is_named(other) || self.page().is_stranger(other));
+            if !players.is_empty() {
+                self.write(self.first_that_fits(self.page().player_lists(Wording::PlayersHere, &players)))?;
+            }
         }
         self.mind().told.company = company;
         Some(())

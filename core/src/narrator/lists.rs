@@ -74,10 +74,10 @@ impl<'a> Page<'a> {
     /// A name, with health for an incapacitated player, and in full also their looks and thing.
     pub fn listed_player(self, id: PlayerId, in_full: bool) -> Draft {
         let (page, player) = (self.player(id), &self.game.players[id]);
-        let is_stranger = !self.mind().knows(&Known::Face(id, player.looks.version));
+        
         let details = [
-            player.is_incapacitated().then(|| page.element(Slot::Player, Facet::Health)),
-            (in_full && is_stranger).then(|| page.element(Slot::Player, Facet::Description)),
+            (in_full && self.is_stranger(id)).then(|| page.element(Slot::Player, Facet::Description)),
+player.is_incapacitated().then(|| page.element(Slot::Player, Facet::Health)),
             self.game.held(id).filter(|_| in_full).map(|thing| {
                 let wording =
                     self.if_clothing(thing, Wording::ListedWearing, Wording::ListedHolding);
@@ -89,6 +89,11 @@ impl<'a> Page<'a> {
             true => page.element(Slot::Player, Facet::Plain),
             false => page.piece(&details).phrase(Wording::ListedPlayer),
         }
+    }
+
+    /// Whether the reader has yet to be told what this player looks like now.
+    pub fn is_stranger(self, id: PlayerId) -> bool {
+        !self.mind().knows(&Known::Face(id, self.game.players[id].looks.version))
     }
 
     /// What lies by the reader, with what they have not been told of first.

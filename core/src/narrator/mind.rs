@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::filler::Topic;
 use super::notices::Notice;
 use super::{Prose, TextKind};
-use crate::game::{Game, Health};
+use crate::game::{Game, Health, TimerKind};
 use crate::ids::{DescriptionId, DestinationId, DilemmaId, EventId, MissionId, PlayerId, ThingId};
 use crate::time::WallTime;
 use crate::town::Side;
@@ -78,15 +78,20 @@ pub(super) struct Told {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Missed {
     pub count: u32,
-    pub last: Option<Prose>,
+    pub last: Option<Gist>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Gist {
+    pub prose: Prose,
+    is_of_mission: bool,
 }
 
 /// What the game takes a player to know once they have had a text.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Receipt {
     pub(super) taught: Vec<Known>,
-    /// Its chief news, unless that was someone's speech.
-    pub(super) gist: Option<Prose>,
+    pub(super) gist: Option<Gist>,
 }
 
 impl Draft {
@@ -110,10 +115,19 @@ impl From<Prose> for Draft {
     }
 }
 
+impl News {
+    /// What a recap may quote of it. Speech, questions and whereabouts are of no use later.
+    pub fn gist(&self) -> Option<Gist> {
+        let is_story = self.kind == TextKind::News && matches!(self.topic, Topic::Mission | Topic::Things | Topic::Collapse | Topic::Other);
+        is_story.then(|| Gist { prose: self.draft.prose.clone(), is_of_mission: self.topic == Topic::Mission })
+    }
+}
+
 impl Missed {
-    pub fn add(&mut self, gist: Option<Prose>) {
+    pub fn add(&mut self, gist: Option<Gist>) {
         self.count = self.count.saturating_add(1);
-        self.last = gist.or(self.last.take());
+        // The latest is kept, but nothing else displaces word of a mission.
+        self.last = self.last.take().into_iter().chain(gist).max_by_key(|gist| gist.is_of_mission);
     }
 }
 
@@ -146,7 +160,7 @@ impl Mind {
 
     /// The player is somewhere new, or with new people.
     pub(super) fn change_scene(&mut self) {
-        self.notices.retain(Notice::is_own);
+        self.notices.retain(Notice::outlasts_the_scene);
         (self.told.company, self.told.things) = (None, BTreeSet::new());
     }
 }
@@ -160,4 +174,12 @@ pub fn take_back(game: &mut Game, player: PlayerId, receipt: &Receipt) {
     }
     mind.told = Told::default();
     mind.missed.add(receipt.gist.clone());
+}
+
+/// News that has waited too long counts as missed.
+pub fn give_up_pending(game: &mut Game, player: PlayerId) {
+    game.stop_timer(player, TimerKind::Telling);
+    for news in std::mem::take(&mut game.players.edit(player).mind.pending) {
+        take_back(game, player, &Receipt { gist: news.gist(), taught: news.draft.teaches });
+    }
 }

@@ -18,7 +18,7 @@ mod speech;
 
 pub(crate) use compose::flush;
 pub use mind::Receipt;
-pub(crate) use mind::{Mind, take_back};
+pub(crate) use mind::{Mind, give_up_pending, take_back};
 pub(crate) use pacing::narrate;
 pub use prose::{Prose, Quote};
 use schemars::JsonSchema;
@@ -37,8 +37,8 @@ pub struct OutgoingText {
     pub game: GameTime,
     pub kind: TextKind,
     pub prose: Prose,
-    /// The bytes at its start that are news. The rest is filler.
-    pub news_length: usize,
+    /// What it would cost without its filler.
+    pub news_segments: u32,
     /// The events that it tells of.
     pub events: Vec<EventId>,
     /// The host reports when this text has left, as that starts the dilemma's timer.

@@ -77,7 +77,7 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
         }
         Happening::Woke if !game.is_dormant(reader) => {
             let woke = then(page, page.say(Wording::Woke), whereabouts(page, &event.place));
-            Story::at_once(with_missed(page, woke), Topic::Update)
+            Story::at_once(woke, Topic::Update)
         }
         Happening::LeftTown => {
             Story::vital(page.say(Wording::Farewell), Topic::Bare, TextKind::News)
@@ -108,8 +108,9 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
         Happening::Found { other } => {
             Story::reply(page.player(*other).say(Wording::Found), Topic::Find)
         }
-        Happening::Looked => {
-            Story::reply(with_missed(page, whereabouts(page, &event.place)), Topic::Update)
+        // Waking has said it all already.
+        Happening::Looked if step.iter().all(|it| it.what != Happening::Woke) => {
+            Story::reply(whereabouts(page, &event.place), Topic::Update)
         }
         Happening::PickedUp { thing } => Story::reply(
             page.thing(thing).say(page.if_clothing(thing, Wording::PutOn, Wording::PickedUp)),
@@ -124,6 +125,9 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
             let page = page.thing(thing).subject(subjects.first().copied());
             let used = page.say(if subjects.len() == 1 { Wording::UsedOn } else { Wording::Used });
             return text_of(&source.on(own)).is_none().then(|| Story::reply(used, Topic::Things));
+        }
+        Happening::Refused(refusal) if refusal.is_of_block() => {
+            Story::vital(refusals::explain(page, refusal), Topic::Bare, TextKind::Safety)
         }
         Happening::Refused(refusal) => {
             Story::new(refusals::explain(page, refusal), Topic::Other, Pace::ErrorReply)
@@ -148,9 +152,9 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
         Happening::Affected { effect, cast } => {
             let story = Story::at_once(page.cast(cast).tell(text_of(effect)?), Topic::Other);
             match &effect.source {
-                Source::Dilemma(id) => Story { asks: Some(id.clone()), ..story },
+                Source::Dilemma(id) => Story { asks: Some(id.clone()), topic: Topic::Question, ..story },
                 Source::Thing(_) => Story { topic: Topic::Things, ..story },
-                Source::Mission(_) => Story { topic: Topic::Mission, ..story },
+                Source::Mission(_) | Source::Criterion(..) => Story { topic: Topic::Mission, ..story },
                 _ => story,
             }
         }
@@ -178,7 +182,7 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
 
         Happening::DilemmaAskedAgain { dilemma } if !game.is_dormant(reader) => {
             let question = page.tell(page.edition.dilemma(dilemma)?.opening.text.as_ref()?);
-            Story { asks: Some(dilemma.clone()), ..Story::at_once(question, Topic::Other) }
+            Story { asks: Some(dilemma.clone()), ..Story::at_once(question, Topic::Question) }
         }
         Happening::DilemmaAnswered { dilemma, response }
             if event.cause == Cause::Text(reader)
@@ -202,9 +206,7 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
                 page.say(if is_success {
                     Wording::MissionCompleted
                 } else {
-                    Wording::MissionFailed
-                }),
-                Topic::Other,
+                    Wording::MissionFailed }), Topic::Mission,
             )
         }
 
@@ -222,6 +224,14 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
         }
         _ => return None,
     })
+}
+
+/// What the reader missed while they were dormant, or while texts could not reach them.
+pub fn recap(page: Page<'_>, pace: Pace) -> Option<Story> {
+    let last = page.mind().missed.last.as_ref().map(|gist| Draft::from(gist.prose.clone()));
+    let last = last.map_or_else(Draft::default, |last| page.piece(&last).say(Wording::LastMissed));
+    let draft = then(page, with_missed(page, Draft::default()), last);
+    (!draft.prose.is_empty()).then(|| Story::new(draft, Topic::Recap, pace))
 }
 
 /// Those whom an event may have something to say to, beyond its own player.
@@ -274,7 +284,7 @@ pub fn mark(game: &mut Game, reader: PlayerId, event: &GameEvent) {
         Happening::SetOff { .. } => (told.place, told.company) = (true, Some(BTreeSet::new())),
         // FIND may have led through the door, and its news does not say so.
         Happening::Arrived(how) => told.place = !matches!(how, Arrival::Found(_)),
-        Happening::Looked | Happening::Woke => (told.place, missed.count) = (true, 0),
+        Happening::Looked | Happening::Woke => told.place = true,
         Happening::DayBegan { .. } => missed.count = 0,
         Happening::Met { other } => told.company = Some([*other].into()),
         Happening::Said { .. } if event.player == Some(reader) => {
@@ -304,7 +314,7 @@ fn arrival(page: Page<'_>, how: Arrival, place: &Place) -> Option<Story> {
         Arrival::Found(other) => {
             return Some(Story::at_once(page.player(other).say(Wording::Found), Topic::Find));
         }
-        Arrival::Withdrew => return None,
+        Arrival::Withdrew => return Some(Story::at_once(page.say(Wording::Withdrew), Topic::Find)),
     };
     Some(Story::at_once(page.say(wording), Topic::Arrival))
 }

@@ -54,6 +54,16 @@ pub fn witness(game: &mut Game, event: &GameEvent) {
             Seen::Collapsing
         }
         Happening::Recovered => Seen::Recovering,
+        // Whoever has seen it used need not hear afterwards that it was picked up.
+        Happening::Used { thing, .. } => {
+            let stale = Notice { who, seen: Seen::PickingUp(thing.clone()) };
+            for &witness in &event.witnesses {
+                if game.players[witness].mind.notices.contains(&stale) {
+                    game.players.edit(witness).mind.notices.retain(|notice| *notice != stale);
+                }
+            }
+            return;
+        }
         _ => return,
     };
     for &witness in &event.witnesses {
@@ -86,8 +96,13 @@ impl Mind {
 }
 
 impl Notice {
-    pub(super) fn is_own(&self) -> bool {
-        matches!(self.seen, Seen::LettingGo(_))
+    pub(super) fn outlasts_the_scene(&self) -> bool {
+        matches!(self.seen, Seen::LettingGo(_) | Seen::LeavingTown)
+    }
+
+    /// Who it saw arrive, if anyone. Newcomers are told of together.
+    pub(super) fn newcomer(&self) -> Option<PlayerId> {
+        (self.seen == Seen::Arriving).then_some(self.who)
     }
 
     pub(super) fn is_still_true(&self, game: &Game, reader: PlayerId) -> bool {
@@ -108,13 +123,11 @@ impl Notice {
         holds && !you.apart_from.contains(&self.who)
     }
 
-    /// In full, a newcomer is described as well as named.
+    /// In full, a thing that is new to the reader has its long name.
     pub(super) fn draft(&self, page: Page<'_>, in_full: bool) -> Draft {
         let page = page.player(self.who).brief(!in_full);
         match &self.seen {
-            Seen::Arriving => {
-                page.piece(&page.listed_player(self.who, in_full)).say(Wording::SawArrive)
-            }
+            Seen::Arriving => page.count(1).piece(&page.listed_player(self.who, in_full)).say(Wording::SawArrive),
             Seen::Leaving => page.say(Wording::SawLeave),
             Seen::LeavingTown => page.say(Wording::SawLeaveTown),
             Seen::Resting => page.say(Wording::SawRest),
@@ -134,13 +147,9 @@ impl Notice {
     /// Brings what the reader knows up to date, so that no list repeats this.
     pub(super) fn mark(&self, told: &mut Told) {
         match (&self.seen, &mut told.company) {
-            (Seen::Arriving | Seen::Waking, Some(company)) => drop(company.insert(self.who)),
-            (Seen::Leaving | Seen::LeavingTown | Seen::Resting, Some(company)) => {
-                drop(company.remove(&self.who))
-            }
-            (Seen::Dropping(thing) | Seen::LettingGo(thing), _) => {
-                drop(told.things.insert(thing.clone()))
-            }
+            (Seen::Arriving | Seen::Waking, Some(company)) => _ = company.insert(self.who),
+            (Seen::Leaving | Seen::LeavingTown | Seen::Resting, Some(company)) => _ = company.remove(&self.who),
+            (Seen::Dropping(thing) | Seen::LettingGo(thing), _) => _ = told.things.insert(thing.clone()),
             _ => {}
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::mind::News;
+use super::mind::{Mind, Missed, News};
 use super::news::{self, Story};
 use super::page::Page;
 use super::{OutgoingText, TextKind, compose, notices};
@@ -36,7 +36,15 @@ pub fn narrate(game: &mut Game, events: &[GameEvent]) -> Vec<OutgoingText> {
         let replies = &mut game.players.edit(player).mind.replies;
         *replies = replies.saturating_add(1);
     }
-    due.into_iter().flat_map(|player| compose::flush(game, player)).collect()
+    let mut texts = Vec::new();
+    for player in due {
+        if game.players[player].is_active() && game.has_more_to_tell() {
+            game.start_timer(player, TimerKind::Telling, Span::ZERO);
+        } else {
+            texts.extend(compose::flush(game, player));
+        }
+    }
+    texts
 }
 
 struct Narration<'a> {
@@ -50,65 +58,78 @@ impl Narration<'_> {
     fn follow(&mut self, event: &GameEvent, step: &[GameEvent]) {
         let Some(player) = event.player else { return };
         notices::witness(self.game, event);
+        let mut held = Vec::new();
         match event.what {
-            Happening::SetOff { .. } | Happening::Arrived(_) | Happening::Woke => {
-                self.game.players.edit(player).mind.change_scene();
+            Happening::SetOff { .. } | Happening::Arrived(_) => self.mind(player).change_scene(),
+            Happening::Woke => {
+                self.mind(player).change_scene();
+                // What befell a sleeper is told after their waking.
+                held.extend(self.mind(player).pending.extract_if(.., |news| news.event < step[0].id));
             }
-            Happening::RestBegan { .. } => drop(self.due.insert(player)),
+            Happening::RestBegan { .. } => _ = self.due.insert(player),
             Happening::Blocked { other } => {
-                for (one, other) in [(player, other), (other, player)] {
-                    self.game
-                        .players
-                        .edit(one)
-                        .mind
-                        .pending
-                        .retain(|news| news.speaker != Some(other));
-                }
+                self.silence(player, &[other]);
+                self.silence(other, &[player]);
             }
+            Happening::MutedChanged { muted: true } => self.silence(player, &self.game.company(player)),
+            Happening::Removed => self.silence(player, &event.witnesses),
             _ => {}
         }
         // A welcome comes just before its player is anywhere.
-        let place =
-            if event.what == Happening::Welcomed { &self.game.place(player) } else { &event.place };
-        if let Some(story) =
-            news::for_player(Page::new(self.game, player, place, event.id.0), event, step)
-        {
+        let place = if event.what == Happening::Welcomed { &self.game.place(player) } else { &event.place };
+        if let Some(story) = news::for_player(Page::new(self.game, player, place, event.id.0), event, step) {
+            // Whoever comes back, by waking or by texting, first hears what they missed.
+            let is_back = event.what == Happening::Woke || event.cause == Cause::Text(player);
+            let page = Page::new(self.game, player, place, event.id.0);
+            if let Some(recap) = news::recap(page, story.pace).filter(|_| is_back && story.pace != Pace::Always) {
+                self.mind(player).missed = Missed::default();
+                self.tell(player, event, recap);
+            }
             self.tell(player, event, story);
         }
+        if !held.is_empty() {
+            self.mind(player).pending.append(&mut held);
+            self.due.insert(player);
+        }
         for &reader in news::audience(event) {
-            if let Some(story) =
-                news::for_audience(Page::new(self.game, reader, place, event.id.0), event)
-            {
+            if let Some(story) = news::for_audience(Page::new(self.game, reader, place, event.id.0), event) {
                 self.tell(reader, event, story);
             }
         }
     }
 
+    fn mind(&mut self, player: PlayerId) -> &mut Mind {
+        &mut self.game.players.edit(player).mind
+    }
+
+    /// Takes back speech that was being gathered for `hearers`.
+    fn silence(&mut self, speaker: PlayerId, hearers: &[PlayerId]) {
+        for &hearer in hearers {
+            self.mind(hearer).pending.retain(|news| news.speaker != Some(speaker));
+        }
+    }
+
     fn tell(&mut self, reader: PlayerId, event: &GameEvent, story: Story) {
+        let Story { draft, topic, pace, kind, asks } = story;
         let is_reply = event.cause == Cause::Text(reader);
-        let speaker = event.player.filter(|_| story.kind == TextKind::Speech);
-        let is_unwanted = self.game.is_dormant(reader)
-            || self.game.players[reader].mind.pending.len() >= MOST_PENDING;
-        if is_unwanted && !is_reply && story.pace != Pace::Always {
-            let gist = speaker.is_none().then_some(story.draft.prose);
-            return self.game.players.edit(reader).mind.missed.add(gist);
+        let speaker = event.player.filter(|_| kind == TextKind::Speech);
+        let kind = if is_reply { kind.min(TextKind::Reply) } else { kind };
+        let news = News { event: event.id, draft, topic, kind, speaker, asks };
+        let is_unwanted = self.game.is_dormant(reader) || self.mind(reader).pending.len() >= MOST_PENDING;
+        if is_unwanted && !is_reply && pace != Pace::Always {
+            return self.mind(reader).missed.add(news.gist());
         }
         news::mark(self.game, reader, event);
-        let kind = if is_reply { story.kind.min(TextKind::Reply) } else { story.kind };
-        let Story { draft, topic, pace, asks, .. } = story;
-        let mind = &mut self.game.players.edit(reader).mind;
-        mind.learn(&draft.teaches);
-        mind.pending.push(News { event: event.id, draft, topic, kind, speaker, asks });
+        self.mind(reader).learn(&news.draft.teaches);
+        self.mind(reader).pending.push(news);
         if is_reply {
             self.replied_to = Some(reader);
         }
         match self.wait(reader, event, pace, is_reply) {
             None => {}
-            Some(Span::ZERO) => drop(self.due.insert(reader)),
+            Some(Span::ZERO) => _ = self.due.insert(reader),
             Some(wait) => {
-                let sooner =
-                    self.game.time_left(reader, TimerKind::Telling).is_none_or(|left| wait < left);
-                if sooner {
+                if self.game.time_left(reader, TimerKind::Telling).is_none_or(|left| wait < left) {
                     self.game.start_timer(reader, TimerKind::Telling, wait);
                 }
             }

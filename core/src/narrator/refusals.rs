@@ -36,7 +36,7 @@ pub fn explain(page: Page<'_>, refusal: &Refusal) -> Draft {
         Refusal::SpeechUsedUp => page.say(Wording::SpeechUsedUp),
         Refusal::SpeechHasContact => page.say(Wording::SpeechHasContact),
         Refusal::Muted => page.say(Wording::Muted),
-        Refusal::NoSuchPlayer => page.say(Wording::NoSuchPlayer),
+        Refusal::NoSuchPlayer | Refusal::NobodyToBlock => page.say(Wording::NoSuchPlayer),
         Refusal::PlayerElsewhere(other) => page.player(*other).say(Wording::PlayerElsewhere),
         Refusal::PlayerGone(other) => page.player(*other).say(Wording::PlayerGone),
         Refusal::PlayerResting(other) => page.player(*other).say(Wording::PlayerResting),
@@ -89,7 +89,7 @@ fn command(page: Page<'_>, verb: Verb, choice: &Choice) -> Draft {
         Choice::Thing(thing) => page.thing(thing).element(Slot::Thing, Facet::Name),
         Choice::Player(player) => page.player(*player).element(Slot::Player, Facet::Plain),
         Choice::Destination(id) => {
-            Prose::plain(page.edition.destination(id).map_or("", |it| &it.name)).into()
+            Prose::plain(page.edition.destination(id).map_or("", |it| it.label())).into()
         }
     };
     let mut command = keyword_in_capitals(page, keyword);

@@ -25,6 +25,8 @@ impl<T> Candidate<T> {
 pub enum Leeway {
     /// A whole name, as written.
     Exact,
+    /// Any part of a name, as written.
+    Verbatim,
     /// A whole name and nothing else, with at most a small typo.
     Whole,
     /// Any part of a name and nothing else, with typos.
@@ -93,7 +95,7 @@ impl Query<'_> {
         }
         // Spaces may be missing or misplaced: `light house`, `policestation`.
         let may_run_together =
-            self.typed.len() != candidate.words.len() && !self.fixed.contains(&true);
+            self.typed.len() != candidate.words.len() && !self.fixed.contains(&true) && self.leeway != Leeway::Verbatim;
         let run_together = may_run_together
             .then(|| typo(&self.joined, &candidate.joined, Leeway::Whole))
             .flatten()
@@ -141,7 +143,7 @@ pub fn typo(typed: &str, known: &str, leeway: Leeway) -> Option<usize> {
     let edits = strsim::osa_distance(typed, known);
     let same_start = typed.chars().next() == known.chars().next();
     let allowed = match (leeway, length) {
-        (Leeway::Exact, _) => 0,
+        (Leeway::Exact | Leeway::Verbatim, _) => 0,
         (Leeway::Whole, ..=5) => usize::from(is_slip(typed, known)),
         (Leeway::Whole, 6..=8) => usize::from(same_start),
         (Leeway::Whole, _) => 2,

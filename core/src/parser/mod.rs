@@ -98,6 +98,8 @@ pub trait Situation {
     /// The players whose names the writer may be mistyping, once for each spelling.
     fn players_about(&self) -> Vec<(PlayerId, &str)>;
 
+    fn here(&self) -> Option<&DestinationId>;
+
     /// The command that the game has just asked the writer to complete.
     fn asked(&self) -> Option<Verb>;
 }
@@ -118,7 +120,10 @@ impl Situation for Anywhere {
         Vec::new()
     }
 
-    fn asked(&self) -> Option<Verb> {
-        None
+    fn here(&self) -> Option<&DestinationId> {
+None
+}
+
+fn asked(&self) -> Option<Verb> { None
     }
 }

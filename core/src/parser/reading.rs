@@ -22,7 +22,7 @@ impl Lexicon {
         }
         let (words, ends) = split(text).into_iter().map(|word| (word.folded, word.end)).unzip();
         let reader = Reader { lexicon: self, situation, text, words, ends };
-        let command = reader.answer().or_else(|| reader.command()).or_else(|| reader.bare_name());
+        let command = reader.answer().or_else(|| reader.completion(Leeway::Verbatim)).or_else(|| reader.command()).or_else(|| reader.bare_name());
         command.map_or(Reading::NotUnderstood, Reading::Command)
     }
 }
@@ -110,7 +110,12 @@ impl Reader<'_> {
         let spare = || self.lexicon.telling(words).len();
         let own_words = || unquoted(self.text_after(start)).to_owned();
         match (keyword, sureness) {
-            (Keyword::Go, _) => self.targeted(Verb::Go, words, sureness),
+            (Keyword::Go, _) => match self.situation.here() {
+                Some(here) if self.lexicon.begins(words, &[Keyword::Indoors]).is_some_and(|it| self.lexicon.telling(&words[it..]).is_empty()) => {
+                    Some(Command::Go(Target::One(here.clone())))
+                }
+                _ => self.targeted(Verb::Go, words, sureness),
+            },
             (Keyword::Find, _) => self.targeted(Verb::Find, words, sureness),
             (Keyword::PickUp, _) => self.targeted(Verb::PickUp, words, sureness),
             (Keyword::Use, _) => self.targeted(Verb::Use, words, sureness),
@@ -130,7 +135,8 @@ impl Reader<'_> {
             }
             (Keyword::Update, _) if spare() == 0 => Some(Command::Update),
             (Keyword::Rest, _) => self.lexicon.rest(self.text_after(start)),
-            (Keyword::LeaveTown, Sureness::Direct) => self
+            // `Leave town?` wonders about it, and the game cannot be rejoined.
+(Keyword::LeaveTown, Sureness::Direct) if !self.text.contains(['?', '？']) => self
                 .lexicon
                 .without(words, &[Keyword::Courtesy])
                 .is_empty()
@@ -258,18 +264,22 @@ impl Reader<'_> {
                 Keyword::Find => Some(Verb::Find),
                 _ => None,
             })?;
-            let (command, found) = self.aim(verb, &self.words[start..end], Leeway::Whole);
-            (found == Found::Something).then_some(command)
+            self.named(verb, &self.words[start..end], Leeway::Whole)
         })
     }
 
-    /// A name alone completes the command that the game asked about. A destination means GO.
+    /// A name alone means GO, unless it completes what the game asked about.
     fn bare_name(&self) -> Option<Command> {
-        let asked = self.situation.asked().map(|verb| (verb, Leeway::Part));
-        asked.into_iter().chain([(Verb::Go, Leeway::Whole)]).find_map(|(verb, leeway)| {
-            let (command, found) = self.aim(verb, &self.words, leeway);
-            (found == Found::Something).then_some(command)
-        })
+        self.completion(Leeway::Part).or_else(|| self.named(Verb::Go, &self.words, Leeway::Whole))
+    }
+
+    fn completion(&self, leeway: Leeway) -> Option<Command> {
+        self.named(self.situation.asked()?, &self.words, leeway)
+    }
+
+    fn named(&self, verb: Verb, words: &[SmolStr], leeway: Leeway) -> Option<Command> {
+        let (command, found) = self.aim(verb, words, leeway);
+        (found == Found::Something).then_some(command)
     }
 
     /// The text as it was typed, after its first `count` words.

@@ -1,5 +1,7 @@
 //! The one way in which content acts on a player.
 
+use std::fmt;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -77,5 +79,20 @@ pub enum Audience {
 impl Source {
     pub fn on(&self, audience: Audience) -> EffectRef {
         EffectRef { source: self.clone(), audience }
+    }
+}
+
+/// Its path in the town.
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::LocalEvent(id) => write!(f, "event.{id}"),
+            Self::Dilemma(id) => write!(f, "dilemma.{id}"),
+            Self::Response(id, Response::Chosen(letter)) => write!(f, "dilemma.{id}.{}", letter.key()),
+            Self::Response(id, Response::Default) => write!(f, "dilemma.{id}.default"),
+            Self::Thing(id) => write!(f, "thing.{id}"),
+            Self::Mission(id) => write!(f, "mission.{id}"),
+            Self::Criterion(mission, id) => write!(f, "mission.{mission}.criterion.{id}"),
+        }
     }
 }

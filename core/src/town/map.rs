@@ -74,9 +74,11 @@ impl Town {
     /// watched before it has been drawn.
     pub fn laid_out_map(&self) -> Map {
         let mut map = self.map.clone();
-        let unplaced: Vec<_> = self.destinations.iter().filter(|it| map.footprint(&it.id).is_none()).collect();
+        let unplaced: Vec<_> =
+            self.destinations.iter().filter(|it| map.footprint(&it.id).is_none()).collect();
         let across = unplaced.len().saturating_sub(1).isqrt() + 1;
-        let middle = |side: u16, cell: usize| (usize::from(side) * (2 * cell + 1) / (2 * across)) as u16;
+        let middle =
+            |side: u16, cell: usize| (usize::from(side) * (2 * cell + 1) / (2 * across)) as u16;
         for (index, destination) in unplaced.into_iter().enumerate() {
             map.footprints.push(Footprint {
                 destination: destination.id.clone(),

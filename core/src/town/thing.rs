@@ -33,8 +33,9 @@ pub struct Thing {
     pub aliases: Vec<Name>,
     #[serde(default)]
     pub spawns: Vec<Spawn>,
-    #[serde(default)]
-    pub after_use: Afterwards,
+    /// Without it, food is destroyed and anything else is kept.
+#[serde(default, skip_serializing_if = "Option::is_none")]
+pub after_use: Option<Afterwards>,
     #[serde(default)]
     pub when_destroyed: WhenDestroyed,
     /// Left lying away from its spawn point for this much game time, it counts as destroyed.
@@ -98,10 +99,9 @@ fn just_one() -> u32 {
     1
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Afterwards {
-    #[default]
     Kept,
     Destroyed,
 }
@@ -125,6 +125,10 @@ impl Thing {
             Audience::Bystanders => self.on_bystanders.as_ref(),
             Audience::Nearby => self.on_nearby.as_ref(),
         }
+    }
+
+    pub fn afterwards(&self) -> Afterwards {
+        self.after_use.unwrap_or(if self.kind == ThingKind::Food { Afterwards::Destroyed } else { Afterwards::Kept })
     }
 
     pub fn is_clothing(&self) -> bool {

@@ -149,6 +149,7 @@ pub enum Keyword {
     Idiom,
     Everyday,
     Reaction,
+    Indoors,
     Hours,
     Minutes,
     Numbers,

@@ -61,10 +61,10 @@ wordings! {
     Resting[When], Woke,
 
     // Help and safety.
-    Help, Reported, Blocked[Player], BlockWhom, BlockedTooMany, NotUnderstood, Which[List],
+    Help, Reported, Blocked[Player], Withdrew, BlockWhom, BlockedTooMany, NotUnderstood, Which[List],
 
     // What a player saw others do.
-    SawArrive[Player, List], SawLeave[Player], SawLeaveTown[Player], SawPickUp[Player, Thing],
+    SawArrive[List], SawLeave[Player], SawLeaveTown[Player], SawPickUp[Player, Thing],
     SawPutOn[Player, Thing], SawDrop[Player, Thing], SawTakeOff[Player, Thing], SawRest[Player],
     SawWake[Player], SawCollapse[Player], SawRecover[Player],
 

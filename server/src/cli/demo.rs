@@ -22,10 +22,11 @@ pub struct Demo {
 
 impl Demo {
     pub async fn run(self) -> Result<()> {
-        let listener = match serving::listen(self.listen.as_deref().unwrap_or(super::USUAL_ADDRESS)).await {
-            Err(_) if self.listen.is_none() => serving::listen("127.0.0.1:0").await?,
-            listener => listener?,
-        };
+        let listener =
+            match serving::listen(self.listen.as_deref().unwrap_or(super::USUAL_ADDRESS)).await {
+                Err(_) if self.listen.is_none() => serving::listen("127.0.0.1:0").await?,
+                listener => listener?,
+            };
         let folder = tempfile::tempdir().context("cannot make a temporary folder for the demo")?;
         let (store, clock) = (Store::in_folder(folder.path()).await?, system_clock());
         let settings = Settings { schedule: Some(SCHEDULE.into()), ..Settings::default() };

@@ -42,13 +42,24 @@ impl Serve {
         }
         let (host, mut engine) = Host::take_over(store, clock).await?;
         if !settings.agree_with(engine.game()) {
-            tracing::warn!("the run keeps the dates and hours that it began with, though the settings now differ");
+            tracing::warn!(
+                "the run keeps the dates and hours that it began with, though the settings now differ"
+            );
         }
-        if let Some(release) = given.filter(|given| given.authored() != engine.game().release().authored()) {
-            engine.publish(release).await.context("the changed town was not published, and the run is as it was")?;
+        if let Some(release) =
+            given.filter(|given| given.authored() != engine.game().release().authored())
+        {
+            engine
+                .publish(release)
+                .await
+                .context("the changed town was not published, and the run is as it was")?;
             tracing::info!("the changed town is now release {}", engine.game().release_id());
         }
-        println!("{} is at {}/", &*engine.game().release().town.about.name, serving::link(&listener)?);
+        println!(
+            "{} is at {}/",
+            &*engine.game().release().town.about.name,
+            serving::link(&listener)?
+        );
         serving::run(host, engine, &settings.gateway, listener).await
     }
 }

@@ -70,7 +70,13 @@ impl Engine {
         while self.turn().await? == Load::Busy {}
         let (game, town) = (&mut self.running.game, release.authored().clone());
         let outcome = game.publish(release)?;
-        let step = Step { key: None, at: game.now(), entry: Entry::Publish(game.release_id()), outcome, fault: None };
+        let step = Step {
+            key: None,
+            at: game.now(),
+            entry: Entry::Publish(game.release_id()),
+            outcome,
+            fault: None,
+        };
         self.commit(Batch { steps: vec![step], town: Some(town), ..Batch::default() }).await
     }
 
@@ -79,14 +85,19 @@ impl Engine {
     async fn rest(&mut self, load: Load) {
         if load == Load::Busy {
             for _ in 0..self.questions.len() {
-                self.questions.try_recv().into_iter().for_each(|question| question(&self.running.game));
+                self.questions
+                    .try_recv()
+                    .into_iter()
+                    .for_each(|question| question(&self.running.game));
             }
             return tokio::task::yield_now().await;
         }
         self.is_careful = false;
         let heartbeat = self.noted_alive + HEARTBEAT;
-        let until = self.game().next_deadline().map_or(heartbeat, |deadline| deadline.min(heartbeat));
-        let mut alarm = std::pin::pin!(tokio::time::sleep((until - self.host.now()).min(HEARTBEAT).into()));
+        let until =
+            self.game().next_deadline().map_or(heartbeat, |deadline| deadline.min(heartbeat));
+        let mut alarm =
+            std::pin::pin!(tokio::time::sleep((until - self.host.now()).min(HEARTBEAT).into()));
         loop {
             tokio::select! {
                 Some(question) = self.questions.recv() => question(&self.running.game),
@@ -106,7 +117,9 @@ impl Engine {
                 () = self.host.stopped() => return Ok(()),
             }
             let result = match (self.reload().await, error.downcast::<Panic>()) {
-                (Ok(()), Ok(panic)) if std::mem::replace(&mut self.is_careful, true) => self.set_aside(panic).await,
+                (Ok(()), Ok(panic)) if std::mem::replace(&mut self.is_careful, true) => {
+                    self.set_aside(panic).await
+                }
                 (result, _) => result,
             };
             match result {

@@ -36,7 +36,12 @@ impl Engine {
         let now = self.host.now();
         let limit = if self.is_careful { 1 } else { MOST_INPUTS };
         let pending = self.host.store().pending(limit).await?;
-        let mut turn = Turn { is_whole: pending.len() < limit as usize, engine: self, batch: Batch::default(), ticks: 0 };
+        let mut turn = Turn {
+            is_whole: pending.len() < limit as usize,
+            engine: self,
+            batch: Batch::default(),
+            ticks: 0,
+        };
         turn.play(pending, now)?;
         let Turn { batch, is_whole, .. } = turn;
         let is_idle = is_whole && batch.steps.is_empty();
@@ -52,7 +57,13 @@ impl Engine {
         tracing::error!("{what} has been set aside, and play goes on; please report this fault");
         let input = Input::SetAside(if key.is_some() { Culprit::Input } else { Culprit::Timer });
         let outcome = self.running.game.step(at, &input);
-        let step = Step { key, at, entry: Entry::Input(input), outcome, fault: Some(message.replace('\0', "")) };
+        let step = Step {
+            key,
+            at,
+            entry: Entry::Input(input),
+            outcome,
+            fault: Some(message.replace('\0', "")),
+        };
         self.commit(Batch { steps: vec![step], ..Batch::default() }).await
     }
 }
@@ -74,7 +85,9 @@ impl Turn<'_> {
             let unreadable = |message| Panic { key: Some(key.clone()), at: received, message };
             match entry {
                 Ok(Entry::Input(input)) => self.step(Some(key), received, input)?,
-                Ok(Entry::Publish(_)) => return Err(unreadable("a release is in the inbox".into())),
+                Ok(Entry::Publish(_)) => {
+                    return Err(unreadable("a release is in the inbox".into()));
+                }
                 Err(error) => return Err(unreadable(format!("{error:#}"))),
             }
         }
@@ -88,22 +101,31 @@ impl Turn<'_> {
     fn catch_up(&mut self, until: WallTime) -> Result<bool, Panic> {
         loop {
             let (game, alive_at) = (self.engine.game(), self.engine.running.progress.alive_at);
-            let was_down = until - alive_at > game.tuning().delays.outage.max(HEARTBEAT + HEARTBEAT);
+            let was_down =
+                until - alive_at > game.tuning().delays.outage.max(HEARTBEAT + HEARTBEAT);
             let horizon = if was_down { alive_at } else { until };
             let is_due = game.next_deadline().is_some_and(|deadline| deadline <= horizon);
-            if self.ticks == MOST_TICKS || (self.engine.is_careful && !self.batch.steps.is_empty()) {
+            if self.ticks == MOST_TICKS || (self.engine.is_careful && !self.batch.steps.is_empty())
+            {
                 self.is_whole = false;
                 return Ok(false);
             } else if is_due {
                 self.ticks += 1;
-                self.step(None, horizon, Input::Tick { limit: if self.engine.is_careful { 1 } else { DUE_PER_TICK } })?;
+                self.step(
+                    None,
+                    horizon,
+                    Input::Tick { limit: if self.engine.is_careful { 1 } else { DUE_PER_TICK } },
+                )?;
                 continue;
             }
             self.engine.running.progress.alive_at = alive_at.max(until);
             if !was_down {
                 return Ok(true);
             }
-            tracing::warn!("the server was down for {}, and the game clock stood still", until - alive_at);
+            tracing::warn!(
+                "the server was down for {}, and the game clock stood still",
+                until - alive_at
+            );
             self.step(None, until, Input::Resumed { since: alive_at })?;
         }
     }
@@ -113,12 +135,25 @@ impl Turn<'_> {
         // A game that has panicked is never looked at again: the engine reloads it.
         match catch_unwind(AssertUnwindSafe(|| rules(game, at, &input))) {
             Ok(outcome) => {
-                self.batch.steps.push(Step { key, at, entry: Entry::Input(input), outcome, fault: None });
+                self.batch.steps.push(Step {
+                    key,
+                    at,
+                    entry: Entry::Input(input),
+                    outcome,
+                    fault: None,
+                });
                 Ok(())
             }
             Err(cause) => {
-                let message = cause.downcast_ref::<String>().map(String::as_str).or(cause.downcast_ref::<&str>().copied());
-                Err(Panic { key, at, message: message.unwrap_or("for no stated reason").to_owned() })
+                let message = cause
+                    .downcast_ref::<String>()
+                    .map(String::as_str)
+                    .or(cause.downcast_ref::<&str>().copied());
+                Err(Panic {
+                    key,
+                    at,
+                    message: message.unwrap_or("for no stated reason").to_owned(),
+                })
             }
         }
     }

@@ -21,19 +21,31 @@ use crate::host::Host;
 /// Far above the longest text, even with every character escaped.
 const MOST_BODY_BYTES: usize = 64 << 10;
 
-const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; frame-ancestors 'self'";
+const POLICY: &str =
+    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; frame-ancestors 'self'";
 
 pub fn router(host: Host) -> Router {
     Api::default()
-        .add(Route::get(api::TOWN, "The town's name, map, figurines and questions").gives::<TownView>(), town)
-        .add(Route::get(api::BOARD, "Where everyone is").gives::<BoardView>(), board)
-        .add(Route::post(api::PHONE, "Join with a simulated phone").takes::<Join>().gives::<Joined>(), simulator::join)
         .add(
-            Route::get(api::PHONE, "A simulated phone's texts; its key is the bearer token").gives::<PhoneView>(),
+            Route::get(api::TOWN, "The town's name, map, figurines and questions")
+                .gives::<TownView>(),
+            town,
+        )
+        .add(Route::get(api::BOARD, "Where everyone is").gives::<BoardView>(), board)
+        .add(
+            Route::post(api::PHONE, "Join with a simulated phone")
+                .takes::<Join>()
+                .gives::<Joined>(),
+            simulator::join,
+        )
+        .add(
+            Route::get(api::PHONE, "A simulated phone's texts; its key is the bearer token")
+                .gives::<PhoneView>(),
             simulator::phone,
         )
         .add(
-            Route::post(api::SIMULATOR, "Send a text; it is on disk once this answers").takes::<SimulatedText>(),
+            Route::post(api::SIMULATOR, "Send a text; it is on disk once this answers")
+                .takes::<SimulatedText>(),
             simulator::receive,
         )
         .add(

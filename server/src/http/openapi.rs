@@ -23,7 +23,14 @@ pub struct Route {
 
 impl Route {
     pub fn get(path: &'static str, summary: &'static str) -> Self {
-        Self { method: (MethodFilter::GET, "get"), path, summary, takes: None, gives: None, mentions: Vec::new() }
+        Self {
+            method: (MethodFilter::GET, "get"),
+            path,
+            summary,
+            takes: None,
+            gives: None,
+            mentions: Vec::new(),
+        }
     }
 
     pub fn post(path: &'static str, summary: &'static str) -> Self {
@@ -53,14 +60,16 @@ pub struct Api {
 
 impl Default for Api {
     fn default() -> Self {
-        let settings = SchemaSettings::draft2020_12().with(|it| it.definitions_path = "/components/schemas".into());
+        let settings = SchemaSettings::draft2020_12()
+            .with(|it| it.definitions_path = "/components/schemas".into());
         Self { router: Router::new(), paths: json!({}), schemas: settings.into_generator() }
     }
 }
 
 impl Api {
     pub fn add<H: Handler<T, Host>, T: 'static>(mut self, route: Route, handler: H) -> Self {
-        let mut content = |of: SchemaOf| json!({ "application/json": { "schema": of(&mut self.schemas) } });
+        let mut content =
+            |of: SchemaOf| json!({ "application/json": { "schema": of(&mut self.schemas) } });
         let failure = json!({ "description": "Why not", "content": content(SchemaGenerator::subschema_for::<ApiError>) });
         let mut operation = json!({
             "summary": route.summary,

@@ -20,8 +20,10 @@ pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Response {
         "/board" | "/board/" => "board.html",
         path => path.strip_prefix("/assets/").unwrap_or_default(),
     };
-    let Some(file) = PAGES.get_file(name).filter(|_| matches!(method, Method::GET | Method::HEAD)) else {
-        return Failure::new(StatusCode::NOT_FOUND, "There is nothing at this address.").into_response();
+    let Some(file) = PAGES.get_file(name).filter(|_| matches!(method, Method::GET | Method::HEAD))
+    else {
+        return Failure::new(StatusCode::NOT_FOUND, "There is nothing at this address.")
+            .into_response();
     };
     let caching = [(header::ETAG, TAG), (header::CACHE_CONTROL, "no-cache")];
     if headers.get(header::IF_NONE_MATCH).is_some_and(|tag| tag == TAG) {

@@ -94,21 +94,26 @@ async fn write_input(connection: &mut AnyConnection, step: &Step, seq: i64) -> R
         let tie = sqlx::query("UPDATE contacts SET player = $1 WHERE sign_up = $2");
         tie.bind(registered).bind(key.as_str()).execute(connection).await?;
     } else if matches!(step.entry, Entry::Input(Input::Register(_) | Input::SetAside(_))) {
-        sqlx::query("DELETE FROM contacts WHERE sign_up = $1").bind(key.as_str()).execute(connection).await?;
+        sqlx::query("DELETE FROM contacts WHERE sign_up = $1")
+            .bind(key.as_str())
+            .execute(connection)
+            .await?;
     }
     Ok(())
 }
 
 async fn write_outcome(connection: &mut AnyConnection, outcome: &Outcome, seq: i64) -> Result<()> {
     for event in &outcome.events {
-        sqlx::query("INSERT INTO events (id, input, player, version, body) VALUES ($1, $2, $3, $4, $5)")
-            .bind(i64::try_from(event.id.0)?)
-            .bind(seq)
-            .bind(player_column(event.player))
-            .bind(VERSION)
-            .bind(serde_json::to_string(event)?)
-            .execute(&mut *connection)
-            .await?;
+        sqlx::query(
+            "INSERT INTO events (id, input, player, version, body) VALUES ($1, $2, $3, $4, $5)",
+        )
+        .bind(i64::try_from(event.id.0)?)
+        .bind(seq)
+        .bind(player_column(event.player))
+        .bind(VERSION)
+        .bind(serde_json::to_string(event)?)
+        .execute(&mut *connection)
+        .await?;
     }
     for text in &outcome.texts {
         sqlx::query("INSERT INTO outbox (id, player, version, body, status) VALUES ($1, $2, $3, $4, 'queued')")
@@ -122,7 +127,10 @@ async fn write_outcome(connection: &mut AnyConnection, outcome: &Outcome, seq: i
     Ok(())
 }
 
-pub(super) async fn write_records(connection: &mut AnyConnection, records: &[Record]) -> Result<()> {
+pub(super) async fn write_records(
+    connection: &mut AnyConnection,
+    records: &[Record],
+) -> Result<()> {
     for record in records {
         let (kind, id) = (record.kind.name(), i64::try_from(record.id)?);
         let query = match &record.body {
@@ -141,7 +149,12 @@ pub(super) async fn write_records(connection: &mut AnyConnection, records: &[Rec
     Ok(())
 }
 
-pub(super) async fn write_release(connection: &mut AnyConnection, id: ReleaseId, town: &Town, at: WallTime) -> Result<()> {
+pub(super) async fn write_release(
+    connection: &mut AnyConnection,
+    id: ReleaseId,
+    town: &Town,
+    at: WallTime,
+) -> Result<()> {
     sqlx::query("INSERT INTO releases (id, published_at, town) VALUES ($1, $2, $3)")
         .bind(i64::from(id.0))
         .bind(at.0)

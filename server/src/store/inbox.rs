@@ -54,7 +54,9 @@ impl Arrival {
     pub fn at(time: WallTime) -> Self {
         static LAST: AtomicI64 = AtomicI64::new(0);
         let micros = time.0.saturating_mul(1_000);
-        let next = |last: i64| if (micros..micros.saturating_add(999)).contains(&last) { last + 1 } else { micros };
+        let next = |last: i64| {
+            if (micros..micros.saturating_add(999)).contains(&last) { last + 1 } else { micros }
+        };
         let last = LAST.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |last| Some(next(last)));
         Self(next(last.unwrap_or_else(|last| last)))
     }
@@ -97,11 +99,12 @@ impl Store {
 
     /// None while the input waits.
     pub async fn verdict(&self, key: &InputKey) -> Result<Option<Verdict>> {
-        let row: Option<(Option<i64>, Option<String>, Option<String>)> =
-            sqlx::query_as("SELECT player, rejection, fault FROM inputs WHERE key = $1 AND seq IS NOT NULL")
-                .bind(key.as_str())
-                .fetch_optional(&self.readers)
-                .await?;
+        let row: Option<(Option<i64>, Option<String>, Option<String>)> = sqlx::query_as(
+            "SELECT player, rejection, fault FROM inputs WHERE key = $1 AND seq IS NOT NULL",
+        )
+        .bind(key.as_str())
+        .fetch_optional(&self.readers)
+        .await?;
         let verdict = row.map(|row| match row {
             (_, _, Some(fault)) => Err(anyhow!("the input was set aside: {fault}")),
             (_, Some(rejection), _) => Ok(Err(serde_json::from_str(&rejection)?)),
@@ -131,7 +134,12 @@ impl Store {
     }
 }
 
-pub(super) async fn insert(connection: &mut AnyConnection, key: &InputKey, at: Arrival, input: Input) -> Result<()> {
+pub(super) async fn insert(
+    connection: &mut AnyConnection,
+    key: &InputKey,
+    at: Arrival,
+    input: Input,
+) -> Result<()> {
     sqlx::query(
         "INSERT INTO inputs (key, arrival, player, version, body) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
     )

@@ -23,7 +23,9 @@ impl Store {
     /// Plays the journal again from the checkpoint, and shows `observe` what each entry gave.
     pub async fn replay(&self, mut observe: impl FnMut(Outcome)) -> Result<Game> {
         let (release, mut done): (i64, i64) =
-            sqlx::query_as("SELECT release, last_input FROM checkpoint").fetch_one(&self.readers).await?;
+            sqlx::query_as("SELECT release, last_input FROM checkpoint")
+                .fetch_one(&self.readers)
+                .await?;
         let records = "SELECT kind, id, version, body FROM checkpoint_records";
         let mut game = self.restore(ReleaseId(release.try_into()?), records).await?;
         loop {
@@ -55,7 +57,8 @@ impl Store {
 
 /// New rules may play old inputs differently, so replay starts afresh after an upgrade.
 pub(super) async fn checkpoint_if_upgraded(connection: &mut AnyConnection) -> Result<()> {
-    let program: String = sqlx::query_scalar("SELECT program FROM checkpoint").fetch_one(&mut *connection).await?;
+    let program: String =
+        sqlx::query_scalar("SELECT program FROM checkpoint").fetch_one(&mut *connection).await?;
     if program == PROGRAM { Ok(()) } else { checkpoint(connection).await }
 }
 

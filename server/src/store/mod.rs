@@ -25,9 +25,11 @@ use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::{Any, AnyPool, Executor, SqlSafeStr, Transaction};
 
 /// In order. One that has been released never changes.
-const MIGRATIONS: [(&str, &str); 1] = [("initial", include_str!("../../migrations/0001_initial.sql"))];
+const MIGRATIONS: [(&str, &str); 1] =
+    [("initial", include_str!("../../migrations/0001_initial.sql"))];
 
-const SQLITE_PRAGMAS: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;";
+const SQLITE_PRAGMAS: &str =
+    "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;";
 const READERS: u32 = 4;
 const CONNECT_WITHIN: Duration = Duration::from_secs(10);
 
@@ -45,9 +47,17 @@ impl Store {
         let path = path.to_str().context("the data folder's name must be Unicode")?;
         // All but the plainest bytes are escaped, so that no name is taken for a part of the URL.
         let escaped: String = (path.bytes())
-            .map(|byte| if byte.is_ascii_alphanumeric() { char::from(byte).into() } else { format!("%{byte:02X}") })
+            .map(|byte| {
+                if byte.is_ascii_alphanumeric() {
+                    char::from(byte).into()
+                } else {
+                    format!("%{byte:02X}")
+                }
+            })
             .collect();
-        Self::open(&format!("sqlite:{escaped}?mode=rwc"), true).await.with_context(|| format!("cannot open {path}"))
+        Self::open(&format!("sqlite:{escaped}?mode=rwc"), true)
+            .await
+            .with_context(|| format!("cannot open {path}"))
     }
 
     pub async fn on_postgres(url: &str) -> Result<Self> {
@@ -62,15 +72,17 @@ impl Store {
     async fn open(url: &str, is_sqlite: bool) -> Result<Self> {
         sqlx::any::install_default_drivers();
         let pool = |connections| {
-            let options = AnyPoolOptions::new().max_connections(connections).acquire_timeout(CONNECT_WITHIN);
-            let options = options.test_before_acquire(!is_sqlite).after_connect(move |connection, _| {
-                Box::pin(async move {
-                    if is_sqlite {
-                        connection.execute(SQLITE_PRAGMAS).await?;
-                    }
-                    Ok(())
-                })
-            });
+            let options =
+                AnyPoolOptions::new().max_connections(connections).acquire_timeout(CONNECT_WITHIN);
+            let options =
+                options.test_before_acquire(!is_sqlite).after_connect(move |connection, _| {
+                    Box::pin(async move {
+                        if is_sqlite {
+                            connection.execute(SQLITE_PRAGMAS).await?;
+                        }
+                        Ok(())
+                    })
+                });
             options.connect(url)
         };
         // SQLite has one writer at a time, and its writers are fairest when they queue here.
@@ -92,7 +104,10 @@ impl Store {
 
     async fn begin(&self) -> Result<Transaction<'static, Any>> {
         // In SQLite, a transaction that reads before it writes would fail under contention.
-        Ok(self.writers.begin_with(if self.is_sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" }).await?)
+        Ok(self
+            .writers
+            .begin_with(if self.is_sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" })
+            .await?)
     }
 }
 
@@ -102,7 +117,9 @@ async fn migrate(pool: &AnyPool) -> Result<()> {
     });
     match Migrator::with_migrations(migrations.collect()).run(pool).await {
         Err(MigrateError::VersionMissing(version)) => {
-            bail!("this data was stored by a newer Figurines (database version {version}); upgrade to open it")
+            bail!(
+                "this data was stored by a newer Figurines (database version {version}); upgrade to open it"
+            )
         }
         result => Ok(result?),
     }
@@ -112,7 +129,10 @@ const VERSION: i64 = STATE_VERSION as i64;
 
 /// Reads a row's `body`.
 fn read_body<T: DeserializeOwned>(version: i64, body: &str) -> Result<T> {
-    ensure!(version <= VERSION, "a row was stored by a newer Figurines (state version {version}); upgrade to read it");
+    ensure!(
+        version <= VERSION,
+        "a row was stored by a newer Figurines (state version {version}); upgrade to read it"
+    );
     Ok(serde_json::from_str(body)?)
 }
 

@@ -19,11 +19,12 @@ pub enum Fate {
 impl Store {
     /// The oldest texts that have yet to leave.
     pub async fn queued(&self, limit: u32) -> Result<Vec<OutgoingText>> {
-        let rows: Vec<(i64, String)> =
-            sqlx::query_as("SELECT version, body FROM outbox WHERE status = 'queued' ORDER BY id LIMIT $1")
-                .bind(i64::from(limit))
-                .fetch_all(&self.readers)
-                .await?;
+        let rows: Vec<(i64, String)> = sqlx::query_as(
+            "SELECT version, body FROM outbox WHERE status = 'queued' ORDER BY id LIMIT $1",
+        )
+        .bind(i64::from(limit))
+        .fetch_all(&self.readers)
+        .await?;
         rows.iter().map(|(version, body)| read_body(*version, body)).collect()
     }
 
@@ -32,8 +33,10 @@ impl Store {
         let mut transaction = self.begin().await?;
         for (OutgoingText { id, player, asks, receipt, .. }, fate) in fates {
             let (status, report) = match fate {
-                Fate::Delivered => ("delivered", asks.map(|dilemma| Input::DilemmaSent { player, dilemma })),
-                Fate::Expired => ("expired", Some(Input::TextExpired { player, receipt })),
+                Fate::Delivered => {
+                    ("delivered", asks.map(|dilemma| Input::DilemmaSent { player, dilemma }))
+                }
+                Fate::Expired => ("expired", Some(Input::TextExpired { player, receipt, asked: asks })),
             };
             sqlx::query("UPDATE outbox SET status = $1, settled_at = $2 WHERE id = $3 AND status = 'queued'")
                 .bind(status)
@@ -42,7 +45,8 @@ impl Store {
                 .execute(&mut *transaction)
                 .await?;
             if let Some(report) = report {
-                inbox::insert(&mut transaction, &InputKey::fate_of(id), Arrival::at(now), report).await?;
+                inbox::insert(&mut transaction, &InputKey::fate_of(id), Arrival::at(now), report)
+                    .await?;
             }
         }
         Ok(transaction.commit().await?)
@@ -60,7 +64,12 @@ impl Store {
         .await?;
         let lines = rows.iter().map(|(version, body, at)| {
             let OutgoingText { id, prose, .. } = read_body(*version, body)?;
-            Ok(Line { id: id.to_string(), direction: Direction::Out, at: WallTime(*at), text: prose.as_str().into() })
+            Ok(Line {
+                id: id.to_string(),
+                direction: Direction::Out,
+                at: WallTime(*at),
+                text: prose.as_str().into(),
+            })
         });
         lines.collect()
     }

@@ -1,7 +1,7 @@
 //! What becomes of a player's text.
 
 use crate::game::{Choice, Game, Happening, Ignored, Refusal, Standstill, Status};
-use crate::ids::{PlayerId, ThingId};
+use crate::ids::{DestinationId, PlayerId, ThingId};
 use crate::parser::{Command, MAX_TEXT_LENGTH, Reading, Situation, Target, Verb};
 use crate::sms;
 use crate::time::{Phase, WallTime};
@@ -42,7 +42,7 @@ impl Game {
     }
 
     fn carry_out(&mut self, player: PlayerId, command: Command) -> Result<(), Refusal> {
-        let a_player = |verb, target| one(verb, target, Choice::Player, Refusal::NoSuchPlayer);
+        
         match command {
             Command::Go(target) => {
                 self.go(
@@ -51,7 +51,7 @@ impl Game {
                 )?;
             }
             Command::Say(words) => self.say(player, &words)?,
-            Command::Find(target) => self.find(player, a_player(Verb::Find, target))?,
+            Command::Find(target) => self.find(player, one(Verb::Find, target, Choice::Player, Refusal::NoSuchPlayer))?,
             Command::PickUp(target) => self.pick_up(player, target)?,
             Command::Drop => self.drop_held(player)?,
             Command::Use(target) => self.use_thing(player, target)?,
@@ -62,7 +62,7 @@ impl Game {
                 self.emit(player, Happening::HelpAsked { words: sms::tidy(&words) })
             }
             Command::LeaveTown => self.leave_town(player, Happening::LeftTown),
-            Command::Block(target) => self.block(player, a_player(Verb::Block, target)?)?,
+            Command::Block(target) => self.block(player, one(Verb::Block, target, Choice::Player, Refusal::NobodyToBlock)?)?,
             Command::Report(words) => self.report(player, &words),
         }
         Ok(())
@@ -160,14 +160,17 @@ impl Situation for Writer<'_> {
 
     fn players_about(&self) -> Vec<(PlayerId, &str)> {
         let (game, writer) = (self.game, &self.game.players[self.player]);
-        let destination = game.spot(self.player).map(|spot| &spot.destination);
-        let here = destination.into_iter().flat_map(|it| game.active_at(it, &Side::BOTH));
+        let here = self.here().into_iter().flat_map(|it| game.active_at(it, &Side::BOTH));
         let known = writer.acquaintances.iter().map(|it| it.player).chain(writer.in_need());
         let about = known.chain(here.take(PLAYERS_ABOUT)).filter(|&id| id != self.player);
         let profiles = about.map(|id| (id, &game.players[id].profile));
         profiles
             .flat_map(|(id, it)| [(id, it.nickname.as_str()), (id, it.spelling.as_str())])
             .collect()
+    }
+
+    fn here(&self) -> Option<&DestinationId> {
+        self.game.spot(self.player).map(|spot| &spot.destination)
     }
 
     fn asked(&self) -> Option<Verb> {

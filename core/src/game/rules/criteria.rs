@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crate::game::state::Verdict;
 use crate::game::{Game, Happening, Health, Status};
 use crate::ids::{DestinationId, PlayerId, ThingId};
-use crate::town::{Conditions, Criterion, Ending, Source, ThingKind, Trigger};
+use crate::town::{Conditions, Criterion, Ending, ThingKind, Trigger};
 
 /// Something that may set off a criterion.
 #[derive(Debug, Clone)]
@@ -85,7 +85,7 @@ impl Game {
 
     fn carry_out_verdict(&mut self, player: PlayerId, verdict: &Verdict) {
         let source =
-            Source::Criterion(verdict.assignment.mission.clone(), verdict.criterion.clone());
+            verdict.source();
         self.affect_around(player, verdict.assignment.in_need, &source);
         let dilemma = self.criterion(verdict).and_then(|criterion| criterion.dilemma.clone());
         // After the end, nobody could answer.

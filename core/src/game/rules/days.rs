@@ -4,11 +4,15 @@ use super::Occurrence;
 use crate::game::state::{Round, RoundKind};
 use crate::game::{Cause, Game, Happening, Rejection, Status};
 use crate::ids::PlayerId;
+use crate::narrator;
 use crate::time::{GameTime, Phase, Span, WallTime};
 
 const HOUR: i64 = Span::hours(1).millis();
 /// A day that lost a few minutes to an outage still opens and closes with the text of its hour.
 const SLACK: Span = Span::minutes(15);
+
+/// After an outage this long, replies that were waiting are no longer worth sending.
+const STALE: Span = Span::hours(1);
 
 impl Game {
     pub(in crate::game) fn calendar_deadline(&self) -> Option<WallTime> {
@@ -33,7 +37,7 @@ impl Game {
                 None => self.end(),
             },
             (Phase::Closed { .. }, Some(session)) if session.opens <= self.now() => {
-                self.open(true, session.closes);
+                self.open(!self.world.day.is_over, session.closes);
             }
             (Phase::Closed { .. }, Some(session)) => {
                 self.world.clock.stop(self.world.now, Some(session.opens));
@@ -52,7 +56,8 @@ impl Game {
         let now = self.now();
         let silently = silently && self.next_day().is_none_or(|opens| now < opens);
         self.world.clock.start(now, closes, &self.calendar);
-        if !silently {
+self.world.day.is_over = false;
+if !silently {
             let scheduled = self.calendar.current_or_next(now).map(|session| session.closes);
             self.world.day.hour = self.hour_of(self.game_time() + SLACK);
             self.world.day.until = scheduled.map_or(closes, |scheduled| scheduled.min(closes));
@@ -64,7 +69,8 @@ impl Game {
 
     pub(super) fn close(&mut self, silently: bool, reopens: Option<WallTime>) {
         self.world.clock.stop(self.world.now, reopens);
-        self.announce(Happening::Closed { silently });
+        self.world.day.is_over = !silently;
+self.announce(Happening::Closed { silently });
         self.start_round(RoundKind::Closing { silently });
     }
 
@@ -89,6 +95,11 @@ impl Game {
             self.world.clock.stop(since, Some(now));
             if now < closes {
                 self.world.clock.start(now, closes, &self.calendar);
+            }
+        }
+        if now - since > STALE {
+            for player in self.index.timers.awaiting_texts() {
+                narrator::give_up_pending(self, player);
             }
         }
         self.world.now = now;

@@ -36,7 +36,7 @@ impl Game {
         );
     }
 
-    pub(super) fn ask_dilemma_again(&mut self, player: PlayerId) {
+    pub(in crate::game) fn ask_dilemma_again(&mut self, player: PlayerId) {
         if let Some(dilemma) = self.players[player].dilemma.clone() {
             self.await_answer(player, &dilemma);
             self.emit(player, Happening::DilemmaAskedAgain { dilemma });

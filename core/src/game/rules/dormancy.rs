@@ -15,10 +15,7 @@ impl Game {
     pub(super) fn end_dormancy(&mut self, player: PlayerId) {
         let now = self.open_time();
         let texting = &mut self.players.edit(player).texting;
-        texting.last_at = now;
-        if std::mem::take(&mut texting.is_capped) {
-            texting.unasked = Default::default();
-        }
+        (texting.last_at, texting.is_capped, texting.unasked) = (now, false, Default::default());
     }
 
     /// Counts a text that was no reply towards the daily cap.

@@ -15,17 +15,19 @@ impl Game {
         self.ensure_able(player, Verb::Find)?;
         let here = self.spot(player).ok_or(Refusal::FindOnTheWay)?;
         let other = sought?;
+        let is_in_silo = self.players[other].silo == self.players[player].silo;
         match self.players[other].status {
+            _ if other == player => return Err(Refusal::NoTarget(Verb::Find)),
             Status::Registered | Status::Approved => return Err(Refusal::NoSuchPlayer),
             // Nothing may show that there is a block, or who is a child.
-            _ if !self.may_seek(player, other) => return Err(Refusal::PlayerElsewhere(other)),
+            _ if !is_in_silo && !self.may_seek(player, other) => return Err(Refusal::PlayerElsewhere(other)),
             Status::Gone | Status::Dead => return Err(Refusal::PlayerGone(other)),
             Status::Resting => return Err(Refusal::PlayerResting(other)),
+            Status::Active if is_in_silo => {
+                self.emit(player, Happening::Found { other });
+                return Ok(());
+            }
             Status::Active => {}
-        }
-        if self.players[other].silo == self.players[player].silo {
-            self.emit(player, Happening::Found { other });
-            return Ok(());
         }
         let is_in_reach = self.spot(other).is_some_and(|there| {
             let no_door_between = there.side == Side::Outside || here.side == Side::Inside;

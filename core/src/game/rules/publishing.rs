@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::game::{Game, Ground, Happening, Instance, Location, Place, Spot};
 use crate::ids::{DestinationId, DilemmaId, InstanceId, MissionId, ThingId};
-use crate::time::{GameTime, Span};
-use crate::town::{Release, Side};
+
+use crate::town::{Audience, Release, Side, Source};
 
 /// Why a release was refused.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -19,6 +19,8 @@ pub enum InUse {
     Dilemma(DilemmaId),
     #[error("a player is on the mission `{0}`; keep it, and remove its scopes to retire it")]
     Mission(MissionId),
+    #[error("`{0}` has changed how a player looks, or waits for one to wake; keep it")]
+    Effect(Source),
     #[error("the start and the length of the day cannot change during a run")]
     Day,
 }
@@ -31,13 +33,12 @@ impl Game {
             self.put(instance, Location::Vanished);
             self.instances.remove(instance);
         }
+        // A new scope whose start has passed must not fire, but one that waits for the opening must.
+        let waiting = self.release.event_scopes.next_start(self.world.scopes_from);
+        let passed = waiting.map_or(self.game_time(), |start| start.min(self.game_time()));
+        self.world.scopes_from = self.world.scopes_from.max(passed);
         self.release = release;
         self.world.release.advance();
-        if self.game_time() > GameTime(0) {
-            // A new scope whose start has passed must not fire.
-            self.world.scopes_from =
-                self.world.scopes_from.max(self.game_time() + Span::from_millis(1));
-        }
         self.spawn_missing_instances();
         // Silo sizes may have changed.
         self.index = self.derive_index();
@@ -72,6 +73,11 @@ impl Game {
                 player.verdicts.iter().map(|it| &it.assignment).chain(&player.mission);
             if let Some(lost) = assignments.find(|it| release.mission(&it.mission).is_none()) {
                 return Err(InUse::Mission(lost.mission.clone()));
+            }
+            let verdicts = player.verdicts.iter().map(|it| it.source().on(Audience::Player));
+            let looks = player.looks.replaced.iter().chain(&player.looks.added).cloned();
+            if let Some(lost) = verdicts.chain(looks).find(|it| player.is_playing() && release.effect(it).is_none()) {
+                return Err(InUse::Effect(lost.source));
             }
         }
         for (_, instance) in self.instances().filter(|(id, _)| surplus.binary_search(id).is_err()) {

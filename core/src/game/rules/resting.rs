@@ -75,6 +75,10 @@ impl Game {
     }
 
     fn wake(&mut self, player: PlayerId) {
+        // A rest that the player asked for was no silence.
+        if std::mem::take(&mut self.players.edit(player).hours.rest_until) != WallTime::default() {
+            self.end_dormancy(player);
+        }
         self.players.edit(player).status = Status::Active;
         self.begin_day_for(player);
         self.emit_in_silo(player, Happening::Woke);

@@ -1,6 +1,7 @@
 //! BLOCK and REPORT, and keeping adults from seeking out children.
 
-use crate::game::{AgeBand, Arrival, Game, Happening, Refusal};
+use crate::game::{AgeBand, Arrival, Game, Happening, Refusal, Status};
+use crate::town::Ending;
 use crate::ids::PlayerId;
 use crate::parser::Verb;
 use crate::sms;
@@ -12,6 +13,8 @@ impl Game {
     pub(super) fn block(&mut self, player: PlayerId, other: PlayerId) -> Result<(), Refusal> {
         if other == player {
             return Err(Refusal::NoTarget(Verb::Block));
+        } else if matches!(self.players[other].status, Status::Registered | Status::Approved) {
+            return Err(Refusal::NobodyToBlock);
         }
         if !self.players[player].apart_from.contains(&other) {
             if self.players[player].past.blocks >= MOST_BLOCKS {
@@ -23,6 +26,12 @@ impl Game {
             record.past.blocks += 1;
         }
         self.emit(player, Happening::Blocked { other });
+        // A mission about the other would go on saying where they are.
+        for (helper, in_need) in [(player, other), (other, player)] {
+            if self.players[helper].in_need() == Some(in_need) {
+                self.end_mission(helper, Ending::Failure, None);
+            }
+        }
         let silo = self.players[player].silo;
         if silo.is_some() && silo == self.players[other].silo {
             match self.spot(player).cloned() {

@@ -16,16 +16,17 @@ impl Game {
             (&self.players[player], &self.tuning().limits, self.world.day.id);
         let hearers = self.company(player);
         let segments = narrator::speech_segments(self, player, &hearers, &words);
-        if words.is_empty() {
+        let allowance = limits.daily_speech.saturating_sub(record.texting.spoken.on(day));
+if words.is_empty() {
             return Err(Refusal::NothingSaid);
         } else if record.is_muted {
             return Err(Refusal::Muted);
         } else if has_contact_details(&words) {
             return Err(Refusal::SpeechHasContact);
-        } else if segments > limits.speech_segments {
-            return Err(Refusal::SpeechTooLong);
-        } else if record.texting.spoken.on(day).saturating_add(segments) > limits.daily_speech {
+        } else if allowance == 0 {
             return Err(Refusal::SpeechUsedUp);
+        } else if segments > limits.speech_segments.min(allowance) {
+            return Err(Refusal::SpeechTooLong);
         }
         if !hearers.is_empty() {
             self.players.edit(player).texting.spoken.add(day, segments);
@@ -34,6 +35,7 @@ impl Game {
         self.prolong_meeting(player);
         self.emit_in_silo(player, Happening::Said { words });
         for hearer in hearers {
+if self.is_dormant(hearer) { continue; }
             let heard = &mut self.players.edit(hearer).past.heard;
             heard.push_back(self.world.last.event);
             heard.drain(..heard.len().saturating_sub(REMEMBERED));

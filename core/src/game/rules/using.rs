@@ -32,12 +32,12 @@ impl Game {
         if let Some(verdict) = self.verdict(player, &Occurrence::Used(thing.id.clone())) {
             let afterwards = self.criterion(&verdict).and_then(|criterion| criterion.after_use);
             let source =
-                Source::Criterion(verdict.assignment.mission.clone(), verdict.criterion.clone());
+                verdict.source();
             self.emit_in_silo(
                 player,
                 Happening::Used { thing: thing.id.clone(), subjects: Vec::new(), source },
             );
-            self.use_up(player, instance, afterwards.unwrap_or(thing.after_use));
+            self.use_up(player, instance, afterwards.unwrap_or(thing.afterwards()));
             self.pass_verdict(player, verdict);
         } else {
             self.use_plainly(player, instance, thing)?;
@@ -75,7 +75,7 @@ impl Game {
             source: source.clone(),
         };
         self.emit_in_silo(player, used);
-        self.use_up(player, instance, thing.after_use);
+        self.use_up(player, instance, thing.afterwards());
         let own = if subjects.is_empty() { Audience::Player } else { Audience::User };
         self.affect(player, source.on(own), &cast);
         for subject in subjects {

@@ -13,7 +13,7 @@ use crate::ids::{
 use crate::narrator::Mind;
 use crate::parser::Verb;
 use crate::time::{LocalDay, OpenTime, WallTime};
-use crate::town::{EffectRef, Ending};
+use crate::town::{EffectRef, Ending, Source};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Player {
@@ -96,6 +96,12 @@ pub struct Assignment {
 pub struct Verdict {
     pub assignment: Assignment,
     pub criterion: CriterionId,
+}
+
+impl Verdict {
+    pub fn source(&self) -> Source {
+        Source::Criterion(self.assignment.mission.clone(), self.criterion.clone())
+    }
 }
 
 /// What effects have done to a player's description. They are kept by reference, so that each

@@ -68,16 +68,28 @@ pub struct Queue([BTreeMap<(i64, u64), Alarm>; 3]);
 impl Queue {
     /// The first timer to ring, with its order. None rings while the game is closed.
     pub fn next(&self, clock: &Clock) -> Option<(WallTime, u64, Alarm)> {
+        self.firsts(clock).min()
+    }
+
+    /// The first timer on each clock.
+    pub fn firsts(&self, clock: &Clock) -> impl Iterator<Item = (WallTime, u64, Alarm)> {
         let firsts = self.0.iter().filter_map(BTreeMap::first_key_value);
-        let walls = firsts.filter_map(|(&(due, order), &alarm)| {
+        firsts.filter_map(|(&(due, order), &alarm)| {
             let at = match alarm.counts() {
                 Counts::Wall => clock.is_open().then_some(WallTime(due)),
                 Counts::Open => clock.wall_at_open(OpenTime(due)),
                 Counts::Game => clock.wall_at_game(GameTime(due)),
             };
             Some((at?, order, alarm))
-        });
-        walls.min()
+        })
+    }
+
+    pub fn awaiting_texts(&self) -> Vec<PlayerId> {
+        let alarms = self.0[Counts::Wall as usize].values();
+        alarms.filter_map(|alarm| match *alarm {
+            Alarm::Player(player, TimerKind::Telling) => Some(player),
+            _ => None,
+        }).collect()
     }
 
     pub fn add(&mut self, alarm: Alarm, timer: Timer) {

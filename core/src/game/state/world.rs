@@ -43,6 +43,8 @@ pub struct Day {
     pub hour: GameTime,
     /// A scheduled opening before this is part of the same day.
     pub until: WallTime,
+    /// Its closing text has gone out, so the next opening needs a text too.
+    pub is_over: bool,
 }
 
 /// Work that touches every player, done one player at a time.
@@ -73,7 +75,7 @@ impl World {
             seed: setup.seed,
             dice: Dice::new(setup.seed),
             last: LastIds::default(),
-            day: Day { id: DayId(0), hour: GameTime(0), until: WallTime(i64::MIN) },
+            day: Day { id: DayId(0), hour: GameTime(0), until: WallTime(i64::MIN), is_over: false },
             scopes_from: GameTime(0),
             round: None,
         }

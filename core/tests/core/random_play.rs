@@ -1,0 +1,170 @@
+//! Seeded random play, held to the invariants after every step.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, LazyLock};
+
+use figurines_core::game::{AgeBand, Input, PlayTimes, Registration, Spot, StaffAction, Thrift};
+use figurines_core::ids::PlayerId;
+use figurines_core::time::{Span, TimeOfDay, WallTime};
+use figurines_core::town::{self, Release, Side, SourceFile};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{RngSeed, TestRunner};
+
+use crate::invariants::Watched;
+use crate::support::{BASES, bundled, files, join, open_game, registration, release_of, text};
+
+static FAIRGROUND: LazyLock<Arc<Release>> = LazyLock::new(|| release_of(&files("tests/towns/fairground.toml", "toml")));
+
+const NAMES: [&str; 7] = ["Ada", "Bo", "Cy", "Zoë", "Иван", "Fay", "Gus"];
+
+#[derive(Debug, Clone)]
+enum Move {
+    Text(PlayerId, String),
+    Other(Input),
+    Wait(Span),
+    Down(Span),
+    /// The last text that went out never left after all.
+    Expire,
+}
+
+fn config(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(24), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+fn command() -> impl Strategy<Value = String> {
+    let with = |verb: &'static str, objects: &'static [&'static str]| select(objects).prop_map(move |it| format!("{verb} {it}"));
+    prop_oneof![
+        24 => with("go", &["gate", "tent", "first aid"]),
+        8 => with("take", &["mallet", "tonic", "apple", "hat", "rocket"]),
+        12 => with("use", &["", "mallet", "tonic", "apple", "hat", "rocket"]),
+        6 => "say \\PC{0,90}",
+        4 => with("find", &NAMES),
+        1 => with("block", &NAMES),
+        3 => with("rest", &["", "10 min", "5"]),
+        10 => select(&["a", "b", "c", "drop", "look", "help", "report", "hm", "go in"][..]).prop_map(str::to_owned),
+    ]
+}
+
+fn a_move() -> impl Strategy<Value = Move> {
+    let player = || (1..=NAMES.len() as u32).prop_map(PlayerId);
+    let staff = |action| Move::Other(Input::Staff(action));
+    let spot = (select(&["gate", "tent", "aid"][..]), select(&Side::BOTH[..])).prop_map(|(at, side)| Spot::new(&at.into(), side));
+    let times = (9..15_u8, 9..15_u8).prop_map(|(from, to)| PlayTimes { from: TimeOfDay::new(from, 0), to: TimeOfDay::new(to, 30) });
+    prop_oneof![
+        600 => (player(), command()).prop_map(|(player, text)| Move::Text(player, text)),
+        200 => (0..25_i64).prop_map(|minutes| Move::Wait(Span::minutes(minutes))),
+        30 => (player(), 0..40_u8).prop_map(move |(player, health)| staff(StaffAction::SetHealth { player, health })),
+        10 => (player(), spot).prop_map(move |(player, to)| staff(StaffAction::Move { player, to })),
+        10 => (player(), proptest::option::of(times)).prop_map(|(player, times)| Move::Other(Input::SetPlayTimes { player, times })),
+        8 => Just(Move::Expire),
+        4 => (1..600_i64).prop_map(|minutes| Move::Down(Span::minutes(minutes))),
+        4 => any::<bool>().prop_map(move |silently| staff(StaffAction::Open { silently, until: None })),
+        3 => any::<bool>().prop_map(move |silently| staff(StaffAction::Close { silently, until: None })),
+        3 => (player(), any::<bool>()).prop_map(move |(player, muted)| staff(StaffAction::SetMuted { player, muted })),
+        3 => player().prop_map(move |player| staff(StaffAction::Write { player, text: "Hello from staff.".into() })),
+        3 => select(&[Thrift::None, Thrift::NoAcknowledgements, Thrift::QuarterCap][..]).prop_map(|it| Move::Other(Input::SetThrift(it))),
+        3 => player().prop_map(|player| Move::Text(player, "leave town".into())),
+        1 => player().prop_map(move |player| staff(StaffAction::Remove { player })),
+    ]
+}
+
+fn moves() -> impl Strategy<Value = Vec<Move>> {
+    proptest::collection::vec(a_move(), 0..400)
+}
+
+fn play(seed: u64, moves: &[Move]) -> Watched {
+    let mut run = Watched::new(open_game(FAIRGROUND.clone(), seed));
+    for name in NAMES {
+        let age = if name == "Gus" || name == "Fay" { AgeBand::Minor } else { AgeBand::Adult };
+        let player = run.step(run.game.now(), &Input::Register(Box::new(Registration { age, ..registration(name) }))).unwrap();
+        run.step(run.game.now(), &Input::Staff(StaffAction::Approve { player }));
+    }
+    let mut reported = 0;
+    for next in moves {
+        run.wait_until(run.game.now());
+        let now = run.game.now();
+        match next.clone() {
+            Move::Text(player, text) => _ = run.step(now, &Input::Text { player, text, received: now }),
+            Move::Other(input) => _ = run.step(now, &input),
+            Move::Wait(span) if run.game.is_open() => run.wait_until(now + span),
+            Move::Wait(_) => run.wait_until(run.game.next_deadline().unwrap_or(now)),
+            Move::Down(span) => _ = run.step(now + span, &Input::Resumed { since: now }),
+            Move::Expire => {
+                if let Some(text) = run.outcomes.iter().rev().find_map(|it| it.texts.last()).cloned() {
+                    run.step(now, &Input::TextExpired { player: text.player, receipt: text.receipt, asked: text.asks });
+                }
+            }
+        }
+        run.wait_until(run.game.now());
+        let texts = run.outcomes[reported..].iter().flat_map(|outcome| &outcome.texts);
+        let sent: Vec<_> = texts.filter_map(|it| Some(Input::DilemmaSent { player: it.player, dilemma: it.asks.clone()? })).collect();
+        reported = run.outcomes.len();
+        sent.iter().for_each(|input| _ = run.step(run.game.now(), input));
+    }
+    run.wait_until(WallTime(i64::MAX));
+    assert_eq!(run.game.next_deadline(), None);
+    run
+}
+
+proptest! {
+    #![proptest_config(config(48))]
+
+    #[test]
+    fn the_invariants_hold(seed: u64, moves in moves()) {
+        play(seed, &moves);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(4))]
+
+    #[test]
+    fn the_same_seed_and_inputs_give_the_same_game(seed: u64, moves in moves()) {
+        prop_assert!(play(seed, &moves).outcomes == play(seed, &moves).outcomes);
+    }
+}
+
+/// Invariants that hold only because nothing happens would prove nothing.
+#[test]
+fn random_play_meets_the_rules_that_it_is_meant_to() {
+    let mut runner = TestRunner::new(config(1));
+    let runs = (0..12).map(|seed| play(seed, &moves().new_tree(&mut runner).unwrap().current()));
+    let events: Vec<_> = runs.flat_map(|run| run.outcomes).flat_map(|outcome| outcome.events).collect();
+    let kinds: BTreeSet<String> = events.iter().map(|it| format!("{:?}", it.what).split([' ', '(']).next().unwrap().into()).collect();
+    let wanted = "Met Said Used ThingDestroyed Collapsed Recovered Died Spared DilemmaAnswered DilemmaAskedAgain \
+                  CriterionMet MissionEnded Woke Blocked LeftTown Resumed StoryEnded";
+    assert_eq!(wanted.split(' ').filter(|kind| !kinds.contains(*kind)).collect::<Vec<_>>(), [""; 0]);
+}
+
+fn anything() -> impl Strategy<Value = String> {
+    let verbs = select(&["", "say ", "go ", "find ", "take ", "rest ", "block ", "report ", "Liked \"", "b)", "i want to "][..]);
+    let rest = prop_oneof!["(?s).{0,40}", "[0-9:.,hm ]{0,30}", "[a-e{}\"':D \u{301}\u{200d}\0ßİ😀去]{0,30}", "(?s).{1500,1700}"];
+    (verbs, rest).prop_map(|(verb, rest)| format!("{verb}{rest}"))
+}
+
+proptest! {
+    #![proptest_config(config(600))]
+
+    #[test]
+    fn no_unicode_makes_a_game_panic(words in anything(), name in "(?s).{0,12}") {
+        let mut game = open_game(bundled(), 1);
+        let (ada, _) = (join(&mut game, "Ada"), join(&mut game, "Bo"));
+        let entry = Registration { description: name.repeat(2), ..registration(&name) };
+        if let Some(player) = game.step(game.now(), &Input::Register(Box::new(entry))).registered() {
+            game.step(game.now(), &Input::Staff(StaffAction::Approve { player }));
+            text(&mut game, player, "say hello");
+        }
+        prop_assert!(!text(&mut game, ada, &words).events.is_empty());
+    }
+
+    #[test]
+    fn no_damage_to_a_town_file_makes_loading_panic(at in 0..4_000_usize, cut in 0..12_usize, patch in "(?s)[\\[\\]{}\"'=.,0-9a-z\n-]{0,3}|.{0,3}") {
+        let mut bytes = files("tests/towns/fairground.toml", "toml").remove(0).bytes;
+        let at = at.min(bytes.len() - cut);
+        bytes.splice(at..at + cut, patch.bytes());
+        let loaded = town::load(&[SourceFile::new("town.toml", bytes)], &BASES);
+        prop_assert_eq!(loaded.release.is_none(), loaded.problems.iter().any(|problem| problem.is_error()));
+    }
+}

@@ -1,0 +1,73 @@
+//! Towns and games for tests.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use figurines_core::game::{Consent, Game, Input, Outcome, Registration, Setup, StaffAction};
+use figurines_core::ids::PlayerId;
+use figurines_core::time::{Calendar, WallTime, Zone};
+use figurines_core::town::{self, Bases, Release, SourceFile};
+
+pub static BASES: LazyLock<Bases> = LazyLock::new(|| Bases::read(&files("../content/base", "toml")).unwrap());
+
+pub fn path(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+/// The file at `relative`, or those under it that have this extension.
+pub fn files(relative: &str, extension: &str) -> Vec<SourceFile> {
+    let (mut paths, mut files) = (vec![path(relative)], Vec::new());
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+        } else if path.extension().is_some_and(|it| it == extension) {
+            files.push(SourceFile::new(path.display().to_string(), std::fs::read(&path).unwrap()));
+        }
+    }
+    files.sort_by(|a, b| a.name.cmp(&b.name));
+    files
+}
+
+pub fn release_of(files: &[SourceFile]) -> Arc<Release> {
+    let loaded = town::load(files, &BASES);
+    Arc::new(loaded.release.unwrap_or_else(|| panic!("{:#?}", loaded.problems)))
+}
+
+pub fn hamlet() -> Vec<SourceFile> {
+    files("tests/towns/hamlet.toml", "toml")
+}
+
+pub fn bundled() -> Arc<Release> {
+    static RELEASE: LazyLock<Arc<Release>> = LazyLock::new(|| release_of(&files("../content/low-marram", "toml")));
+    RELEASE.clone()
+}
+
+/// A game on the town's first schedule, just opened.
+pub fn open_game(release: Arc<Release>, seed: u64) -> Game {
+    let (schedule, now) = (release.schedule(None).unwrap(), WallTime(1_800_000_000_000));
+    let calendar = Calendar::plan(&schedule, Zone::default(), now).unwrap();
+    let mut game = Game::new(release, Setup { calendar, tuning: schedule.tuning, seed, now });
+    game.step(game.next_deadline().unwrap(), &Input::Tick { limit: u32::MAX });
+    game
+}
+
+pub fn registration(nickname: &str) -> Registration {
+    Registration {
+        nickname: nickname.into(),
+        description: "a visitor".into(),
+        consent: Consent { play: true, ..Consent::default() },
+        ..Registration::default()
+    }
+}
+
+pub fn join(game: &mut Game, nickname: &str) -> PlayerId {
+    let outcome = game.step(game.now(), &Input::Register(Box::new(registration(nickname))));
+    let player = outcome.registered().unwrap_or_else(|| panic!("{nickname}: {:?}", outcome.rejection));
+    game.step(game.now(), &Input::Staff(StaffAction::Approve { player }));
+    game.step(game.now(), &Input::Tick { limit: u32::MAX });
+    player
+}
+
+pub fn text(game: &mut Game, player: PlayerId, text: &str) -> Outcome {
+    game.step(game.now(), &Input::Text { player, text: text.into(), received: game.now() })
+}
