@@ -38,7 +38,8 @@ pub async fn follow(watch: Watch, mut on_signal: impl FnMut(Signal)) {
 /// Returns when the connection breaks.
 async fn listen(watch: &Watch, on_update: &mut dyn FnMut(Update)) -> Option<()> {
     let origin = web_sys::window()?.location().origin().ok()?;
-    let mut socket = WebSocket::open(&format!("{}{LIVE}", origin.replacen("http", "ws", 1))).ok()?;
+    let mut socket =
+        WebSocket::open(&format!("{}{LIVE}", origin.replacen("http", "ws", 1))).ok()?;
     in_time(socket.send(Message::Text(serde_json::to_string(watch).ok()?))).await?.ok()?;
     loop {
         if let Message::Text(json) = in_time(socket.next()).await??.ok()? {

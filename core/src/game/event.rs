@@ -259,7 +259,13 @@ pub enum Refusal {
 impl Refusal {
     pub fn is_of_block(&self) -> bool {
         use Verb::Block;
-        matches!(self, Self::NoTarget(Block) | Self::Ambiguous(Block, _) | Self::NobodyToBlock | Self::BlockedTooMany)
+        matches!(
+            self,
+            Self::NoTarget(Block)
+                | Self::Ambiguous(Block, _)
+                | Self::NobodyToBlock
+                | Self::BlockedTooMany
+        )
     }
 }
 

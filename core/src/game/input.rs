@@ -39,7 +39,11 @@ pub enum Input {
         dilemma: DilemmaId,
     },
     /// A text never left, so the player wasn't told after all.
-    TextExpired { player: PlayerId, receipt: Receipt, asked: Option<DilemmaId> },
+    TextExpired {
+        player: PlayerId,
+        receipt: Receipt,
+        asked: Option<DilemmaId>,
+    },
     SetThrift(Thrift),
     Staff(StaffAction),
 }

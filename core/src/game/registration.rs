@@ -149,7 +149,8 @@ impl Registration {
         }
         let description =
             words(&self.description, MAX_DESCRIPTION_LENGTH, Error::DescriptionTooLong)?;
-        let description = without_lead_in(&description, release).trim_end_matches(['.', ' ']).to_owned();
+        let description =
+            without_lead_in(&description, release).trim_end_matches(['.', ' ']).to_owned();
         if !description.contains(char::is_alphanumeric) {
             return Err(Error::NoDescription);
         }
@@ -215,7 +216,8 @@ fn words(
 
 /// Asked to complete "You are ...", many type those words as well.
 fn without_lead_in<'a>(description: &'a str, release: &Release) -> &'a str {
-    let templates = release.editions().filter_map(|it| it.wording(Wording::OwnDescription)?.first());
+    let templates =
+        release.editions().filter_map(|it| it.wording(Wording::OwnDescription)?.first());
     let mut rests = templates.filter_map(|template| {
         let Some(Part::Literal(lead_in)) = template.parts().first() else { return None };
         let (start, rest) = description.split_at_checked(lead_in.len())?;

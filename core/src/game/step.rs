@@ -116,8 +116,12 @@ impl Game {
     /// Whether more of the story is due at this very moment, whose news could share a text.
     pub(crate) fn has_more_to_tell(&self) -> bool {
         let is_story = |alarm| !matches!(alarm, Alarm::Player(_, TimerKind::Telling));
-        let alarms = self.index.timers.firsts(&self.world.clock).filter(|&(_, _, alarm)| is_story(alarm));
-        alarms.map(|(at, ..)| at).chain(self.next_scopes().map(|(at, _)| at)).any(|at| at <= self.world.now)
+        let alarms =
+            self.index.timers.firsts(&self.world.clock).filter(|&(_, _, alarm)| is_story(alarm));
+        alarms
+            .map(|(at, ..)| at)
+            .chain(self.next_scopes().map(|(at, _)| at))
+            .any(|at| at <= self.world.now)
     }
 
     fn next_scopes(&self) -> Option<(WallTime, Due)> {

@@ -74,11 +74,13 @@ fn pack(pending: Vec<News>, grammar: &Grammar, speech_segments: u32) -> Vec<Pack
 
 fn send(game: &mut Game, player: PlayerId, packet: Packet, topics: &[Topic]) -> OutgoingText {
     let (news, id) = (packet.news, game.world.last.text.advance());
-    let space = game.release().edition(&game.players[player].profile.language).grammar.space.clone();
+    let space =
+        game.release().edition(&game.players[player].profile.language).grammar.space.clone();
     let (mut before, mut question) = (Draft::default(), Draft::default());
     for (position, it) in news.iter().enumerate() {
         let ends_with_question = it.asks.is_some() && position + 1 == news.len();
-        if ends_with_question { &mut question } else { &mut before }.continue_with(&space, &it.draft);
+        if ends_with_question { &mut question } else { &mut before }
+            .continue_with(&space, &it.draft);
     }
     let mut filled = filler::fill(game, player, before, &question, topics);
     filled.continue_with(&space, &question);

@@ -64,15 +64,9 @@ impl Topic {
     fn fillers(self) -> &'static [Filler] {
         use Filler::*;
         match self {
-            Self::Update => &[
-                Health,
-                Dilemma,
-                Mission,
-                InNeed,
-                Held,
-                Players,
-                Things,
-                OwnDescription, Scenery],
+            Self::Update => {
+                &[Health, Dilemma, Mission, InNeed, Held, Players, Things, OwnDescription, Scenery]
+            }
             Self::Arrival => &[Scenery, Players, Things, Mission, HealthChange],
             Self::EarlierArrival => &[Scenery, Players, Things],
             Self::Speech => &[Players, Things, HealthChange, Mission, Held, Health, Where],
@@ -89,7 +83,13 @@ impl Topic {
 
 /// Adds to `news` as much as fits of the filler for `topics`, that of the latest news first. Room
 /// is left for `question` to follow.
-pub fn fill(game: &mut Game, reader: PlayerId, news: Draft, question: &Draft, topics: &[Topic]) -> Draft {
+pub fn fill(
+    game: &mut Game,
+    reader: PlayerId,
+    news: Draft,
+    question: &Draft,
+    topics: &[Topic],
+) -> Draft {
     // What was asked for at the last place is no longer wanted.
     let topics = &topics[topics.iter().rposition(|topic| topic.changes_scene()).unwrap_or(0)..];
     if !game.players[reader].is_active() || topics.iter().all(|&topic| topic == Topic::Bare) {
@@ -115,7 +115,8 @@ pub fn fill(game: &mut Game, reader: PlayerId, news: Draft, question: &Draft, to
         (Topic::Question, Filler::Health),
         (Topic::Question, Filler::HealthChange),
     ];
-    let mut done: Vec<Filler> = left_out.iter().filter(|(topic, _)| topics.contains(topic)).map(|it| it.1).collect();
+    let mut done: Vec<Filler> =
+        left_out.iter().filter(|(topic, _)| topics.contains(topic)).map(|it| it.1).collect();
     for &filler in topics.iter().rev().flat_map(|topic| topic.fillers()) {
         if !done.contains(&filler) {
             done.push(filler);
@@ -135,7 +136,6 @@ struct Filling<'a> {
     limit: u32,
     /// Whether to say even what has not changed.
     repeats: bool,
-    
 }
 
 impl Filling<'_> {
@@ -170,15 +170,23 @@ impl Filling<'_> {
     }
 
     /// To someone who has just arrived themselves, other newcomers are simply there.
-fn notices(&mut self, has_just_arrived: bool) {
+    fn notices(&mut self, has_just_arrived: bool) {
         let mut notices = std::mem::take(&mut self.mind().notices);
-        notices.retain(|it| it.is_still_true(self.game, self.reader) && !(has_just_arrived && it.newcomer().is_some()));
-        let newcomers = self.page().by_importance(notices.iter().filter_map(Notice::newcomer).collect());
-        let arrivals = self.first_that_fits(self.page().player_lists(Wording::SawArrive, &newcomers));
+        notices.retain(|it| {
+            it.is_still_true(self.game, self.reader)
+                && !(has_just_arrived && it.newcomer().is_some())
+        });
+        let newcomers =
+            self.page().by_importance(notices.iter().filter_map(Notice::newcomer).collect());
+        let arrivals =
+            self.first_that_fits(self.page().player_lists(Wording::SawArrive, &newcomers));
         let are_told = self.write(arrivals).is_some();
         for notice in notices {
-            let drafts = [true, false].into_iter().map(|in_full| notice.draft(self.page(), in_full));
-            if (are_told && notice.newcomer().is_some()) || self.write(self.first_that_fits(drafts)).is_some() {
+            let drafts =
+                [true, false].into_iter().map(|in_full| notice.draft(self.page(), in_full));
+            if (are_told && notice.newcomer().is_some())
+                || self.write(self.first_that_fits(drafts)).is_some()
+            {
                 notice.mark(&mut self.mind().told);
             } else {
                 self.mind().notices.push(notice);
@@ -206,7 +214,11 @@ fn notices(&mut self, has_just_arrived: bool) {
             Filler::OwnDescription => drop(self.say(Wording::OwnDescription)?),
             Filler::LastMissed => {
                 let last = Draft::from(self.page().mind().missed.last.clone()?.prose);
-                self.write(self.first_that_fits([self.page().piece(&last).say(Wording::LastMissed)]))?.missed.last = None;
+                self.write(
+                    self.first_that_fits([self.page().piece(&last).say(Wording::LastMissed)]),
+                )?
+                .missed
+                .last = None;
             }
         }
         Some(())
@@ -275,7 +287,7 @@ fn notices(&mut self, has_just_arrived: bool) {
         let mut players = self.page().by_importance(self.game.company(self.reader));
         players.retain(|&other| self.game.players[other].is_incapacitated());
         self.write(self.first_that_fits(self.page().name_lists(Wording::PlayersInNeed, &players)))?;
-        
+
         Some(())
     }
 
@@ -303,7 +315,9 @@ fn notices(&mut self, has_just_arrived: bool) {
             let is_named = |id| self.draft.prose.quotes().iter().any(|quote| quote.author == id);
             players.retain(|&other| !is_named(other) || self.page().is_stranger(other));
             if !players.is_empty() {
-                self.write(self.first_that_fits(self.page().player_lists(Wording::PlayersHere, &players)))?;
+                self.write(
+                    self.first_that_fits(self.page().player_lists(Wording::PlayersHere, &players)),
+                )?;
             }
         }
         self.mind().told.company = company;

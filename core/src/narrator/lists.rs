@@ -74,10 +74,11 @@ impl<'a> Page<'a> {
     /// A name, with health for an incapacitated player, and in full also their looks and thing.
     pub fn listed_player(self, id: PlayerId, in_full: bool) -> Draft {
         let (page, player) = (self.player(id), &self.game.players[id]);
-        
+
         let details = [
-            (in_full && self.is_stranger(id)).then(|| page.element(Slot::Player, Facet::Description)),
-player.is_incapacitated().then(|| page.element(Slot::Player, Facet::Health)),
+            (in_full && self.is_stranger(id))
+                .then(|| page.element(Slot::Player, Facet::Description)),
+            player.is_incapacitated().then(|| page.element(Slot::Player, Facet::Health)),
             self.game.held(id).filter(|_| in_full).map(|thing| {
                 let wording =
                     self.if_clothing(thing, Wording::ListedWearing, Wording::ListedHolding);

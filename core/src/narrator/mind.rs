@@ -118,8 +118,15 @@ impl From<Prose> for Draft {
 impl News {
     /// What a recap may quote of it. Speech, questions and whereabouts are of no use later.
     pub fn gist(&self) -> Option<Gist> {
-        let is_story = self.kind == TextKind::News && matches!(self.topic, Topic::Mission | Topic::Things | Topic::Collapse | Topic::Other);
-        is_story.then(|| Gist { prose: self.draft.prose.clone(), is_of_mission: self.topic == Topic::Mission })
+        let is_story = self.kind == TextKind::News
+            && matches!(
+                self.topic,
+                Topic::Mission | Topic::Things | Topic::Collapse | Topic::Other
+            );
+        is_story.then(|| Gist {
+            prose: self.draft.prose.clone(),
+            is_of_mission: self.topic == Topic::Mission,
+        })
     }
 }
 

@@ -152,9 +152,13 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
         Happening::Affected { effect, cast } => {
             let story = Story::at_once(page.cast(cast).tell(text_of(effect)?), Topic::Other);
             match &effect.source {
-                Source::Dilemma(id) => Story { asks: Some(id.clone()), topic: Topic::Question, ..story },
+                Source::Dilemma(id) => {
+                    Story { asks: Some(id.clone()), topic: Topic::Question, ..story }
+                }
                 Source::Thing(_) => Story { topic: Topic::Things, ..story },
-                Source::Mission(_) | Source::Criterion(..) => Story { topic: Topic::Mission, ..story },
+                Source::Mission(_) | Source::Criterion(..) => {
+                    Story { topic: Topic::Mission, ..story }
+                }
                 _ => story,
             }
         }
@@ -206,7 +210,9 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
                 page.say(if is_success {
                     Wording::MissionCompleted
                 } else {
-                    Wording::MissionFailed }), Topic::Mission,
+                    Wording::MissionFailed
+                }),
+                Topic::Mission,
             )
         }
 

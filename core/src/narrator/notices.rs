@@ -127,7 +127,9 @@ impl Notice {
     pub(super) fn draft(&self, page: Page<'_>, in_full: bool) -> Draft {
         let page = page.player(self.who).brief(!in_full);
         match &self.seen {
-            Seen::Arriving => page.count(1).piece(&page.listed_player(self.who, in_full)).say(Wording::SawArrive),
+            Seen::Arriving => {
+                page.count(1).piece(&page.listed_player(self.who, in_full)).say(Wording::SawArrive)
+            }
             Seen::Leaving => page.say(Wording::SawLeave),
             Seen::LeavingTown => page.say(Wording::SawLeaveTown),
             Seen::Resting => page.say(Wording::SawRest),
@@ -148,8 +150,12 @@ impl Notice {
     pub(super) fn mark(&self, told: &mut Told) {
         match (&self.seen, &mut told.company) {
             (Seen::Arriving | Seen::Waking, Some(company)) => _ = company.insert(self.who),
-            (Seen::Leaving | Seen::LeavingTown | Seen::Resting, Some(company)) => _ = company.remove(&self.who),
-            (Seen::Dropping(thing) | Seen::LettingGo(thing), _) => _ = told.things.insert(thing.clone()),
+            (Seen::Leaving | Seen::LeavingTown | Seen::Resting, Some(company)) => {
+                _ = company.remove(&self.who)
+            }
+            (Seen::Dropping(thing) | Seen::LettingGo(thing), _) => {
+                _ = told.things.insert(thing.clone())
+            }
             _ => {}
         }
     }

@@ -64,24 +64,33 @@ impl Narration<'_> {
             Happening::Woke => {
                 self.mind(player).change_scene();
                 // What befell a sleeper is told after their waking.
-                held.extend(self.mind(player).pending.extract_if(.., |news| news.event < step[0].id));
+                held.extend(
+                    self.mind(player).pending.extract_if(.., |news| news.event < step[0].id),
+                );
             }
             Happening::RestBegan { .. } => _ = self.due.insert(player),
             Happening::Blocked { other } => {
                 self.silence(player, &[other]);
                 self.silence(other, &[player]);
             }
-            Happening::MutedChanged { muted: true } => self.silence(player, &self.game.company(player)),
+            Happening::MutedChanged { muted: true } => {
+                self.silence(player, &self.game.company(player))
+            }
             Happening::Removed => self.silence(player, &event.witnesses),
             _ => {}
         }
         // A welcome comes just before its player is anywhere.
-        let place = if event.what == Happening::Welcomed { &self.game.place(player) } else { &event.place };
-        if let Some(story) = news::for_player(Page::new(self.game, player, place, event.id.0), event, step) {
+        let place =
+            if event.what == Happening::Welcomed { &self.game.place(player) } else { &event.place };
+        if let Some(story) =
+            news::for_player(Page::new(self.game, player, place, event.id.0), event, step)
+        {
             // Whoever comes back, by waking or by texting, first hears what they missed.
             let is_back = event.what == Happening::Woke || event.cause == Cause::Text(player);
             let page = Page::new(self.game, player, place, event.id.0);
-            if let Some(recap) = news::recap(page, story.pace).filter(|_| is_back && story.pace != Pace::Always) {
+            if let Some(recap) =
+                news::recap(page, story.pace).filter(|_| is_back && story.pace != Pace::Always)
+            {
                 self.mind(player).missed = Missed::default();
                 self.tell(player, event, recap);
             }
@@ -92,7 +101,9 @@ impl Narration<'_> {
             self.due.insert(player);
         }
         for &reader in news::audience(event) {
-            if let Some(story) = news::for_audience(Page::new(self.game, reader, place, event.id.0), event) {
+            if let Some(story) =
+                news::for_audience(Page::new(self.game, reader, place, event.id.0), event)
+            {
                 self.tell(reader, event, story);
             }
         }
@@ -115,7 +126,8 @@ impl Narration<'_> {
         let speaker = event.player.filter(|_| kind == TextKind::Speech);
         let kind = if is_reply { kind.min(TextKind::Reply) } else { kind };
         let news = News { event: event.id, draft, topic, kind, speaker, asks };
-        let is_unwanted = self.game.is_dormant(reader) || self.mind(reader).pending.len() >= MOST_PENDING;
+        let is_unwanted =
+            self.game.is_dormant(reader) || self.mind(reader).pending.len() >= MOST_PENDING;
         if is_unwanted && !is_reply && pace != Pace::Always {
             return self.mind(reader).missed.add(news.gist());
         }

@@ -94,8 +94,9 @@ impl Query<'_> {
             return None;
         }
         // Spaces may be missing or misplaced: `light house`, `policestation`.
-        let may_run_together =
-            self.typed.len() != candidate.words.len() && !self.fixed.contains(&true) && self.leeway != Leeway::Verbatim;
+        let may_run_together = self.typed.len() != candidate.words.len()
+            && !self.fixed.contains(&true)
+            && self.leeway != Leeway::Verbatim;
         let run_together = may_run_together
             .then(|| typo(&self.joined, &candidate.joined, Leeway::Whole))
             .flatten()

@@ -121,9 +121,10 @@ impl Situation for Anywhere {
     }
 
     fn here(&self) -> Option<&DestinationId> {
-None
-}
+        None
+    }
 
-fn asked(&self) -> Option<Verb> { None
+    fn asked(&self) -> Option<Verb> {
+        None
     }
 }

@@ -22,7 +22,11 @@ impl Lexicon {
         }
         let (words, ends) = split(text).into_iter().map(|word| (word.folded, word.end)).unzip();
         let reader = Reader { lexicon: self, situation, text, words, ends };
-        let command = reader.answer().or_else(|| reader.completion(Leeway::Verbatim)).or_else(|| reader.command()).or_else(|| reader.bare_name());
+        let command = reader
+            .answer()
+            .or_else(|| reader.completion(Leeway::Verbatim))
+            .or_else(|| reader.command())
+            .or_else(|| reader.bare_name());
         command.map_or(Reading::NotUnderstood, Reading::Command)
     }
 }
@@ -111,7 +115,12 @@ impl Reader<'_> {
         let own_words = || unquoted(self.text_after(start)).to_owned();
         match (keyword, sureness) {
             (Keyword::Go, _) => match self.situation.here() {
-                Some(here) if self.lexicon.begins(words, &[Keyword::Indoors]).is_some_and(|it| self.lexicon.telling(&words[it..]).is_empty()) => {
+                Some(here)
+                    if self
+                        .lexicon
+                        .begins(words, &[Keyword::Indoors])
+                        .is_some_and(|it| self.lexicon.telling(&words[it..]).is_empty()) =>
+                {
                     Some(Command::Go(Target::One(here.clone())))
                 }
                 _ => self.targeted(Verb::Go, words, sureness),
@@ -136,7 +145,7 @@ impl Reader<'_> {
             (Keyword::Update, _) if spare() == 0 => Some(Command::Update),
             (Keyword::Rest, _) => self.lexicon.rest(self.text_after(start)),
             // `Leave town?` wonders about it, and the game cannot be rejoined.
-(Keyword::LeaveTown, Sureness::Direct) if !self.text.contains(['?', '？']) => self
+            (Keyword::LeaveTown, Sureness::Direct) if !self.text.contains(['?', '？']) => self
                 .lexicon
                 .without(words, &[Keyword::Courtesy])
                 .is_empty()

@@ -88,7 +88,9 @@ impl fmt::Display for Source {
         match self {
             Self::LocalEvent(id) => write!(f, "event.{id}"),
             Self::Dilemma(id) => write!(f, "dilemma.{id}"),
-            Self::Response(id, Response::Chosen(letter)) => write!(f, "dilemma.{id}.{}", letter.key()),
+            Self::Response(id, Response::Chosen(letter)) => {
+                write!(f, "dilemma.{id}.{}", letter.key())
+            }
             Self::Response(id, Response::Default) => write!(f, "dilemma.{id}.default"),
             Self::Thing(id) => write!(f, "thing.{id}"),
             Self::Mission(id) => write!(f, "mission.{id}"),

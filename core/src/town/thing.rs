@@ -34,8 +34,8 @@ pub struct Thing {
     #[serde(default)]
     pub spawns: Vec<Spawn>,
     /// Without it, food is destroyed and anything else is kept.
-#[serde(default, skip_serializing_if = "Option::is_none")]
-pub after_use: Option<Afterwards>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after_use: Option<Afterwards>,
     #[serde(default)]
     pub when_destroyed: WhenDestroyed,
     /// Left lying away from its spawn point for this much game time, it counts as destroyed.
@@ -128,7 +128,11 @@ impl Thing {
     }
 
     pub fn afterwards(&self) -> Afterwards {
-        self.after_use.unwrap_or(if self.kind == ThingKind::Food { Afterwards::Destroyed } else { Afterwards::Kept })
+        self.after_use.unwrap_or(if self.kind == ThingKind::Food {
+            Afterwards::Destroyed
+        } else {
+            Afterwards::Kept
+        })
     }
 
     pub fn is_clothing(&self) -> bool {

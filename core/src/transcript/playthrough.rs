@@ -217,7 +217,9 @@ impl<'a> Playthrough<'a> {
                 .try_for_each(|it| self.deliver(it))
                 .map(|()| None),
             Action::Expire => {
-                for OutgoingText { player, receipt, asks, .. } in self.held.take().into_iter().flatten() {
+                for OutgoingText { player, receipt, asks, .. } in
+                    self.held.take().into_iter().flatten()
+                {
                     self.step(now, &Input::TextExpired { player, receipt, asked: asks })?;
                 }
                 Ok(None)

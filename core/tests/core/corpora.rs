@@ -37,7 +37,8 @@ fn command(release: &Release, text: &str) -> Option<Command> {
 fn chat_seldom_acts_and_never_leaves_town() {
     let Some(chat) = corpus("chat.txt") else { return };
     let release = bundled();
-    let commands: Vec<_> = chat.lines().filter_map(|line| Some((line, command(&release, line)?))).collect();
+    let commands: Vec<_> =
+        chat.lines().filter_map(|line| Some((line, command(&release, line)?))).collect();
     let acts = |it: &Command| ["go", "answer", "drop", "use", "rest"].contains(&it.name());
     let acting: Vec<_> = commands.iter().filter(|(_, command)| acts(command)).collect();
     println!("{} of {} texts act", acting.len(), chat.lines().count());
@@ -49,7 +50,8 @@ fn chat_seldom_acts_and_never_leaves_town() {
 fn reach(release: &Release, misspellings: &str) -> [usize; 3] {
     let (mut tried, mut right, mut wrong) = (0, 0, 0);
     for row in rows(misspellings).filter(|row| strsim::osa_distance(row[0], row[1]) <= 2) {
-        let has_word = |name: &str| name.to_lowercase().split(' ').any(|word| word == row[1] && word != "the");
+        let has_word =
+            |name: &str| name.to_lowercase().split(' ').any(|word| word == row[1] && word != "the");
         for destination in release.town.destinations.iter().filter(|it| has_word(&it.name)) {
             let typed = destination.name.to_lowercase().replace(row[1], row[0]);
             tried += 1;
@@ -79,13 +81,26 @@ fn misspellings_reach_the_bundled_destinations() {
 fn misspellings_reach_destinations_of_any_name() {
     let Some(misspellings) = corpus("misspellings.tsv") else { return };
     let is_word = |word: &&str| word.len() >= 4 && word.bytes().all(|it| it.is_ascii_lowercase());
-    let words: Vec<&str> = rows(&misspellings).map(|row| row[1]).filter(is_word).collect::<BTreeSet<_>>().into_iter().collect();
+    let words: Vec<&str> = rows(&misspellings)
+        .map(|row| row[1])
+        .filter(is_word)
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect();
     let (towns, mut total) = (words.len() / 50, [0; 3]);
     for first in (0..towns).step_by(4) {
         let places = words.iter().skip(first).step_by(towns);
-        let places: String = places.map(|it| format!("[[destination]]\nid = 'x-{it}'\nname = 'the {it}'\nentry = true\n")).collect();
-        let release = release_of(&[SourceFile::new("town.toml", format!("town = {{ name = 'Any', language = 'en' }}\n{places}"))]);
-        total.iter_mut().zip(reach(&release, &misspellings)).for_each(|(total, more)| *total += more);
+        let places: String = places
+            .map(|it| format!("[[destination]]\nid = 'x-{it}'\nname = 'the {it}'\nentry = true\n"))
+            .collect();
+        let release = release_of(&[SourceFile::new(
+            "town.toml",
+            format!("town = {{ name = 'Any', language = 'en' }}\n{places}"),
+        )]);
+        total
+            .iter_mut()
+            .zip(reach(&release, &misspellings))
+            .for_each(|(total, more)| *total += more);
     }
     assert_reach(total);
 }

@@ -22,7 +22,13 @@ pub struct Watched {
 impl Watched {
     pub fn new(game: Game) -> Self {
         let instances = census(&game);
-        Self { game_time: game.game_time(), game, outcomes: Vec::new(), stored: BTreeMap::new(), instances }
+        Self {
+            game_time: game.game_time(),
+            game,
+            outcomes: Vec::new(),
+            stored: BTreeMap::new(),
+            instances,
+        }
     }
 
     pub fn wait_until(&mut self, until: WallTime) {
@@ -33,7 +39,8 @@ impl Watched {
     }
 
     pub fn step(&mut self, now: WallTime, input: &Input) -> Option<PlayerId> {
-        let before: BTreeMap<_, _> = self.game.players().map(|(id, it)| (id, (it.status, it.health))).collect();
+        let before: BTreeMap<_, _> =
+            self.game.players().map(|(id, it)| (id, (it.status, it.health))).collect();
         let outcome = self.game.step(now, input);
         self.silos_hold();
         self.things_hold();
@@ -50,21 +57,34 @@ impl Watched {
     fn silos_hold(&self) {
         let game = &self.game;
         for (id, player) in game.players() {
-            let silos: Vec<_> = game.silos().flat_map(|(silo, it)| it.members.iter().filter(|&&it| it == id).map(move |_| silo)).collect();
-            assert_eq!(silos.len(), usize::from(player.is_playing()), "player {id} is in {silos:?}");
+            let silos: Vec<_> = game
+                .silos()
+                .flat_map(|(silo, it)| it.members.iter().filter(|&&it| it == id).map(move |_| silo))
+                .collect();
+            assert_eq!(
+                silos.len(),
+                usize::from(player.is_playing()),
+                "player {id} is in {silos:?}"
+            );
             assert_eq!(silos.first(), player.silo.as_ref());
             assert_eq!(player.journey.is_some(), player.is_playing() && game.spot(id).is_none());
             if let Some(Stage::Meeting { with, .. }) = player.stage() {
                 let other = game.player(with).unwrap();
                 assert_eq!(other.silo, player.silo);
-                assert_eq!(other.profile.age == AgeBand::Minor, player.profile.age == AgeBand::Minor);
+                assert_eq!(
+                    other.profile.age == AgeBand::Minor,
+                    player.profile.age == AgeBand::Minor
+                );
             }
         }
         for (_, silo) in game.silos() {
             assert!(!silo.members.is_empty());
             for member in &silo.members {
                 let apart_from = &game.player(*member).unwrap().apart_from;
-                assert!(silo.members.iter().all(|other| !apart_from.contains(other)), "blocked players met");
+                assert!(
+                    silo.members.iter().all(|other| !apart_from.contains(other)),
+                    "blocked players met"
+                );
             }
         }
     }
@@ -77,11 +97,13 @@ impl Watched {
         });
         let mut carried: Vec<_> = carried.collect();
         carried.sort();
-        let held: Vec<_> = self.game.players().filter_map(|(id, it)| Some((id, it.held?))).collect();
+        let held: Vec<_> =
+            self.game.players().filter_map(|(id, it)| Some((id, it.held?))).collect();
         assert_eq!(carried, held);
         for (id, _) in held {
             let player = self.game.player(id).unwrap();
-            let is_clothing = self.game.release().thing(self.game.held(id).unwrap()).unwrap().is_clothing();
+            let is_clothing =
+                self.game.release().thing(self.game.held(id).unwrap()).unwrap().is_clothing();
             assert!(player.is_playing() && (is_clothing || !player.is_incapacitated()));
         }
     }
@@ -104,21 +126,46 @@ impl Watched {
         for text in &outcome.texts {
             let words = text.prose.as_str();
             assert!(!words.is_empty());
-            assert_eq!(sms::segments(words), text.news_segments, "filler added a segment to {words:?}");
-            assert!(text.prose.quotes().iter().all(|quote| words.get(quote.bytes.clone()).is_some()));
+            assert_eq!(
+                sms::segments(words),
+                text.news_segments,
+                "filler added a segment to {words:?}"
+            );
+            assert!(
+                text.prose.quotes().iter().all(|quote| words.get(quote.bytes.clone()).is_some())
+            );
             let status = self.game.player(text.player).unwrap().status;
-            if matches!(status, Status::Resting | Status::Gone) && status_before(text.player) == Some(status) {
+            if matches!(status, Status::Resting | Status::Gone)
+                && status_before(text.player) == Some(status)
+            {
                 // A player who sends a text may wake and rest again, and hears what was held for them.
-                let has_texted = outcome.events.iter().any(|event| event.cause == Cause::Text(text.player));
-                let is_from_staff = outcome.events.iter().any(|it| it.player == Some(text.player) && matches!(it.what, Happening::StaffWrote { .. }));
-                assert!(has_texted || (is_from_staff && text.kind == TextKind::Staff), "{status:?}, and got {words:?}");
+                let has_texted =
+                    outcome.events.iter().any(|event| event.cause == Cause::Text(text.player));
+                let is_from_staff = outcome.events.iter().any(|it| {
+                    it.player == Some(text.player)
+                        && matches!(it.what, Happening::StaffWrote { .. })
+                });
+                assert!(
+                    has_texted || (is_from_staff && text.kind == TextKind::Staff),
+                    "{status:?}, and got {words:?}"
+                );
             }
         }
         for event in &outcome.events {
             let Some(player) = event.player.and_then(|id| self.game.player(id)) else { continue };
-            let subjects = if let Happening::Used { subjects, .. } = &event.what { &subjects[..] } else { &[] };
+            let subjects = if let Happening::Used { subjects, .. } = &event.what {
+                &subjects[..]
+            } else {
+                &[]
+            };
             if matches!(event.what, Happening::Said { .. } | Happening::Used { .. }) {
-                assert!(event.witnesses.iter().chain(subjects).all(|other| !player.apart_from.contains(other)));
+                assert!(
+                    event
+                        .witnesses
+                        .iter()
+                        .chain(subjects)
+                        .all(|other| !player.apart_from.contains(other))
+                );
             }
         }
     }
@@ -130,7 +177,8 @@ impl Watched {
                 None => self.stored.remove(&(record.kind, record.id)),
             };
         }
-        let restored = Game::restore(self.game.release().clone(), self.stored.values().cloned()).unwrap();
+        let restored =
+            Game::restore(self.game.release().clone(), self.stored.values().cloned()).unwrap();
         assert!(restored == self.game, "the stored state differs from memory");
     }
 }

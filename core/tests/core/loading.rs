@@ -11,11 +11,18 @@ fn load(name: &str, bytes: impl Into<Vec<u8>>) -> Loaded {
 /// Each line of `extra` that ends in `# !` and some words must raise an error that has those words.
 #[track_caller]
 fn check(extra: &str) {
-    let expected = extra.lines().zip(1..).filter_map(|(line, number)| Some((number, line.split_once("# ! ")?.1)));
-    let errors: Vec<_> = load("extra.toml", extra).problems.into_iter().filter(|it| it.is_error()).collect();
+    let expected = extra
+        .lines()
+        .zip(1..)
+        .filter_map(|(line, number)| Some((number, line.split_once("# ! ")?.1)));
+    let errors: Vec<_> =
+        load("extra.toml", extra).problems.into_iter().filter(|it| it.is_error()).collect();
     assert_eq!(errors.len(), expected.clone().count(), "{errors:#?}");
     for ((line, words), error) in expected.zip(&errors) {
-        assert!(error.file == "extra.toml" && error.line == line && error.message.contains(words), "{words}: {error}");
+        assert!(
+            error.file == "extra.toml" && error.line == line && error.message.contains(words),
+            "{words}: {error}"
+        );
     }
 }
 
@@ -117,8 +124,13 @@ fn broken_syntax_is_given_its_likely_cause() {
 #[test]
 fn files_as_windows_saves_them_give_the_same_town() {
     let plain = "[[event]]\nid = 'bell'\nscopes = [{ at = 'mill', from = '18:10' }]\ntext = \"It's late - Ärger...\"\n";
-    let typed = plain.replace("18:10", "6.10pm").replace("It's late - Ärger...", "It’s late – Ärger…").replace('\n', "\r\n");
-    let utf16 = |mark: &str, order: fn(u16) -> [u8; 2]| [mark, &typed].concat().encode_utf16().flat_map(order).collect::<Vec<_>>();
+    let typed = plain
+        .replace("18:10", "6.10pm")
+        .replace("It's late - Ärger...", "It’s late – Ärger…")
+        .replace('\n', "\r\n");
+    let utf16 = |mark: &str, order: fn(u16) -> [u8; 2]| {
+        [mark, &typed].concat().encode_utf16().flat_map(order).collect::<Vec<_>>()
+    };
     let expected = load("extra.toml", plain).town.unwrap();
     for bytes in [
         format!("\u{feff}{typed}").into_bytes(),

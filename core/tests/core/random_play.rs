@@ -15,7 +15,8 @@ use proptest::test_runner::{RngSeed, TestRunner};
 use crate::invariants::Watched;
 use crate::support::{BASES, bundled, files, join, open_game, registration, release_of, text};
 
-static FAIRGROUND: LazyLock<Arc<Release>> = LazyLock::new(|| release_of(&files("tests/towns/fairground.toml", "toml")));
+static FAIRGROUND: LazyLock<Arc<Release>> =
+    LazyLock::new(|| release_of(&files("tests/towns/fairground.toml", "toml")));
 
 const NAMES: [&str; 7] = ["Ada", "Bo", "Cy", "Zoë", "Иван", "Fay", "Gus"];
 
@@ -30,11 +31,18 @@ enum Move {
 }
 
 fn config(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(24), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(24),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 fn command() -> impl Strategy<Value = String> {
-    let with = |verb: &'static str, objects: &'static [&'static str]| select(objects).prop_map(move |it| format!("{verb} {it}"));
+    let with = |verb: &'static str, objects: &'static [&'static str]| {
+        select(objects).prop_map(move |it| format!("{verb} {it}"))
+    };
     prop_oneof![
         24 => with("go", &["gate", "tent", "first aid"]),
         8 => with("take", &["mallet", "tonic", "apple", "hat", "rocket"]),
@@ -50,8 +58,12 @@ fn command() -> impl Strategy<Value = String> {
 fn a_move() -> impl Strategy<Value = Move> {
     let player = || (1..=NAMES.len() as u32).prop_map(PlayerId);
     let staff = |action| Move::Other(Input::Staff(action));
-    let spot = (select(&["gate", "tent", "aid"][..]), select(&Side::BOTH[..])).prop_map(|(at, side)| Spot::new(&at.into(), side));
-    let times = (9..15_u8, 9..15_u8).prop_map(|(from, to)| PlayTimes { from: TimeOfDay::new(from, 0), to: TimeOfDay::new(to, 30) });
+    let spot = (select(&["gate", "tent", "aid"][..]), select(&Side::BOTH[..]))
+        .prop_map(|(at, side)| Spot::new(&at.into(), side));
+    let times = (9..15_u8, 9..15_u8).prop_map(|(from, to)| PlayTimes {
+        from: TimeOfDay::new(from, 0),
+        to: TimeOfDay::new(to, 30),
+    });
     prop_oneof![
         600 => (player(), command()).prop_map(|(player, text)| Move::Text(player, text)),
         200 => (0..25_i64).prop_map(|minutes| Move::Wait(Span::minutes(minutes))),
@@ -78,7 +90,12 @@ fn play(seed: u64, moves: &[Move]) -> Watched {
     let mut run = Watched::new(open_game(FAIRGROUND.clone(), seed));
     for name in NAMES {
         let age = if name == "Gus" || name == "Fay" { AgeBand::Minor } else { AgeBand::Adult };
-        let player = run.step(run.game.now(), &Input::Register(Box::new(Registration { age, ..registration(name) }))).unwrap();
+        let player = run
+            .step(
+                run.game.now(),
+                &Input::Register(Box::new(Registration { age, ..registration(name) })),
+            )
+            .unwrap();
         run.step(run.game.now(), &Input::Staff(StaffAction::Approve { player }));
     }
     let mut reported = 0;
@@ -86,20 +103,35 @@ fn play(seed: u64, moves: &[Move]) -> Watched {
         run.wait_until(run.game.now());
         let now = run.game.now();
         match next.clone() {
-            Move::Text(player, text) => _ = run.step(now, &Input::Text { player, text, received: now }),
+            Move::Text(player, text) => {
+                _ = run.step(now, &Input::Text { player, text, received: now })
+            }
             Move::Other(input) => _ = run.step(now, &input),
             Move::Wait(span) if run.game.is_open() => run.wait_until(now + span),
             Move::Wait(_) => run.wait_until(run.game.next_deadline().unwrap_or(now)),
             Move::Down(span) => _ = run.step(now + span, &Input::Resumed { since: now }),
             Move::Expire => {
-                if let Some(text) = run.outcomes.iter().rev().find_map(|it| it.texts.last()).cloned() {
-                    run.step(now, &Input::TextExpired { player: text.player, receipt: text.receipt, asked: text.asks });
+                if let Some(text) =
+                    run.outcomes.iter().rev().find_map(|it| it.texts.last()).cloned()
+                {
+                    run.step(
+                        now,
+                        &Input::TextExpired {
+                            player: text.player,
+                            receipt: text.receipt,
+                            asked: text.asks,
+                        },
+                    );
                 }
             }
         }
         run.wait_until(run.game.now());
         let texts = run.outcomes[reported..].iter().flat_map(|outcome| &outcome.texts);
-        let sent: Vec<_> = texts.filter_map(|it| Some(Input::DilemmaSent { player: it.player, dilemma: it.asks.clone()? })).collect();
+        let sent: Vec<_> = texts
+            .filter_map(|it| {
+                Some(Input::DilemmaSent { player: it.player, dilemma: it.asks.clone()? })
+            })
+            .collect();
         reported = run.outcomes.len();
         sent.iter().for_each(|input| _ = run.step(run.game.now(), input));
     }
@@ -131,16 +163,42 @@ proptest! {
 fn random_play_meets_the_rules_that_it_is_meant_to() {
     let mut runner = TestRunner::new(config(1));
     let runs = (0..12).map(|seed| play(seed, &moves().new_tree(&mut runner).unwrap().current()));
-    let events: Vec<_> = runs.flat_map(|run| run.outcomes).flat_map(|outcome| outcome.events).collect();
-    let kinds: BTreeSet<String> = events.iter().map(|it| format!("{:?}", it.what).split([' ', '(']).next().unwrap().into()).collect();
+    let events: Vec<_> =
+        runs.flat_map(|run| run.outcomes).flat_map(|outcome| outcome.events).collect();
+    let kinds: BTreeSet<String> = events
+        .iter()
+        .map(|it| format!("{:?}", it.what).split([' ', '(']).next().unwrap().into())
+        .collect();
     let wanted = "Met Said Used ThingDestroyed Collapsed Recovered Died Spared DilemmaAnswered DilemmaAskedAgain \
                   CriterionMet MissionEnded Woke Blocked LeftTown Resumed StoryEnded";
-    assert_eq!(wanted.split(' ').filter(|kind| !kinds.contains(*kind)).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(
+        wanted.split(' ').filter(|kind| !kinds.contains(*kind)).collect::<Vec<_>>(),
+        [""; 0]
+    );
 }
 
 fn anything() -> impl Strategy<Value = String> {
-    let verbs = select(&["", "say ", "go ", "find ", "take ", "rest ", "block ", "report ", "Liked \"", "b)", "i want to "][..]);
-    let rest = prop_oneof!["(?s).{0,40}", "[0-9:.,hm ]{0,30}", "[a-e{}\"':D \u{301}\u{200d}\0ßİ😀去]{0,30}", "(?s).{1500,1700}"];
+    let verbs = select(
+        &[
+            "",
+            "say ",
+            "go ",
+            "find ",
+            "take ",
+            "rest ",
+            "block ",
+            "report ",
+            "Liked \"",
+            "b)",
+            "i want to ",
+        ][..],
+    );
+    let rest = prop_oneof![
+        "(?s).{0,40}",
+        "[0-9:.,hm ]{0,30}",
+        "[a-e{}\"':D \u{301}\u{200d}\0ßİ😀去]{0,30}",
+        "(?s).{1500,1700}"
+    ];
     (verbs, rest).prop_map(|(verb, rest)| format!("{verb}{rest}"))
 }
 

@@ -8,7 +8,8 @@ use figurines_core::ids::PlayerId;
 use figurines_core::time::{Calendar, WallTime, Zone};
 use figurines_core::town::{self, Bases, Release, SourceFile};
 
-pub static BASES: LazyLock<Bases> = LazyLock::new(|| Bases::read(&files("../content/base", "toml")).unwrap());
+pub static BASES: LazyLock<Bases> =
+    LazyLock::new(|| Bases::read(&files("../content/base", "toml")).unwrap());
 
 pub fn path(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
@@ -38,7 +39,8 @@ pub fn hamlet() -> Vec<SourceFile> {
 }
 
 pub fn bundled() -> Arc<Release> {
-    static RELEASE: LazyLock<Arc<Release>> = LazyLock::new(|| release_of(&files("../content/low-marram", "toml")));
+    static RELEASE: LazyLock<Arc<Release>> =
+        LazyLock::new(|| release_of(&files("../content/low-marram", "toml")));
     RELEASE.clone()
 }
 
@@ -62,7 +64,8 @@ pub fn registration(nickname: &str) -> Registration {
 
 pub fn join(game: &mut Game, nickname: &str) -> PlayerId {
     let outcome = game.step(game.now(), &Input::Register(Box::new(registration(nickname))));
-    let player = outcome.registered().unwrap_or_else(|| panic!("{nickname}: {:?}", outcome.rejection));
+    let player =
+        outcome.registered().unwrap_or_else(|| panic!("{nickname}: {:?}", outcome.rejection));
     game.step(game.now(), &Input::Staff(StaffAction::Approve { player }));
     game.step(game.now(), &Input::Tick { limit: u32::MAX });
     player

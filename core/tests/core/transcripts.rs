@@ -19,7 +19,8 @@ fn every_transcript_holds() {
             }
             Ok(played) => {
                 let difference = similar::TextDiff::from_lines(&played.written, &played.actual);
-                failures.push(difference.unified_diff().header(&script.name, "as played").to_string());
+                failures
+                    .push(difference.unified_diff().header(&script.name, "as played").to_string());
             }
             Err(error) => failures.push(error.to_string()),
         }
@@ -29,14 +30,19 @@ fn every_transcript_holds() {
 
 #[test]
 fn every_numbered_rule_has_a_transcript() {
-    let scripts = path("tests/transcripts").read_dir().unwrap().map(|entry| entry.unwrap().file_name());
-    let tested: BTreeSet<String> = scripts.map(|name| name.to_str().unwrap().split('-').next().unwrap().into()).collect();
-    let number = |line: &str| line.split_once(". ").and_then(|(number, _)| number.parse::<u8>().ok());
+    let scripts =
+        path("tests/transcripts").read_dir().unwrap().map(|entry| entry.unwrap().file_name());
+    let tested: BTreeSet<String> =
+        scripts.map(|name| name.to_str().unwrap().split('-').next().unwrap().into()).collect();
+    let number =
+        |line: &str| line.split_once(". ").and_then(|(number, _)| number.parse::<u8>().ok());
     let (mut section, mut rules) = (None, Vec::new());
     for line in std::fs::read_to_string(path("../docs/rules.md")).unwrap().lines() {
         match line.strip_prefix("## ") {
             Some(heading) => section = number(heading),
-            None => rules.extend(section.zip(number(line)).map(|(section, rule)| format!("{section}.{rule}"))),
+            None => rules.extend(
+                section.zip(number(line)).map(|(section, rule)| format!("{section}.{rule}")),
+            ),
         }
     }
     assert_eq!(rules.len(), 75);

@@ -36,7 +36,9 @@ impl Store {
                 Fate::Delivered => {
                     ("delivered", asks.map(|dilemma| Input::DilemmaSent { player, dilemma }))
                 }
-                Fate::Expired => ("expired", Some(Input::TextExpired { player, receipt, asked: asks })),
+                Fate::Expired => {
+                    ("expired", Some(Input::TextExpired { player, receipt, asked: asks }))
+                }
             };
             sqlx::query("UPDATE outbox SET status = $1, settled_at = $2 WHERE id = $3 AND status = 'queued'")
                 .bind(status)

@@ -42,7 +42,6 @@ impl Game {
     }
 
     fn carry_out(&mut self, player: PlayerId, command: Command) -> Result<(), Refusal> {
-        
         match command {
             Command::Go(target) => {
                 self.go(
@@ -51,7 +50,9 @@ impl Game {
                 )?;
             }
             Command::Say(words) => self.say(player, &words)?,
-            Command::Find(target) => self.find(player, one(Verb::Find, target, Choice::Player, Refusal::NoSuchPlayer))?,
+            Command::Find(target) => {
+                self.find(player, one(Verb::Find, target, Choice::Player, Refusal::NoSuchPlayer))?
+            }
             Command::PickUp(target) => self.pick_up(player, target)?,
             Command::Drop => self.drop_held(player)?,
             Command::Use(target) => self.use_thing(player, target)?,
@@ -62,7 +63,8 @@ impl Game {
                 self.emit(player, Happening::HelpAsked { words: sms::tidy(&words) })
             }
             Command::LeaveTown => self.leave_town(player, Happening::LeftTown),
-            Command::Block(target) => self.block(player, one(Verb::Block, target, Choice::Player, Refusal::NobodyToBlock)?)?,
+            Command::Block(target) => self
+                .block(player, one(Verb::Block, target, Choice::Player, Refusal::NobodyToBlock)?)?,
             Command::Report(words) => self.report(player, &words),
         }
         Ok(())

@@ -20,13 +20,14 @@ pub fn has_contact_details(text: &str) -> bool {
     // Keycap emoji are digits with two marks on them.
     let text = text.replace(['\u{fe0f}', '\u{20e3}', '\u{200c}', '\u{200d}'], "");
     let closed_up = text.replace(" . ", ".").replace(" dot ", ".");
-has_phone_number(&text) || closed_up.split_whitespace().any(is_address)
+    has_phone_number(&text) || closed_up.split_whitespace().any(is_address)
 }
 
 fn has_phone_number(text: &str) -> bool {
     let in_number = |c: char| c.is_numeric() || " -.,()/_*".contains(c);
     text.split(|c| !in_number(c)).any(|run| {
-        let groups: Vec<&str> = run.split(|c: char| !c.is_numeric()).filter(|it| !it.is_empty()).collect();
+        let groups: Vec<&str> =
+            run.split(|c: char| !c.is_numeric()).filter(|it| !it.is_empty()).collect();
         let lengths: Vec<usize> = groups.iter().map(|group| group.chars().count()).collect();
         let is_year = |group: &&str| group.starts_with('1') || group.starts_with("20");
         let is_innocent = match lengths[..] {
@@ -35,7 +36,8 @@ fn has_phone_number(text: &str) -> bool {
             [4, 4] => groups.iter().all(is_year),
             _ => groups.concat().ends_with("00000"),
         };
-        let shortest = if run.trim_matches([' ', ',']).contains(',') { LONG_NUMBER } else { SHORTEST_NUMBER };
+        let shortest =
+            if run.trim_matches([' ', ',']).contains(',') { LONG_NUMBER } else { SHORTEST_NUMBER };
         lengths.iter().sum::<usize>() >= shortest && !is_innocent
     })
 }
@@ -65,7 +67,10 @@ mod tests {
             "0 7 7 0 0 9 0 0 1 2 3",
             "０７７００９００１２３",
             "٠٧٧٠٠٩٠٠١٢٣",
-            "555-0123", "07700,900123", "ada @ example . com", "ada at example dot org",
+            "555-0123",
+            "07700,900123",
+            "ada @ example . com",
+            "ada at example dot org",
             "ada@example.me!",
             "see https://example.test",
             "WWW.example.museum",
@@ -81,7 +86,10 @@ mod tests {
         for text in [
             "meet at 10:30 or 11:45",
             "born 25.12.1985",
-            "3, 2, 1, go", "open 10.30 - 11.45", "1914-1918", "1000000 gulls",
+            "3, 2, 1, go",
+            "open 10.30 - 11.45",
+            "1914-1918",
+            "1000000 gulls",
             "nothing great.bye",
             "ok...so am i.me too",
             "see you @ the pier. yes/no?",

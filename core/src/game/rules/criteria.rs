@@ -84,8 +84,7 @@ impl Game {
     }
 
     fn carry_out_verdict(&mut self, player: PlayerId, verdict: &Verdict) {
-        let source =
-            verdict.source();
+        let source = verdict.source();
         self.affect_around(player, verdict.assignment.in_need, &source);
         let dilemma = self.criterion(verdict).and_then(|criterion| criterion.dilemma.clone());
         // After the end, nobody could answer.

@@ -56,8 +56,8 @@ impl Game {
         let now = self.now();
         let silently = silently && self.next_day().is_none_or(|opens| now < opens);
         self.world.clock.start(now, closes, &self.calendar);
-self.world.day.is_over = false;
-if !silently {
+        self.world.day.is_over = false;
+        if !silently {
             let scheduled = self.calendar.current_or_next(now).map(|session| session.closes);
             self.world.day.hour = self.hour_of(self.game_time() + SLACK);
             self.world.day.until = scheduled.map_or(closes, |scheduled| scheduled.min(closes));
@@ -70,7 +70,7 @@ if !silently {
     pub(super) fn close(&mut self, silently: bool, reopens: Option<WallTime>) {
         self.world.clock.stop(self.world.now, reopens);
         self.world.day.is_over = !silently;
-self.announce(Happening::Closed { silently });
+        self.announce(Happening::Closed { silently });
         self.start_round(RoundKind::Closing { silently });
     }
 

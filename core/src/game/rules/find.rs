@@ -20,7 +20,9 @@ impl Game {
             _ if other == player => return Err(Refusal::NoTarget(Verb::Find)),
             Status::Registered | Status::Approved => return Err(Refusal::NoSuchPlayer),
             // Nothing may show that there is a block, or who is a child.
-            _ if !is_in_silo && !self.may_seek(player, other) => return Err(Refusal::PlayerElsewhere(other)),
+            _ if !is_in_silo && !self.may_seek(player, other) => {
+                return Err(Refusal::PlayerElsewhere(other));
+            }
             Status::Gone | Status::Dead => return Err(Refusal::PlayerGone(other)),
             Status::Resting => return Err(Refusal::PlayerResting(other)),
             Status::Active if is_in_silo => {

@@ -76,7 +76,9 @@ impl Game {
             }
             let verdicts = player.verdicts.iter().map(|it| it.source().on(Audience::Player));
             let looks = player.looks.replaced.iter().chain(&player.looks.added).cloned();
-            if let Some(lost) = verdicts.chain(looks).find(|it| player.is_playing() && release.effect(it).is_none()) {
+            if let Some(lost) =
+                verdicts.chain(looks).find(|it| player.is_playing() && release.effect(it).is_none())
+            {
                 return Err(InUse::Effect(lost.source));
             }
         }

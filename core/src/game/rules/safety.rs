@@ -1,10 +1,10 @@
 //! BLOCK and REPORT, and keeping adults from seeking out children.
 
 use crate::game::{AgeBand, Arrival, Game, Happening, Refusal, Status};
-use crate::town::Ending;
 use crate::ids::PlayerId;
 use crate::parser::Verb;
 use crate::sms;
+use crate::town::Ending;
 
 /// Blocks are never forgotten, so their number has a limit instead.
 const MOST_BLOCKS: u32 = 200;

@@ -17,7 +17,7 @@ impl Game {
         let hearers = self.company(player);
         let segments = narrator::speech_segments(self, player, &hearers, &words);
         let allowance = limits.daily_speech.saturating_sub(record.texting.spoken.on(day));
-if words.is_empty() {
+        if words.is_empty() {
             return Err(Refusal::NothingSaid);
         } else if record.is_muted {
             return Err(Refusal::Muted);
@@ -35,7 +35,9 @@ if words.is_empty() {
         self.prolong_meeting(player);
         self.emit_in_silo(player, Happening::Said { words });
         for hearer in hearers {
-if self.is_dormant(hearer) { continue; }
+            if self.is_dormant(hearer) {
+                continue;
+            }
             let heard = &mut self.players.edit(hearer).past.heard;
             heard.push_back(self.world.last.event);
             heard.drain(..heard.len().saturating_sub(REMEMBERED));

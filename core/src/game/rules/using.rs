@@ -31,8 +31,7 @@ impl Game {
 
         if let Some(verdict) = self.verdict(player, &Occurrence::Used(thing.id.clone())) {
             let afterwards = self.criterion(&verdict).and_then(|criterion| criterion.after_use);
-            let source =
-                verdict.source();
+            let source = verdict.source();
             self.emit_in_silo(
                 player,
                 Happening::Used { thing: thing.id.clone(), subjects: Vec::new(), source },

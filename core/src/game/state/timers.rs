@@ -86,10 +86,12 @@ impl Queue {
 
     pub fn awaiting_texts(&self) -> Vec<PlayerId> {
         let alarms = self.0[Counts::Wall as usize].values();
-        alarms.filter_map(|alarm| match *alarm {
-            Alarm::Player(player, TimerKind::Telling) => Some(player),
-            _ => None,
-        }).collect()
+        alarms
+            .filter_map(|alarm| match *alarm {
+                Alarm::Player(player, TimerKind::Telling) => Some(player),
+                _ => None,
+            })
+            .collect()
     }
 
     pub fn add(&mut self, alarm: Alarm, timer: Timer) {

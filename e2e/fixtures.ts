@@ -1,0 +1,69 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { AxeBuilder } from "@axe-core/playwright";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
+
+const BINARY = process.env.FIGURINES_BINARY ?? "../target/debug/figurines";
+
+export interface Server {
+  /** The first line that it printed. */
+  greeting: string;
+  stop(signal?: NodeJS.Signals): Promise<void>;
+}
+
+export async function start(...args: string[]): Promise<Server> {
+  const child: ChildProcess = spawn(BINARY, args, { stdio: ["ignore", "pipe", "inherit"] });
+  const exited = once(child, "exit");
+  for await (const greeting of createInterface({ input: child.stdout as NodeJS.ReadableStream })) {
+    return {
+      greeting,
+      async stop(signal = "SIGTERM"): Promise<void> {
+        child.kill(signal);
+        await exited;
+      },
+    };
+  }
+  throw new Error(`figurines ${args.join(" ")} did not start`);
+}
+
+interface Links {
+  home: string;
+  board: string;
+}
+
+export const test = base.extend<{ demo: Links }>({
+  demo: async ({ context }, use) => {
+    const server = await start("demo", "--listen", "127.0.0.1:0", "--json");
+    const links: Links = JSON.parse(server.greeting);
+    const faults: string[] = [];
+    context.on("weberror", (error) => faults.push(error.error().message));
+    context.on("request", (request) => {
+      if (!request.url().startsWith(links.home)) faults.push(`fetched ${request.url()}`);
+    });
+    await use(links);
+    await server.stop();
+    expect(faults).toEqual([]);
+  },
+});
+
+export async function join(page: Page, name: string): Promise<void> {
+  await page.getByLabel("Name", { exact: true }).fill(name);
+  await page.getByRole("button", { name: /^Go to / }).click();
+}
+
+export async function send(page: Page, text: string): Promise<void> {
+  await page.getByLabel("Your text").fill(text);
+  await page.getByLabel("Your text").press("Enter");
+}
+
+export function received(page: Page, words: string | RegExp): Locator {
+  return page.locator(".from-town").filter({ hasText: words }).first();
+}
+
+export async function expectAccessible(page: Page): Promise<void> {
+  const { violations } = await new AxeBuilder({ page })
+    .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"])
+    .analyze();
+  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`)).toEqual([]);
+}

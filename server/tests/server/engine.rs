@@ -1,0 +1,332 @@
+//! The engine and the store together, on a clock that the test moves.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::Duration;
+
+use figurines::engine::Rules;
+use figurines::host::Host;
+use figurines::settings::Settings;
+use figurines::store::{Address, Fenced, Store};
+use figurines::{outbox, towns};
+use figurines_core::api::PhoneKey;
+use figurines_core::game::{
+    Cause, Consent, Culprit, Game, Happening, Registration, RegistrationError, TimerKind,
+};
+use figurines_core::ids::PlayerId;
+use figurines_core::time::{Span, WallTime};
+use tokio::task::JoinHandle;
+
+use crate::database::{Database, TOWN, assert_replay_agrees, events, execute, strings};
+
+on_both_databases!(
+    a_text_is_played_once_however_often_it_is_delivered,
+    a_refused_sign_up_frees_its_phone_and_a_repeated_one_joins_once,
+    an_address_is_in_one_table_only,
+    a_batch_that_cannot_be_committed_is_played_again,
+    an_input_that_panics_is_set_aside,
+    a_timer_that_panics_is_set_aside,
+    the_game_clock_stands_still_during_an_outage,
+    an_engine_that_has_been_replaced_commits_nothing,
+    a_changed_town_is_published_and_replayed,
+    data_from_a_newer_version_is_refused,
+    an_upgrade_starts_a_new_checkpoint,
+);
+
+const START: WallTime = WallTime(1_800_000_000_000);
+
+struct Run {
+    host: Host,
+    time: Arc<AtomicI64>,
+    engine: JoinHandle<anyhow::Result<()>>,
+}
+
+impl Run {
+    async fn start(database: &Database) -> Self {
+        Self::with(database, START, Game::step).await
+    }
+
+    async fn with(database: &Database, now: WallTime, rules: Rules) -> Self {
+        let store = database.open().await.unwrap();
+        if !store.has_run().await.unwrap() {
+            let release = towns::release(Some(TOWN.as_ref())).unwrap();
+            store
+                .create_run(&mut Settings::default().new_game(release, now).unwrap())
+                .await
+                .unwrap();
+        }
+        let time = Arc::new(AtomicI64::new(now.0));
+        let clock = time.clone();
+        let (host, engine) =
+            Host::take_over(store, Arc::new(move || WallTime(clock.load(Ordering::SeqCst))))
+                .await
+                .unwrap();
+        tokio::spawn(outbox::deliver(host.clone(), Span::hours(1)));
+        Self { host, time, engine: tokio::spawn(engine.with_rules(rules).run()) }
+    }
+
+    fn store(&self) -> &Store {
+        self.host.store()
+    }
+
+    async fn join(&self, name: &str) -> PlayerId {
+        let player = self.host.admit(&address(name), registration(name)).await.unwrap().unwrap();
+        self.await_text(player, "Welcome").await;
+        player
+    }
+
+    async fn text(&self, player: PlayerId, delivery: &str, text: &str) {
+        self.pass(Span::from_millis(1));
+        self.host.receive(player, delivery, text.into()).await.unwrap();
+    }
+
+    fn pass(&self, span: Span) {
+        self.time.fetch_add(span.millis(), Ordering::SeqCst);
+        self.host.wake_engine();
+    }
+
+    async fn await_text(&self, player: PlayerId, words: &str) {
+        let has_come = async || {
+            self.store()
+                .texts_to(player, 99)
+                .await
+                .unwrap()
+                .iter()
+                .any(|it| it.text.contains(words))
+        };
+        eventually(words, has_come).await;
+    }
+
+    async fn happenings(&self) -> Vec<Happening> {
+        events(self.store()).await.into_iter().map(|event| event.what).collect()
+    }
+
+    async fn stop(self) -> Store {
+        self.host.stop();
+        self.engine.await.unwrap().unwrap();
+        self.host.store().clone()
+    }
+}
+
+async fn eventually(what: &str, holds: impl AsyncFn() -> bool) {
+    for _ in 0..3_000 {
+        if holds().await {
+            return;
+        }
+        tokio::time::sleep(Duration::from_millis(10)).await;
+    }
+    panic!("waited in vain for {what}");
+}
+
+fn address(name: &str) -> Address {
+    (&PhoneKey::try_from(format!("secret-phone-of-{name}")).unwrap()).into()
+}
+
+fn registration(nickname: &str) -> Registration {
+    let consent = Consent { play: true, ..Consent::default() };
+    Registration {
+        nickname: nickname.into(),
+        description: "a visitor".into(),
+        consent,
+        ..Registration::default()
+    }
+}
+
+fn said(words: &str) -> Happening {
+    Happening::Said { words: words.into() }
+}
+
+fn count(happenings: &[Happening], what: &Happening) -> usize {
+    happenings.iter().filter(|it| *it == what).count()
+}
+
+async fn a_text_is_played_once_however_often_it_is_delivered(database: Database) {
+    let run = Run::start(&database).await;
+    let (ada, bo) = (run.join("Ada").await, run.join("Bo").await);
+    let hostile = "say '); DROP TABLE events; --\0 {player}";
+    tokio::join!(run.text(ada, "one", hostile), run.text(ada, "one", hostile));
+    run.await_text(bo, "'); DROP TABLE events; -- {player}").await;
+    run.stop().await;
+
+    let run = Run::with(&database, START + Span::seconds(1), Game::step).await;
+    run.text(ada, "one", hostile).await;
+    run.text(ada, "two", "say again").await;
+    run.await_text(bo, "again").await;
+    assert_eq!(
+        run.happenings().await.iter().filter(|it| matches!(it, Happening::Said { .. })).count(),
+        2
+    );
+    assert_eq!(run.store().texts_from(ada, 9).await.unwrap()[1].text, hostile);
+    assert_replay_agrees(&run.stop().await).await;
+}
+
+async fn a_refused_sign_up_frees_its_phone_and_a_repeated_one_joins_once(database: Database) {
+    let run = Run::start(&database).await;
+    run.join("Ada").await;
+    let refused = run.host.admit(&address("Bo"), registration("ADA")).await.unwrap();
+    assert_eq!(refused, Err(RegistrationError::NicknameTaken.into()));
+    assert_eq!(run.store().player_at(&address("Bo")).await.unwrap(), None);
+    let bo = run.join("Bo").await;
+    assert_eq!(run.join("Bo").await, bo);
+    assert_eq!(run.store().player_at(&address("Bo")).await.unwrap(), Some(bo));
+    assert_eq!(count(&run.happenings().await, &Happening::Welcomed), 2);
+}
+
+async fn an_address_is_in_one_table_only(database: Database) {
+    let run = Run::start(&database).await;
+    let ada = run.join("Ada").await;
+    run.text(ada, "one", "help").await;
+    run.await_text(ada, "Staff will see").await;
+    let elsewhere = "SELECT key || body FROM inputs UNION ALL SELECT body FROM events UNION ALL SELECT body FROM outbox
+                     UNION ALL SELECT body FROM records UNION ALL SELECT body FROM checkpoint_records";
+    assert!(strings(run.store(), elsewhere).await.iter().all(|row| !row.contains("secret-phone")));
+    assert!(strings(run.store(), "SELECT address FROM contacts").await[0].contains("secret-phone"));
+}
+
+async fn a_batch_that_cannot_be_committed_is_played_again(database: Database) {
+    let run = Run::start(&database).await;
+    let (ada, bo) = (run.join("Ada").await, run.join("Bo").await);
+    execute(
+        run.store(),
+        "INSERT INTO events SELECT MAX(id) + 1, 0, NULL, 1, 'in the way' FROM events",
+    )
+    .await;
+    run.text(ada, "one", "say hello").await;
+    tokio::time::sleep(Duration::from_millis(300)).await;
+    assert_eq!(
+        run.store().texts_to(bo, 9).await.unwrap().len(),
+        1,
+        "a text left before its commit"
+    );
+    execute(run.store(), "DELETE FROM events WHERE input = 0").await;
+    run.await_text(bo, "hello").await;
+    assert_eq!(count(&run.happenings().await, &said("hello")), 1);
+    assert_replay_agrees(&run.stop().await).await;
+}
+
+async fn an_input_that_panics_is_set_aside(database: Database) {
+    let rules: Rules = |game, now, input| {
+        let outcome = game.step(now, input);
+        assert!(outcome.events.iter().all(|event| event.what != said("boom")), "a defect");
+        outcome
+    };
+    let run = Run::with(&database, START, rules).await;
+    let (ada, bo) = (run.join("Ada").await, run.join("Bo").await);
+    for words in ["before", "boom", "after"] {
+        run.text(ada, words, &format!("say {words}")).await;
+    }
+    run.await_text(bo, "after").await;
+    let happenings = run.happenings().await;
+    assert_eq!(
+        ["before", "boom", "after"].map(|words| count(&happenings, &said(words))),
+        [1, 0, 1]
+    );
+    assert_eq!(count(&happenings, &Happening::SetAside(Culprit::Input)), 1);
+    let faults =
+        strings(run.store(), "SELECT key || ' ' || fault FROM inputs WHERE fault IS NOT NULL")
+            .await;
+    assert_eq!(faults, ["text:1:boom a defect"]);
+    assert_replay_agrees(&run.stop().await).await;
+}
+
+async fn a_timer_that_panics_is_set_aside(database: Database) {
+    let rules: Rules = |game, now, input| {
+        let outcome = game.step(now, input);
+        assert!(
+            outcome
+                .events
+                .iter()
+                .all(|event| event.cause != Cause::Timer(PlayerId(1), TimerKind::Hub))
+        );
+        outcome
+    };
+    let run = Run::with(&database, START, rules).await;
+    let (ada, bo) = (run.join("Ada").await, run.join("Bo").await);
+    run.text(ada, "one", "go mill").await;
+    run.text(bo, "one", "go mill").await;
+    run.pass(Span::seconds(1));
+    run.await_text(bo, "You are at the mill").await;
+    assert_eq!(count(&run.happenings().await, &Happening::SetAside(Culprit::Timer)), 1);
+    // Only the timer was lost, and Ada can still get there.
+    run.text(ada, "two", "go mill").await;
+    run.await_text(ada, "You are at the mill").await;
+    assert_replay_agrees(&run.stop().await).await;
+}
+
+async fn the_game_clock_stands_still_during_an_outage(database: Database) {
+    let run = Run::start(&database).await;
+    let ada = run.join("Ada").await;
+    let host = run.host.clone();
+    run.stop().await;
+    // It was acknowledged just before the server went down.
+    host.receive(ada, "one", "go mill".into()).await.unwrap();
+
+    let run = Run::with(&database, START + Span::hours(3), Game::step).await;
+    run.pass(Span::seconds(1));
+    run.await_text(ada, "You are at the mill").await;
+    assert!(run.host.ask(Game::game_time).await.unwrap().0 < 5_000);
+    let texts = run.store().texts_to(ada, 9).await.unwrap();
+    assert!(
+        texts.iter().all(|it| !it.text.contains("You set off") && !it.text.contains("A bell")),
+        "{texts:?}"
+    );
+    assert_eq!(
+        strings(run.store(), "SELECT status FROM outbox ORDER BY id").await,
+        ["delivered", "expired", "delivered"]
+    );
+    assert_replay_agrees(&run.stop().await).await;
+}
+
+async fn an_engine_that_has_been_replaced_commits_nothing(database: Database) {
+    let old = Run::start(&database).await;
+    let ada = old.join("Ada").await;
+    let (host, new) =
+        Host::take_over(database.open().await.unwrap(), Arc::new(|| START)).await.unwrap();
+    old.text(ada, "one", "say hello").await;
+    assert!(old.engine.await.unwrap().unwrap_err().is::<Fenced>());
+    assert_eq!(host.store().pending(9).await.unwrap().len(), 1);
+    tokio::spawn(new.run());
+    eventually("the new engine", async || {
+        events(host.store()).await.iter().any(|it| it.what == said("hello"))
+    })
+    .await;
+}
+
+async fn a_changed_town_is_published_and_replayed(database: Database) {
+    let run = Run::start(&database).await;
+    let ada = run.join("Ada").await;
+    let changed = |from: &str, to: &str| {
+        let path = database.folder.path().join("town.toml");
+        std::fs::write(&path, std::fs::read_to_string(TOWN).unwrap().replace(from, to)).unwrap();
+        towns::release(Some(&path)).unwrap()
+    };
+    let (_, mut engine) = Host::take_over(run.stop().await, Arc::new(|| START)).await.unwrap();
+    let refusal = engine.publish(changed("\"green\"", "\"common\"")).await.unwrap_err();
+    assert!(refusal.to_string().contains("`green`"), "{refusal}");
+    engine.publish(changed("the mill", "the old mill")).await.unwrap();
+
+    let run = Run::start(&database).await;
+    run.text(ada, "one", "go mill").await;
+    run.await_text(ada, "You set off for the old mill").await;
+    assert_replay_agrees(&run.stop().await).await;
+}
+
+async fn data_from_a_newer_version_is_refused(database: Database) {
+    let store = Run::start(&database).await.stop().await;
+    execute(&store, "UPDATE records SET version = 2 WHERE kind = 'world'").await;
+    assert!(store.take_over().await.unwrap_err().to_string().contains("newer Figurines"));
+    assert_eq!(strings(&store, "SELECT CAST(fence AS TEXT) FROM run").await, ["1"]);
+    execute(&store, "UPDATE _sqlx_migrations SET version = 99").await;
+    assert!(format!("{:#}", database.open().await.unwrap_err()).contains("newer Figurines"));
+}
+
+async fn an_upgrade_starts_a_new_checkpoint(database: Database) {
+    let run = Run::start(&database).await;
+    run.join("Ada").await;
+    let store = run.stop().await;
+    execute(&store, "UPDATE checkpoint SET program = '0.0.1'").await;
+    let stored = store.take_over().await.unwrap().game;
+    let mut steps = 0;
+    assert!(store.replay(|_| steps += 1).await.unwrap() == stored);
+    assert_eq!(steps, 0);
+}

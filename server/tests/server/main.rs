@@ -1,0 +1,31 @@
+//! All of the integration tests, as one binary so that they link once.
+
+#![allow(clippy::unwrap_used)]
+
+/// Runs each `async fn(Database)` on SQLite and on PostgreSQL.
+macro_rules! on_both_databases {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            use crate::database::Database;
+
+            #[tokio::test]
+            async fn on_sqlite() {
+                super::$test(Database::sqlite()).await;
+            }
+
+            #[tokio::test]
+            async fn on_postgres() {
+                if let Some(database) = Database::postgres().await {
+                    super::$test(database).await;
+                }
+            }
+        }
+    )*};
+}
+
+mod command_line;
+mod crash;
+mod database;
+mod engine;
+mod process;
+mod routes;

@@ -1,0 +1,15 @@
+// @ts-check
+// Starts the WebAssembly bundle that the page's script tag names, and says so if it cannot.
+
+/** @type {HTMLScriptElement | null} */
+const script = document.querySelector("script[data-bundle]");
+
+try {
+  /** @type {{ default: () => Promise<unknown> }} */
+  const bundle = await import(`/assets/${script?.dataset.bundle}.js`);
+  await bundle.default();
+} catch (error) {
+  const status = document.getElementById("status");
+  status?.replaceChildren("This page could not start. Please reload it.");
+  throw error;
+}

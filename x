@@ -1,0 +1,67 @@
+#!/usr/bin/env bash
+# The one entry script. Each command first gets whatever it needs.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")"
+
+# shellcheck source=scripts/tools.sh
+. scripts/tools.sh
+# shellcheck source=scripts/postgres.sh
+. scripts/postgres.sh
+
+usage() {
+  cat <<'USAGE'
+./x run [ARGS]   build, and start `figurines demo`
+./x test         check format and lints, then run all tests and the browser tests
+./x build        leave the self-contained binary at target/release/figurines
+./x format       format all code
+USAGE
+}
+
+run() {
+  need_rust
+  say "Building. The first time, this takes a few minutes."
+  FIGURINES_BUNDLES=1 cargo build --locked --package figurines
+  exec "$(target_dir)/debug/figurines" demo "$@"
+}
+
+lint() {
+  cargo fmt --all --check
+  cargo clippy --locked --all-targets -- -D warnings
+  cargo clippy --locked --all-targets --target "$WASM" \
+    --package figurines-web --package figurines-board --package figurines-live -- -D warnings
+  shellcheck --external-sources x .ci/run scripts/*.sh
+  npm --prefix e2e run --silent lint
+}
+
+test_all() {
+  need_rust
+  need_test_tools
+  lint
+  start_postgres
+  FIGURINES_BUNDLES=1 cargo test --locked
+  FIGURINES_BINARY="$(target_dir)/debug/figurines" npm --prefix e2e test
+}
+
+build() {
+  need_rust
+  cargo build --locked --release --package figurines
+  say "The binary is $(target_dir)/release/figurines"
+}
+
+format() {
+  need_rust
+  need_node_packages
+  cargo fmt --all
+  npm --prefix e2e run --silent format
+}
+
+command=${1:-help}
+shift || true
+case $command in
+  run) run "$@" ;;
+  test) test_all ;;
+  build) build ;;
+  format) format ;;
+  help | --help | -h) usage ;;
+  *) usage >&2 && exit 2 ;;
+esac
