@@ -14,7 +14,10 @@ function pixelsOf(canvas: Locator, token: string): Promise<number> {
   }, token);
 }
 
-test("a newcomer joins, meets someone, arrives, picks something up and sees their arrow", async ({ page, demo }) => {
+test("a newcomer joins, meets someone, arrives, picks something up and sees their arrow", async ({
+  page,
+  demo,
+}) => {
   await page.goto(demo.home);
   await page.getByRole("radio").nth(2).check();
   await join(page, "Newcomer");

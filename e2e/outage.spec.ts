@@ -4,7 +4,9 @@ import { join as joinPath } from "node:path";
 import { expect, test } from "@playwright/test";
 import { join, received, send, start } from "./fixtures.ts";
 
-test("the phone and the board come back by themselves, and a text typed meanwhile goes once", async ({ page }) => {
+test("the phone and the board come back by themselves, and a text typed meanwhile goes once", async ({
+  page,
+}) => {
   const data = mkdtempSync(joinPath(tmpdir(), "figurines-"));
   writeFileSync(joinPath(data, "figurines.toml"), 'schedule = "demo"');
   let server = await start("serve", "--data", data, "--listen", "127.0.0.1:0");

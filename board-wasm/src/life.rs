@@ -1,12 +1,12 @@
 //! Who is where, and who is on their way.
 
-use figurines_core::api::BoardView;
+use figurines_core::api::{BoardView, TownView};
 use figurines_core::board::{Arrow, FIGURINE_SPACING, Point};
 use figurines_core::ids::PlayerId;
-use figurines_core::town::Map;
 
 use crate::canvas::{Canvas, Drawn};
 use crate::journeys::Glimpse;
+use crate::town;
 
 const LINE_MILLIMETRES: f64 = 4.5;
 /// Where along an arrow its name may stand, the best place first.
@@ -14,11 +14,12 @@ const NAME_PLACES: [f64; 5] = [0.5, 0.36, 0.64, 0.22, 0.78];
 
 pub fn draw<'a>(
     canvas: &Canvas,
-    map: &Map,
+    town: &TownView,
     view: &BoardView,
     journeys: impl Iterator<Item = Glimpse<'a>>,
     followed: Option<PlayerId>,
 ) -> Drawn {
+    let map = &town.map;
     canvas.wipe();
     for footprint in &map.footprints {
         let here = view.standing.iter().filter(|it| it.at == footprint.destination);
@@ -48,6 +49,8 @@ pub fn draw<'a>(
         canvas.colour(colour(*is_followed))?;
         trace(canvas, arrow.up_to(glimpse.drawn), if *is_followed { 2.0 } else { 1.0 })?;
     }
+    canvas.pen.set_global_alpha(1.0);
+    town::label(canvas, town)?;
     let mut taken: Vec<Point> = map.footprints.iter().map(|footprint| footprint.centre()).collect();
     for (is_followed, arrow, glimpse) in &arrows {
         let room = |at: Point| {

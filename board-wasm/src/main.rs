@@ -61,7 +61,7 @@ async fn run() -> Drawn {
     }));
     let listener = board.clone();
     spawn_local(figurines_live::follow(Watch::Board, move |signal| {
-        listener.borrow_mut().hear(signal)
+        listener.borrow_mut().hear(signal);
     }));
     loop {
         let frame =
@@ -80,7 +80,7 @@ impl Board {
         });
         match (signal, &self.town) {
             (Signal::Update(Update::Town(town)), _) => {
-                (self.town, self.is_map_stale) = (Some(*town), true)
+                (self.town, self.is_map_stale) = (Some(*town), true);
             }
             (Signal::Update(Update::Board(view)), Some(town)) => {
                 plaque::show(town, &view);
@@ -101,7 +101,7 @@ impl Board {
             town::draw(&self.map, town)?;
         }
         if self.is_life_stale || is_resized {
-            life::draw(&self.life, &town.map, view, self.journeys.at(now), self.followed)?;
+            life::draw(&self.life, town, view, self.journeys.at(now), self.followed)?;
             self.is_life_stale = self.journeys.are_moving(now);
         }
         Ok(())

@@ -25,6 +25,13 @@ pub fn draw(canvas: &Canvas, town: &TownView) -> Drawn {
     fill(canvas, "block", &map.blocks)?;
     for footprint in &map.footprints {
         stand(canvas, footprint)?;
+    }
+    Ok(())
+}
+
+/// Drawn over the arrows, so that none hides a name.
+pub fn label(canvas: &Canvas, town: &TownView) -> Drawn {
+    for footprint in &town.map.footprints {
         let below = f64::from(footprint.size) / 2.0 + 0.75 * canvas.text_height();
         canvas.write(
             town.label(&footprint.destination),

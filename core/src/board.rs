@@ -14,6 +14,8 @@ pub struct Point {
 
 /// The room that one figurine takes.
 pub const FIGURINE_SPACING: f64 = 24.0;
+/// The room under a destination that arrows leave for its label.
+const LABEL_DEPTH: f64 = 42.0;
 const HEAD_LENGTH: f64 = 34.0;
 const HEAD_HALF_WIDTH: f64 = 15.0;
 /// How many differently bowed arrows can join the same two places.
@@ -33,7 +35,10 @@ impl Arrow {
         let (a, b) = (from.centre(), to.centre());
         let bow = 0.10 + 0.05 * f64::from(traveller.0 % LANES);
         let control = (a + b) * 0.5 + (b - a).to_the_left() * bow;
-        let edge = |it: &Footprint| it.centre() + (control - it.centre()).unit() * it.radius();
+        let edge = |it: &Footprint| {
+            let heading = (control - it.centre()).unit();
+            it.centre() + heading * (it.radius() + LABEL_DEPTH * heading.y.max(0.0))
+        };
         Self { start: edge(from), control, tip: edge(to) }
     }
 

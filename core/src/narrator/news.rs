@@ -297,7 +297,7 @@ pub fn mark(game: &mut Game, reader: PlayerId, event: &GameEvent) {
             told.company = Some(event.witnesses.iter().copied().collect());
         }
         Happening::Died => {
-            told.company.iter_mut().for_each(|it| it.retain(|&who| Some(who) != event.player))
+            told.company.iter_mut().for_each(|it| it.retain(|&who| Some(who) != event.player));
         }
         Happening::PickedUp { thing } => told.held = Some(thing.clone()),
         Happening::HealthChanged { .. } | Happening::Collapsed { .. } | Happening::Recovered => {

@@ -151,10 +151,10 @@ impl Notice {
         match (&self.seen, &mut told.company) {
             (Seen::Arriving | Seen::Waking, Some(company)) => _ = company.insert(self.who),
             (Seen::Leaving | Seen::LeavingTown | Seen::Resting, Some(company)) => {
-                _ = company.remove(&self.who)
+                _ = company.remove(&self.who);
             }
             (Seen::Dropping(thing) | Seen::LettingGo(thing), _) => {
-                _ = told.things.insert(thing.clone())
+                _ = told.things.insert(thing.clone());
             }
             _ => {}
         }

@@ -74,7 +74,7 @@ impl Narration<'_> {
                 self.silence(other, &[player]);
             }
             Happening::MutedChanged { muted: true } => {
-                self.silence(player, &self.game.company(player))
+                self.silence(player, &self.game.company(player));
             }
             Happening::Removed => self.silence(player, &event.witnesses),
             _ => {}
@@ -141,9 +141,8 @@ impl Narration<'_> {
             None => {}
             Some(Span::ZERO) => _ = self.due.insert(reader),
             Some(wait) => {
-                if self.game.time_left(reader, TimerKind::Telling).is_none_or(|left| wait < left) {
-                    self.game.start_timer(reader, TimerKind::Telling, wait);
-                }
+                let left = self.game.time_left(reader, TimerKind::Telling).unwrap_or(wait);
+                self.game.start_timer(reader, TimerKind::Telling, wait.min(left));
             }
         }
     }

@@ -230,11 +230,13 @@ impl<'a> Page<'a> {
             }
             Slot::Town => draft.prose.push(&self.edition.town.about.name),
             Slot::Time => {
-                draft.prose.push(&self.game.release().day().face(self.game.game_time()).to_string())
+                draft
+                    .prose
+                    .push(&self.game.release().day().face(self.game.game_time()).to_string());
             }
             Slot::Count => draft.prose.push(&self.count.to_string()),
             Slot::Words | Slot::List | Slot::Text | Slot::When => {
-                self.piece.into_iter().for_each(|it| draft.append(it))
+                self.piece.into_iter().for_each(|it| draft.append(it));
             }
             Slot::Weekday => {
                 let weekday = self.date.map(|date| date.weekday().to_monday_zero_offset());
@@ -278,10 +280,10 @@ impl<'a> Page<'a> {
                 match place {
                     Place::At(_) => there.fill_place(&Facet::Plain, draft),
                     Place::OnTheWay(_) => {
-                        there.include(self.edition.wording(Wording::OnTheRoad), draft, pen)
+                        there.include(self.edition.wording(Wording::OnTheRoad), draft, pen);
                     }
                     Place::Offboard => {
-                        there.include(self.edition.wording(Wording::Offboard), draft, pen)
+                        there.include(self.edition.wording(Wording::Offboard), draft, pen);
                     }
                 }
             }

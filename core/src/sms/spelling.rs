@@ -10,7 +10,7 @@ pub fn plain_punctuation(text: &str) -> String {
     for character in text.nfc() {
         match character {
             '‘' | '’' | '‚' | '‛' | '´' | '`' | 'ʼ' | '′' | '‹' | '›' => {
-                plain.push('\'')
+                plain.push('\'');
             }
             '“' | '”' | '„' | '‟' | '«' | '»' | '″' => plain.push('"'),
             '‐'..='―' | '−' | '•' => plain.push('-'),

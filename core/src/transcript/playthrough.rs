@@ -273,7 +273,10 @@ impl<'a> Playthrough<'a> {
         };
         match published {
             Ok(outcome) => self.settle(outcome),
-            Err(reason) => Ok(self.show("staff", &format!("refused: {reason}"))),
+            Err(reason) => {
+                self.show("staff", &format!("refused: {reason}"));
+                Ok(())
+            }
         }
     }
 

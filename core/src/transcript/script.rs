@@ -117,10 +117,11 @@ impl<'a> Reading<'a> {
         match name {
             "seed" => preamble.seed = value.parse().map_err(|_| "a seed is a whole number")?,
             "start" => {
-                preamble.start = value.parse().map_err(|_| "write a date like 2027-03-31")?
+                preamble.start = value.parse().map_err(|_| "write a date like 2027-03-31")?;
             }
             "zone" => {
-                preamble.zone = (self.zones)(value).ok_or("write a time zone like Europe/London")?
+                preamble.zone =
+                    (self.zones)(value).ok_or("write a time zone like Europe/London")?;
             }
             "schedule" => preamble.schedule = Some(value.into()),
             "set" => preamble.tuning.push(toml_table(value)?),

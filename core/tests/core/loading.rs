@@ -118,6 +118,9 @@ fn content_that_cannot_be_played_is_refused() {
 fn broken_syntax_is_given_its_likely_cause() {
     check("\n[[event]]\ntext = “A bell.” # ! curled the quotes");
     check("\n[[event]]\ntext = A bell # ! in \"quotes\"");
+    check("\n[[event]]\nid\u{a0}= 'bell' # ! non-breaking");
+    check("```toml # ! copied from");
+    check("[wording]\nwoke = ' ' # ! is empty");
     check("format = 2 # ! upgrade Figurines");
 }
 

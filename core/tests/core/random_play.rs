@@ -104,7 +104,7 @@ fn play(seed: u64, moves: &[Move]) -> Watched {
         let now = run.game.now();
         match next.clone() {
             Move::Text(player, text) => {
-                _ = run.step(now, &Input::Text { player, text, received: now })
+                _ = run.step(now, &Input::Text { player, text, received: now });
             }
             Move::Other(input) => _ = run.step(now, &input),
             Move::Wait(span) if run.game.is_open() => run.wait_until(now + span),

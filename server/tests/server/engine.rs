@@ -262,6 +262,8 @@ async fn the_game_clock_stands_still_during_an_outage(database: Database) {
     host.receive(ada, "one", "go mill".into()).await.unwrap();
 
     let run = Run::with(&database, START + Span::hours(3), Game::step).await;
+    let resumed = Happening::Resumed { since: START };
+    eventually("the engine to resume", async || run.happenings().await.contains(&resumed)).await;
     run.pass(Span::seconds(1));
     run.await_text(ada, "You are at the mill").await;
     assert!(run.host.ask(Game::game_time).await.unwrap().0 < 5_000);

@@ -51,7 +51,7 @@ impl Game {
             }
             Command::Say(words) => self.say(player, &words)?,
             Command::Find(target) => {
-                self.find(player, one(Verb::Find, target, Choice::Player, Refusal::NoSuchPlayer))?
+                self.find(player, one(Verb::Find, target, Choice::Player, Refusal::NoSuchPlayer))?;
             }
             Command::PickUp(target) => self.pick_up(player, target)?,
             Command::Drop => self.drop_held(player)?,
@@ -60,7 +60,7 @@ impl Game {
             Command::Answer(letter) => self.answer(player, letter)?,
             Command::Rest(length) => self.rest(player, length),
             Command::Help(words) => {
-                self.emit(player, Happening::HelpAsked { words: sms::tidy(&words) })
+                self.emit(player, Happening::HelpAsked { words: sms::tidy(&words) });
             }
             Command::LeaveTown => self.leave_town(player, Happening::LeftTown),
             Command::Block(target) => self

@@ -15,7 +15,7 @@ impl Game {
         self.ensure_somewhere_to_go(player, to)?;
         match self.place(player) {
             Place::At(here) if here.destination == *to => {
-                self.arrive(player, to, Arrival::WentInside)
+                self.arrive(player, to, Arrival::WentInside);
             }
             Place::At(here) => self.set_off(player, here, to),
             Place::OnTheWay(_) => self.arrive(player, to, Arrival::Travelled),

@@ -102,7 +102,7 @@ impl Game {
                 RecordKind::Player => players.restore(PlayerId(record.id as u32), record.read()?),
                 RecordKind::Silo => silos.restore(SiloId(record.id), record.read()?),
                 RecordKind::Instance => {
-                    instances.restore(InstanceId(record.id as u32), record.read()?)
+                    instances.restore(InstanceId(record.id as u32), record.read()?);
                 }
             }
         }

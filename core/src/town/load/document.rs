@@ -77,7 +77,11 @@ fn read(file: &SourceFile) -> Result<Node, Problem> {
 
 fn syntax_remedy(line: &str) -> &'static str {
     let value = line.split_once('=').map_or("", |(_, value)| value.trim());
-    if value.trim_start_matches(['[', ' ']).starts_with(['“', '”', '„', '‘', '’'])
+    if line.trim_start().starts_with("```") {
+        "this line belongs to the page that the text was copied from, so remove it"
+    } else if line.contains(['\u{a0}', '\u{202f}', '\u{200b}', '\u{3000}']) {
+        "this line has a non-breaking or invisible space in it, so type its spaces again"
+    } else if value.trim_start_matches(['[', ' ']).starts_with(['“', '”', '„', '‘', '’'])
         || value.ends_with('”')
     {
         "an editor has curled the quotes around this value, so type them again as plain \""

@@ -213,6 +213,11 @@ fn scalar(value: &Value, shapes: &[&Value], key: &str) -> Result<Value, String> 
         "id" => (!is_valid_id(text)).then(|| {
             format!("`{text}` is not an id; use up to {MAX_ID_LENGTH} of a-z, 0-9, `-` and `_`")
         }),
+        "name" | "template"
+            if text.trim().is_empty() && key != "article" && key != "definite_article" =>
+        {
+            Some(format!("`{key}` is empty; write something, or leave the key out"))
+        }
         "name" => (text.chars().count() > MAX_NAME_LENGTH)
             .then(|| format!("`{key}` is over {MAX_NAME_LENGTH} characters; shorten it")),
         "outline" => (!Outline::is_valid(text)).then(|| {
