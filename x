@@ -13,6 +13,7 @@ usage() {
 ./x run [ARGS]   build, and start `figurines demo`
 ./x test         check format and lints, then run all tests and the browser tests
 ./x build        leave the self-contained binary at target/release/figurines
+./x bench [NAME] the benchmarks, as a table
 ./x format       format all code
 USAGE
 }
@@ -48,6 +49,11 @@ build() {
   say "The binary is $(target_dir)/release/figurines"
 }
 
+bench() {
+  need_rust
+  cargo bench --locked --quiet --package figurines-core --bench "${1:-*}"
+}
+
 format() {
   need_rust
   need_node_packages
@@ -61,6 +67,7 @@ case $command in
   run) run "$@" ;;
   test) test_all ;;
   build) build ;;
+  bench) bench "$@" ;;
   format) format ;;
   help | --help | -h) usage ;;
   *) usage >&2 && exit 2 ;;

@@ -4,7 +4,7 @@ import { createInterface } from "node:readline";
 import { AxeBuilder } from "@axe-core/playwright";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 
-const BINARY = process.env.FIGURINES_BINARY ?? "../target/debug/figurines";
+export const BINARY = process.env.FIGURINES_BINARY ?? "../target/debug/figurines";
 
 export interface Server {
   /** The first line that it printed. */

@@ -13,8 +13,10 @@ use anyhow::{Context, Result, ensure};
 use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
-/// Each bundle's name, and the package that it is built from.
-const BUNDLES: [(&str, &str); 2] = [("app", "figurines-web"), ("board", "figurines-board")];
+const PACKAGES: [&str; 2] = ["figurines-web", "figurines-board"];
+/// Each bundle's name, and the binary that it is made from.
+const BUNDLES: [(&str, &str); 3] =
+    [("app", "figurines-web"), ("rehearsal", "rehearsal"), ("board", "figurines-board")];
 
 fn main() -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
@@ -62,7 +64,7 @@ fn bundle(profile: &str, target_dir: &Path, pages: &Path, tag: &mut DefaultHashe
     let status = Command::new(env::var("CARGO")?)
         .args(["build", "--locked", "--target", TARGET, "--profile", profile, "--target-dir"])
         .arg(target_dir)
-        .args(BUNDLES.iter().flat_map(|(_, package)| ["--package", package]))
+        .args(PACKAGES.iter().flat_map(|package| ["--package", package]))
         .current_dir("..")
         .env_remove("CARGO_ENCODED_RUSTFLAGS")
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
@@ -71,8 +73,8 @@ fn bundle(profile: &str, target_dir: &Path, pages: &Path, tag: &mut DefaultHashe
         status.success(),
         "the browser bundles did not build; they need `rustup target add {TARGET}`"
     );
-    for (name, package) in BUNDLES {
-        let module = target_dir.join(TARGET).join(profile).join(package).with_extension("wasm");
+    for (name, binary) in BUNDLES {
+        let module = target_dir.join(TARGET).join(profile).join(binary).with_extension("wasm");
         tag.write(&fs::read(&module)?);
         let mut bindgen = Bindgen::new();
         bindgen.input_path(module).out_name(name).web(true)?.omit_default_module_path(false);

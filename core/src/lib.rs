@@ -14,6 +14,7 @@ mod hints;
 pub mod ids;
 pub mod narrator;
 pub mod parser;
+pub mod rehearsal;
 pub mod sms;
 mod suggest;
 pub mod time;

@@ -1,96 +1,103 @@
-//! The demo's bots. Their texts take the same way as anyone's.
+//! The demo's bots. They rehearse the first hours, and then play on live, through the inbox.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use figurines_core::api::PhoneKey;
-use figurines_core::bots::Bot;
+use figurines_core::bots::{Deed, Troupe};
 use figurines_core::dice::Dice;
-use figurines_core::game::{Game, Stage, Status};
+use figurines_core::game::{Game, Stage};
 use figurines_core::ids::PlayerId;
-use figurines_core::time::{Span, WallTime};
+use figurines_core::rehearsal::{Plan, Rehearsal};
+use figurines_core::time::WallTime;
+use figurines_core::town::Release;
 
 use crate::host::Host;
+use crate::settings::Settings;
+use crate::store::{Batch, Entry, Progress, Step, Store};
 
-const BOTS: usize = 28;
-const PULSE: Duration = Duration::from_millis(400);
-/// The time between one bot's texts.
-const MUSING: [Span; 2] = [Span::seconds(6), Span::seconds(24)];
+const BOTS: u32 = 240;
+/// How much of the day is over when the demo opens: three hours of 24.
+const HEAD_START: (u32, u32) = (1, 8);
+const PULSE: Duration = Duration::from_millis(300);
 
-struct Member {
-    player: PlayerId,
-    bot: Bot,
-    next_text: WallTime,
-}
-
-struct Crowd {
-    members: Vec<Member>,
-    dice: Dice,
+/// Stores a run that began a while before `now`, with all that has happened in it since.
+pub async fn rehearse_the_morning(
+    store: &Store,
+    settings: &Settings,
+    release: Arc<Release>,
+    now: WallTime,
+) -> Result<Troupe> {
+    let (_, calendar) = settings.plan(&release, now)?;
+    let mut game =
+        settings.new_game(release, now - calendar.open_time().share(HEAD_START.0, HEAD_START.1))?;
+    store.create_run(&mut game).await?;
+    let mut rehearsal = Rehearsal::of(
+        game,
+        &Plan { players: BOTS, seed: crate::random_seed()?, ..Plan::default() },
+    )?;
+    let mut steps = Vec::new();
+    rehearsal.play_until(now, &mut |_, at, input, outcome| {
+        steps.push(Step { key: None, at, entry: Entry::Input(input), outcome, fault: None });
+    });
+    let (mut game, troupe) = rehearsal.hand_over();
+    let progress = Progress {
+        fence: 0,
+        release: game.release_id(),
+        last_input: steps.len() as i64,
+        alive_at: now,
+    };
+    store.commit(&Batch { steps, records: game.take_changes(), town: None }, progress).await?;
+    Ok(troupe)
 }
 
 /// Runs until the host stops or the game ends.
-pub async fn keep_lively(host: Host) {
-    if let Err(error) = play(&host).await
+pub async fn keep_lively(host: Host, troupe: Troupe) {
+    if let Err(error) = play(&host, troupe).await
         && !host.is_stopping()
     {
         tracing::error!("the bots have stopped: {error:#}");
     }
 }
 
-async fn play(host: &Host) -> Result<()> {
-    let mut crowd = Crowd { members: Vec::new(), dice: Dice::new(crate::random_seed()?) };
-    for pulse in 0_u64.. {
-        for _ in crowd.members.len()..BOTS {
-            crowd.members.extend(recruit(host, &mut crowd.dice).await?);
-        }
-        let (now, texts);
-        now = host.now();
-        (texts, crowd) = host.ask(move |game| (crowd.texts(game, now), crowd)).await?;
-        for (player, text) in texts {
-            host.receive(player, &pulse.to_string(), text).await?;
-        }
-        tokio::time::sleep(PULSE).await;
-        if !host.ask(Game::is_open).await? {
-            break;
-        }
-    }
-    Ok(())
-}
-
-/// Gives none if the name that the bot chose was taken.
-async fn recruit(host: &Host, dice: &mut Dice) -> Result<Option<Member>> {
-    let (mut bot, release) =
-        (Bot::new(crate::random_seed()?), host.ask(|game| game.release().clone()).await?);
-    let registration =
-        bot.registration(&release).context("the town has no figurines, or no names for bots")?;
-    let phone = PhoneKey::try_from(format!("bot-{:016x}", crate::random_seed()?))
-        .map_err(anyhow::Error::msg)?;
-    let player = host.admit(&(&phone).into(), registration).await?.ok();
-    let next_text = host.now() + dice.between([Span::ZERO, MUSING[0]]);
-    Ok(player.map(|player| Member { player, bot, next_text }))
-}
-
-impl Crowd {
-    fn texts(&mut self, game: &Game, now: WallTime) -> Vec<(PlayerId, String)> {
-        self.members
-            .retain(|it| game.player(it.player).is_some_and(|it| it.status != Status::Dead));
-        // A visitor who waits on the road should not wait in vain.
-        let is_bot = |player| self.members.iter().any(|member| member.player == player);
-        let mut is_awaited =
-            game.players().any(|(id, it)| it.stage() == Some(Stage::Waiting) && !is_bot(id));
-        let mut texts = Vec::new();
-        for member in &mut self.members {
-            let errand = is_awaited.then(|| member.bot.set_off(game, member.player)).flatten();
-            is_awaited &= errand.is_none();
-            if errand.is_some() || member.next_text <= now {
-                member.next_text = now + self.dice.between(MUSING);
-                texts.extend(
-                    errand
-                        .or_else(|| member.bot.text(game, member.player))
-                        .map(|text| (member.player, text)),
-                );
+async fn play(host: &Host, mut troupe: Troupe) -> Result<()> {
+    let (mut changes, mut dice, mut deliveries) =
+        (host.changes(), Dice::new(crate::random_seed()?), 0_u64..);
+    while host.ask(Game::is_open).await? {
+        let buzzed: Vec<PlayerId> =
+            std::iter::from_fn(|| changes.try_recv().ok()).flat_map(|it| (*it).clone()).collect();
+        let now = host.now();
+        let turn = host.ask(move |game| {
+            buzzed.into_iter().for_each(|player| troupe.nudge(game, player, now));
+            // A visitor who waits on the road should not wait in vain.
+            let is_awaited = game.players().any(|(id, it)| {
+                it.stage() == Some(Stage::Waiting) && troupe.temperament(id).is_none()
+            });
+            let mut deeds =
+                Vec::from_iter(is_awaited.then(|| troupe.summon(game, &mut dice)).flatten());
+            while troupe.next_turn().is_some_and(|at| at <= now) {
+                deeds.extend(troupe.take_turn(game));
+            }
+            (deeds, troupe, dice)
+        });
+        let deeds;
+        (deeds, troupe, dice) = turn.await?;
+        for (deed, delivery) in deeds.into_iter().zip(&mut deliveries) {
+            match deed {
+                Deed::Text(player, text) => {
+                    host.receive(player, &delivery.to_string(), text).await?
+                }
+                Deed::Join(bot, registration) => {
+                    let phone = PhoneKey::try_from(format!("bot-{:016x}", crate::random_seed()?))
+                        .map_err(anyhow::Error::msg)?;
+                    if let Ok(player) = host.admit(&(&phone).into(), *registration).await? {
+                        troupe.joined(bot, player);
+                    }
+                }
             }
         }
-        texts
+        tokio::time::sleep(PULSE).await;
     }
+    Ok(())
 }

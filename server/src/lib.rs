@@ -7,6 +7,7 @@ pub mod engine;
 pub mod host;
 pub mod http;
 pub mod outbox;
+mod report;
 mod serving;
 pub mod settings;
 pub mod store;

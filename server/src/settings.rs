@@ -99,7 +99,7 @@ impl Settings {
         planned.is_some_and(|(_, calendar)| calendar.sessions() == sessions)
     }
 
-    fn plan(&self, release: &Release, now: WallTime) -> Result<(Schedule, Calendar)> {
+    pub(crate) fn plan(&self, release: &Release, now: WallTime) -> Result<(Schedule, Calendar)> {
         let usual = release.schedule(self.schedule.as_ref()).with_context(|| {
             let known: Vec<_> =
                 release.town.schedules.iter().map(|it| format!("`{}`", it.id)).collect();

@@ -32,6 +32,10 @@ pub fn files(path: Option<&Path>) -> Result<Vec<SourceFile>> {
     Ok(files)
 }
 
+pub fn starter() -> Vec<SourceFile> {
+    embedded("starter")
+}
+
 pub fn load(path: Option<&Path>) -> Result<Loaded> {
     Ok(town::load(&files(path)?, &BASES))
 }

@@ -33,7 +33,8 @@ pub fn JoinForm(town: TownView, on_joined: impl Fn(PhoneKey) + Copy + 'static) -
     let entry = RwSignal::new(Registration {
         figurine: first.map(|figurine| figurine.id.clone()),
         description: first.map(|figurine| figurine.description.to_string()).unwrap_or_default(),
-        consent: Consent { play: true, ..Consent::default() },
+        pronouns: first.and_then(|figurine| figurine.pronouns).unwrap_or_default(),
+consent: Consent { play: true, ..Consent::default() },
         ..Registration::default()
     });
     let form = Form { entry, mistake: RwSignal::new(None) };
@@ -107,6 +108,7 @@ fn Shelf(entry: RwSignal<Registration>, figurines: Vec<Figurine>) -> impl IntoVi
             if entry.description.is_empty() || suggestions.read_value().contains(&entry.description)
             {
                 entry.description = chosen.description.to_string();
+entry.pronouns = chosen.pronouns.unwrap_or_default();
             }
         };
         view! {

@@ -112,6 +112,16 @@ pub enum Thrift {
 }
 
 impl Thrift {
+    pub const ALL: [Self; 7] = [
+        Self::None,
+        Self::NoClosingTexts,
+        Self::NoHubDescriptions,
+        Self::NoAcknowledgements,
+        Self::HalfCap,
+        Self::QuarterCap,
+        Self::CapOfOne,
+    ];
+
     /// The daily cap on unasked texts, where it would usually be `cap`.
     pub fn daily_cap(self, cap: u32) -> u32 {
         match self {

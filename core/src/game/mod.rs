@@ -87,6 +87,10 @@ impl Game {
         &self.world.tuning
     }
 
+    pub fn thrift(&self) -> Thrift {
+        self.world.thrift
+    }
+
     pub fn phase(&self) -> Phase {
         self.world.clock.phase()
     }

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 use super::mind::{Draft, Known, Mind};
 use super::news::whereabouts;
-use super::notices::Notice;
+
 use super::page::Page;
 use super::refusals::keyword_in_capitals;
 use crate::game::{Game, Health, Place};
@@ -100,6 +101,7 @@ pub fn fill(
     whole.continue_with(&grammar.space, question);
     let mut text = Filling {
         limit: sms::segments(whole.prose.as_str()).max(grammar.segments),
+        space: grammar.space.as_str().into(),
         draft: news,
         question,
         place: game.place(reader),
@@ -134,6 +136,8 @@ struct Filling<'a> {
     question: &'a Draft,
     /// In segments.
     limit: u32,
+    /// What stands between sentences.
+    space: SmolStr,
     /// Whether to say even what has not changed.
     repeats: bool,
 }
@@ -149,8 +153,16 @@ impl Filling<'_> {
 
     fn fits(&self, filler: &Draft) -> bool {
         let pieces = [&self.draft, filler, self.question].map(|piece| piece.prose.as_str());
-        let pieces: Vec<&str> = pieces.into_iter().filter(|piece| !piece.is_empty()).collect();
-        sms::segments(&pieces.join(&self.page().edition.grammar.space)) <= self.limit
+        let whole = || {
+            Vec::from_iter(pieces.into_iter().filter(|piece| !piece.is_empty())).join(&self.space)
+        };
+        filler.length() <= self.room() && sms::segments(&whole()) <= self.limit
+    }
+
+    /// No filler of more characters than this can fit.
+    fn room(&self) -> usize {
+        let most = self.limit * sms::Encoding::Gsm7.single();
+        (most as usize).saturating_sub(self.draft.length() + self.question.length())
     }
 
     fn first_that_fits(&self, drafts: impl IntoIterator<Item = Draft>) -> Option<Draft> {
@@ -159,8 +171,8 @@ impl Filling<'_> {
 
     /// Adds a piece that is known to fit.
     fn write(&mut self, filler: Option<Draft>) -> Option<&mut Mind> {
-        let (filler, space) = (filler?, self.page().edition.grammar.space.clone());
-        self.draft.continue_with(&space, &filler);
+        let filler = filler?;
+        self.draft.continue_with(&self.space, &filler);
         self.mind().learn(&filler.teaches);
         Some(self.mind())
     }
@@ -174,22 +186,30 @@ impl Filling<'_> {
         let mut notices = std::mem::take(&mut self.mind().notices);
         notices.retain(|it| {
             it.is_still_true(self.game, self.reader)
-                && !(has_just_arrived && it.newcomer().is_some())
+                && !(has_just_arrived && it.in_group(Wording::SawArrive).is_some())
         });
-        let newcomers =
-            self.page().by_importance(notices.iter().filter_map(Notice::newcomer).collect());
-        let arrivals =
-            self.first_that_fits(self.page().player_lists(Wording::SawArrive, &newcomers));
-        let are_told = self.write(arrivals).is_some();
+        for wording in [Wording::SawLeave, Wording::SawArrive] {
+            let group = notices.iter().filter_map(|notice| notice.in_group(wording)).collect();
+            let (page, room) = (self.page(), self.room());
+            let group = page.by_importance(group);
+            let sentence = match wording {
+                Wording::SawArrive => {
+                    self.first_that_fits(page.player_lists(wording, &group, room))
+                }
+                _ => self.first_that_fits(page.name_lists(wording, &group, room)),
+            };
+            if let Some(mind) = self.write(sentence) {
+                notices
+                    .extract_if(.., |it| it.in_group(wording).is_some())
+                    .for_each(|it| it.mark(&mut mind.told));
+            }
+        }
         for notice in notices {
             let drafts =
-                [true, false].into_iter().map(|in_full| notice.draft(self.page(), in_full));
-            if (are_told && notice.newcomer().is_some())
-                || self.write(self.first_that_fits(drafts)).is_some()
-            {
-                notice.mark(&mut self.mind().told);
-            } else {
-                self.mind().notices.push(notice);
+                [true, false].into_iter().filter_map(|in_full| notice.draft(self.page(), in_full));
+            match self.write(self.first_that_fits(drafts)) {
+                Some(mind) => notice.mark(&mut mind.told),
+                None => self.mind().notices.push(notice),
             }
         }
     }
@@ -286,7 +306,11 @@ impl Filling<'_> {
     fn in_need(&mut self) -> Option<()> {
         let mut players = self.page().by_importance(self.game.company(self.reader));
         players.retain(|&other| self.game.players[other].is_incapacitated());
-        self.write(self.first_that_fits(self.page().name_lists(Wording::PlayersInNeed, &players)))?;
+        self.write(self.first_that_fits(self.page().name_lists(
+            Wording::PlayersInNeed,
+            &players,
+            self.room(),
+        )))?;
 
         Some(())
     }
@@ -315,9 +339,11 @@ impl Filling<'_> {
             let is_named = |id| self.draft.prose.quotes().iter().any(|quote| quote.author == id);
             players.retain(|&other| !is_named(other) || self.page().is_stranger(other));
             if !players.is_empty() {
-                self.write(
-                    self.first_that_fits(self.page().player_lists(Wording::PlayersHere, &players)),
-                )?;
+                self.write(self.first_that_fits(self.page().player_lists(
+                    Wording::PlayersHere,
+                    &players,
+                    self.room(),
+                )))?;
             }
         }
         self.mind().told.company = company;
@@ -331,7 +357,8 @@ impl Filling<'_> {
         {
             return None;
         }
-        let (list, named) = page.thing_lists(&things).find(|(list, _)| self.fits(list))?;
+        let (list, named) =
+            page.thing_lists(&things, self.room()).find(|(list, _)| self.fits(list))?;
         let named: Vec<_> = things[..named].iter().map(|&(thing, _)| thing.clone()).collect();
         self.write(Some(list))?.told.things.extend(named);
         Some(())

@@ -1,5 +1,6 @@
 //! Lists of players and things, which shrink to fit.
 
+use std::borrow::Borrow;
 use std::cmp::Reverse;
 
 use super::mind::{Draft, Known};
@@ -12,12 +13,12 @@ const LONGEST_LIST: usize = 12;
 
 impl<'a> Page<'a> {
     /// "a, b and c", with `last` before the last.
-    pub fn join(self, members: impl IntoIterator<Item = Draft>, last: &str) -> Draft {
+    pub fn join(self, members: impl IntoIterator<Item = impl Borrow<Draft>>, last: &str) -> Draft {
         let (mut list, mut members) = (Draft::default(), members.into_iter().peekable());
         while let Some(member) = members.next() {
             list.continue_with(
                 if members.peek().is_some() { &self.edition.grammar.comma } else { last },
-                &member,
+                member.borrow(),
             );
         }
         list
@@ -38,37 +39,64 @@ impl<'a> Page<'a> {
     }
 
     /// A sentence about `players`, from the fullest to the shortest. It first loses descriptions
-    /// and what people hold, from the end of the list, and then its members.
+    /// and what people hold, from the end of the list, and then its members. Those that are plainly
+    /// over `room` characters are not even written.
     pub fn player_lists(
         self,
         wording: Wording,
         players: &[PlayerId],
+        room: usize,
     ) -> impl Iterator<Item = Draft> {
-        let most = players.len().min(LONGEST_LIST);
-        let described =
-            (1..=most).rev().map(move |full| self.player_list(wording, players, most, full));
-        described.chain(self.name_lists(wording, players))
+        let named = self.names(players, room);
+        let spare = room.saturating_sub(named.iter().map(Draft::length).sum());
+        let mut described = Vec::new();
+        if named.len() == players.len() {
+            let mut growth = 0;
+            let full =
+                players.iter().zip(&named).map(|(&it, name)| (self.listed_player(it, true), name));
+            described.extend(full.map_while(|(full, name)| {
+                growth += full.length().saturating_sub(name.length());
+                (growth <= spare).then_some(full)
+            }));
+        }
+        let shapes = (1..=described.len()).rev().map(|full| (players.len(), full));
+        shapes.chain((1..=named.len()).rev().map(|kept| (kept, 0))).map(move |(kept, full)| {
+            self.player_list(
+                wording,
+                players.len(),
+                described[..full].iter().chain(&named[full..kept]),
+            )
+        })
     }
 
     /// The same, without descriptions.
-    pub fn name_lists(self, wording: Wording, players: &[PlayerId]) -> impl Iterator<Item = Draft> {
-        let most = players.len().min(LONGEST_LIST);
-        (1..=most).rev().map(move |kept| self.player_list(wording, players, kept, 0))
-    }
-
-    fn player_list(
+    pub fn name_lists(
         self,
         wording: Wording,
         players: &[PlayerId],
-        kept: usize,
-        full: usize,
+        room: usize,
+    ) -> impl Iterator<Item = Draft> {
+        let named = self.names(players, room);
+        (1..=named.len())
+            .rev()
+            .map(move |kept| self.player_list(wording, players.len(), &named[..kept]))
+    }
+
+    fn names(self, players: &[PlayerId], room: usize) -> Vec<Draft> {
+        within(room, players.iter().map(|&player| self.listed_player(player, false)))
+    }
+
+    fn player_list<'d>(
+        self,
+        wording: Wording,
+        all: usize,
+        listed: impl IntoIterator<Item = &'d Draft>,
     ) -> Draft {
-        let listed =
-            players[..kept].iter().enumerate().map(|(i, &it)| self.listed_player(it, i < full));
-        let others = (kept < players.len())
-            .then(|| self.count(players.len() - kept).phrase(Wording::OtherPlayers));
-        let list = self.join(listed.chain(others), &self.edition.grammar.and);
-        self.count(players.len()).piece(&list).say(wording)
+        let mut members: Vec<&Draft> = listed.into_iter().collect();
+        let others = (members.len() < all)
+            .then(|| self.count(all - members.len()).phrase(Wording::OtherPlayers));
+        members.extend(&others);
+        self.count(all).piece(&self.join(members, &self.edition.grammar.and)).say(wording)
     }
 
     /// A name, with health for an incapacitated player, and in full also their looks and thing.
@@ -108,27 +136,32 @@ impl<'a> Page<'a> {
     pub fn thing_lists(
         self,
         things: &[(&'a ThingId, usize)],
+        room: usize,
     ) -> impl Iterator<Item = (Draft, usize)> {
-        let most = things.len().min(LONGEST_LIST);
-        let shapes = [(most, false)].into_iter().chain((1..=most).rev().map(|kept| (kept, true)));
-        shapes.filter(|&(kept, _)| kept > 0).map(move |(kept, is_brief)| {
+        let listed = move |is_brief| {
             let page = self.brief(is_brief);
-            let listed = things[..kept].iter().map(|&(thing, count)| match count {
-                1 => page.thing(thing).element(Slot::Thing, Facet::A),
-                2 => page.thing(thing).phrase(Wording::TwoThings),
-                3..=5 => page.thing(thing).phrase(Wording::FewThings),
-                _ => page.thing(thing).phrase(Wording::ManyThings),
-            });
-            let more = (kept < things.len()).then(|| page.phrase(Wording::OtherThings));
-            let list = page.join(listed.chain(more), &self.edition.grammar.and);
-            let is_plural =
-                |id| self.edition.thing(id).is_some_and(|it| it.cardinality == Cardinality::Many);
-            let is_singular = matches!(things, [(only, 1)] if !is_plural(only));
-            (
-                page.count(if is_singular { 1 } else { 2 }).piece(&list).say(Wording::ThingsHere),
-                kept,
+            within(
+                room,
+                things.iter().map(|&(thing, count)| match count {
+                    1 => page.thing(thing).element(Slot::Thing, Facet::A),
+                    2 => page.thing(thing).phrase(Wording::TwoThings),
+                    3..=5 => page.thing(thing).phrase(Wording::FewThings),
+                    _ => page.thing(thing).phrase(Wording::ManyThings),
+                }),
             )
-        })
+        };
+        let is_plural =
+            |id| self.edition.thing(id).is_some_and(|it| it.cardinality == Cardinality::Many);
+        let number = if matches!(things, [(only, 1)] if !is_plural(only)) { 1 } else { 2 };
+        let sentence = move |members: &[Draft]| {
+            let more = (members.len() < things.len()).then(|| self.phrase(Wording::OtherThings));
+            let list = self.join(members.iter().chain(&more), &self.edition.grammar.and);
+            (self.count(number).piece(&list).say(Wording::ThingsHere), members.len())
+        };
+        let brief = listed(true);
+        let in_full = (!things.is_empty() && brief.len() == things.len()).then(|| listed(false));
+        let in_full = in_full.filter(|all| all.len() == things.len()).map(|all| sentence(&all));
+        in_full.into_iter().chain((1..=brief.len()).rev().map(move |kept| sentence(&brief[..kept])))
     }
 
     pub fn if_clothing(self, thing: &ThingId, clothing: Wording, other: Wording) -> Wording {
@@ -138,4 +171,14 @@ impl<'a> Page<'a> {
             other
         }
     }
+}
+
+/// The first members of a list, as far as they could go into `room` characters.
+fn within(room: usize, members: impl Iterator<Item = Draft>) -> Vec<Draft> {
+    let mut length = 0;
+    let fitting = members.take(LONGEST_LIST).take_while(|member| {
+        length += member.length();
+        length <= room
+    });
+    fitting.collect()
 }

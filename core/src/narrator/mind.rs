@@ -94,10 +94,25 @@ pub struct Receipt {
     pub(super) gist: Option<Gist>,
 }
 
+impl Receipt {
+    /// The descriptions of destinations that the text gave.
+    pub fn descriptions(&self) -> impl Iterator<Item = (&DestinationId, &DescriptionId)> {
+        self.taught.iter().filter_map(|known| match known {
+            Known::Scenery { at, description, .. } => Some((at, description)),
+            _ => None,
+        })
+    }
+}
+
 impl Draft {
     pub fn append(&mut self, other: &Self) {
         self.prose.append(&other.prose);
         self.teaches.extend_from_slice(&other.teaches);
+    }
+
+    /// In characters.
+    pub fn length(&self) -> usize {
+        self.prose.as_str().chars().count()
     }
 
     /// Adds a sentence.

@@ -102,7 +102,7 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
             let hearers = page.by_importance(event.witnesses.clone());
             let fits =
                 |it: &Draft| sms::segments(it.prose.as_str()) <= page.edition.grammar.segments;
-            let said = page.name_lists(Wording::Said, &hearers).find(fits);
+            let said = page.name_lists(Wording::Said, &hearers, usize::MAX).find(fits);
             Story::reply(said.unwrap_or_else(|| page.say(Wording::SaidToNobody)), Topic::Speech)
         }
         Happening::Found { other } => {

@@ -89,6 +89,11 @@ impl Mind {
         if let Some(undone) = self.notices.iter().position(undoes) {
             self.notices.remove(undone);
         } else {
+            // Of a swap, the new thing is the news.
+            let is_swap = |old: &Notice| {
+                old.who == new.who && matches!((&old.seen, &new.seen), (Dropping(_), PickingUp(_)))
+            };
+            self.notices.retain(|old| !is_swap(old));
             self.notices.push(new);
             self.notices.drain(..self.notices.len().saturating_sub(MOST_NOTICES));
         }
@@ -100,9 +105,11 @@ impl Notice {
         matches!(self.seen, Seen::LettingGo(_) | Seen::LeavingTown)
     }
 
-    /// Who it saw arrive, if anyone. Newcomers are told of together.
-    pub(super) fn newcomer(&self) -> Option<PlayerId> {
-        (self.seen == Seen::Arriving).then_some(self.who)
+    /// Who it is about, if `wording` tells of them along with others who did the same.
+    pub(super) fn in_group(&self, wording: Wording) -> Option<PlayerId> {
+        let group = (&self.seen, wording);
+        matches!(group, (Seen::Arriving, Wording::SawArrive) | (Seen::Leaving, Wording::SawLeave))
+            .then_some(self.who)
     }
 
     pub(super) fn is_still_true(&self, game: &Game, reader: PlayerId) -> bool {
@@ -123,14 +130,11 @@ impl Notice {
         holds && !you.apart_from.contains(&self.who)
     }
 
-    /// In full, a thing that is new to the reader has its long name.
-    pub(super) fn draft(&self, page: Page<'_>, in_full: bool) -> Draft {
+    /// In full, a thing that is new to the reader has its long name. None for what is told in a group.
+    pub(super) fn draft(&self, page: Page<'_>, in_full: bool) -> Option<Draft> {
         let page = page.player(self.who).brief(!in_full);
-        match &self.seen {
-            Seen::Arriving => {
-                page.count(1).piece(&page.listed_player(self.who, in_full)).say(Wording::SawArrive)
-            }
-            Seen::Leaving => page.say(Wording::SawLeave),
+        Some(match &self.seen {
+            Seen::Arriving | Seen::Leaving => return None,
             Seen::LeavingTown => page.say(Wording::SawLeaveTown),
             Seen::Resting => page.say(Wording::SawRest),
             Seen::Waking => page.say(Wording::SawWake),
@@ -143,7 +147,7 @@ impl Notice {
             Seen::Collapsing => page.say(Wording::SawCollapse),
             Seen::Recovering => page.say(Wording::SawRecover),
             Seen::LettingGo(it) => page.thing(it).say(Wording::LetGo),
-        }
+        })
     }
 
     /// Brings what the reader knows up to date, so that no list repeats this.

@@ -61,16 +61,25 @@ impl Prose {
     }
 
     pub(super) fn push(&mut self, text: &str) {
+        self.make_room();
         self.text.push_str(text);
     }
 
     pub(super) fn append(&mut self, other: &Self) {
+        self.make_room();
         let offset = self.text.len();
         self.text.push_str(&other.text);
         self.quotes.extend(other.quotes.iter().map(|quote| Quote {
             bytes: quote.bytes.start + offset..quote.bytes.end + offset,
             author: quote.author,
         }));
+    }
+
+    /// Text grows a few words at a time, and would otherwise be moved at each doubling.
+    fn make_room(&mut self) {
+        if self.text.capacity() == 0 {
+            self.text.reserve(sms::Encoding::Gsm7.single() as usize);
+        }
     }
 
     /// Makes a capital of the character at `offset`, within GSM if it was in GSM.
@@ -103,7 +112,7 @@ impl Prose {
     /// Whether its last sentence has yet to be given a stop.
     pub(super) fn is_unfinished(&self) -> bool {
         let last = self.text.trim_end_matches(['"', ')', '\'']).chars().last();
-        last.is_some_and(|last| !".!?:。！？؟।-".contains(last))
+        last.is_some_and(|last| !".!?:;。！？؟।-".contains(last))
     }
 }
 

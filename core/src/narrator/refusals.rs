@@ -67,7 +67,7 @@ fn and_what_lies_here(page: Page<'_>, refusal: Draft) -> Draft {
         both
     };
     let mut shortest = with(page.say(Wording::NoThingsHere));
-    for (list, _) in page.thing_lists(&things) {
+    for (list, _) in page.thing_lists(&things, usize::MAX) {
         shortest = with(list);
         if sms::segments(shortest.prose.as_str()) <= grammar.segments {
             break;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use smol_str::SmolStr;
 
+use super::typos::Spelling;
 use super::{Candidate, fold};
 use crate::ids::{DestinationId, ThingId};
 use crate::town::{Edition, Keyword, Name};
@@ -13,10 +14,10 @@ pub struct Lexicon {
     /// Phrases by their first word, the longest first.
     phrases: BTreeMap<SmolStr, Vec<(Vec<SmolStr>, Keyword)>>,
     /// Commands with their spaces taken out, to be matched despite a typo.
-    pub(super) verbs: Vec<(String, Keyword)>,
+    pub(super) verbs: Vec<(Spelling, Keyword)>,
     pub(super) numbers: BTreeMap<SmolStr, i64>,
-    pub(crate) destinations: Vec<Candidate<DestinationId>>,
-    pub(crate) things: Vec<Candidate<ThingId>>,
+    pub(super) destinations: Vec<Candidate<DestinationId>>,
+    pub(super) things: Vec<Candidate<ThingId>>,
 }
 
 impl Lexicon {
@@ -28,7 +29,7 @@ impl Lexicon {
                 if keyword == Keyword::Numbers {
                     lexicon.numbers.insert(first.clone(), position);
                 } else if keyword.is_verb() {
-                    lexicon.verbs.push((phrase.concat(), keyword));
+                    lexicon.verbs.push((Spelling::new(&phrase.concat()), keyword));
                 }
                 lexicon.phrases.entry(first).or_default().push((phrase, keyword));
             }
@@ -60,7 +61,7 @@ impl Lexicon {
         let candidates = names.map(|(name, is_name)| {
             let words = fold(name);
             let telling = self.telling(&words);
-            Candidate::new(id.clone(), if telling.is_empty() { words } else { telling }, is_name)
+            Candidate::new(id.clone(), if telling.is_empty() { &words } else { &telling }, is_name)
         });
         candidates.collect()
     }
@@ -95,7 +96,7 @@ impl Lexicon {
     }
 
     /// The words that could name something.
-    pub(super) fn telling(&self, words: &[SmolStr]) -> Vec<SmolStr> {
+    pub(crate) fn telling(&self, words: &[SmolStr]) -> Vec<SmolStr> {
         self.without(words, &[Keyword::Filler, Keyword::Courtesy])
     }
 }

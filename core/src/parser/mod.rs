@@ -5,6 +5,7 @@ mod lexicon;
 mod matching;
 mod reading;
 mod rest;
+mod typos;
 mod words;
 
 pub use lexicon::Lexicon;

@@ -2,7 +2,7 @@
 
 use smol_str::SmolStr;
 
-use super::matching::{is_slip, typo};
+use super::typos::Spelling;
 use super::{
     Candidate, Command, Leeway, Lexicon, MAX_TEXT_LENGTH, Reading, Situation, Target, Verb, fold,
     nearest, split,
@@ -97,7 +97,9 @@ impl Reader<'_> {
             } else if begins_with_keyword {
                 return None;
             } else {
-                return self.mistyped(start).or_else(|| self.keyword_last(start));
+                // `Movie theatre` is a place, not a typo for `move`.
+                let place = self.named(Verb::Go, &self.words, Leeway::Exact);
+                return place.or_else(|| self.mistyped(start)).or_else(|| self.keyword_last(start));
             }
         }
     }
@@ -203,9 +205,12 @@ impl Reader<'_> {
 
     fn thing(&self, words: &[SmolStr], leeway: Leeway) -> Target<ThingId> {
         let things = &self.lexicon.things;
-        let in_reach = things.iter().filter(|thing| self.situation.in_reach(&thing.id));
+        let by_thing = things.chunk_by(|one, other| one.id == other.id);
+        let in_reach: Vec<_> =
+            by_thing.filter(|names| self.situation.in_reach(&names[0].id)).flatten().collect();
+        let in_reach = in_reach.iter().copied();
         let nearby = self.among(words, in_reach.clone(), leeway);
-        let is_part_of_a_name = |word: &SmolStr| in_reach.clone().any(|it| it.words.contains(word));
+        let is_part_of_a_name = |word: &SmolStr| in_reach.clone().any(|it| it.has_word(word));
         // A boat that is elsewhere is not a typo for the coat that is here.
         match self.among(words, things, Leeway::Exact) {
             Target::One(meant) if !self.lexicon.telling(words).iter().all(is_part_of_a_name) => {
@@ -224,7 +229,7 @@ impl Reader<'_> {
         }
         let about = self.situation.players_about().into_iter();
         let candidates: Vec<_> =
-            about.map(|(id, name)| Candidate::new(id, fold(name), true)).collect();
+            about.map(|(id, name)| Candidate::new(id, &fold(name), true)).collect();
         self.among(words, &candidates, leeway)
     }
 
@@ -235,22 +240,27 @@ impl Reader<'_> {
             return None;
         }
         let lengths = [2, 1].into_iter().filter(|length| start + length <= self.words.len());
-        let mut guesses =
-            lengths.flat_map(|length| self.lexicon.verbs.iter().map(move |it| (length, it)));
-        guesses.find_map(|(length, (known, keyword))| {
-            let (typed, next) = (self.words[start..start + length].concat(), start + length);
-            if typed.len().abs_diff(known.len()) > 2 || *keyword == Keyword::LeaveTown {
+        let tries: Vec<_> = lengths
+            .map(|length| {
+                (Spelling::new(&self.words[start..start + length].concat()), start + length)
+            })
+            .collect();
+        let mut guesses = tries
+            .iter()
+            .flat_map(|(typed, next)| self.lexicon.verbs.iter().map(move |it| (typed, *next, it)));
+        guesses.find_map(|(typed, next, (known, keyword))| {
+            if typed.length().abs_diff(known.length()) > 2 || *keyword == Keyword::LeaveTown {
                 return None;
-            } else if is_slip(&typed, known) {
+            } else if typed.is_slip_for(known) {
                 let sureness =
                     if *keyword == Keyword::Drop { Sureness::Guessed } else { Sureness::LedIn };
                 return self.after(*keyword, next, sureness);
             }
-            let is_alone = self.lexicon.telling(&self.words[next..]).is_empty();
-            let is_near = typo(&typed, known, Leeway::Part) == Some(1) && typed.len() > 2;
+            let is_alone = || self.lexicon.telling(&self.words[next..]).is_empty();
+            let is_near = typed.typo_of(known, Leeway::Part) == Some(1) && typed.length() > 2;
             match keyword {
-                Keyword::Update | Keyword::Help | Keyword::Report if is_alone => {
-                    typo(&typed, known, Leeway::Whole)?;
+                Keyword::Update | Keyword::Help | Keyword::Report if is_alone() => {
+                    typed.typo_of(known, Leeway::Whole)?;
                     self.after(*keyword, next, Sureness::Direct)
                 }
                 Keyword::Go | Keyword::Find | Keyword::PickUp | Keyword::Use if is_near => {

@@ -48,7 +48,7 @@ impl Encoding {
 }
 
 pub fn measure(text: &str) -> Size {
-    let (encoding, units) = match text.chars().map(septets).sum::<Option<u32>>() {
+    let (encoding, units) = match septets_in(text) {
         Some(septets) => (Encoding::Gsm7, septets),
         None => (Encoding::Ucs2, text.encode_utf16().count() as u32),
     };
@@ -71,7 +71,23 @@ pub fn segments(text: &str) -> u32 {
 }
 
 pub fn is_gsm(text: &str) -> bool {
-    text.chars().all(|character| septets(character).is_some())
+    septets_in(text).is_some()
+}
+
+fn septets_in(text: &str) -> Option<u32> {
+    if is_plain(text) { Some(text.len() as u32) } else { text.chars().map(septets).sum() }
+}
+
+/// Whether it is all everyday ASCII, as nearly every text is. It has no branch for each character.
+fn is_plain(text: &str) -> bool {
+    text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'Z' | b'a'..=b'z'))
+}
+
+/// Whether carriers take this, as a whole text, for a wish to get no more.
+pub fn is_opt_out(text: &str) -> bool {
+    const WORDS: [&str; 8] =
+        ["STOP", "STOPALL", "UNSUBSCRIBE", "CANCEL", "END", "QUIT", "REVOKE", "OPTOUT"];
+    WORDS.iter().any(|word| word.eq_ignore_ascii_case(text.trim()))
 }
 
 /// The septets that a character takes, if GSM has it.

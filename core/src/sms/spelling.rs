@@ -2,10 +2,13 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{is_gsm, septets};
+use super::{is_gsm, is_plain, septets};
 
 /// Replaces what word processors and phone keyboards put in with its GSM look-alike.
 pub fn plain_punctuation(text: &str) -> String {
+    if is_plain(text) {
+        return text.to_owned();
+    }
     let mut plain = String::with_capacity(text.len());
     for character in text.nfc() {
         match character {

@@ -78,6 +78,22 @@ impl Calendar {
         &self.sessions[self.sessions.partition_point(|session| session.opens < at)..]
     }
 
+    /// The moment at which the game will have been open for `span` more, if it will be.
+    pub fn after_open(&self, mut at: WallTime, mut span: Span) -> Option<WallTime> {
+        loop {
+            let session = self.current_or_next(at)?;
+            let from = at.max(session.opens);
+            if from + span < session.closes {
+                return Some(from + span);
+            }
+            (at, span) = (session.closes, (from + span) - session.closes);
+        }
+    }
+
+    pub fn open_time(&self) -> Span {
+        self.sessions.iter().fold(Span::ZERO, |sum, session| sum + (session.closes - session.opens))
+    }
+
     /// The length of an ordinary day's opening hours.
     pub fn open_day(&self) -> Span {
         let lengths = self.sessions.iter().map(|session| session.closes - session.opens);

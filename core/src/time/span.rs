@@ -28,6 +28,12 @@ impl Span {
         Self::from_millis(hours.saturating_mul(3_600_000))
     }
 
+    /// `parts` in `whole` of it.
+    pub fn share(self, parts: u32, whole: u32) -> Self {
+        let millis = i128::from(self.0) * i128::from(parts) / i128::from(whole.max(1));
+        Self(millis.try_into().unwrap_or(i64::MAX))
+    }
+
     pub const fn millis(self) -> i64 {
         self.0
     }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Scope, Town};
+use super::Town;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Counts {
@@ -30,7 +30,7 @@ impl Town {
         fn total<T>(items: &[T], count: impl Fn(&T) -> usize) -> usize {
             items.iter().map(count).sum()
         }
-        let places = |scopes: &[Scope]| total(scopes, |scope| scope.at.len());
+
         let verbs = self.voice.keywords.iter().filter(|(keyword, _)| keyword.is_verb());
         Counts {
             destinations: self.destinations.len(),
@@ -46,9 +46,7 @@ impl Town {
             aliases: total(&self.destinations, |destination| destination.aliases.len())
                 + total(&self.things, |thing| thing.aliases.len())
                 + verbs.map(|(_, words)| words.len()).sum::<usize>(),
-            scopes: total(&self.events, |event| places(&event.scopes))
-                + total(&self.dilemmas, |dilemma| places(&dilemma.scopes))
-                + total(&self.missions, |mission| places(&mission.scopes)),
+            scopes: self.scoped().map(|(_, scopes)| total(scopes, |scope| scope.at.len())).sum(),
         }
     }
 }

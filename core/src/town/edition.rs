@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::load::{Leaf, set_field, survey_json};
 use super::{
     Bases, Destination, Dilemma, Effect, EffectRef, Grammar, Keyword, LocalEvent, Mission,
-    OneOrMany, Problem, Source, Thing, Town, Voice, Wording, Wordings,
+    OneOrMany, Problem, Source, Template, Thing, Town, Voice, Wording, Wordings,
 };
 use crate::ids::{
     DestinationId, DilemmaId, LanguageId, LocalEventId, MissionId, SnippetId, ThingId,
@@ -36,6 +36,8 @@ pub struct Edition {
     pub voice: Voice,
     pub grammar: Grammar,
     pub(super) leaves: Vec<Leaf>,
+    /// Whether the host has a base for its language.
+    pub(super) has_base: bool,
     includes: BTreeMap<SnippetId, Wording>,
     destinations: BTreeMap<DestinationId, usize>,
     things: BTreeMap<ThingId, usize>,
@@ -50,7 +52,7 @@ impl Edition {
         let voice = town.voice.over(bases.get(&language).unwrap_or(&Voice::default()));
         let town = Town { translations: BTreeMap::new(), ..town.clone() };
         let (_, survey) = survey_json(&serde_json::to_value(&town).unwrap_or_default());
-        Self::new(language, town, voice, survey.leaves)
+        Self::new(language, town, voice, survey.leaves, bases)
     }
 
     pub(super) fn translated(
@@ -86,14 +88,27 @@ impl Edition {
         let fallback = Voice { keywords: BTreeMap::new(), ..self.voice.clone() };
         let base =
             bases.get(language).map_or_else(|| fallback.clone(), |base| base.over(&fallback));
-        Some(Self::new(language.clone(), town?, translation.voice.over(&base), survey.leaves))
+        Some(Self::new(
+            language.clone(),
+            town?,
+            translation.voice.over(&base),
+            survey.leaves,
+            bases,
+        ))
     }
 
-    fn new(language: LanguageId, town: Town, voice: Voice, leaves: Vec<Leaf>) -> Self {
+    fn new(
+        language: LanguageId,
+        town: Town,
+        voice: Voice,
+        leaves: Vec<Leaf>,
+        bases: &Bases,
+    ) -> Self {
         fn index<T, Id: Ord + Clone>(items: &[T], id: impl Fn(&T) -> &Id) -> BTreeMap<Id, usize> {
             items.iter().enumerate().map(|(position, item)| (id(item).clone(), position)).collect()
         }
         Self {
+            has_base: bases.get(&language).is_some(),
             language,
             grammar: voice.grammar.clone().unwrap_or_default(),
             includes: Wording::ALL.iter().map(|&it| (it.key().as_str().into(), it)).collect(),
@@ -143,6 +158,21 @@ impl Edition {
 
     pub fn wording(&self, wording: Wording) -> Option<&Wordings> {
         self.voice.wording.get(&wording)
+    }
+
+    /// Every template that is sent, with its path, and its key if it is one of the game's own.
+    pub(super) fn templates(&self) -> impl Iterator<Item = (String, Option<Wording>, Template)> {
+        let own = self.voice.wording.iter().flat_map(|(&wording, templates)| {
+            templates
+                .iter()
+                .map(move |it| (format!("wording.{}", wording.key()), Some(wording), it.clone()))
+        });
+        let content =
+            self.leaves.iter().filter(|leaf| leaf.kind == "Template" && !leaf.is_of_voice());
+        own.chain(
+            content
+                .filter_map(|it| Some((it.path.clone(), None, it.text.clone().try_into().ok()?))),
+        )
     }
 
     /// What `{>id}` stands for.

@@ -49,7 +49,7 @@ pub struct EffectRef {
 }
 
 /// A piece of content that has effects.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Source {
     LocalEvent(LocalEventId),

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Afterwards, Audience, Effect, Scope, Side, ThingKind, Wordings};
+use super::{Afterwards, Audience, Effect, Scope, Side, Thing, ThingKind, Wordings};
 use crate::ids::{ArcId, CriterionId, DestinationId, DilemmaId, MissionId, ThingId};
 use crate::time::Span;
 
@@ -127,12 +127,39 @@ impl Mission {
         }
     }
 
+    pub fn ways_to_win(&self) -> impl Iterator<Item = &Criterion> {
+        self.criteria.iter().filter(|criterion| criterion.ends == Some(Ending::Success))
+    }
+
     pub fn criterion(&self, id: &CriterionId) -> Option<&Criterion> {
         self.criteria.iter().find(|criterion| criterion.id == *id)
     }
 }
 
 impl Criterion {
+    /// The destination that the player must be at.
+    pub fn destination(&self) -> Option<&DestinationId> {
+        match &self.when {
+            Trigger::Arrives(at) => Some(at),
+            _ => self.conditions.at.as_ref(),
+        }
+    }
+
+    /// Whether the player must have this thing in hand, or could meet the trigger with it.
+    pub fn calls_for(&self, thing: &Thing) -> bool {
+        match (&self.when, &self.conditions.carrying) {
+            (Trigger::PicksUp(id) | Trigger::Uses(id), _) | (_, Some(id)) => *id == thing.id,
+            (Trigger::PicksUpKind(kind) | Trigger::UsesKind(kind), _) => *kind == thing.kind,
+            _ => false,
+        }
+    }
+
+    pub fn needs_a_thing(&self) -> bool {
+        use Trigger::{PicksUp, PicksUpKind, Uses, UsesKind};
+        self.conditions.carrying.is_some()
+            || matches!(self.when, PicksUp(_) | PicksUpKind(_) | Uses(_) | UsesKind(_))
+    }
+
     pub fn effect(&self, audience: Audience) -> Option<&Effect> {
         match audience {
             Audience::Player => Some(&self.effect),
@@ -151,21 +178,5 @@ impl Trigger {
             self,
             PicksUp(_) | PicksUpKind(_) | Uses(_) | UsesKind(_) | Arrives(_) | TimeRunsOut
         )
-    }
-
-    pub fn thing(&self) -> Option<&ThingId> {
-        match self {
-            Self::PicksUp(id) | Self::Uses(id) | Self::InNeedPicksUp(id) | Self::InNeedUses(id) => {
-                Some(id)
-            }
-            _ => None,
-        }
-    }
-
-    pub fn destination(&self) -> Option<&DestinationId> {
-        match self {
-            Self::Arrives(id) | Self::InNeedArrives(id) => Some(id),
-            _ => None,
-        }
     }
 }

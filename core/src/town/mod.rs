@@ -47,6 +47,7 @@ pub use tuning::{Delays, Experience, HubWeights, Limits, Tuning};
 pub use voice::{Grammar, HealthBand, Keyword, Name, Voice};
 pub use wording::Wording;
 
+use crate::game::Pronouns;
 use crate::ids::{ArcId, FigurineId, LanguageId, QuestionId};
 use crate::time::TimeOfDay;
 
@@ -125,6 +126,9 @@ pub struct Figurine {
     pub id: FigurineId,
     /// A suggested description, which completes "You are ...".
     pub description: Name,
+    /// The pronouns that go with that description, if any do.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pronouns: Option<Pronouns>,
     /// Its shape, in a box of 100 by 100.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub silhouette: Option<Outline>,
@@ -166,6 +170,17 @@ pub struct BotLore {
 }
 
 impl Town {
+    /// All the content that has scopes.
+    pub fn scoped(&self) -> impl Iterator<Item = (Source, &[Scope])> {
+        let events =
+            self.events.iter().map(|it| (Source::LocalEvent(it.id.clone()), &it.scopes[..]));
+        let dilemmas =
+            self.dilemmas.iter().map(|it| (Source::Dilemma(it.id.clone()), &it.scopes[..]));
+        events
+            .chain(dilemmas)
+            .chain(self.missions.iter().map(|it| (Source::Mission(it.id.clone()), &it.scopes[..])))
+    }
+
     pub fn day(&self) -> StoryDay {
         StoryDay::new(self.about.day_starts, self.about.day_hours)
     }

@@ -74,6 +74,13 @@ pub enum Weekday {
 }
 
 impl Schedule {
+    /// About how long it is open in all. Special days are left out.
+    pub fn open_time(&self) -> Span {
+        let day =
+            Some(self.opens.until(self.closes)).filter(|&it| it > Span::ZERO).unwrap_or(Span::DAY);
+        self.lasts.unwrap_or(Span::from_millis(day.millis() * i64::from(self.days)))
+    }
+
     /// The opening and closing time on `date`, unless it is closed.
     pub fn hours_on(&self, date: Date) -> Option<(TimeOfDay, TimeOfDay)> {
         if let Some(special) = self.special_days.iter().find(|special| special.date == date) {

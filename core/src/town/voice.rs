@@ -23,6 +23,12 @@ impl From<String> for Name {
     }
 }
 
+impl Name {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
 impl Deref for Name {
     type Target = str;
 
@@ -169,7 +175,7 @@ impl Voice {
         voice.wording.extend(self.wording.clone());
         voice.snippets.extend(self.snippets.clone());
         for (keyword, words) in &self.keywords {
-            voice.keywords.entry(*keyword).or_default().splice(..0, words.iter().cloned());
+            voice.keywords.entry(*keyword).or_default().extend_from_slice(words);
         }
         voice.grammar = self.grammar.clone().or(voice.grammar);
         if !self.health.is_empty() {

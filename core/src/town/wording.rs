@@ -64,7 +64,7 @@ wordings! {
     Help, Reported, Blocked[Player], Withdrew, BlockWhom, BlockedTooMany, NotUnderstood, Which[List],
 
     // What a player saw others do.
-    SawArrive[List], SawLeave[Player], SawLeaveTown[Player], SawPickUp[Player, Thing],
+    SawArrive[List], SawLeave[List], SawLeaveTown[Player], SawPickUp[Player, Thing],
     SawPutOn[Player, Thing], SawDrop[Player, Thing], SawTakeOff[Player, Thing], SawRest[Player],
     SawWake[Player], SawCollapse[Player], SawRecover[Player],
 

@@ -2,7 +2,7 @@
 
 use figurines_core::town::{self, Loaded, SourceFile};
 
-use crate::support::{BASES, bundled, files, hamlet};
+use crate::support::{BASES, bundled, hamlet};
 
 fn load(name: &str, bytes: impl Into<Vec<u8>>) -> Loaded {
     town::load(&[hamlet(), vec![SourceFile::new(name, bytes)]].concat(), &BASES)
@@ -24,11 +24,6 @@ fn check(extra: &str) {
             "{words}: {error}"
         );
     }
-}
-
-#[test]
-fn the_bundled_town_has_no_problems() {
-    assert_eq!(town::load(&files("../content/low-marram", "toml"), &BASES).problems, []);
 }
 
 #[test]

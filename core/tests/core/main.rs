@@ -2,9 +2,11 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod checks;
 mod corpora;
 mod invariants;
 mod loading;
 mod random_play;
+mod rehearsals;
 mod support;
 mod transcripts;

@@ -30,7 +30,8 @@ impl Demo {
         let folder = tempfile::tempdir().context("cannot make a temporary folder for the demo")?;
         let (store, clock) = (Store::in_folder(folder.path()).await?, system_clock());
         let settings = Settings { schedule: Some(SCHEDULE.into()), ..Settings::default() };
-        store.create_run(&mut settings.new_game(towns::release(None)?, clock())?).await?;
+        let troupe =
+            crowd::rehearse_the_morning(&store, &settings, towns::release(None)?, clock()).await?;
         let (host, engine) = Host::take_over(store, clock).await?;
 
         let (link, town) = (serving::link(&listener)?, &*engine.game().release().town.about.name);
@@ -41,7 +42,7 @@ impl Demo {
             println!("{town} is open.\n\n  Join and play  {home}\n  The board      {board}\n");
             println!("Ctrl-C ends the demo, and nothing of it is kept.");
         }
-        tokio::spawn(crowd::keep_lively(host.clone()));
+        tokio::spawn(crowd::keep_lively(host.clone(), troupe));
         serving::run(host, engine, &settings.gateway, listener).await
     }
 }

@@ -3,7 +3,9 @@
 mod check;
 mod demo;
 mod explain;
+mod new;
 mod play;
+mod rehearse;
 mod serve;
 
 use std::io::{stdin, stdout};
@@ -21,12 +23,16 @@ pub enum Cli {
     Demo(demo::Demo),
     /// Stage a run that is kept in a data folder
     Serve(serve::Serve),
+    /// Write a small, commented town to start from
+    New(new::New),
     /// Find all that is wrong with a town
     Check(check::Check),
     /// Say how the game takes each line of standard input
     Explain(explain::Explain),
     /// Play in the terminal, or check a transcript
     Play(play::Play),
+    /// Have bots play a whole run, and say how it went
+    Rehearse(rehearse::Rehearse),
 }
 
 impl Cli {
@@ -34,6 +40,8 @@ impl Cli {
         match self {
             Self::Demo(demo) => as_a_server(demo.run()),
             Self::Serve(serve) => as_a_server(serve.run()),
+            Self::Rehearse(rehearse) => rehearse.run(&mut stdout()).map(|()| ExitCode::SUCCESS),
+            Self::New(new) => new.run(&mut stdout()).map(|()| ExitCode::SUCCESS),
             Self::Check(check) => check.run(&mut stdout()),
             Self::Explain(explain) => {
                 explain.run(&mut stdin().lock(), &mut stdout()).map(|()| ExitCode::SUCCESS)

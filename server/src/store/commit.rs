@@ -64,7 +64,8 @@ impl Store {
 async fn write_input(connection: &mut AnyConnection, step: &Step, seq: i64) -> Result<()> {
     let Some(key) = &step.key else {
         sqlx::query(
-            "INSERT INTO inputs (key, arrival, version, body, seq, played_at, fault) VALUES ($1, $2, $3, $4, $5, $6, $7)",
+            "INSERT INTO inputs (key, arrival, version, body, seq, played_at, fault, player)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
         )
         .bind(InputKey::step(seq).as_str())
         .bind(step.at.0.saturating_mul(1_000))
@@ -73,6 +74,7 @@ async fn write_input(connection: &mut AnyConnection, step: &Step, seq: i64) -> R
         .bind(seq)
         .bind(step.at.0)
         .bind(&step.fault)
+        .bind(player_column(step.entry.player().or(step.outcome.registered())))
         .execute(connection)
         .await?;
         return Ok(());

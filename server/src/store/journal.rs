@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use figurines_core::game::{Culprit, Game, Input, Outcome};
-use figurines_core::ids::ReleaseId;
+use figurines_core::ids::{PlayerId, ReleaseId};
 use figurines_core::time::WallTime;
 use serde::{Deserialize, Serialize};
 use sqlx::AnyConnection;
@@ -17,6 +17,15 @@ const PAGE: i64 = 1_000;
 pub enum Entry {
     Input(Input),
     Publish(ReleaseId),
+}
+
+impl Entry {
+    pub fn player(&self) -> Option<PlayerId> {
+        match self {
+            Self::Input(input) => input.player(),
+            Self::Publish(_) => None,
+        }
+    }
 }
 
 impl Store {

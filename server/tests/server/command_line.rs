@@ -129,3 +129,48 @@ fn serve_refuses_bad_settings_and_a_folder_that_is_in_use() {
     let _first = Server::start(&database);
     assert!(serve().1.contains("another server is using"));
 }
+
+#[test]
+fn rehearse_writes_its_figures_its_texts_and_its_report() {
+    let folder = tempfile::tempdir().unwrap();
+    let [texts, report] =
+        ["texts.jsonl", "report.html"].map(|name| folder.path().join(name).display().to_string());
+    let rehearse = |more: &[&str]| {
+        run(&[&["rehearse", "--players", "12", "--schedule", "evening"], more].concat(), "")
+    };
+    let found: Value =
+        serde_json::from_str(&rehearse(&["--json", "--price", "0.5", "--texts", &texts]).1)
+            .unwrap();
+    assert_eq!(
+        found["bill"].as_f64(),
+        found["segments_out"].as_f64().map(|segments| segments / 2.0)
+    );
+
+    let lines = std::fs::read_to_string(texts).unwrap();
+    let lines: Vec<Value> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let count =
+        |direction: &str| lines.iter().filter(|line| line["direction"] == direction).count();
+    assert_eq!(json!([count("in"), count("out")]), json!([found["texts_in"], found["texts_out"]]));
+    assert!(
+        lines[0]["at"].as_str().unwrap().starts_with("2027-03-01T19:") && lines[0]["player"] == 1
+    );
+
+    let (_, summary) = rehearse(&["--budget", "1", "--story", "12", "--report", &report]);
+    assert!(
+        summary.contains(found["digest"].as_str().unwrap()) && summary.contains("is too little"),
+        "{summary}"
+    );
+    assert!(std::fs::read_to_string(report).unwrap().contains("player 12,"));
+    assert!(run(&["rehearse", "--schedule", "evning"], "").1.contains("did you mean `evening`?"));
+    assert!(rehearse(&["--price", "£1"]).1.contains("no currency sign"));
+}
+
+#[test]
+fn new_writes_a_town_that_is_sound_and_overwrites_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let town = folder.path().join("my town").display().to_string();
+    assert_eq!(run(&["new", &town], "").0, 0);
+    assert!(run(&["check", &town], "").1.ends_with("No problems.\n"));
+    let (code, refusal) = run(&["new", &town], "");
+    assert!(code == 1 && refusal.contains("is not empty"), "{refusal}");
+}

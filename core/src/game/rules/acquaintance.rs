@@ -9,7 +9,7 @@ use crate::town::Limits;
 const MOST_ACQUAINTANCES: usize = 40;
 
 impl Acquaintance {
-    fn depth(self, limits: &Limits) -> u64 {
+    pub(super) fn depth(self, limits: &Limits) -> u64 {
         let weighted = |count: u32, weight: u32| u64::from(count) * u64::from(weight.min(1_000));
         weighted(self.meetings, limits.meeting_weight)
             + weighted(self.exchanges, limits.speech_weight)

@@ -1,6 +1,7 @@
 //! Who is with whom. Silos are made on demand and removed when empty.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use crate::game::{Game, Ground, Silo, Spot};
 use crate::ids::{DescriptionId, DestinationId, PlayerId, SiloId};
@@ -10,21 +11,21 @@ impl Game {
     /// The silo with room whose members the player knows best, or else a new one.
     pub(super) fn choose_silo(&mut self, player: PlayerId, spot: &Spot) -> SiloId {
         let record = &self.players[player];
-        let is_fit = |&id: &SiloId| {
-            let silo = &self.silos[id];
-            silo.spot.as_ref() == Some(spot)
-                && record.silo != Some(id)
-                && self.has_room(silo)
-                && self.admits(id, player)
-        };
+        let is_fit = |&id: &SiloId| record.silo != Some(id) && self.admits(id, player);
         // Only the silos of people whom they know can score, so no others need looking at.
-        let friendly =
-            record.acquaintances.iter().filter_map(|known| self.players[known.player].silo);
-        let familiarity = |id: SiloId| -> u64 {
-            self.silos[id].members.iter().map(|&member| self.familiarity(player, member)).sum()
-        };
-        let best = friendly.filter(is_fit).max_by_key(|&id| (familiarity(id), Reverse(id)));
-        let any = best.or_else(|| self.index.roomy.get(spot).find(is_fit));
+        let (roomy, mut scores) = (self.index.roomy.members(spot), BTreeMap::<SiloId, u64>::new());
+        for known in &record.acquaintances {
+            if let Some(&silo) =
+                self.index.silo_of.get(&known.player).filter(|silo| roomy.contains(silo))
+            {
+                *scores.entry(silo).or_default() += known.depth(&self.tuning().limits);
+            }
+        }
+        let best = scores
+            .into_iter()
+            .filter(|(id, _)| is_fit(id))
+            .max_by_key(|&(id, score)| (score, Reverse(id)));
+        let any = best.map(|(id, _)| id).or_else(|| roomy.iter().copied().find(is_fit));
         any.unwrap_or_else(|| self.new_silo(Some(spot.clone()), None))
     }
 
@@ -43,6 +44,7 @@ impl Game {
         if self.players[player].silo != Some(silo) {
             self.vacate(player);
             self.players.edit(player).silo = Some(silo);
+            self.index.silo_of.insert(player, silo);
             self.silos.edit(silo).members.push(player);
             self.review_room(silo);
         }
@@ -50,6 +52,7 @@ impl Game {
 
     pub(super) fn vacate(&mut self, player: PlayerId) {
         let Some(silo) = self.players.edit(player).silo.take() else { return };
+        self.index.silo_of.remove(&player);
         self.silos.edit(silo).members.retain(|&member| member != player);
         self.review_room(silo);
         if self.silos[silo].members.is_empty() {
@@ -76,12 +79,14 @@ impl Game {
     /// Whether no block stands between the player and anyone in the silo.
     pub(super) fn admits(&self, silo: SiloId, player: PlayerId) -> bool {
         let apart_from = &self.players[player].apart_from;
-        !self.silos[silo].members.iter().any(|member| apart_from.contains(member))
+        apart_from.is_empty()
+            || !self.silos[silo].members.iter().any(|member| apart_from.contains(member))
     }
 
     /// The active players at one spot, or with none in the whole hub.
     pub(super) fn active_in(&self, spot: Option<Spot>) -> impl Iterator<Item = PlayerId> {
-        let members = self.index.silos.get(&spot).flat_map(|silo| &self.silos[silo].members);
+        let members =
+            self.index.silos.members(&spot).iter().flat_map(|&silo| &self.silos[silo].members);
         members.copied().filter(|&member| self.players[member].is_active())
     }
 

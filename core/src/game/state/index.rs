@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
+
 use super::timers::Queue;
 use super::{Alarm, Ground, Location, Spot, Stage};
 use crate::game::Game;
@@ -12,6 +14,8 @@ pub struct Index {
     pub timers: Queue,
     /// By [`name_key`](crate::parser::name_key), for both spellings.
     pub names: BTreeMap<String, PlayerId>,
+    /// Small enough to stay in the cache, as the records of 40 acquaintances would not.
+    pub silo_of: FxHashMap<PlayerId, SiloId>,
     /// The silos at each spot. Those of the hub are under `None`.
     pub silos: Groups<Option<Spot>, SiloId>,
     /// The silos at each spot that have room.
@@ -22,19 +26,19 @@ pub struct Index {
     pub incapacitated: BTreeSet<PlayerId>,
 }
 
-/// A map of sets that keeps no empty set.
+/// A map of sets, and the one empty set that stands for every key that it lacks.
 #[derive(Debug, PartialEq)]
-pub struct Groups<K, V>(BTreeMap<K, BTreeSet<V>>);
+pub struct Groups<K, V>(BTreeMap<K, BTreeSet<V>>, BTreeSet<V>);
 
 impl<K, V> Default for Groups<K, V> {
     fn default() -> Self {
-        Self(BTreeMap::new())
+        Self(BTreeMap::new(), BTreeSet::new())
     }
 }
 
 impl<K: Ord + Clone, V: Ord + Copy> Groups<K, V> {
-    pub fn get(&self, key: &K) -> impl Iterator<Item = V> + use<'_, K, V> {
-        self.0.get(key).into_iter().flatten().copied()
+    pub fn members(&self, key: &K) -> &BTreeSet<V> {
+        self.0.get(key).unwrap_or(&self.1)
     }
 
     pub fn set(&mut self, key: &K, value: V, is_member: bool) {
@@ -76,6 +80,7 @@ impl Game {
         let mut index = Index::default();
         for (id, player) in self.players.iter() {
             index.names.extend(player.profile.name_keys().map(|key| (key, id)));
+            index.silo_of.extend(player.silo.map(|silo| (id, silo)));
             for (&kind, &timer) in &player.timers {
                 index.timers.add(Alarm::Player(id, kind), timer);
             }

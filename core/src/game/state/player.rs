@@ -222,6 +222,11 @@ impl Player {
         self.journey.as_ref().map(|journey| journey.stage)
     }
 
+    /// The last speech that reached them.
+    pub fn last_heard(&self) -> Option<EventId> {
+        self.past.heard.back().copied()
+    }
+
     /// The player whom their mission is about.
     pub fn in_need(&self) -> Option<PlayerId> {
         self.mission.as_ref()?.in_need

@@ -2,43 +2,20 @@
 
 use crate::ids::SnippetId;
 use crate::suggest;
-use crate::town::{Edition, Element, Facet, Part, Problem, Release, Slot, Template, Wording};
+use crate::town::{Edition, Element, Facet, Part, Problem, Slot, Template, Wording};
 
-pub fn check(release: &Release, problems: &mut Vec<Problem>) {
-    let original = in_edition(release);
-    for (language, translation) in &release.authored().translations {
-        let found = in_edition(release.edition(language));
-        for problem in found.into_iter().filter(|problem| !original.contains(problem)) {
-            let is_text = translation.text.keys().any(|path| problem.path.starts_with(path));
-            let part = if is_text { "text." } else { "" };
-            let path = format!("translation.{language}.{part}{}", problem.path);
-            problems.push(Problem { path, ..problem });
-        }
-    }
-    problems.extend(original);
-}
-
-fn in_edition(edition: &Edition) -> Vec<Problem> {
-    let mut problems = Vec::new();
-    let mut examine = |path: &str, template: &Template, slots: &[Slot]| {
+pub fn check(edition: &Edition) -> Vec<Problem> {
+    let faults = edition.templates().filter_map(|(path, wording, template)| {
+        let slots = wording.map_or_else(|| slots_at(edition, &path), Wording::slots);
         let mut reading = Reading { edition, slots, within: Vec::new(), cleared: Vec::new() };
-        problems.extend(reading.examine(template).err().map(|it| Problem::error(path, it)));
-    };
-    for (wording, templates) in &edition.voice.wording {
-        let path = format!("wording.{}", wording.key());
-        templates.iter().for_each(|template| examine(&path, template, wording.slots()));
-    }
-    let is_voice = |path: &str| path.starts_with("wording.") || path.starts_with("snippets.");
-    for leaf in edition.leaves.iter().filter(|it| it.kind == "Template" && !is_voice(&it.path)) {
-        if let Ok(template) = Template::try_from(leaf.text.clone()) {
-            examine(&leaf.path, &template, slots_at(edition, leaf.field()));
-        }
-    }
-    problems
+        Some(Problem::error(path, reading.examine(&template).err()?))
+    });
+    faults.collect()
 }
 
 /// The elements that a piece of content may use, beyond those that all may.
-fn slots_at(edition: &Edition, field: &str) -> &'static [Slot] {
+fn slots_at(edition: &Edition, path: &str) -> &'static [Slot] {
+    let field = path.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches('.');
     match field.split('.').collect::<Vec<_>>()[..] {
         // Others read a player's description long after the effect that changed it.
         [.., "description" | "description_add"] => &[],

@@ -5,10 +5,7 @@ use crate::town::{Problem, Release, StoryDay};
 
 pub fn check(release: &Release, problems: &mut Vec<Problem>) {
     let (town, day) = (&release.town, release.day());
-    let events = town.events.iter().map(|it| (format!("event.{}", it.id), &it.scopes));
-    let dilemmas = town.dilemmas.iter().map(|it| (format!("dilemma.{}", it.id), &it.scopes));
-    let missions = town.missions.iter().map(|it| (format!("mission.{}", it.id), &it.scopes));
-    for (path, scopes) in events.chain(dilemmas).chain(missions) {
+    for (path, scopes) in town.scoped() {
         for (index, scope) in scopes.iter().enumerate() {
             problems.extend(within(day, scope.from, scope.to, format!("{path}.scopes.{index}")));
         }

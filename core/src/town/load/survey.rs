@@ -30,6 +30,10 @@ impl Leaf {
         matches!(self.kind.as_str(), "Template" | "Name")
     }
 
+    pub fn is_of_voice(&self) -> bool {
+        self.path.starts_with("wording.") || self.path.starts_with("snippets.")
+    }
+
     /// Its path, without its place in a list of wordings or aliases.
     pub fn field(&self) -> &str {
         match self.path.rsplit_once('.') {
@@ -205,6 +209,11 @@ fn scalar(value: &Value, shapes: &[&Value], key: &str) -> Result<Value, String> 
         return word.map(|&word| word.into()).ok_or_else(refusal);
     }
     let fault = match shape["format"].as_str().unwrap_or_default() {
+        "name" | "template"
+            if text.trim().is_empty() && key != "article" && key != "definite_article" =>
+        {
+            Some(format!("`{key}` is empty; write something, or leave the key out"))
+        }
         "time-of-day" => text.parse::<TimeOfDay>().err().map(|error| error.to_string()),
         "span" => text.parse::<Span>().err().map(|error| error.to_string()),
         "template" => Template::try_from(text.to_owned()).err().map(|error| error.to_string()),
@@ -213,11 +222,6 @@ fn scalar(value: &Value, shapes: &[&Value], key: &str) -> Result<Value, String> 
         "id" => (!is_valid_id(text)).then(|| {
             format!("`{text}` is not an id; use up to {MAX_ID_LENGTH} of a-z, 0-9, `-` and `_`")
         }),
-        "name" | "template"
-            if text.trim().is_empty() && key != "article" && key != "definite_article" =>
-        {
-            Some(format!("`{key}` is empty; write something, or leave the key out"))
-        }
         "name" => (text.chars().count() > MAX_NAME_LENGTH)
             .then(|| format!("`{key}` is over {MAX_NAME_LENGTH} characters; shorten it")),
         "outline" => (!Outline::is_valid(text)).then(|| {

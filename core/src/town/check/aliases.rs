@@ -1,0 +1,104 @@
+//! Names that players could not tell apart by typing, or could not type safely.
+
+use std::collections::BTreeMap;
+
+use crate::parser::{Anywhere, Command, Reading, fold};
+use crate::sms;
+use crate::town::{Name, Problem, Release};
+
+/// Shorter words are one letter apart too often for it to be anyone's fault.
+const SHORTEST_TO_COMPARE: usize = 5;
+
+struct Alias<'a> {
+    /// The path of what it names.
+    owner: String,
+    written: &'a str,
+    typed: String,
+}
+
+pub fn check(release: &Release, problems: &mut Vec<Problem>) {
+    let alias = |owner: &str, name| {
+        let written: &str = Name::as_str(name);
+        Alias {
+            owner: owner.to_owned(),
+            written,
+            typed: release.lexicon().telling(&fold(written)).concat(),
+        }
+    };
+    let (mut destinations, mut things) = (Vec::new(), Vec::new());
+    for edition in release.editions() {
+        for it in &edition.town.destinations {
+            let names = [&it.name].into_iter().chain(&it.label).chain(&it.aliases);
+            destinations.extend(names.map(|name| alias(&format!("destination.{}", it.id), name)));
+        }
+        for it in &edition.town.things {
+            let names = [&it.name, &it.plural].into_iter().chain(&it.aliases);
+            things.extend(names.map(|name| alias(&format!("thing.{}", it.id), name)));
+        }
+    }
+    for Alias { owner, written, .. } in &destinations {
+        // A destination's name alone means GO.
+        let remedy = match release.lexicon().read(written, &Anywhere) {
+            _ if sms::is_opt_out(written) => "carriers take as opting out".to_owned(),
+            Reading::Command(command) if !matches!(command, Command::Go(_)) => {
+                format!("is the command `{}`", command.name())
+            }
+            _ => continue,
+        };
+        problems.push(Problem::warning(
+            format!("{owner}.aliases"),
+            format!("sent alone, `{written}` {remedy}; choose another word"),
+        ));
+    }
+    confusions(&destinations, problems);
+    confusions(&things, problems);
+    keywords(release, problems);
+}
+
+fn confusions(aliases: &[Alias<'_>], problems: &mut Vec<Problem>) {
+    // Two words that are one edit apart are the same once a letter is taken from one or both.
+    let mut by_remnant: BTreeMap<String, Vec<&Alias<'_>>> = BTreeMap::new();
+    for alias in aliases.iter().filter(|alias| !alias.typed.is_empty()) {
+        let letters: Vec<char> = alias.typed.chars().collect();
+        let cuts = 0..if letters.len() < SHORTEST_TO_COMPARE { 0 } else { letters.len() };
+        let remnants = cuts.map(|cut| letters[..cut].iter().chain(&letters[cut + 1..]).collect());
+        for remnant in remnants.chain([alias.typed.clone()]) {
+            let earlier = by_remnant.entry(remnant).or_default();
+            for other in earlier.iter().filter(|other| other.owner != alias.owner) {
+                let (written, theirs, owner) = (alias.written, other.written, &other.owner);
+                let message = match strsim::osa_distance(&alias.typed, &other.typed) {
+                    0 => format!("`{written}` also names `{owner}`; keep it for one of them"),
+                    1 if other.typed.chars().count().min(letters.len()) >= SHORTEST_TO_COMPARE => {
+                        format!(
+                            "`{written}` is one slip of the thumb from `{theirs}` of `{owner}`; change one"
+                        )
+                    }
+                    _ => continue,
+                };
+                let problem = Problem::warning(format!("{}.aliases", alias.owner), message);
+                problems.extend((!problems.contains(&problem)).then_some(problem));
+            }
+            earlier.push(alias);
+        }
+    }
+}
+
+fn keywords(release: &Release, problems: &mut Vec<Problem>) {
+    let mut meanings = BTreeMap::new();
+    for (&keyword, words) in
+        release.editions().flat_map(|it| &it.voice.keywords).filter(|(it, _)| it.is_verb())
+    {
+        for word in words {
+            let message = match meanings.insert(fold(word), keyword) {
+                _ if sms::is_opt_out(word) => {
+                    format!("carriers take `{word}` as opting out; choose another word")
+                }
+                Some(other) if other != keyword => {
+                    format!("`{word}` is a keyword of two commands; keep it for one")
+                }
+                _ => continue,
+            };
+            problems.push(Problem::warning("keywords", message));
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Content that can never come up, and times and places for which there is none.
+
+use std::ops::RangeInclusive;
+
+use crate::time::{GameTime, Span};
+use crate::town::{Destination, HUB, Problem, Release, Scope, Source, StoryDay};
+
+type Stretch = RangeInclusive<GameTime>;
+
+pub fn check(release: &Release, problems: &mut Vec<Problem>) {
+    let (town, day) = (&release.town, release.day());
+    let criteria = || town.missions.iter().flat_map(|mission| &mission.criteria);
+    for (source, _) in town.scoped().filter(|(_, scopes)| scopes.is_empty()) {
+        if !matches!(&source, Source::Dilemma(id) if criteria().any(|it| it.dilemma.as_ref() == Some(id)))
+        {
+            let message = format!(
+                "`{source}` has no scope, so nobody will meet it; give it one, unless it is retired"
+            );
+            problems.push(Problem::warning(source.to_string(), message));
+        }
+    }
+    for destination in &town.destinations {
+        descriptions(destination, day, problems);
+        let is_scoped =
+            town.scoped().flat_map(|(_, scopes)| scopes).any(|it| it.at.contains(&destination.id));
+        if !is_scoped && !criteria().any(|it| it.destination() == Some(&destination.id)) {
+            let message =
+                format!("nothing ever happens at `{}`; scope an event there", destination.id);
+            problems.push(Problem::warning(format!("destination.{}", destination.id), message));
+        }
+    }
+    for gap in gaps(day, town.hub.iter().map(|it| day.range(it.from, it.to))) {
+        problems.push(Problem::warning(
+            "hub",
+            format!("the hub has no description {}; add a [[hub]]", hours(day, &gap)),
+        ));
+    }
+    let dilemmas = town.dilemmas.iter().map(|it| &it.scopes).collect();
+    // A mission that not everyone can be given leaves the hour empty for the rest.
+    let for_all = town.missions.iter().filter(|it| {
+        !it.in_need
+            && it.after_missions == 0
+            && it.after_failing.is_none()
+            && it.after_completing.is_none()
+    });
+    let kinds: [(&str, Vec<&Vec<Scope>>); 2] =
+        [("dilemma", dilemmas), ("mission", for_all.map(|it| &it.scopes).collect())];
+    for (kind, scopes) in kinds {
+        let in_hub = scopes.into_iter().flatten().filter(|scope| scope.at.contains(&HUB.into()));
+        for gap in gaps(day, in_hub.map(|scope| day.range(scope.from, scope.to))) {
+            // A mission given in the last hours could not be seen through.
+            let is_too_late =
+                kind == "mission" && *gap.start() >= (day.ends() - LAST_CALL).max(GameTime(1));
+            if *gap.end() - *gap.start() >= Span::hours(1) && !is_too_late {
+                let message = format!(
+                    "the hub has no {kind} to give {}; scope one at \"hub\"",
+                    hours(day, &gap)
+                );
+                problems.push(Problem::warning(kind, message));
+            }
+        }
+    }
+}
+
+const LAST_CALL: Span = Span::hours(1);
+
+fn descriptions(destination: &Destination, day: StoryDay, problems: &mut Vec<Problem>) {
+    let (id, all) = (&destination.id, &destination.descriptions);
+    for gap in gaps(day, all.iter().map(|it| day.range(it.from, it.to))) {
+        let message =
+            format!("`{id}` has no description {}; add one, or stretch another", hours(day, &gap));
+        problems.push(Problem::warning(format!("destination.{id}.description"), message));
+    }
+    for (position, later) in all.iter().enumerate() {
+        let (path, stretch) =
+            (format!("destination.{id}.description.{}", later.id), day.range(later.from, later.to));
+        for earlier in &all[..position] {
+            let other = day.range(earlier.from, earlier.to);
+            let both = *stretch.start().max(other.start())..=*stretch.end().min(other.end());
+            if both.start() < both.end() {
+                let message = format!(
+                    "this and `{}` both hold {}; end one as the other starts",
+                    earlier.id,
+                    hours(day, &both)
+                );
+                problems.push(Problem::warning(&path, message));
+            }
+        }
+        if destination.has_inside() && later.inside.is_none() && later.open {
+            let message =
+                "players go in, but the inside is not described; add `inside`, or `open = false`";
+            problems.push(Problem::warning(path, message));
+        }
+    }
+}
+
+/// The parts of the day that none of `stretches` covers.
+fn gaps(day: StoryDay, stretches: impl Iterator<Item = Stretch>) -> Vec<Stretch> {
+    let mut stretches: Vec<Stretch> = stretches.filter(|it| it.start() < it.end()).collect();
+    stretches.sort_by_key(|stretch| *stretch.start());
+    let (mut gaps, mut covered) = (Vec::new(), GameTime(0));
+    for stretch in stretches.into_iter().chain([day.ends()..=day.ends()]) {
+        let start = day.ends().min(*stretch.start());
+        gaps.extend((start > covered).then_some(covered..=start));
+        covered = covered.max(*stretch.end());
+    }
+    gaps
+}
+
+fn hours(day: StoryDay, stretch: &Stretch) -> String {
+    match *stretch == (GameTime(0)..=day.ends()) {
+        true => "at any hour".to_owned(),
+        false => format!("from {} to {}", day.face(*stretch.start()), day.face(*stretch.end())),
+    }
+}

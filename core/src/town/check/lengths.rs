@@ -1,0 +1,165 @@
+//! Texts that would cost more than they seem to, or would make a player opt out.
+
+use crate::game::{MAX_ANSWER_LENGTH, MAX_DESCRIPTION_LENGTH, MAX_NICKNAME_LENGTH};
+use crate::sms;
+use crate::town::{Edition, Element, Facet, Name, Part, Problem, Slot, Template, Thing};
+
+pub fn check(edition: &Edition) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    let (longest, allowed) = (Longest::of(edition), edition.grammar.segments);
+    for (path, _, template) in edition.templates() {
+        let own_thing =
+            path.strip_prefix("thing.").and_then(|it| edition.thing(&it.split('.').next()?.into()));
+        let text =
+            longest.text(template.parts(), own_thing, &mut (4 * Template::MAX_INCLUDES_DEEP));
+        let size = sms::measure(&text);
+        if let Some(message) = foreign_character(edition, &text) {
+            problems.push(Problem::warning(&path, message));
+        } else if size.segments > allowed {
+            let room =
+                if allowed == 1 { size.encoding.single() } else { allowed * size.encoding.part() };
+            let (units, over) = (size.units, size.units.saturating_sub(room).max(1));
+            let message = format!(
+                "with the longest names filled in, this has {units} characters of {room}; cut {over}"
+            );
+            problems.push(Problem::warning(&path, message));
+        }
+        if let Some(word) = opt_out_prompt(template.source()) {
+            let message = format!(
+                "a player who texts {word} is cut off by their carrier; ask for another word"
+            );
+            problems.push(Problem::warning(&path, message));
+        }
+    }
+    // These stand in many texts, so each is reported where it is written.
+    let is_sent = |path: &str| {
+        !path.contains(".aliases") && !path.ends_with(".ask") && path != "town.invitation"
+    };
+    let names = edition.leaves.iter().filter(|leaf| leaf.kind == "Name" && is_sent(&leaf.path));
+    let phrases = edition.voice.health.iter().map(|band| ("health", &band.phrase));
+    for (path, text) in names.map(|leaf| (leaf.path.as_str(), &leaf.text)).chain(phrases) {
+        problems.extend(
+            foreign_character(edition, text).map(|message| Problem::warning(path, message)),
+        );
+    }
+    problems
+}
+
+fn foreign_character(edition: &Edition, text: &str) -> Option<String> {
+    let character =
+        text.chars().find(|&it| sms::septets(it).is_none()).filter(|_| !edition.grammar.unicode)?;
+    let remedy = match sms::gsm_spelling(&character.to_string()) {
+        spelling if spelling.is_empty() => "leave it out".to_owned(),
+        spelling => format!("write `{spelling}`"),
+    };
+    Some(format!(
+        "`{character}` is not in the GSM alphabet, and forces UCS-2: 70 characters a segment, not 160; {remedy}"
+    ))
+}
+
+/// The game writes what is to be texted in capitals, but an author may not.
+fn opt_out_prompt(text: &str) -> Option<String> {
+    let words: Vec<&str> =
+        text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let asks = |word: &str| {
+        ["text", "txt", "reply", "send", "type"].contains(&word.to_lowercase().as_str())
+    };
+    let mut prompted = words.iter().enumerate().filter(|&(at, word)| {
+        sms::is_opt_out(word) && (*word == word.to_uppercase() || (at > 0 && asks(words[at - 1])))
+    });
+    prompted.next().map(|(_, word)| word.to_uppercase())
+}
+
+/// The widths of the longest values that elements can take.
+struct Longest<'a> {
+    edition: &'a Edition,
+    place: usize,
+    long_place: usize,
+    health: usize,
+}
+
+fn width(text: &str) -> usize {
+    sms::measure(text).units as usize
+}
+
+impl<'a> Longest<'a> {
+    fn of(edition: &'a Edition) -> Self {
+        let destinations = || edition.town.destinations.iter();
+        Self {
+            edition,
+            place: destinations().map(|it| width(&it.name)).max().unwrap_or(0),
+            long_place: destinations()
+                .map(|it| width(it.long_name.as_ref().unwrap_or(&it.name)))
+                .max()
+                .unwrap_or(0),
+            health: edition.voice.health.iter().map(|band| width(&band.phrase)).max().unwrap_or(0),
+        }
+    }
+
+    /// The longest that `parts` can come out. `includes` counts down, in case they go in a circle.
+    fn text(&self, parts: &[Part], thing: Option<&Thing>, includes: &mut usize) -> String {
+        let mut text = String::new();
+        for part in parts {
+            let options: Vec<&[Part]> = match part {
+                Part::Literal(literal) => {
+                    text.push_str(literal);
+                    continue;
+                }
+                Part::Element(element) => {
+                    text.push_str(&"n".repeat(self.element(element, thing)));
+                    continue;
+                }
+                Part::Choice(_, options) => options.iter().map(Vec::as_slice).collect(),
+                Part::Include(_) if *includes == 0 => continue,
+                Part::Include(id) => {
+                    *includes -= 1;
+                    self.edition
+                        .included(id)
+                        .into_iter()
+                        .flat_map(|it| it.iter())
+                        .map(Template::parts)
+                        .collect()
+                }
+            };
+            let options = options.into_iter().map(|option| self.text(option, thing, includes));
+            text.extend(options.max_by_key(|option| (!sms::is_gsm(option), width(option))));
+        }
+        text
+    }
+
+    fn element(&self, element: &Element, thing: Option<&Thing>) -> usize {
+        let grammar = &self.edition.grammar;
+        match (element.slot, &element.facet) {
+            (_, Facet::Description) => MAX_DESCRIPTION_LENGTH,
+            (_, Facet::Answer(_)) => MAX_ANSWER_LENGTH,
+            (_, Facet::Health) => self.health,
+            (Slot::Place, Facet::Long | Facet::Introduced) => self.long_place,
+            (Slot::Place, _) | (_, Facet::Place) => self.place,
+            // A list shrinks until it fits, so one name is what it needs.
+            (Slot::You | Slot::Player | Slot::Subject | Slot::InNeed | Slot::List, _) => {
+                MAX_NICKNAME_LENGTH
+            }
+            (Slot::Thing, facet) => {
+                let things =
+                    thing.map_or(&self.edition.town.things[..], std::slice::from_ref).iter();
+                let nouns = things.flat_map(|it| match facet {
+                    Facet::Name => [Some(&it.name), None],
+                    Facet::Plural => [Some(&it.plural), it.long_plural.as_ref()],
+                    _ => [Some(&it.name), it.long_name.as_ref()],
+                });
+                let has_article = matches!(facet, Facet::Plain | Facet::A);
+                let article =
+                    if has_article { width(&grammar.the).max(width(&grammar.some)) + 1 } else { 0 };
+                article + nouns.flatten().map(|noun| width(Name::as_str(noun))).max().unwrap_or(0)
+            }
+            (Slot::Town, _) => width(&self.edition.town.about.name),
+            (Slot::Time, _) => "00:00".len(),
+            (Slot::Count, _) => "999".len(),
+            (Slot::Weekday, _) => grammar.weekdays.iter().map(|it| width(it)).max().unwrap_or(0),
+            (Slot::Month, _) => grammar.months.iter().map(|it| width(it)).max().unwrap_or(0),
+            (Slot::When, _) => "on Wednesday 30 September at 00:00".len(),
+            // These have limits of their own.
+            (Slot::Words | Slot::Text, _) => 0,
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Whole runs, played by bots.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use figurines_core::game::{Happening, Input, Thrift};
+use figurines_core::ids::PlayerId;
+use figurines_core::rehearsal::{Budget, Findings, Plan, Rehearsal};
+use figurines_core::sms;
+use figurines_core::town::Release;
+
+use crate::support::{bundled, files, release_of};
+
+/// The findings, and every text that went out with its player's language.
+fn rehearse(release: Arc<Release>, plan: Plan) -> (Findings, Vec<(String, String)>) {
+    let (mut texts, mut texts_in) = (Vec::new(), 0);
+    let found = Rehearsal::new(release, &plan).unwrap().finish(&mut |game, _, input, outcome| {
+        texts_in += u64::from(matches!(input, Input::Text { .. }));
+        for text in outcome.texts {
+            let language = game.player(text.player).unwrap().profile.language.to_string();
+            texts.push((language, text.prose.as_str().to_owned()));
+        }
+    });
+    assert_eq!((found.texts_in, found.texts_out), (texts_in, texts.len() as u64));
+    assert_eq!(
+        found.segments_out,
+        texts.iter().map(|(_, text)| u64::from(sms::segments(text))).sum::<u64>()
+    );
+    (found, texts)
+}
+
+fn players(players: u32) -> Plan {
+    Plan { players, ..Plan::default() }
+}
+
+#[test]
+fn the_seed_alone_decides_the_run() {
+    let found = |seed| rehearse(bundled(), Plan { seed, ..players(30) }).0;
+    assert_eq!(found(1), found(1));
+    assert_ne!(found(1).digest, found(2).digest);
+}
+
+#[test]
+fn the_bundled_town_makes_a_good_month_for_a_thousand() {
+    let (found, texts) = rehearse(bundled(), players(1_000));
+    let unmet: Vec<_> = found.unmet().map(|it| &it.path).collect();
+    assert!(unmet.len() * 50 <= found.content.len(), "{unmet:#?}");
+    for mission in &found.missions {
+        assert!(
+            mission.won > 0 && mission.failed > 0,
+            "{}: {} won, {} failed",
+            mission.id,
+            mission.won,
+            mission.failed
+        );
+        assert!(mission.win.as_ref().is_some_and(|story| !story.lines.is_empty()));
+    }
+    let early_deaths: u32 = found.hours[..16].iter().map(|hour| hour.deaths).sum();
+    assert!(
+        (50..=250).contains(&found.deaths) && early_deaths * 10 <= found.deaths,
+        "{} and {early_deaths}",
+        found.deaths
+    );
+    assert!((2..=20).contains(&found.median_texts_a_day));
+    assert!(
+        found.texts_in >= 50_000 && (4..=5).contains(&(found.texts_in / found.player_days_texting))
+    );
+    assert_eq!(found.hours.iter().map(|hour| hour.texts_out).sum::<u64>(), found.texts_out);
+    assert_eq!((found.days, found.moves_by_open_hour.len()), (24, 240));
+    assert_eq!(
+        found.stories.iter().map(|story| story.temperament).collect::<BTreeSet<_>>().len(),
+        5
+    );
+    assert_eq!(
+        texts.iter().find(|(_, text)| sms::segments(text) > 1
+            || text.contains(['{', '}'])
+            || text.contains("  ")),
+        None
+    );
+}
+
+#[test]
+fn the_bundled_town_makes_a_good_evening_for_forty() {
+    let (found, _) = rehearse(bundled(), Plan { schedule: Some("evening".into()), ..players(40) });
+    let (given, won) =
+        found.missions.iter().fold((0, 0), |(given, won), it| (given + it.given, won + it.won));
+    assert!(given >= 40 && won >= 10, "{given} missions, {won} won");
+    assert!(found.journeys_with_company * 4 >= found.journeys && found.deaths <= 10);
+}
+
+#[test]
+fn each_player_of_a_bilingual_town_reads_their_own_language() {
+    let (found, texts) = rehearse(release_of(&files("../content/starter", "toml")), players(60));
+    let german: Vec<_> =
+        texts.iter().filter(|(language, _)| language == "de").map(|(_, text)| text).collect();
+    assert!(german.len() > 100 && found.missions.iter().all(|it| it.won > 0));
+    // What other players say is passed on as it was said.
+    let told = |text: &&&String| {
+        text.split('"').step_by(2).any(|it| it.contains("You ") || it.contains(" the "))
+    };
+    assert_eq!(german.iter().find(told), None);
+}
+
+#[test]
+fn no_english_is_left_in_the_engine() {
+    let (found, texts) =
+        rehearse(release_of(&files("tests/towns/greek.toml", "toml")), players(60));
+    assert!(found.texts_out > 2_000 && found.not_understood * 10 < found.texts_in);
+    assert_eq!(
+        texts.iter().find(|(_, text)| text.contains(|c: char| c.is_ascii_alphabetic())),
+        None
+    );
+}
+
+#[test]
+fn a_budget_needs_the_least_thrift_that_keeps_within_it() {
+    let found = |thrift| Ok::<_, ()>(rehearse(bundled(), Plan { thrift, ..players(20) }).0);
+    let full = found(Thrift::None).unwrap().segments_out;
+    let budget = Budget::weigh(full - 1, found).unwrap();
+    assert_eq!(
+        (budget.thrift_needed, budget.steps[0].players_carried),
+        (Some(Thrift::NoClosingTexts), 19)
+    );
+    assert!(budget.steps[6].segments_out < full * 4 / 5);
+}
+
+#[test]
+fn an_arrival_leaves_out_nobody_and_nothing_that_it_has_room_for() {
+    let (release, mut looked_at) = (bundled(), [0, 0]);
+    let rehearsal = Rehearsal::new(release.clone(), &players(200)).unwrap();
+    rehearsal.finish(&mut |game, _, _, outcome| {
+        for event in outcome.events.iter().filter(|it| matches!(it.what, Happening::Arrived(_))) {
+            let player = event.player.unwrap();
+            let texts: Vec<_> = outcome.texts.iter().filter(|it| it.player == player).collect();
+            let [text] = texts[..] else { continue };
+            let (words, record) = (text.prose.as_str(), game.player(player).unwrap());
+            if !text.events.contains(&event.id) || !record.is_active() {
+                continue;
+            }
+            let room = 160 - sms::measure(words).units as usize;
+            let company = game.company(player);
+            let name = |&id: &PlayerId| game.player(id).unwrap().profile.spelling.len();
+            if company.iter().map(name).max().is_some_and(|name| room > name + 30) {
+                looked_at[0] += 1;
+                let quotes = text.prose.quotes();
+                assert!(quotes.iter().any(|it| company.contains(&it.author)), "{words}");
+            }
+            let things = game.things_by(player).map(|(id, _)| release.thing(id).unwrap());
+            let stems: Vec<&str> = things.map(|it| &it.name[..3]).collect();
+            if !stems.is_empty() && room > 60 {
+                looked_at[1] += 1;
+                assert!(stems.iter().any(|stem| words.contains(stem)), "{words}");
+            }
+        }
+    });
+    assert!(looked_at.iter().all(|&count| count > 10), "{looked_at:?}");
+}

@@ -1,0 +1,174 @@
+//! `figurines rehearse`.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use figurines_core::api::Direction;
+use figurines_core::game::{Game, Input, Outcome};
+use figurines_core::ids::PlayerId;
+use figurines_core::rehearsal::{Budget, Findings, MOST_PLAYERS, Plan, Rehearsal};
+use figurines_core::time::{Span, WallTime};
+use figurines_core::town::Release;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+use crate::report::{self, Report};
+use crate::towns;
+
+const USUAL_REPORT: &str = "rehearsal.html";
+/// How much of the run is played between two looks at the progress bar.
+const STRIDE: Span = Span::minutes(10);
+
+#[derive(Debug, clap::Args)]
+pub struct Rehearse {
+    /// A town's folder or JSON file [default: the bundled town]
+    town: Option<PathBuf>,
+    #[arg(long, value_name = "N", default_value_t = 1_000, value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_PLAYERS)))]
+    players: u32,
+    /// The same seed gives the same run
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// One of the town's schedules [default: its first]
+    #[arg(long, value_name = "ID")]
+    schedule: Option<String>,
+    /// What one segment costs to send, in any currency
+    #[arg(long, default_value_t = 0.04, value_parser = amount)]
+    price: f64,
+    /// The segments that the gateway sends in a second
+    #[arg(long, default_value_t = 1.0, value_parser = amount)]
+    rate: f64,
+    /// Work out what this much money buys, by rehearsing each step of thrift
+    #[arg(long, value_parser = amount)]
+    budget: Option<f64>,
+    /// Keep this player's whole story too, by their number
+    #[arg(long, value_name = "PLAYER")]
+    story: Vec<u32>,
+    /// Print all figures as JSON, in place of the summary
+    #[arg(long)]
+    json: bool,
+    /// Where to write the report [default: rehearsal.html, or with --json nowhere]
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// Write every text to this file, as a line of JSON
+    #[arg(long, value_name = "FILE")]
+    texts: Option<PathBuf>,
+}
+
+fn amount(text: &str) -> Result<f64, String> {
+    let amount = text.parse().ok().filter(|amount| (1e-4..=1e12).contains(amount));
+    amount.ok_or_else(|| {
+        "give a number from 0.0001 up, with a point for decimals and no currency sign".into()
+    })
+}
+
+#[derive(Serialize)]
+struct TextLine<'a> {
+    player: PlayerId,
+    direction: Direction,
+    at: Option<jiff::Timestamp>,
+    text: &'a str,
+}
+
+impl Rehearse {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        let release = towns::release(self.town.as_deref())?;
+        if let Some(player) = self.story.iter().find(|player| !(1..=self.players).contains(player))
+        {
+            anyhow::bail!(
+                "there is no player {player} for --story; they are numbered from 1 to {}",
+                self.players
+            );
+        }
+        let plan = Plan {
+            players: self.players,
+            seed: self.seed,
+            schedule: self.schedule.as_deref().map(Into::into),
+            sending_rate: (self.rate * 3_600.0).round() as u32,
+            stories: self.story.iter().copied().map(PlayerId).collect(),
+            ..Plan::default()
+        };
+        let findings = rehearse(&release, &plan, "Rehearsing", self.texts.as_deref())?;
+        let budget = self.budget.map(|money| {
+            Budget::weigh((money / self.price) as u64, |thrift| match thrift == plan.thrift {
+                true => Ok(findings.clone()),
+                false => rehearse(
+                    &release,
+                    &Plan { thrift, ..plan.clone() },
+                    report::thrift_in_words(thrift),
+                    None,
+                ),
+            })
+        });
+        let report = Report::new(&release, findings, self.price, budget.transpose()?);
+
+        let path = self.report.or_else(|| (!self.json).then(|| USUAL_REPORT.into()));
+        if let Some(path) = &path {
+            std::fs::write(path, report.page()?)
+                .with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        match path.filter(|_| !self.json) {
+            Some(path) => {
+                writeln!(out, "{}\nThe whole report is {}", report.summary(), path.display())?
+            }
+            None => writeln!(out, "{}", serde_json::to_string(&report)?)?,
+        }
+        Ok(())
+    }
+}
+
+fn rehearse(
+    release: &Arc<Release>,
+    plan: &Plan,
+    label: &'static str,
+    texts: Option<&Path>,
+) -> Result<Findings> {
+    let mut rehearsal = Rehearsal::new(release.clone(), plan)?;
+    let cannot_write = || format!("cannot write {}", texts.unwrap_or(Path::new("")).display());
+    let mut file =
+        texts.map(File::create).transpose().with_context(cannot_write)?.map(BufWriter::new);
+    let mut written = Ok(());
+    let mut observe = |_: &Game, at: WallTime, input: Input, outcome: Outcome| {
+        if let (Some(file), Ok(())) = (&mut file, &written) {
+            written = write_texts(file, at, &input, &outcome);
+        }
+    };
+    // It is drawn only on a terminal.
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} to go")?;
+    let bar = ProgressBar::new(1_000)
+        .with_style(style)
+        .with_message(label)
+        .with_finish(ProgressFinish::AndClear);
+    let mut until = rehearsal.game().now();
+    while rehearsal.play_until(until, &mut observe) {
+        bar.set_position(rehearsal.progress());
+        until = until + STRIDE;
+    }
+    let findings = rehearsal.finish(&mut observe);
+    written
+        .and_then(|()| file.map_or(Ok(()), |mut file| file.flush()))
+        .with_context(cannot_write)?;
+    Ok(findings)
+}
+
+fn write_texts(
+    file: &mut impl Write,
+    at: WallTime,
+    input: &Input,
+    outcome: &Outcome,
+) -> std::io::Result<()> {
+    let sent = match input {
+        Input::Text { player, text, .. } => Some((*player, Direction::In, text.as_str())),
+        _ => None,
+    };
+    let got = outcome.texts.iter().map(|text| (text.player, Direction::Out, text.prose.as_str()));
+    sent.into_iter().chain(got).try_for_each(|(player, direction, text)| {
+        serde_json::to_writer(
+            &mut *file,
+            &TextLine { player, direction, at: at.timestamp(), text },
+        )?;
+        file.write_all(b"\n")
+    })
+}

@@ -1,0 +1,165 @@
+//! A rehearsal's findings, for people: a summary for the terminal, and a page with charts.
+
+mod charts;
+mod page;
+mod summary;
+
+use figurines_core::game::Thrift;
+use figurines_core::rehearsal::{Budget, Findings};
+use figurines_core::time::Span;
+use figurines_core::town::Release;
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Report<'a> {
+    #[serde(skip)]
+    release: &'a Release,
+    #[serde(flatten)]
+    found: Findings,
+    /// Of one segment.
+    price: f64,
+    bill: f64,
+    budget: Option<Budget>,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(release: &'a Release, found: Findings, price: f64, budget: Option<Budget>) -> Self {
+        Self {
+            release,
+            bill: (found.segments_out as f64 * price * 100.0).round() / 100.0,
+            found,
+            price,
+            budget,
+        }
+    }
+
+    fn money(&self, segments: u64) -> String {
+        let cents = (segments as f64 * self.price * 100.0).round() as u64;
+        format!("{}.{:02}", grouped(cents / 100), cents % 100)
+    }
+
+    fn title(&self) -> String {
+        let Findings { players, days, .. } = self.found;
+        format!("{}, {}", counted(players, "player"), counted(days, "day"))
+    }
+
+    fn content_met(&self) -> String {
+        let all = self.found.content.len() as u64;
+        percent(all - self.found.unmet().count() as u64, all)
+    }
+
+    fn texts_sentence(&self) -> String {
+        let found = &self.found;
+        format!(
+            "A player gets {} a day at the median, and {} at worst. Texts are {}% full. A player who is playing \
+             sends {:.1} a day, of which {} are not understood.",
+            counted(found.median_texts_a_day, "text"),
+            found.most_texts_a_day,
+            found.fullness_percent,
+            found.texts_in as f64 / found.player_days_texting.max(1) as f64,
+            percent(found.not_understood, found.texts_in),
+        )
+    }
+
+    fn bill_sentence(&self) -> String {
+        let found = &self.found;
+        format!(
+            "{} at {} each cost {}, or {} a player. At {} a second, the longest wait for a text is {}.",
+            counted(found.segments_out, "segment"),
+            self.price,
+            self.money(found.segments_out),
+            self.money(found.segments_out / u64::from(found.players.max(1))),
+            (f64::from(found.sending_rate) / 3.6).round() / 1_000.0,
+            roughly(found.longest_wait),
+        )
+    }
+
+    fn health_sentence(&self) -> String {
+        let found = &self.found;
+        let late: u32 =
+            found.hours.iter().skip(found.hours.len() * 2 / 3).map(|hour| hour.deaths).sum();
+        let share = percent(found.deaths.into(), found.players.into());
+        format!(
+            "{} of the players die ({share}), {late} of them in the last third. {} leave town.",
+            found.deaths, found.left_town
+        )
+    }
+
+    fn company_sentence(&self) -> String {
+        let Findings { journeys, journeys_with_company, .. } = self.found;
+        format!(
+            "Of {}, {} find company on the way.",
+            counted(journeys, "journey"),
+            percent(journeys_with_company, journeys)
+        )
+    }
+
+    fn table_sentence(&self) -> String {
+        let moves = &self.found.moves_by_open_hour;
+        let (mean, most) = (
+            moves.iter().sum::<u32>() / moves.len().max(1) as u32,
+            moves.iter().copied().max().unwrap_or(0),
+        );
+        let work = |moves| roughly(Findings::TIME_A_MOVE.share(moves, 1));
+        format!(
+            "An hourly update of the table moves {} on average, and {most} at most. At {} a move, that is {} and {} \
+             of one person's time.",
+            counted(mean, "figurine"),
+            roughly(Findings::TIME_A_MOVE),
+            work(mean),
+            work(most),
+        )
+    }
+
+    fn budget_sentence(&self) -> Option<String> {
+        let budget = self.budget.as_ref()?;
+        let carried = budget.steps.iter().map(|step| step.players_carried);
+        let verdict = match budget.thrift_needed {
+            Some(Thrift::None) => "is enough, with no thrift".to_owned(),
+            Some(thrift) => format!("is enough with thrift up to \"{}\"", thrift_in_words(thrift)),
+            None => "is too little for these players, whatever the thrift".to_owned(),
+        };
+        Some(format!(
+            "A budget of {} {verdict}. It carries about {} in full, and {} at the thriftiest.",
+            self.money(budget.segments),
+            counted(carried.clone().next()?, "player"),
+            grouped(carried.max()?),
+        ))
+    }
+}
+
+pub fn thrift_in_words(thrift: Thrift) -> &'static str {
+    match thrift {
+        Thrift::None => "No thrift",
+        Thrift::NoClosingTexts => "No closing texts",
+        Thrift::NoHubDescriptions => "No hub descriptions",
+        Thrift::NoAcknowledgements => "No replies to SAY",
+        Thrift::HalfCap => "Half the daily cap",
+        Thrift::QuarterCap => "A quarter of the cap",
+        Thrift::CapOfOne => "A cap of one text",
+    }
+}
+
+fn grouped(number: impl Into<u64>) -> String {
+    match number.into() {
+        number @ ..1_000 => number.to_string(),
+        number => format!("{},{:03}", grouped(number / 1_000), number % 1_000),
+    }
+}
+
+fn counted(number: impl Into<u64>, noun: &str) -> String {
+    let number = number.into();
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+fn percent(part: u64, whole: u64) -> String {
+    format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
+}
+
+fn roughly(span: Span) -> String {
+    match span.millis() / 1_000 {
+        seconds @ ..90 => format!("{seconds} s"),
+        seconds @ ..7_200 => format!("{} min", (seconds + 30) / 60),
+        seconds => format!("{:.1} hours", seconds as f64 / 3_600.0),
+    }
+}
