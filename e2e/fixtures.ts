@@ -42,8 +42,10 @@ export const test = base.extend<{ demo: Links }>({
       if (!request.url().startsWith(links.home)) faults.push(`fetched ${request.url()}`);
     });
     await use(links);
+    // A page that is still loading as the server stops is at no fault.
+    const whileServing = [...faults];
     await server.stop();
-    expect(faults).toEqual([]);
+    expect(whileServing).toEqual([]);
   },
 });
 

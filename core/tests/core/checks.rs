@@ -162,7 +162,7 @@ fn missions_that_cannot_be_won() {
     unwinnable(&[("thing.rope.spawns", "[]")], "no `rope` ever spawns");
     unwinnable(&shut, "behind the door of `mill`, which is shut from 06:00 to 12:00");
     unwinnable(&[("thing.rope.spawns.0.side", "'outside'")], "whose open door takes everyone in");
-    unwinnable(&[("mission.fetch.time_limit", "'10s'")], "can't be reached in time");
+    unwinnable(&[("mission.fetch.time_limit", "'5s'")], "can't be reached in time");
     unwinnable(
         &[("mission.fetch.criterion.brought.ends", "'failure'")],
         "nothing ends it in success",

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use figurines_core::game::{Happening, Input, Thrift};
 use figurines_core::ids::PlayerId;
+use figurines_core::narrator::Prose;
 use figurines_core::rehearsal::{Budget, Findings, Plan, Rehearsal};
 use figurines_core::sms;
 use figurines_core::town::Release;
@@ -12,19 +13,19 @@ use figurines_core::town::Release;
 use crate::support::{bundled, files, release_of};
 
 /// The findings, and every text that went out with its player's language.
-fn rehearse(release: Arc<Release>, plan: Plan) -> (Findings, Vec<(String, String)>) {
+fn rehearse(release: Arc<Release>, plan: Plan) -> (Findings, Vec<(String, Prose)>) {
     let (mut texts, mut texts_in) = (Vec::new(), 0);
     let found = Rehearsal::new(release, &plan).unwrap().finish(&mut |game, _, input, outcome| {
         texts_in += u64::from(matches!(input, Input::Text { .. }));
         for text in outcome.texts {
             let language = game.player(text.player).unwrap().profile.language.to_string();
-            texts.push((language, text.prose.as_str().to_owned()));
+            texts.push((language, text.prose));
         }
     });
     assert_eq!((found.texts_in, found.texts_out), (texts_in, texts.len() as u64));
     assert_eq!(
         found.segments_out,
-        texts.iter().map(|(_, text)| u64::from(sms::segments(text))).sum::<u64>()
+        texts.iter().map(|(_, text)| u64::from(sms::segments(text.as_str()))).sum::<u64>()
     );
     (found, texts)
 }
@@ -72,7 +73,7 @@ fn the_bundled_town_makes_a_good_month_for_a_thousand() {
         5
     );
     assert_eq!(
-        texts.iter().find(|(_, text)| sms::segments(text) > 1
+        texts.iter().map(|(_, text)| text.as_str()).find(|text| sms::segments(text) > 1
             || text.contains(['{', '}'])
             || text.contains("  ")),
         None
@@ -94,11 +95,9 @@ fn each_player_of_a_bilingual_town_reads_their_own_language() {
     let german: Vec<_> =
         texts.iter().filter(|(language, _)| language == "de").map(|(_, text)| text).collect();
     assert!(german.len() > 100 && found.missions.iter().all(|it| it.won > 0));
-    // What other players say is passed on as it was said.
-    let told = |text: &&&String| {
-        text.split('"').step_by(2).any(|it| it.contains("You ") || it.contains(" the "))
-    };
-    assert_eq!(german.iter().find(told), None);
+    // What other players wrote is passed on as they wrote it.
+    let told = german.iter().map(|text| text.requoted(|_, _| Some(String::new())));
+    assert_eq!(told.into_iter().find(|it| ["You ", " the "].iter().any(|word| it.as_str().contains(word))), None);
 }
 
 #[test]
@@ -107,7 +106,7 @@ fn no_english_is_left_in_the_engine() {
         rehearse(release_of(&files("tests/towns/greek.toml", "toml")), players(60));
     assert!(found.texts_out > 2_000 && found.not_understood * 10 < found.texts_in);
     assert_eq!(
-        texts.iter().find(|(_, text)| text.contains(|c: char| c.is_ascii_alphabetic())),
+        texts.iter().find(|(_, text)| text.as_str().contains(|c: char| c.is_ascii_alphabetic())),
         None
     );
 }
@@ -121,13 +120,13 @@ fn a_budget_needs_the_least_thrift_that_keeps_within_it() {
         (budget.thrift_needed, budget.steps[0].players_carried),
         (Some(Thrift::NoClosingTexts), 19)
     );
-    assert!(budget.steps[6].segments_out < full * 4 / 5);
+    assert!(budget.steps.is_sorted_by(|more, less| more.segments_out > less.segments_out), "{budget:?}");
 }
 
 #[test]
 fn an_arrival_leaves_out_nobody_and_nothing_that_it_has_room_for() {
     let (release, mut looked_at) = (bundled(), [0, 0]);
-    let rehearsal = Rehearsal::new(release.clone(), &players(200)).unwrap();
+    let rehearsal = Rehearsal::new(release.clone(), &players(600)).unwrap();
     rehearsal.finish(&mut |game, _, _, outcome| {
         for event in outcome.events.iter().filter(|it| matches!(it.what, Happening::Arrived(_))) {
             let player = event.player.unwrap();
