@@ -29,6 +29,8 @@ export async function start(...args: string[]): Promise<Server> {
 
 interface Links {
   home: string;
+  join: string;
+  operate: string;
   board: string;
 }
 

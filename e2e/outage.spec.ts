@@ -8,7 +8,7 @@ test("the phone and the board come back by themselves, and a text typed meanwhil
   page,
 }) => {
   const data = mkdtempSync(joinPath(tmpdir(), "figurines-"));
-  writeFileSync(joinPath(data, "figurines.toml"), 'schedule = "demo"');
+  writeFileSync(joinPath(data, "figurines.toml"), 'schedule = "demo"\ndemo = true');
   let server = await start("serve", "--data", data, "--listen", "127.0.0.1:0");
   try {
     const home = new URL(server.greeting.split(" ").at(-1) ?? "");

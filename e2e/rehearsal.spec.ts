@@ -5,7 +5,9 @@ import { expect } from "@playwright/test";
 import { BINARY, expectAccessible, test } from "./fixtures.ts";
 
 function tomlFiles(folder: string): Record<string, string> {
-  const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".toml"));
+  const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) =>
+    name.endsWith(".toml"),
+  );
   return Object.fromEntries(names.map((name) => [name, readFileSync(`${folder}/${name}`, "utf8")]));
 }
 
@@ -28,7 +30,9 @@ test("a rehearsal in WebAssembly finds just what two native ones do", async ({ p
   const answer = await page.evaluate((request) => {
     const worker = new Worker("/assets/rehearsal-worker.js", { type: "module" });
     worker.postMessage(request);
-    return new Promise((resolve) => worker.addEventListener("message", ({ data }) => resolve(data)));
+    return new Promise((resolve) =>
+      worker.addEventListener("message", ({ data }) => resolve(data)),
+    );
   }, request);
   expect(answer).toEqual({ findings: native });
 });

@@ -15,8 +15,13 @@ use wasm_bindgen_cli_support::Bindgen;
 const TARGET: &str = "wasm32-unknown-unknown";
 const PACKAGES: [&str; 2] = ["figurines-web", "figurines-board"];
 /// Each bundle's name, and the binary that it is made from.
-const BUNDLES: [(&str, &str); 3] =
-    [("app", "figurines-web"), ("rehearsal", "rehearsal"), ("board", "figurines-board")];
+const BUNDLES: [(&str, &str); 5] = [
+    ("app", "app"),
+    ("join", "join"),
+    ("staff", "staff"),
+    ("rehearsal", "rehearsal"),
+    ("board", "figurines-board"),
+];
 
 fn main() -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
@@ -73,12 +78,26 @@ fn bundle(profile: &str, target_dir: &Path, pages: &Path, tag: &mut DefaultHashe
         status.success(),
         "the browser bundles did not build; they need `rustup target add {TARGET}`"
     );
-    for (name, binary) in BUNDLES {
-        let module = target_dir.join(TARGET).join(profile).join(binary).with_extension("wasm");
-        tag.write(&fs::read(&module)?);
+    let built = target_dir.join(TARGET).join(profile);
+    std::thread::scope(|scope| {
+        let bindings = BUNDLES.map(|(name, binary)| {
+            let (module, bound) =
+                (built.join(binary).with_extension("wasm"), built.join("bound").join(name));
+            scope.spawn(move || bind(name, &module, &bound, profile == "pages").map(|()| bound))
+        });
+        bindings
+            .into_iter()
+            .try_for_each(|binding| copy(&binding.join().expect("binding panicked")?, pages, tag))
+    })
+}
+
+/// Binding is slow, so it is done again only for a module that has changed.
+fn bind(name: &str, module: &Path, into: &Path, is_release: bool) -> Result<()> {
+    let modified = |path: &Path| fs::metadata(path).and_then(|it| it.modified()).ok();
+    if modified(&into.join(name).with_extension("js")) < modified(module) {
         let mut bindgen = Bindgen::new();
         bindgen.input_path(module).out_name(name).web(true)?.omit_default_module_path(false);
-        bindgen.remove_name_section(profile == "pages").generate(pages)?;
+        bindgen.remove_name_section(is_release).generate(into)?;
     }
     Ok(())
 }

@@ -73,10 +73,12 @@ async fn run() -> Drawn {
 
 impl Board {
     fn hear(&mut self, signal: Signal) {
-        plaque::set_status(if matches!(signal, Signal::Offline) {
-            "Out of date. Reconnecting…"
-        } else {
-            ""
+        plaque::set_status(match signal {
+            Signal::Offline => "Out of date. Reconnecting…",
+            Signal::Update(Update::Refused) => {
+                "This screen needs a projector's link, from an admin."
+            }
+            Signal::Update(_) => "",
         });
         match (signal, &self.town) {
             (Signal::Update(Update::Town(town)), _) => {

@@ -8,9 +8,6 @@ use web_sys::{CanvasWindingRule, Path2d};
 
 use crate::canvas::{Canvas, Drawn};
 
-/// For a destination that has not been drawn.
-const HOUSE: &str = "M15 100V50L50 18L85 50V100H60V70H40V100Z";
-
 pub fn draw(canvas: &Canvas, town: &TownView) -> Drawn {
     let map = &town.map;
     canvas.colour("land")?;
@@ -66,9 +63,7 @@ fn stroke(canvas: &Canvas, colour: &str, lines: &[Outline], width: f64, dashes: 
 
 fn stand(canvas: &Canvas, footprint: &Footprint) -> Drawn {
     let (pen, centre, size) = (&canvas.pen, footprint.centre(), f64::from(footprint.size));
-    let shape = Path2d::new_with_path_string(
-        footprint.silhouette.as_ref().map_or(HOUSE, |outline| &outline.0),
-    )?;
+    let shape = Path2d::new_with_path_string(footprint.shape())?;
     pen.save();
     pen.transform(
         size / 100.0,

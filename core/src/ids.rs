@@ -45,6 +45,8 @@ numbered! {
     ReleaseId(u32),
     /// An opening of the game, with its opening and closing texts.
     DayId(u32),
+    /// A member of staff, or a display.
+    AccountId(u32),
 }
 
 macro_rules! authored {

@@ -8,7 +8,9 @@
 pub mod api;
 pub mod board;
 pub mod bots;
+pub mod charts;
 pub mod dice;
+pub mod figures;
 pub mod game;
 mod hints;
 pub mod ids;

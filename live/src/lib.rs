@@ -24,12 +24,16 @@ pub enum Signal {
 pub async fn follow(watch: Watch, mut on_signal: impl FnMut(Signal)) {
     let mut retry = FIRST_RETRY_MILLIS;
     loop {
+        let mut was_refused = false;
         listen(&watch, &mut |update| {
-            retry = FIRST_RETRY_MILLIS;
+            was_refused = matches!(update, Update::Refused);
+            retry = if was_refused { LAST_RETRY_MILLIS } else { FIRST_RETRY_MILLIS };
             on_signal(Signal::Update(update));
         })
         .await;
-        on_signal(Signal::Offline);
+        if !was_refused {
+            on_signal(Signal::Offline);
+        }
         TimeoutFuture::new(retry).await;
         retry = (2 * retry).min(LAST_RETRY_MILLIS);
     }

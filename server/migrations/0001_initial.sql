@@ -29,11 +29,29 @@ CREATE TABLE records (
 
 -- The only table that holds phone numbers.
 CREATE TABLE contacts (
-    address TEXT PRIMARY KEY,
+    -- The id of a sign-up, or another name for whoever has the address.
+    owner     TEXT PRIMARY KEY,
+    address   TEXT NOT NULL,
+    -- 1 once texts from the address count as the owner's.
+    is_proved BIGINT NOT NULL,
     -- The key of the input that registers them.
-    sign_up TEXT NOT NULL UNIQUE,
-    player  BIGINT UNIQUE
+    input     TEXT UNIQUE,
+    player    BIGINT UNIQUE
 );
+CREATE UNIQUE INDEX proved ON contacts (address) WHERE is_proved = 1;
+
+-- A visitor's entry stays here, and out of the journal, until an operator approves it.
+CREATE TABLE sign_ups (
+    -- A hash of the key that their page holds.
+    id       TEXT PRIMARY KEY,
+    at       BIGINT NOT NULL,
+    -- unproved, proved, approved or already_playing.
+    stage    TEXT NOT NULL,
+    code     TEXT NOT NULL,
+    version  BIGINT NOT NULL,
+    body     TEXT NOT NULL
+);
+CREATE INDEX sign_ups_by_stage ON sign_ups (stage, at);
 
 -- The inbox is the rows that have no `seq` yet. The journal is the rest, in the order of `seq`.
 CREATE TABLE inputs (
@@ -46,6 +64,8 @@ CREATE TABLE inputs (
     body        TEXT NOT NULL,
     seq         BIGINT,
     played_at   BIGINT,
+    -- On the game clock.
+    played_game BIGINT,
     rejection   TEXT,
     -- Why it was set aside, unplayed.
     fault       TEXT
@@ -68,12 +88,88 @@ CREATE TABLE outbox (
     player     BIGINT NOT NULL,
     version    BIGINT NOT NULL,
     body       TEXT NOT NULL,
-    -- queued, delivered or expired.
+    at         BIGINT NOT NULL,
     status     TEXT NOT NULL,
+    -- Why it failed.
+    reason     TEXT,
     settled_at BIGINT
 );
 CREATE INDEX queued ON outbox (id) WHERE status = 'queued';
-CREATE INDEX outbox_by_player ON outbox (player, id);
+CREATE INDEX outbox_by_player ON outbox (player, at);
+
+-- Texts that the server writes itself, and that the game never sees.
+CREATE TABLE notes (
+    id      TEXT PRIMARY KEY,
+    contact TEXT NOT NULL,
+    at      BIGINT NOT NULL,
+    text    TEXT NOT NULL,
+    status  TEXT NOT NULL
+);
+
+-- What waits for a person. A row is deleted once it has been seen to.
+CREATE TABLE needs (
+    kind          TEXT NOT NULL,
+    -- Of the event, or of the text that failed.
+    id            BIGINT NOT NULL,
+    -- 0 for the whole game.
+    player        BIGINT NOT NULL,
+    at            BIGINT NOT NULL,
+    words         TEXT NOT NULL,
+    -- JSON. It is a copy, so that it outlasts the erasure of whoever was reported.
+    evidence      TEXT NOT NULL,
+    -- The session that is seeing to it, and whose that is.
+    claim         TEXT,
+    claimed_by    TEXT,
+    claimed_until BIGINT,
+    PRIMARY KEY (kind, player, id)
+);
+
+CREATE TABLE misunderstood (
+    event  BIGINT PRIMARY KEY,
+    player BIGINT NOT NULL,
+    text   TEXT NOT NULL
+);
+
+CREATE TABLE proposals (
+    text     TEXT PRIMARY KEY,
+    proposer TEXT NOT NULL,
+    at       BIGINT NOT NULL
+);
+
+CREATE TABLE accounts (
+    id       BIGINT PRIMARY KEY,
+    name     TEXT NOT NULL,
+    -- The name in lower case.
+    login    TEXT NOT NULL UNIQUE,
+    role     TEXT NOT NULL,
+    standing TEXT NOT NULL,
+    -- An Argon2 hash.
+    password TEXT
+);
+
+-- Sessions and links. Only their hashes are kept, so a copy of the database signs nobody in.
+CREATE TABLE passes (
+    hash    TEXT PRIMARY KEY,
+    kind    TEXT NOT NULL,
+    holder  BIGINT NOT NULL,
+    expires BIGINT NOT NULL
+);
+
+-- It holds nobody's words, so that erasure can leave it whole.
+CREATE TABLE audit (
+    key    TEXT PRIMARY KEY,
+    at     BIGINT NOT NULL,
+    actor  TEXT NOT NULL,
+    did    TEXT NOT NULL,
+    player BIGINT
+);
+CREATE INDEX audit_by_time ON audit (at);
+
+-- Single values, by name.
+CREATE TABLE facts (
+    name  TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+);
 
 -- The state from which the journal can be replayed: one row, and a copy of the records.
 CREATE TABLE checkpoint (

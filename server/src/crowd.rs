@@ -4,11 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use figurines_core::api::PhoneKey;
 use figurines_core::bots::{Deed, Troupe};
 use figurines_core::dice::Dice;
-use figurines_core::game::{Game, Stage};
-use figurines_core::ids::PlayerId;
+use figurines_core::game::{Game, Input, Outcome, Record, Stage};
+use figurines_core::ids::{PlayerId, ReleaseId};
 use figurines_core::rehearsal::{Plan, Rehearsal};
 use figurines_core::time::WallTime;
 use figurines_core::town::Release;
@@ -35,21 +34,56 @@ pub async fn rehearse_the_morning(
     store.create_run(&mut game).await?;
     let mut rehearsal = Rehearsal::of(
         game,
-        &Plan { players: BOTS, seed: crate::random_seed()?, ..Plan::default() },
+        &Plan { players: BOTS, seed: crate::secrets::random_seed()?, ..Plan::default() },
     )?;
-    let mut steps = Vec::new();
-    rehearsal.play_until(now, &mut |_, at, input, outcome| {
-        steps.push(Step { key: None, at, entry: Entry::Input(input), outcome, fault: None });
-    });
+    let mut recorder = Recorder::default();
+    rehearsal.play_until(now, &mut |_, at, input, outcome| recorder.add(at, input, outcome));
     let (mut game, troupe) = rehearsal.hand_over();
-    let progress = Progress {
-        fence: 0,
-        release: game.release_id(),
-        last_input: steps.len() as i64,
-        alive_at: now,
-    };
-    store.commit(&Batch { steps, records: game.take_changes(), town: None }, progress).await?;
+    recorder.store(store, game.take_changes(), now).await?;
     Ok(troupe)
+}
+
+/// Stores what bots have played, as the engine would have.
+#[derive(Default)]
+pub struct Recorder {
+    steps: Vec<Step>,
+    stored: i64,
+}
+
+impl Recorder {
+    pub fn add(&mut self, at: WallTime, input: Input, outcome: Outcome) {
+        self.steps.push(Step { key: None, at, entry: Entry::Input(input), outcome, fault: None });
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.steps.len() > 10_000
+    }
+
+    pub async fn store(
+        &mut self,
+        store: &Store,
+        records: Vec<Record>,
+        now: WallTime,
+    ) -> Result<()> {
+        let batch = Batch {
+            steps: std::mem::take(&mut self.steps),
+            records,
+            is_rehearsed: true,
+            ..Batch::default()
+        };
+        self.stored += batch.steps.len() as i64;
+        store
+            .commit(
+                &batch,
+                Progress {
+                    fence: 0,
+                    release: ReleaseId(1),
+                    last_input: self.stored,
+                    alive_at: now,
+                },
+            )
+            .await
+    }
 }
 
 /// Runs until the host stops or the game ends.
@@ -63,7 +97,7 @@ pub async fn keep_lively(host: Host, troupe: Troupe) {
 
 async fn play(host: &Host, mut troupe: Troupe) -> Result<()> {
     let (mut changes, mut dice, mut deliveries) =
-        (host.changes(), Dice::new(crate::random_seed()?), 0_u64..);
+        (host.changes(), Dice::new(crate::secrets::random_seed()?), 0_u64..);
     while host.ask(Game::is_open).await? {
         let buzzed: Vec<PlayerId> =
             std::iter::from_fn(|| changes.try_recv().ok()).flat_map(|it| (*it).clone()).collect();
@@ -89,9 +123,8 @@ async fn play(host: &Host, mut troupe: Troupe) -> Result<()> {
                     host.receive(player, &delivery.to_string(), text).await?
                 }
                 Deed::Join(bot, registration) => {
-                    let phone = PhoneKey::try_from(format!("bot-{:016x}", crate::random_seed()?))
-                        .map_err(anyhow::Error::msg)?;
-                    if let Ok(player) = host.admit(&(&phone).into(), *registration).await? {
+                    let owner = host.store().add_simulated(&crate::secrets::token()?).await?;
+                    if let Ok(player) = host.admit(&owner, *registration).await? {
                         troupe.joined(bot, player);
                     }
                 }

@@ -10,7 +10,12 @@ use figurines_core::time::WallTime;
 use tokio::sync::{Notify, broadcast, mpsc, oneshot, watch};
 
 use crate::engine::Engine;
-use crate::store::{Address, Arrival, Batch, InputKey, Store};
+use crate::http::Limits;
+use crate::settings::Settings;
+use crate::store::{Act, Arrival, Batch, InputKey, Owner, Store, Verdict};
+
+/// A request waits this long for the engine. Its sender may then safely try again.
+const PATIENCE: std::time::Duration = std::time::Duration::from_secs(20);
 
 pub(crate) type Question = Box<dyn FnOnce(&Game) + Send>;
 
@@ -29,6 +34,8 @@ pub struct Host(Arc<Shared>);
 
 struct Shared {
     store: Store,
+    settings: Settings,
+    limits: Limits,
     clock: Clock,
     questions: mpsc::Sender<Question>,
     inbox: Notify,
@@ -39,11 +46,17 @@ struct Shared {
 
 impl Host {
     /// Takes over the run that is in `store`. Nothing is played until the engine is run.
-    pub async fn take_over(store: Store, clock: Clock) -> Result<(Self, Engine)> {
+    pub async fn take_over(
+        store: Store,
+        settings: Settings,
+        clock: Clock,
+    ) -> Result<(Self, Engine)> {
         let running = store.take_over().await?;
         let (questions, asked) = mpsc::channel(256);
         let host = Self(Arc::new(Shared {
             store,
+            settings,
+            limits: Limits::default(),
             clock,
             questions,
             inbox: Notify::new(),
@@ -56,6 +69,14 @@ impl Host {
 
     pub fn store(&self) -> &Store {
         &self.0.store
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.0.settings
+    }
+
+    pub(crate) fn limits(&self) -> &Limits {
+        &self.0.limits
     }
 
     pub fn now(&self) -> WallTime {
@@ -94,28 +115,45 @@ impl Host {
         Ok(())
     }
 
-    /// Registers and approves a player. For an address that has one already, it gives that one.
+    /// Has the game play something that staff do, and gives what it made of it.
+    pub async fn order(&self, key: &InputKey, input: Input, act: &Act) -> Result<Verdict> {
+        self.store().enqueue_act(key, input, act).await?;
+        self.verdict(key).await
+    }
+
+    /// Registers and approves a player. For an owner who has one already, it gives that one.
     pub async fn admit(
         &self,
-        address: &Address,
+        owner: &Owner,
         registration: Registration,
     ) -> Result<Result<PlayerId, Rejection>> {
+        let key = self.store().register(owner, registration, Arrival::at(self.now())).await?;
+        let player = match self.verdict(&key.context("the sign-up has gone")?).await? {
+            Ok(player) => player.context("a registration made no player")?,
+            Err(rejection) => return Ok(Err(rejection)),
+        };
+        let approval = InputKey::approval(player);
+        self.submit(&approval, |_| Input::Staff(StaffAction::Approve { player })).await?;
+        Ok(self.verdict(&approval).await?.map(|_| player))
+    }
+
+    /// Waits until an input that is on disk has been played.
+    pub async fn verdict(&self, key: &InputKey) -> Result<Verdict> {
         let mut changes = self.changes();
-        let key = self.store().sign_up(address, registration, Arrival::at(self.now())).await?;
         self.wake_engine();
-        let player = loop {
-            match self.store().verdict(&key).await? {
-                Some(Ok(player)) => break player.context("a registration made no player")?,
-                Some(Err(rejection)) => return Ok(Err(rejection)),
-                None => tokio::select! {
-                    _ = changes.recv() => {}
-                    () = self.stopped() => anyhow::bail!("the server is stopping"),
-                },
+        let played = async {
+            loop {
+                match self.store().verdict(key).await? {
+                    Some(verdict) => return Ok(verdict),
+                    None => drop(changes.recv().await),
+                }
             }
         };
-        self.submit(&InputKey::approval(player), |_| Input::Staff(StaffAction::Approve { player }))
-            .await?;
-        Ok(Ok(player))
+        tokio::time::timeout(PATIENCE, played).await.context("the engine is behind")?
+    }
+
+    pub async fn release(&self) -> Result<Arc<figurines_core::town::Release>> {
+        self.ask(|game| game.release().clone()).await
     }
 
     pub fn changes(&self) -> broadcast::Receiver<Change> {

@@ -1,18 +1,22 @@
 //! The Figurines server and command line. The game itself is in `figurines-core`; this crate gives
 //! it time, storage and a way to reach phones and browsers.
 
+mod accounts;
+pub mod address;
 pub mod cli;
 mod crowd;
 pub mod engine;
+mod export;
 pub mod host;
+mod housekeeping;
 pub mod http;
+mod inbound;
+mod markup;
 pub mod outbox;
+mod paper;
 mod report;
+mod secrets;
 mod serving;
 pub mod settings;
 pub mod store;
 pub mod towns;
-
-fn random_seed() -> anyhow::Result<u64> {
-    getrandom::u64().map_err(|error| anyhow::anyhow!("the system gives no random numbers: {error}"))
-}

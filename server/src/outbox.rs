@@ -34,6 +34,7 @@ pub async fn deliver(host: Host, stale_after: Span) {
 }
 
 async fn deliver_some(host: &Host, stale_after: Span) -> Result<usize> {
+    host.store().deliver_notes().await?;
     let texts = host.store().queued(AT_A_TIME).await?;
     if texts.is_empty() {
         return Ok(0);

@@ -9,8 +9,7 @@ use tokio::net::TcpListener;
 
 use crate::engine::Engine;
 use crate::host::Host;
-use crate::settings::Gateway;
-use crate::{http, outbox};
+use crate::{housekeeping, http, outbox};
 
 /// Keeps other servers out of a data folder for as long as the file is open.
 pub fn lock(folder: &Path) -> Result<File> {
@@ -42,20 +41,17 @@ pub fn link(listener: &TcpListener) -> Result<String> {
 }
 
 /// Serves until Ctrl-C or SIGTERM, and then finishes the batch in hand.
-pub async fn run(
-    host: Host,
-    engine: Engine,
-    gateway: &Gateway,
-    listener: TcpListener,
-) -> Result<()> {
+pub async fn run(host: Host, engine: Engine, listener: TcpListener) -> Result<()> {
     if !http::PAGES_ARE_BUILT {
         tracing::warn!(
             "this build has no browser bundles, so its pages stay blank; use `./x run` or `./x build`"
         );
     }
     let mut engine = tokio::spawn(engine.run());
-    let outbox = tokio::spawn(outbox::deliver(host.clone(), gateway.stale_after));
-    let routes = tokio::spawn(axum::serve(listener, http::router(host.clone())).into_future());
+    let outbox = tokio::spawn(outbox::deliver(host.clone(), host.settings().gateway.stale_after));
+    tokio::spawn(housekeeping::keep_house(host.clone()));
+    let service = http::router(host.clone()).into_make_service_with_connect_info::<SocketAddr>();
+    let routes = tokio::spawn(axum::serve(listener, service).into_future());
     let ended = tokio::select! {
         ended = &mut engine => ended,
         signal = stop_signal() => {

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
+use figurines_core::api::accounts::Tariff;
 use figurines_core::game::{Game, Setup};
 use figurines_core::ids::ScheduleId;
 use figurines_core::time::{Calendar, Span, TimeOfDay, WallTime, Zone};
@@ -27,8 +28,39 @@ pub struct Settings {
     pub schedule: Option<ScheduleId>,
     /// Without it, a random one.
     pub seed: Option<u64>,
+    /// Where visitors and the gateway reach this server. Without it, wherever each request came to.
+    pub public_url: Option<String>,
+    /// The country whose numbers may be typed without a country code, such as "GB".
+    pub region: Option<String>,
+    /// Anyone who can reach the server may join with a simulated phone, and watch the board.
+    pub demo: bool,
     pub calendar: Dates,
+    pub sign_up: SignUp,
+    pub bill: Bill,
     pub gateway: Gateway,
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct SignUp {
+    /// Whether under-18s may join, with a guardian's consent.
+    pub minors: bool,
+    /// Whether visitors are kept from signing up on their own phones.
+    pub kiosk_only: bool,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Bill {
+    /// What one segment costs to send.
+    pub price: f64,
+    pub currency: String,
+}
+
+impl Default for Bill {
+    fn default() -> Self {
+        Self { price: 0.04, currency: String::new() }
+    }
 }
 
 /// What the venue changes in the schedule's dates and hours.
@@ -49,6 +81,8 @@ pub struct Dates {
 #[serde(default)]
 pub struct Gateway {
     pub kind: GatewayKind,
+    /// The number that players text.
+    pub from: Option<String>,
     /// A text that has waited this long is not sent, and goes into the player's next recap.
     pub stale_after: Span,
 }
@@ -62,7 +96,7 @@ pub enum GatewayKind {
 
 impl Default for Gateway {
     fn default() -> Self {
-        Self { kind: GatewayKind::Simulator, stale_after: Span::hours(1) }
+        Self { kind: GatewayKind::Simulator, from: None, stale_after: Span::hours(1) }
     }
 }
 
@@ -77,8 +111,41 @@ impl Settings {
         let settings: Self = town::read_settings(&towns::read(&path)?).map_err(|problems| {
             anyhow!("the settings cannot be used:\n{}", towns::listed(&problems))
         })?;
-        settings.zone().with_context(|| path.display().to_string())?;
+        settings.check().with_context(|| path.display().to_string())?;
         Ok(settings)
+    }
+
+    fn check(&self) -> Result<()> {
+        self.zone()?;
+        let is_origin = |url: &str| {
+            url.split_once("://").is_some_and(|(scheme, host)| {
+                matches!(scheme, "http" | "https")
+                    && !host.is_empty()
+                    && !host.contains(['/', '?', '#', '@', ' '])
+            })
+        };
+        anyhow::ensure!(
+            self.public_url().is_none_or(is_origin),
+            "write `public_url` like \"https://town.example.org\", with no path"
+        );
+        anyhow::ensure!(
+            self.region.is_none() || self.region().is_some(),
+            "write `region` as a country's two letters, such as \"GB\" or \"US\""
+        );
+        anyhow::ensure!((0.0..=1e6).contains(&self.bill.price), "`price` is a number from 0 up");
+        Ok(())
+    }
+
+    pub fn public_url(&self) -> Option<&str> {
+        self.public_url.as_deref().map(|url| url.trim().trim_end_matches('/'))
+    }
+
+    pub fn region(&self) -> Option<phonenumber::country::Id> {
+        self.region.as_ref()?.trim().to_uppercase().replace("UK", "GB").parse().ok()
+    }
+
+    pub fn tariff(&self) -> Tariff {
+        Tariff { price: self.bill.price, currency: self.bill.currency.clone() }
     }
 
     pub fn new_game(&self, release: Arc<Release>, now: WallTime) -> Result<Game> {
@@ -87,7 +154,7 @@ impl Settings {
             calendar.last_closing() > now,
             "the run's last day is past; change `first_day` in {FILE}"
         );
-        let seed = self.seed.map_or_else(crate::random_seed, Ok)?;
+        let seed = self.seed.map_or_else(crate::secrets::random_seed, Ok)?;
         Ok(Game::new(release, Setup { calendar, tuning: schedule.tuning, seed, now }))
     }
 

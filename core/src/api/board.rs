@@ -8,6 +8,11 @@ use crate::game::Game;
 use crate::ids::{DestinationId, PlayerId};
 use crate::time::WallTime;
 
+calls! {
+    /// Where everyone is.
+    Onlookers may Get "/board" GetBoard {} -> BoardView;
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct BoardView {
     pub clock: TownClock,

@@ -1,21 +1,29 @@
 //! What the pages and the server say to each other.
 
+#[macro_use]
+mod call;
+pub mod accounts;
 mod board;
+pub mod console;
 mod phone;
+pub mod players;
+pub mod sign_up;
+pub mod statistics;
 mod town;
 
-pub use board::{BoardView, Standing, Traveller};
-pub use phone::{Direction, Join, Joined, Line, PhoneKey, PhoneView, SimulatedText};
+pub use accounts::QrCode;
+pub use board::{BoardView, GetBoard, Standing, Traveller};
+pub use call::{Access, Call, Method, Role, Token, from_word, word_for};
+pub use phone::{
+    Delivery, Direction, Join, Joined, Line, PhoneView, ReadPhone, Simulate, SimulatedText,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub use town::{PlaceName, TownView};
+pub use town::{GetTown, PlaceName, TownView};
 
 use crate::game::Game;
 use crate::time::{Phase, Span, TimeOfDay, WallTime};
 
-pub const TOWN: &str = "/api/v1/town";
-pub const BOARD: &str = "/api/v1/board";
-pub const PHONE: &str = "/api/v1/phone";
 pub const LIVE: &str = "/api/v1/live";
 pub const SIMULATOR: &str = "/sms/simulator";
 
@@ -27,7 +35,9 @@ pub const HEARTBEAT: Span = Span::seconds(5);
 #[serde(rename_all = "snake_case")]
 pub enum Watch {
     Board,
-    Phone(PhoneKey),
+    Phone(Token),
+    /// For a staff page, which asks again for what it shows.
+    Changes,
 }
 
 /// Each is whole, so a page that has missed some needs only the latest.
@@ -39,6 +49,11 @@ pub enum Update {
     Phone(PhoneView),
     /// The phone belongs to nobody in this run.
     UnknownPhone,
+    Changed,
+    /// Nothing has changed.
+    Heartbeat,
+    /// This browser may not watch that, or may no longer.
+    Refused,
 }
 
 /// The body of every response that is not a success.
@@ -71,5 +86,11 @@ impl TownClock {
             Phase::Ended { .. } => TownState::Ended,
         };
         Self { time: game.release().day().face(game.game_time_at(now)), state }
+    }
+}
+
+impl From<crate::game::RegistrationError> for ApiError {
+    fn from(error: crate::game::RegistrationError) -> Self {
+        Self { message: error.to_string(), field: Some(error.field()) }
     }
 }

@@ -1,91 +1,71 @@
-//! A phone that is drawn on a page. Its texts take the same way as real ones.
+//! A player's texts, and the demo's phone that is drawn on a page.
 
-use std::fmt;
-
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
-use super::TownClock;
+use super::{Token, TownClock};
 use crate::game::Registration;
 use crate::ids::{FigurineId, PlayerId};
-use crate::time::WallTime;
+use crate::time::{GameTime, WallTime};
 
-/// What a simulated phone has in place of a number. The page makes it up and keeps it secret,
-/// because whoever knows it can play that figurine.
-#[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(try_from = "String")]
-pub struct PhoneKey(String);
+calls! {
+    /// Join with a simulated phone, whose key stands in for its number. A repeat has no further effect.
+    Demo may Post "/phone" Join { phone: Token, registration: Registration } -> Joined;
+    /// A simulated phone's texts.
+    Demo may Post "/phone/texts" ReadPhone { phone: Token } -> PhoneView;
+    /// Have the simulator send a text from any number. A repeat of `id` has no further effect.
+    Admins may Post "/simulator" Simulate { id: Token, number: String, text: String } -> ();
+}
 
-impl PhoneKey {
-    pub fn as_str(&self) -> &str {
-        &self.0
+data! {
+    pub struct Joined {
+        pub player: PlayerId,
     }
-}
 
-impl TryFrom<String> for PhoneKey {
-    type Error = &'static str;
-
-    fn try_from(key: String) -> Result<Self, Self::Error> {
-        let is_valid = (16..=64).contains(&key.len())
-            && key.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'-');
-        is_valid.then_some(Self(key)).ok_or("a phone's key is 16 to 64 letters, digits and dashes")
+    pub struct SimulatedText {
+        /// Up to 64 letters, digits and dashes. A repeat of an id has no effect.
+        pub id: String,
+        pub from: Token,
+        pub text: String,
     }
-}
 
-impl fmt::Debug for PhoneKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("PhoneKey(..)")
+    pub struct PhoneView {
+        pub player: PlayerId,
+        pub nickname: String,
+        pub figurine: Option<FigurineId>,
+        pub is_over: bool,
+        pub clock: TownClock,
+        /// The latest texts in and out, oldest first.
+        pub lines: Vec<Line>,
+        /// Commands that make sense just now.
+        pub hints: Vec<String>,
     }
-}
 
-/// Sending it again for the same phone has no further effect.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Join {
-    pub phone: PhoneKey,
-    pub registration: Registration,
-}
+    pub struct Line {
+        /// For a text to the game, the id that the phone gave it.
+        pub id: String,
+        pub direction: Direction,
+        pub at: WallTime,
+        /// None until it has been played.
+        pub game: Option<GameTime>,
+        pub text: String,
+        /// For a text from the game.
+        pub delivery: Option<Delivery>,
+        /// Why it failed.
+        pub reason: Option<String>,
+    }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Joined {
-    pub player: PlayerId,
-}
+    /// As the game sees it.
+    #[derive(Copy, Eq, PartialOrd, Ord, Hash)]
+    pub enum Direction {
+        In,
+        Out,
+    }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct SimulatedText {
-    /// Up to 64 letters, digits and dashes. A repeat of an id has no effect.
-    pub id: String,
-    pub from: PhoneKey,
-    pub text: String,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct PhoneView {
-    pub player: PlayerId,
-    pub nickname: String,
-    pub figurine: Option<FigurineId>,
-    pub is_over: bool,
-    pub clock: TownClock,
-    /// The latest texts in and out, oldest first.
-    pub lines: Vec<Line>,
-    /// Commands that make sense just now.
-    pub hints: Vec<String>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Line {
-    /// For a text to the game, the id that the phone gave it.
-    pub id: String,
-    pub direction: Direction,
-    pub at: WallTime,
-    pub text: String,
-}
-
-/// As the game sees it.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "snake_case")]
-pub enum Direction {
-    In,
-    Out,
+    /// It only ever moves down this list.
+    #[derive(Copy, Eq, PartialOrd, Ord, Hash)]
+    pub enum Delivery {
+        Queued,
+        /// It went stale before it could leave.
+        Expired,
+        Failed,
+        Delivered,
+    }
 }

@@ -3,8 +3,13 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::ids::DestinationId;
-use crate::town::{Figurine, Map, Question, Release};
+use crate::ids::{DestinationId, FigurineId};
+use crate::town::{Edition, Figurine, Map, Question};
+
+calls! {
+    /// The town's name, map, figurines and questions.
+    Anyone may Get "/town" GetTown {} -> TownView;
+}
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TownView {
@@ -23,8 +28,8 @@ pub struct PlaceName {
 }
 
 impl TownView {
-    pub fn of(release: &Release) -> Self {
-        let town = &release.town;
+    pub fn of(edition: &Edition) -> Self {
+        let town = &edition.town;
         let places = town
             .destinations
             .iter()
@@ -37,6 +42,10 @@ impl TownView {
             figurines: town.figurines.clone(),
             questions: town.questions.clone(),
         }
+    }
+
+    pub fn figurine(&self, id: Option<&FigurineId>) -> Option<&Figurine> {
+        self.figurines.iter().find(|figurine| Some(&figurine.id) == id)
     }
 
     pub fn label(&self, destination: &DestinationId) -> &str {

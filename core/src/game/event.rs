@@ -1,5 +1,6 @@
 //! The record of everything that happens. Texts, histories and statistics all come from it.
 
+use rustrict::CensorStr;
 use serde::{Deserialize, Serialize};
 
 use super::{Culprit, Health, Place, PlayTimes, Spot, Thrift, TimerKind};
@@ -80,6 +81,7 @@ pub enum Happening {
     PlayTimesChanged(Option<PlayTimes>),
     LeftTown,
     Removed,
+    Erased,
 
     // Travel.
     SetOff {
@@ -196,6 +198,9 @@ pub enum Happening {
     StaffWrote {
         text: String,
     },
+    StaffBroadcast {
+        text: String,
+    },
     MutedChanged {
         muted: bool,
     },
@@ -298,7 +303,19 @@ pub enum Standstill {
 }
 
 /// Something that needs a person, the most urgent first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    schemars::JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Alert {
     Report,
@@ -307,6 +324,9 @@ pub enum Alert {
     /// A player has died, and is owed one personal text.
     LastText,
     NotUnderstood,
+    FailedDelivery,
+    /// Speech with words that may be rude. It was passed on all the same.
+    Flagged,
     Feedback,
     /// The engine panicked, and something was set aside.
     Fault,
@@ -319,10 +339,44 @@ impl Cast {
 }
 
 impl Happening {
+    /// What the player wrote, where it records that.
+    pub fn words(&self) -> Option<&str> {
+        match self {
+            Self::Said { words }
+            | Self::HelpAsked { words }
+            | Self::Reported { words, .. }
+            | Self::WroteToStaff { words }
+            | Self::NotUnderstood { text: words, .. } => Some(words),
+            _ => None,
+        }
+    }
+
+    /// The content that it came from.
+    pub fn source(&self) -> Option<Source> {
+        Some(match self {
+            Self::Affected { effect, .. } | Self::Spared { effect } => effect.source.clone(),
+            Self::Used { source, .. } => source.clone(),
+            Self::PickedUp { thing } | Self::Dropped { thing } => Source::Thing(thing.clone()),
+            Self::DilemmaGiven { dilemma } | Self::DilemmaAskedAgain { dilemma } => {
+                Source::Dilemma(dilemma.clone())
+            }
+            Self::DilemmaAnswered { dilemma, response } => {
+                Source::Response(dilemma.clone(), *response)
+            }
+            Self::CriterionMet { mission, criterion } => {
+                Source::Criterion(mission.clone(), criterion.clone())
+            }
+            Self::MissionGiven { mission, .. } | Self::MissionEnded { mission, .. } => {
+                Source::Mission(mission.clone())
+            }
+            _ => return None,
+        })
+    }
+
     pub fn alert(&self) -> Option<Alert> {
         match self {
             Self::Reported { .. } => Some(Alert::Report),
-            Self::Registered => Some(Alert::SignUp),
+            Self::Said { words } if words.is_inappropriate() => Some(Alert::Flagged),
             Self::HelpAsked { .. } => Some(Alert::Help),
             Self::Died => Some(Alert::LastText),
             Self::Struggling { .. } => Some(Alert::NotUnderstood),

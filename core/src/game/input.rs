@@ -95,10 +95,31 @@ pub enum StaffAction {
         player: PlayerId,
         text: String,
     },
+    /// To everyone in town, or at one destination. Those who are resting get it when they wake.
+    Broadcast {
+        at: Option<DestinationId>,
+        text: String,
+    },
+    /// Takes the player out of town without a word, and forgets all that they said of themselves.
+    Erase {
+        player: PlayerId,
+    },
 }
 
 /// How much the game leaves unsaid to save money. Each step includes those before it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    schemars::JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Thrift {
     #[default]
@@ -164,7 +185,7 @@ pub enum Rejection {
 impl Input {
     /// The player whom it is from or about.
     pub fn player(&self) -> Option<PlayerId> {
-        use StaffAction::{Approve, Move, Remove, SetHealth, SetMuted, Write};
+        use StaffAction::{Approve, Erase, Move, Remove, SetHealth, SetMuted, Write};
         match self {
             Self::Text { player, .. }
             | Self::SetPlayTimes { player, .. }
@@ -176,6 +197,7 @@ impl Input {
                 | Move { player, .. }
                 | SetMuted { player, .. }
                 | Remove { player }
+                | Erase { player }
                 | Write { player, .. },
             ) => Some(*player),
             _ => None,

@@ -2,6 +2,7 @@
 
 mod event;
 mod input;
+mod ledger;
 mod registration;
 mod rules;
 mod state;
@@ -13,11 +14,12 @@ pub use event::{
     Alert, Arrival, Cast, Cause, Choice, GameEvent, Happening, Ignored, Refusal, Standstill,
 };
 pub use input::{Culprit, Input, Rejection, StaffAction, Thrift};
+pub use ledger::{Attendance, DayTally};
 pub use registration::{
     AgeBand, Consent, MAX_ANSWER_LENGTH, MAX_DESCRIPTION_LENGTH, MAX_NICKNAME_LENGTH, PlayTimes,
     Profile, Pronouns, Registration, RegistrationError,
 };
-pub use rules::InUse;
+pub use rules::{DayTexts, InUse, has_contact_details, staff_text};
 pub use state::{
     Assignment, Ground, Health, Instance, Journey, Location, Place, Player, Record, RecordKind,
     RestoreError, STATE_VERSION, Silo, Spot, Stage, Status, TimerKind,

@@ -80,7 +80,7 @@ impl PlayTimes {
 }
 
 /// A registration that has been checked and tidied.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Profile {
     pub figurine: Option<FigurineId>,
     pub nickname: String,
@@ -193,7 +193,7 @@ impl Registration {
 
 impl Profile {
     /// What FIND knows the player by.
-    pub(super) fn name_keys(&self) -> [String; 2] {
+    pub fn name_keys(&self) -> [String; 2] {
         [name_key(&self.nickname), name_key(&self.spelling)]
     }
 }

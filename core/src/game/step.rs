@@ -69,7 +69,9 @@ impl Game {
                 self.turn.outcome.rejection = self.play(input).err();
             }
         }
-        std::mem::take(&mut self.turn.outcome)
+        let outcome = std::mem::take(&mut self.turn.outcome);
+        self.keep_ledger(input, &outcome);
+        outcome
     }
 
     /// Goes over to another version of the town, unless it lacks something that is in use.
@@ -84,7 +86,9 @@ impl Game {
     }
 
     fn play(&mut self, input: &Input) -> Result<(), Rejection> {
-        if let Some(player) = input.player().filter(|&id| self.player(id).is_none()) {
+        if let Some(player) =
+            input.player().filter(|&id| self.player(id).is_none_or(|it| it.is_erased))
+        {
             return Err(Rejection::NoSuchPlayer(player));
         }
         match input {

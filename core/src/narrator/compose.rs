@@ -59,8 +59,10 @@ fn pack(pending: Vec<News>, grammar: &Grammar, speech_segments: u32) -> Vec<Pack
             let apart = segments(&packet.draft) + segments(&news.draft);
             let room = if is_speech { speech_segments.min(apart) } else { 0 };
             // A person's words to a player are not run together with the game's.
-            let is_from_staff =
-                [&news].into_iter().chain(&packet.news).any(|it| it.kind == TextKind::Staff);
+            let is_from_staff = [&news]
+                .into_iter()
+                .chain(&packet.news)
+                .any(|it| matches!(it.kind, TextKind::Staff | TextKind::Broadcast));
             if !is_from_staff && segments(&joined) <= room.max(grammar.segments) {
                 packet.draft = joined;
                 packet.news.push(news);

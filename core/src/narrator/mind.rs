@@ -95,6 +95,10 @@ pub struct Receipt {
 }
 
 impl Receipt {
+    pub fn forget(&mut self, author: PlayerId) {
+        self.gist.iter_mut().for_each(|gist| gist.prose.blank(author));
+    }
+
     /// The descriptions of destinations that the text gave.
     pub fn descriptions(&self) -> impl Iterator<Item = (&DestinationId, &DescriptionId)> {
         self.taught.iter().filter_map(|known| match known {
@@ -154,6 +158,10 @@ impl Missed {
 }
 
 impl Mind {
+    pub fn has_pending(&self) -> bool {
+        !self.pending.is_empty()
+    }
+
     pub(super) fn knows(&self, known: &Known) -> bool {
         match *known {
             Known::Face(player, looks) => self.faces.contains(&(player, looks)),
@@ -203,5 +211,24 @@ pub fn give_up_pending(game: &mut Game, player: PlayerId) {
     game.stop_timer(player, TimerKind::Telling);
     for news in std::mem::take(&mut game.players.edit(player).mind.pending) {
         take_back(game, player, &Receipt { gist: news.gist(), taught: news.draft.teaches });
+    }
+}
+
+/// Takes `author`'s name and words out of all that `reader` has yet to be told.
+pub fn forget(game: &mut Game, reader: PlayerId, author: PlayerId) {
+    let mind = &game.players[reader].mind;
+    let mut unsent = mind
+        .pending
+        .iter()
+        .map(|news| &news.draft.prose)
+        .chain(mind.missed.last.iter().map(|it| &it.prose));
+    if unsent.any(|prose| prose.is_quoting(author))
+        || mind.notices.iter().any(|it| it.who == author)
+    {
+        let mind = &mut game.players.edit(reader).mind;
+        mind.notices.retain(|notice| notice.who != author);
+        mind.pending.retain(|news| news.speaker != Some(author));
+        mind.pending.iter_mut().for_each(|news| news.draft.prose.blank(author));
+        mind.missed.last.iter_mut().for_each(|gist| gist.prose.blank(author));
     }
 }

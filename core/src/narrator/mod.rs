@@ -14,13 +14,15 @@ mod pacing;
 mod page;
 mod prose;
 mod refusals;
+mod sample;
 mod speech;
 
 pub(crate) use compose::flush;
 pub use mind::Receipt;
-pub(crate) use mind::{Mind, give_up_pending, take_back};
+pub(crate) use mind::{Mind, forget, give_up_pending, take_back};
 pub(crate) use pacing::narrate;
-pub use prose::{Prose, Quote};
+pub use prose::{BLANK, Prose, Quote};
+pub use sample::introduction;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub(crate) use speech::speech_segments;
@@ -47,6 +49,14 @@ pub struct OutgoingText {
     pub receipt: Receipt,
 }
 
+impl OutgoingText {
+    /// Blanks all that `author` wrote, their name included.
+    pub fn forget(&mut self, author: PlayerId) {
+        self.prose.blank(author);
+        self.receipt.forget(author);
+    }
+}
+
 /// Why a text was sent, the most pressing first.
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
@@ -59,6 +69,8 @@ pub enum TextKind {
     Reply,
     News,
     Speech,
+    /// From staff, to many players at once.
+    Broadcast,
     /// The start or end of a day or of the game, which everyone gets at once.
     Day,
 }

@@ -225,6 +225,14 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
         Happening::Blocked { other } => {
             Story::vital(page.player(*other).say(Wording::Blocked), Topic::Bare, TextKind::Safety)
         }
+        Happening::StaffBroadcast { text } => {
+            let story = Story::vital(Prose::plain(text).into(), Topic::Bare, TextKind::Broadcast);
+            if game.players[reader].is_active() {
+                story
+            } else {
+                Story { pace: Pace::AtOnce, ..story }
+            }
+        }
         Happening::StaffWrote { text } => {
             Story::vital(Prose::plain(text).into(), Topic::Bare, TextKind::Staff)
         }
@@ -236,7 +244,11 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
 pub fn recap(page: Page<'_>, pace: Pace) -> Option<Story> {
     let last = page.mind().missed.last.as_ref().map(|gist| Draft::from(gist.prose.clone()));
     let last = last.map_or_else(Draft::default, |last| page.piece(&last).say(Wording::LastMissed));
-    let draft = then(page, with_missed(page, Draft::default()), last);
+    // A recap is a courtesy, so it gives up its count, and then its quotation, before it adds a segment.
+    let count = with_missed(page, Draft::default());
+    let fits = |it: &Draft| sms::segments(it.prose.as_str()) <= page.edition.grammar.segments;
+    let draft =
+        [then(page, count.clone(), last.clone()), last].into_iter().find(fits).unwrap_or(count);
     (!draft.prose.is_empty()).then(|| Story::new(draft, Topic::Recap, pace))
 }
 

@@ -13,7 +13,7 @@ const MOST_NOTICES: usize = 6;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Notice {
-    who: PlayerId,
+    pub(super) who: PlayerId,
     seen: Seen,
 }
 

@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::ids::PlayerId;
 use crate::sms;
 
+/// What stands for the words of someone who has been erased.
+pub const BLANK: &str = "[...]";
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Prose {
     text: String,
@@ -44,20 +47,29 @@ impl Prose {
         &self.quotes
     }
 
-    /// The same, with `mark` wherever `author`'s words stood.
-    pub fn without(&self, author: PlayerId, mark: &str) -> Self {
-        let (mut blanked, mut done) = (Self::default(), 0);
+    pub fn is_quoting(&self, author: PlayerId) -> bool {
+        self.quotes.iter().any(|quote| quote.author == author)
+    }
+
+    pub fn blank(&mut self, author: PlayerId) {
+        *self = self.requoted(|by, _| (by == author).then(|| BLANK.into()));
+    }
+
+    /// The same, with other words wherever `stand_in` gives some for a quote.
+    pub fn requoted(&self, stand_in: impl Fn(PlayerId, &str) -> Option<String>) -> Self {
+        let (mut changed, mut done) = (Self::default(), 0);
         let part = |bytes: Range<usize>| self.text.get(bytes).unwrap_or_default();
         for quote in &self.quotes {
-            blanked.push(part(done..quote.bytes.start));
-            match quote.author == author {
-                true => blanked.push(mark),
-                false => blanked.append(&Self::by(quote.author, part(quote.bytes.clone()))),
+            changed.push(part(done..quote.bytes.start));
+            let words = part(quote.bytes.clone());
+            match stand_in(quote.author, words) {
+                Some(other) => changed.push(&other),
+                None => changed.append(&Self::by(quote.author, words)),
             }
             done = quote.bytes.end;
         }
-        blanked.push(part(done..self.text.len()));
-        blanked
+        changed.push(part(done..self.text.len()));
+        changed
     }
 
     pub(super) fn push(&mut self, text: &str) {
@@ -128,7 +140,9 @@ mod tests {
         prose.append(&Prose::by(bo, "Bo"));
         prose.capitalise(0);
         assert_eq!(prose.as_str(), "Ada greets Bo");
-        assert_eq!(prose.without(ada, "...").as_str(), "... greets Bo");
-        assert_eq!(prose.without(ada, "?").without(bo, "?").as_str(), "? greets ?");
+        prose.blank(ada);
+        assert_eq!(prose.as_str(), "[...] greets Bo");
+        prose.blank(bo);
+        assert_eq!(prose.as_str(), "[...] greets [...]");
     }
 }

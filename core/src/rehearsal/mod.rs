@@ -15,7 +15,7 @@ use serde::Deserialize;
 use tally::Tally;
 
 use crate::bots::{Deed, Troupe};
-use crate::game::{Game, Input, Outcome, Setup, StaffAction, Thrift};
+use crate::game::{Game, Input, Outcome, Record, Setup, StaffAction, Thrift};
 use crate::ids::{PlayerId, ScheduleId};
 use crate::time::{Calendar, CalendarError, WallTime, Zone};
 use crate::town::Release;
@@ -23,7 +23,7 @@ use crate::town::Release;
 pub const MOST_PLAYERS: u32 = 100_000;
 
 /// A Monday at midnight, in UTC. A rehearsal has no use for the real date, and must not depend on it.
-const START: WallTime = WallTime(1_803_859_200_000);
+const START: WallTime = WallTime(1_740_960_000_000);
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default)]
@@ -102,6 +102,11 @@ impl Rehearsal {
 
     pub fn game(&self) -> &Game {
         &self.game
+    }
+
+    /// For a host that stores the game as it goes.
+    pub fn take_changes(&mut self) -> Vec<Record> {
+        self.game.take_changes()
     }
 
     /// How much of the story has been told, in thousandths.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Calendar, GameTime, OpenTime, Span, WallTime};
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
     Closed { since: WallTime, reopens: Option<WallTime> },

@@ -10,7 +10,19 @@ const DAY: i64 = Span::DAY.millis();
 const EPOCH: Date = Date::constant(1970, 1, 1);
 
 /// A date in the venue, as days since 1970.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Default,
+    Serialize,
+    Deserialize,
+    schemars::JsonSchema,
+)]
 pub struct LocalDay(i64);
 
 impl LocalDay {
@@ -38,7 +50,7 @@ impl From<Date> for LocalDay {
 }
 
 /// Offsets from UTC in milliseconds. The default is UTC itself.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Zone {
     first: i64,
     changes: Vec<(WallTime, i64)>,
@@ -72,6 +84,14 @@ impl Zone {
         let before = by_offset_near(WallTime(local) - Span::DAY);
         let after = by_offset_near(WallTime(local) + Span::DAY);
         [before, after].into_iter().find(|&at| self.local(at) == local).unwrap_or(before)
+    }
+
+    /// The first moment after `after` at which the clocks show `time`.
+    pub fn next(&self, time: TimeOfDay, after: WallTime) -> WallTime {
+        let today = self.day(after);
+        Some(self.at(today, time))
+            .filter(|&at| at > after)
+            .unwrap_or_else(|| self.at(today.next(), time))
     }
 
     fn local(&self, at: WallTime) -> i64 {

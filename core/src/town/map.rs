@@ -63,7 +63,28 @@ impl Default for Map {
     }
 }
 
+/// A kind of ground, as every picture of the town draws it.
+pub struct Layer<'a> {
+    /// Its class in the style sheets.
+    pub name: &'static str,
+    pub outlines: &'a [Outline],
+}
+
 impl Map {
+    /// From the bottom up.
+    pub fn layers(&self) -> [Layer<'_>; 7] {
+        [
+            ("sand", &self.sand),
+            ("green", &self.greens),
+            ("water", &self.water),
+            ("street", &self.streets),
+            ("path", &self.paths),
+            ("railway", &self.railways),
+            ("block", &self.blocks),
+        ]
+        .map(|(name, outlines)| Layer { name, outlines })
+    }
+
     pub fn footprint(&self, destination: &DestinationId) -> Option<&Footprint> {
         self.footprints.iter().find(|footprint| footprint.destination == *destination)
     }
@@ -108,4 +129,25 @@ pub struct Footprint {
 
 fn usual_size() -> u16 {
     100
+}
+
+impl Footprint {
+    /// On a map for a page or a card, as in `map.css`.
+    pub const LABEL_HEIGHT: f64 = 36.0;
+
+    /// Its silhouette, or a plain house if it has not been drawn.
+    pub fn shape(&self) -> &str {
+        self.silhouette.as_ref().map_or("M15 100V50L50 18L85 50V100H60V70H40V100Z", |it| &it.0)
+    }
+
+    /// The SVG transform that stands its shape on the table.
+    pub fn transform(&self) -> String {
+        let ([x, y], size) = (self.at.map(f64::from), f64::from(self.size));
+        format!("translate({} {}) scale({})", x - size / 2.0, y - size / 2.0, size / 100.0)
+    }
+
+    /// The middle of its label, for letters of this height.
+    pub fn label_at(&self, height: f64) -> [f64; 2] {
+        [self.at[0].into(), f64::from(self.at[1]) + f64::from(self.size) / 2.0 + 0.75 * height]
+    }
 }

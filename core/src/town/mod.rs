@@ -32,7 +32,7 @@ pub use edition::{Edition, Translation};
 pub use effect::{Audience, Effect, EffectRef, Source};
 pub use load::{Bases, Loaded, MAX_FILE_BYTES, SourceFile, decode, load, read_settings, set_field};
 pub use local_event::LocalEvent;
-pub use map::{Footprint, Map, Millimetres, Outline};
+pub use map::{Footprint, Layer, Map, Millimetres, Outline};
 pub use mission::{Conditions, Criterion, Ending, Mission, Trigger};
 pub use one_or_many::OneOrMany;
 pub use problem::{Problem, Severity};
@@ -132,6 +132,14 @@ pub struct Figurine {
     /// Its shape, in a box of 100 by 100.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub silhouette: Option<Outline>,
+}
+
+impl Figurine {
+    /// The silhouette of `figurine`, or a pawn for want of one.
+    pub fn shape(figurine: Option<&Self>) -> &str {
+        let pawn = "M50 8a13 13 0 1 0 .1 0zM38 38h24l7 52H31zM22 93h56v7H22z";
+        figurine.and_then(|it| it.silhouette.as_ref()).map_or(pawn, |it| &it.0)
+    }
 }
 
 /// Asked at registration. A template quotes the answer with `{you.answer.ID}`.

@@ -72,10 +72,14 @@ fn the_bundled_town_makes_a_good_month_for_a_thousand() {
         found.stories.iter().map(|story| story.temperament).collect::<BTreeSet<_>>().len(),
         5
     );
+    // Only speech that is gathered from several players may share a longer text.
     assert_eq!(
-        texts.iter().map(|(_, text)| text.as_str()).find(|text| sms::segments(text) > 1
-            || text.contains(['{', '}'])
-            || text.contains("  ")),
+        texts
+            .iter()
+            .map(|(_, text)| text.as_str())
+            .find(|text| (sms::segments(text) > 1 && text.matches('"').count() < 4)
+                || text.contains(['{', '}'])
+                || text.contains("  ")),
         None
     );
 }
@@ -97,7 +101,10 @@ fn each_player_of_a_bilingual_town_reads_their_own_language() {
     assert!(german.len() > 100 && found.missions.iter().all(|it| it.won > 0));
     // What other players wrote is passed on as they wrote it.
     let told = german.iter().map(|text| text.requoted(|_, _| Some(String::new())));
-    assert_eq!(told.into_iter().find(|it| ["You ", " the "].iter().any(|word| it.as_str().contains(word))), None);
+    assert_eq!(
+        told.into_iter().find(|it| ["You ", " the "].iter().any(|word| it.as_str().contains(word))),
+        None
+    );
 }
 
 #[test]
@@ -120,7 +127,10 @@ fn a_budget_needs_the_least_thrift_that_keeps_within_it() {
         (budget.thrift_needed, budget.steps[0].players_carried),
         (Some(Thrift::NoClosingTexts), 19)
     );
-    assert!(budget.steps.is_sorted_by(|more, less| more.segments_out > less.segments_out), "{budget:?}");
+    assert!(
+        budget.steps.is_sorted_by(|more, less| more.segments_out > less.segments_out),
+        "{budget:?}"
+    );
 }
 
 #[test]

@@ -1,14 +1,21 @@
 //! `figurines demo`.
 
 use anyhow::{Context, Result};
-use serde_json::json;
+use figurines_core::api::{Role, word_for};
+use serde_json::Value;
 
 use crate::host::{Host, system_clock};
-use crate::settings::Settings;
-use crate::store::Store;
+use crate::settings::{Gateway, Settings, SignUp};
+use crate::store::{PassKind, Store};
 use crate::{crowd, serving, towns};
 
 const SCHEDULE: &str = "demo";
+/// Each link's key in JSON, its title, and whom it signs in.
+const PAGES: [(&str, &str, Role); 3] = [
+    ("join", "Sign-up desk", Role::Kiosk),
+    ("operate", "Console", Role::Admin),
+    ("board", "Board", Role::Projector),
+];
 
 #[derive(Debug, clap::Args)]
 pub struct Demo {
@@ -29,20 +36,37 @@ impl Demo {
             };
         let folder = tempfile::tempdir().context("cannot make a temporary folder for the demo")?;
         let (store, clock) = (Store::in_folder(folder.path()).await?, system_clock());
-        let settings = Settings { schedule: Some(SCHEDULE.into()), ..Settings::default() };
+        let settings = Settings {
+            schedule: Some(SCHEDULE.into()),
+            region: Some("GB".into()),
+            demo: true,
+            sign_up: SignUp { minors: true, ..SignUp::default() },
+            // From a range that is kept for fiction.
+            gateway: Gateway { from: Some("+447700900000".into()), ..Gateway::default() },
+            ..Settings::default()
+        };
         let troupe =
             crowd::rehearse_the_morning(&store, &settings, towns::release(None)?, clock()).await?;
-        let (host, engine) = Host::take_over(store, clock).await?;
-
-        let (link, town) = (serving::link(&listener)?, &*engine.game().release().town.about.name);
-        let (home, board) = (format!("{link}/"), format!("{link}/board"));
+        let (host, engine) = Host::take_over(store, settings, clock).await?;
+        let link = serving::link(&listener)?;
+        let mut links = vec![("home", "Join and play", format!("{link}/"))];
+        for (key, title, role) in PAGES {
+            let account =
+                host.store().add_account(&format!("Demo {}", word_for(role)), role).await?;
+            let token = host
+                .store()
+                .issue(PassKind::Link, account.context("no account")?.id.0, host.now())
+                .await?;
+            links.push((key, title, format!("{link}/enter/{}", token.as_str())));
+        }
         if self.json {
-            println!("{}", json!({ "home": home, "board": board }));
+            println!("{}", Value::from_iter(links.into_iter().map(|(key, _, link)| (key, link))));
         } else {
-            println!("{town} is open.\n\n  Join and play  {home}\n  The board      {board}\n");
-            println!("Ctrl-C ends the demo, and nothing of it is kept.");
+            println!("{} is open.\n", &*engine.game().release().town.about.name);
+            links.iter().for_each(|(_, title, link)| println!("  {title:16} {link}"));
+            println!("\nCtrl-C ends the demo, and nothing of it is kept.");
         }
         tokio::spawn(crowd::keep_lively(host.clone(), troupe));
-        serving::run(host, engine, &settings.gateway, listener).await
+        serving::run(host, engine, listener).await
     }
 }

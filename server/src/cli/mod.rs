@@ -1,5 +1,6 @@
 //! The command line.
 
+mod accounts;
 mod check;
 mod demo;
 mod explain;
@@ -13,6 +14,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
+use crate::store::Store;
+
 const USUAL_ADDRESS: &str = "127.0.0.1:8080";
 
 /// Stages a slow, shared story by text message, around a model town.
@@ -23,6 +26,8 @@ pub enum Cli {
     Demo(demo::Demo),
     /// Stage a run that is kept in a data folder
     Serve(serve::Serve),
+    /// List, invite, reset and disable staff and displays
+    Accounts(accounts::Accounts),
     /// Write a small, commented town to start from
     New(new::New),
     /// Find all that is wrong with a town
@@ -35,11 +40,46 @@ pub enum Cli {
     Rehearse(rehearse::Rehearse),
 }
 
+/// Where a run is kept.
+#[derive(Debug, clap::Args)]
+struct Place {
+    /// The folder of figurines.toml and the database
+    #[arg(long, value_name = "DIR")]
+    data: std::path::PathBuf,
+    /// The run is in PostgreSQL, in place of SQLite in the data folder
+    #[arg(long, value_name = "URL", env = "FIGURINES_DATABASE_URL", hide_env_values = true)]
+    database_url: Option<String>,
+}
+
+impl Place {
+    async fn open(&self) -> Result<Store> {
+        match &self.database_url {
+            Some(url) => Store::on_postgres(url).await,
+            None => Store::in_folder(&self.data).await,
+        }
+    }
+
+    /// For commands that have no use for an empty database.
+    async fn open_run(&self) -> Result<Store> {
+        let missing = || {
+            format!("there is no run in {}; start one with `figurines serve`", self.data.display())
+        };
+        anyhow::ensure!(
+            self.database_url.is_some() || self.data.join(Store::FILE).exists(),
+            missing()
+        );
+        let store = self.open().await?;
+        anyhow::ensure!(store.has_run().await?, missing());
+        Ok(store)
+    }
+}
+
 impl Cli {
     pub fn run(self) -> Result<ExitCode> {
         match self {
             Self::Demo(demo) => as_a_server(demo.run()),
             Self::Serve(serve) => as_a_server(serve.run()),
+            Self::Accounts(accounts) => as_a_server(accounts.run()),
             Self::Rehearse(rehearse) => rehearse.run(&mut stdout()).map(|()| ExitCode::SUCCESS),
             Self::New(new) => new.run(&mut stdout()).map(|()| ExitCode::SUCCESS),
             Self::Check(check) => check.run(&mut stdout()),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use figurines_core::api::Direction;
-use figurines_core::game::{Game, Input, Outcome};
+use figurines_core::game::{Input, Outcome};
 use figurines_core::ids::PlayerId;
 use figurines_core::rehearsal::{Budget, Findings, MOST_PLAYERS, Plan, Rehearsal};
 use figurines_core::time::{Span, WallTime};
@@ -15,8 +15,10 @@ use figurines_core::town::Release;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
+use crate::crowd::Recorder;
 use crate::report::{self, Report};
-use crate::towns;
+use crate::store::Store;
+use crate::{serving, towns};
 
 const USUAL_REPORT: &str = "rehearsal.html";
 /// How much of the run is played between two looks at the progress bar.
@@ -55,6 +57,9 @@ pub struct Rehearse {
     /// Write every text to this file, as a line of JSON
     #[arg(long, value_name = "FILE")]
     texts: Option<PathBuf>,
+    /// Leave the finished run in this new data folder, for `figurines serve`
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
 }
 
 fn amount(text: &str) -> Result<f64, String> {
@@ -90,7 +95,8 @@ impl Rehearse {
             stories: self.story.iter().copied().map(PlayerId).collect(),
             ..Plan::default()
         };
-        let findings = rehearse(&release, &plan, "Rehearsing", self.texts.as_deref())?;
+        let findings =
+            rehearse(&release, &plan, "Rehearsing", self.texts.as_deref(), self.data.as_deref())?;
         let budget = self.budget.map(|money| {
             Budget::weigh((money / self.price) as u64, |thrift| match thrift == plan.thrift {
                 true => Ok(findings.clone()),
@@ -99,6 +105,7 @@ impl Rehearse {
                     &Plan { thrift, ..plan.clone() },
                     report::thrift_in_words(thrift),
                     None,
+                    None,
                 ),
             })
         });
@@ -106,7 +113,7 @@ impl Rehearse {
 
         let path = self.report.or_else(|| (!self.json).then(|| USUAL_REPORT.into()));
         if let Some(path) = &path {
-            std::fs::write(path, report.page()?)
+            std::fs::write(path, report.page())
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
         match path.filter(|_| !self.json) {
@@ -124,17 +131,14 @@ fn rehearse(
     plan: &Plan,
     label: &'static str,
     texts: Option<&Path>,
+    data: Option<&Path>,
 ) -> Result<Findings> {
     let mut rehearsal = Rehearsal::new(release.clone(), plan)?;
     let cannot_write = || format!("cannot write {}", texts.unwrap_or(Path::new("")).display());
     let mut file =
         texts.map(File::create).transpose().with_context(cannot_write)?.map(BufWriter::new);
+    let mut keeper = data.map(|folder| Keeper::new(folder, release, plan)).transpose()?;
     let mut written = Ok(());
-    let mut observe = |_: &Game, at: WallTime, input: Input, outcome: Outcome| {
-        if let (Some(file), Ok(())) = (&mut file, &written) {
-            written = write_texts(file, at, &input, &outcome);
-        }
-    };
     // It is drawn only on a terminal.
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} to go")?;
     let bar = ProgressBar::new(1_000)
@@ -142,15 +146,64 @@ fn rehearse(
         .with_message(label)
         .with_finish(ProgressFinish::AndClear);
     let mut until = rehearsal.game().now();
-    while rehearsal.play_until(until, &mut observe) {
+    loop {
+        let has_more = rehearsal.play_until(until, &mut |_, at, input, outcome| {
+            if let (Some(file), Ok(())) = (&mut file, &written) {
+                written = write_texts(file, at, &input, &outcome);
+            }
+            if let Some(keeper) = &mut keeper {
+                keeper.recorder.add(at, input, outcome);
+            }
+        });
+        if let Some(keeper) = keeper.as_mut().filter(|it| it.recorder.is_full() || !has_more) {
+            keeper.keep(&mut rehearsal, has_more)?;
+        }
+        if !has_more {
+            break;
+        }
         bar.set_position(rehearsal.progress());
         until = until + STRIDE;
     }
-    let findings = rehearsal.finish(&mut observe);
+    let findings = rehearsal.finish(&mut |_, _, _, _| {});
     written
         .and_then(|()| file.map_or(Ok(()), |mut file| file.flush()))
         .with_context(cannot_write)?;
     Ok(findings)
+}
+
+/// Puts a rehearsal into a data folder.
+struct Keeper {
+    runtime: tokio::runtime::Runtime,
+    store: Store,
+    recorder: Recorder,
+    _lock: File,
+}
+
+impl Keeper {
+    fn new(folder: &Path, release: &Arc<Release>, plan: &Plan) -> Result<Self> {
+        let (_lock, runtime) = (serving::lock(folder)?, tokio::runtime::Runtime::new()?);
+        let (mut game, _) = Rehearsal::new(release.clone(), plan)?.hand_over();
+        let store = runtime.block_on(async {
+            let store = Store::in_folder(folder).await?;
+            anyhow::ensure!(
+                !store.has_run().await?,
+                "{} holds a run already; name a new folder",
+                folder.display()
+            );
+            store.create_run(&mut game).await?;
+            Ok(store)
+        })?;
+        Ok(Self { runtime, store, recorder: Recorder::default(), _lock })
+    }
+
+    fn keep(&mut self, rehearsal: &mut Rehearsal, has_more: bool) -> Result<()> {
+        let records = if has_more { Vec::new() } else { rehearsal.take_changes() };
+        self.runtime.block_on(self.recorder.store(&self.store, records, rehearsal.game().now()))?;
+        if !has_more {
+            self.runtime.block_on(self.store.close());
+        }
+        Ok(())
+    }
 }
 
 fn write_texts(

@@ -1,16 +1,33 @@
 //! How a request fails. The sender's mistakes are named; the server's own are only logged.
 
 use axum::Json;
-use axum::extract::rejection::JsonRejection;
+use axum::extract::rejection::{JsonRejection, QueryRejection};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use figurines_core::api::ApiError;
-use figurines_core::game::Rejection;
+use figurines_core::game::{RegistrationError, Rejection};
+
+use crate::accounts::Refusal;
+use crate::address::NotANumber;
+
+pub type Answer<T> = Result<T, Failure>;
 
 #[derive(Debug)]
 pub struct Failure(StatusCode, ApiError);
 
 impl Failure {
+    pub fn status(&self) -> StatusCode {
+        self.0
+    }
+
+    pub fn not_found(message: &str) -> Self {
+        Self::new(StatusCode::NOT_FOUND, message)
+    }
+
+    pub fn conflict(why: impl ToString) -> Self {
+        Self::new(StatusCode::CONFLICT, sentence(why))
+    }
+
     pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
         Self(status, ApiError { message: message.into(), field: None })
     }
@@ -25,6 +42,13 @@ impl Failure {
 
 impl From<anyhow::Error> for Failure {
     fn from(error: anyhow::Error) -> Self {
+        match error.downcast_ref::<Refusal>() {
+            Some(it @ (Refusal::Name | Refusal::NameTaken)) => {
+                return Self::in_field("name", it.to_string());
+            }
+            Some(refusal) => return Self::conflict(refusal),
+            None => {}
+        }
         tracing::error!("a request failed: {error:#}");
         Self::new(
             StatusCode::SERVICE_UNAVAILABLE,
@@ -48,13 +72,38 @@ impl From<JsonRejection> for Failure {
 impl From<Rejection> for Failure {
     fn from(rejection: Rejection) -> Self {
         match rejection {
-            Rejection::Registration(error) => Self::in_field(error.field(), error.to_string()),
-            Rejection::Ended => {
-                Self::new(StatusCode::CONFLICT, "The day is over, so nobody else can join.")
-            }
-            other => Self::new(StatusCode::CONFLICT, other.to_string()),
+            Rejection::Registration(error) => error.into(),
+            Rejection::TextOutOfRange => Self::in_field("text", sentence(rejection)),
+            Rejection::HealthOutOfRange => Self::in_field("health", sentence(rejection)),
+            Rejection::TimeOutOfRange => Self::in_field("until", sentence(rejection)),
+            other => Self::conflict(other),
         }
     }
+}
+
+impl From<RegistrationError> for Failure {
+    fn from(error: RegistrationError) -> Self {
+        Self(StatusCode::UNPROCESSABLE_ENTITY, error.into())
+    }
+}
+
+impl From<NotANumber> for Failure {
+    fn from(error: NotANumber) -> Self {
+        Self::in_field("number", error.to_string())
+    }
+}
+
+impl From<QueryRejection> for Failure {
+    fn from(rejection: QueryRejection) -> Self {
+        Self::new(rejection.status(), rejection.body_text())
+    }
+}
+
+/// An error's clause, with its capital and its stop.
+pub fn sentence(clause: impl ToString) -> String {
+    let clause = clause.to_string();
+    let mut letters = clause.trim_end_matches('.').chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }
 
 impl IntoResponse for Failure {

@@ -15,9 +15,12 @@ const TAG: &str = concat!("\"", env!("FIGURINES_PAGES_TAG"), "\"");
 pub const ARE_BUILT: bool = cfg!(bundles);
 
 pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Response {
-    let name = match uri.path() {
-        "/" => "app.html",
-        "/board" | "/board/" => "board.html",
+    let name = match uri.path().trim_end_matches('/') {
+        "" => "app.html",
+        "/board" => "board.html",
+        "/join" => "join.html",
+        "/operate" | "/sign-in" | "/invitation" => "staff.html",
+        path if path.starts_with("/operate/") => "staff.html",
         path => path.strip_prefix("/assets/").unwrap_or_default(),
     };
     let Some(file) = PAGES.get_file(name).filter(|_| matches!(method, Method::GET | Method::HEAD))

@@ -1,38 +1,49 @@
 //! The simulator: a gateway whose phones are drawn on a page.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use axum::Json;
 use axum::extract::State;
 use axum::extract::rejection::JsonRejection;
-use axum::http::{HeaderMap, StatusCode, header};
-use figurines_core::api::{Join, Joined, PhoneKey, PhoneView, SimulatedText, TownClock};
+use figurines_core::api::{
+    Access, Delivery, Join, Joined, PhoneView, ReadPhone, SIMULATOR, Simulate, SimulatedText,
+    TownClock,
+};
 use figurines_core::game::{Registration, Status};
 use figurines_core::ids::PlayerId;
 use figurines_core::parser::MAX_TEXT_LENGTH;
 
-use super::Failure;
+use super::{Answer, Api, Caller, Failure, Route};
+use crate::address::Address;
 use crate::host::Host;
+use crate::inbound::{self, Sender};
+use crate::store::Act;
 
 /// A phone shows this many of its latest texts.
 const MOST_LINES: u32 = 200;
 const MAX_ID_LENGTH: usize = 64;
 
-pub async fn join(
-    State(host): State<Host>,
-    body: Result<Json<Join>, JsonRejection>,
-) -> Result<Json<Joined>, Failure> {
-    let Json(Join { phone, registration }) = body?;
-    let registration = Registration { is_staff: false, ..registration };
-    // What can be refused at once is never written down.
-    let release = host.ask(|game| game.release().clone()).await?;
-    registration.profile(&release).map_err(figurines_core::game::Rejection::from)?;
-    Ok(Json(Joined { player: host.admit(&(&phone).into(), registration).await?? }))
+pub fn routes(api: &mut Api) {
+    let route = Route::post(
+        SIMULATOR,
+        Access::Demo,
+        "Send a text from a simulated phone. It is on disk once this answers.",
+    );
+    api.call(join).call(read).call(simulate).add(route.takes::<SimulatedText>(), receive);
 }
 
-pub async fn receive(
+async fn join(host: Host, _: Caller, Join { phone, registration }: Join) -> Answer<Joined> {
+    let registration = Registration { is_staff: false, ..registration };
+    // What can be refused at once is never written down.
+    registration.profile(&*host.release().await?)?;
+    Ok(Joined {
+        player: host.admit(&host.store().add_simulated(&phone).await?, registration).await??,
+    })
+}
+
+async fn receive(
     State(host): State<Host>,
     body: Result<Json<SimulatedText>, JsonRejection>,
-) -> Result<(), Failure> {
+) -> Answer<Json<()>> {
     let Json(SimulatedText { id, from, text }) = body?;
     if !(1..=MAX_ID_LENGTH).contains(&id.len())
         || !id.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'-')
@@ -42,42 +53,43 @@ pub async fn receive(
             format!("An id is up to {MAX_ID_LENGTH} letters, digits and dashes."),
         ));
     }
-    if text.chars().count() > MAX_TEXT_LENGTH {
-        return Err(Failure::in_field(
-            "text",
-            format!("A text can have up to {MAX_TEXT_LENGTH} characters."),
-        ));
+    check_length(&text)?;
+    match inbound::receive(&host, &Address::simulated(&from), &id, text).await? {
+        Sender::Stranger => Err(stranger()),
+        _ => Ok(Json(())),
     }
-    Ok(host.receive(owner(&host, &from).await?, &id, text).await?)
 }
 
-pub async fn phone(
-    State(host): State<Host>,
-    headers: HeaderMap,
-) -> Result<Json<PhoneView>, Failure> {
-    let bearer =
-        headers.get(header::AUTHORIZATION).and_then(|it| it.to_str().ok()?.strip_prefix("Bearer "));
-    let key = bearer.and_then(|key| PhoneKey::try_from(key.to_owned()).ok());
-    let key = key.ok_or_else(|| {
-        Failure::new(StatusCode::UNAUTHORIZED, "Give the phone's key as a bearer token.")
-    })?;
-    Ok(Json(view(&host, owner(&host, &key).await?).await?))
+async fn simulate(
+    host: Host,
+    caller: Caller,
+    Simulate { id, number, text }: Simulate,
+) -> Answer<()> {
+    check_length(&text)?;
+    let from = Address::typed(&number, host.settings().region())?;
+    inbound::receive(&host, &from, id.as_str(), text).await?;
+    Ok(host.store().note(&Act { id, ..caller.act(&host, "sent a simulated text")? }).await?)
 }
 
-/// A stranger's text goes no further than this.
-async fn owner(host: &Host, phone: &PhoneKey) -> Result<PlayerId, Failure> {
-    let player = host.store().player_at(&phone.into()).await?;
-    player.ok_or_else(|| Failure::new(StatusCode::NOT_FOUND, "This phone has not joined the town."))
+pub fn check_length(text: &str) -> Answer<()> {
+    let too_long = || {
+        Failure::in_field("text", format!("A text can have up to {MAX_TEXT_LENGTH} characters."))
+    };
+    (text.chars().count() <= MAX_TEXT_LENGTH).then_some(()).ok_or_else(too_long)
+}
+
+async fn read(host: Host, _: Caller, ReadPhone { phone }: ReadPhone) -> Answer<PhoneView> {
+    let player = host.store().player_at(&Address::simulated(&phone)).await?.ok_or_else(stranger)?;
+    Ok(view(&host, player).await?)
+}
+
+fn stranger() -> Failure {
+    Failure::not_found("This phone has not joined the town.")
 }
 
 pub async fn view(host: &Host, player: PlayerId) -> Result<PhoneView> {
-    let (store, now) = (host.store(), host.now());
-    let mut lines =
-        [store.texts_from(player, MOST_LINES).await?, store.texts_to(player, MOST_LINES).await?]
-            .concat();
-    lines.reverse();
-    lines.sort_by_key(|line| (line.at, line.direction));
-    lines.drain(..lines.len().saturating_sub(MOST_LINES as usize));
+    let (mut lines, now) = (host.store().story(player, None, MOST_LINES).await?, host.now());
+    lines.retain(|line| line.delivery.is_none_or(|it| it == Delivery::Delivered));
     let view = host.ask(move |game| {
         let record = game.player(player)?;
         Some(PhoneView {
@@ -90,5 +102,5 @@ pub async fn view(host: &Host, player: PlayerId) -> Result<PhoneView> {
             hints: game.hints(player),
         })
     });
-    view.await?.ok_or_else(|| anyhow::anyhow!("player {player} has a phone but no record"))
+    view.await?.with_context(|| format!("player {player} has a phone but no record"))
 }

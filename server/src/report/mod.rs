@@ -1,12 +1,11 @@
 //! A rehearsal's findings, for people: a summary for the terminal, and a page with charts.
 
-mod charts;
 mod page;
 mod summary;
 
+use figurines_core::figures::{counted, grouped, money, percent, roughly};
 use figurines_core::game::Thrift;
 use figurines_core::rehearsal::{Budget, Findings};
-use figurines_core::time::Span;
 use figurines_core::town::Release;
 use serde::Serialize;
 
@@ -34,8 +33,7 @@ impl<'a> Report<'a> {
     }
 
     fn money(&self, segments: u64) -> String {
-        let cents = (segments as f64 * self.price * 100.0).round() as u64;
-        format!("{}.{:02}", grouped(cents / 100), cents % 100)
+        money(segments as f64 * self.price)
     }
 
     fn title(&self) -> String {
@@ -137,29 +135,5 @@ pub fn thrift_in_words(thrift: Thrift) -> &'static str {
         Thrift::HalfCap => "Half the daily cap",
         Thrift::QuarterCap => "A quarter of the cap",
         Thrift::CapOfOne => "A cap of one text",
-    }
-}
-
-fn grouped(number: impl Into<u64>) -> String {
-    match number.into() {
-        number @ ..1_000 => number.to_string(),
-        number => format!("{},{:03}", grouped(number / 1_000), number % 1_000),
-    }
-}
-
-fn counted(number: impl Into<u64>, noun: &str) -> String {
-    let number = number.into();
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
-}
-
-fn percent(part: u64, whole: u64) -> String {
-    format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64)
-}
-
-fn roughly(span: Span) -> String {
-    match span.millis() / 1_000 {
-        seconds @ ..90 => format!("{seconds} s"),
-        seconds @ ..7_200 => format!("{} min", (seconds + 30) / 60),
-        seconds => format!("{:.1} hours", seconds as f64 / 3_600.0),
     }
 }

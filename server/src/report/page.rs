@@ -1,15 +1,16 @@
 //! The report as one HTML file that needs nothing else, not even a script.
 
-use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use figurines_core::api::Direction;
 use figurines_core::rehearsal::{HourFigures, Met, Story};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::charts::{Tone, bars};
 use super::{Report, counted, grouped, percent, thrift_in_words};
+use crate::markup::bars;
+use figurines_core::charts::Tone;
 
-const STYLES: [&str; 3] = [
+const STYLES: [&str; 4] = [
+    include_str!("../../../style/charts.css"),
     include_str!("../../../style/tokens.css"),
     include_str!("../../../style/base.css"),
     include_str!("../../../style/report.css"),
@@ -37,7 +38,7 @@ const KINDS: [(&str, &str); 7] = [
 ];
 
 impl Report<'_> {
-    pub fn page(&self) -> Result<String> {
+    pub fn page(&self) -> String {
         let (found, town) = (&self.found, &*self.release.town.about.name);
         let fonts = FONTS.map(|(family, weight, bytes)| {
             let data = BASE64_STANDARD.encode(bytes);
@@ -68,23 +69,23 @@ impl Report<'_> {
                             p { (self.title()) ". Seed " (found.seed) ", digest " (found.digest) ". Every player is a bot, so these are forecasts." }
                             ul.headlines { @for (figure, meaning) in headlines { li { b { (figure) } (meaning) } } }
                         }
-                        (self.texts()?) (self.health()?) (self.content()) (self.missions()) (self.places()?) (self.stories())
+                        (self.texts()) (self.health()) (self.content()) (self.missions()) (self.places()) (self.stories())
                     }
                 }
             }
         };
-        Ok(page.into_string())
+        page.into_string()
     }
 
-    fn by_hour(&self, title: &str, tone: Tone, figure: fn(&HourFigures) -> u64) -> Result<Markup> {
+    fn by_hour(&self, title: &str, tone: Tone, figure: fn(&HourFigures) -> u64) -> Markup {
         let hours = &self.found.hours;
         let label = |at: usize| hours.get(at).map(|hour| hour.from.to_string()).unwrap_or_default();
         bars(title, tone, &hours.iter().map(figure).collect::<Vec<_>>(), label)
     }
 
-    fn texts(&self) -> Result<Markup> {
+    fn texts(&self) -> Markup {
         let found = &self.found;
-        Ok(html! {
+        html! {
             section {
                 h2 { "Texts and the bill" }
                 p { (self.texts_sentence()) }
@@ -102,28 +103,28 @@ impl Report<'_> {
                     }
                 }
                 .charts {
-                    (self.by_hour("Texts to players, by town hour", Tone::Sea, |hour| hour.texts_out)?)
-                    (self.by_hour("Texts from players, by town hour", Tone::Sea, |hour| hour.texts_in)?)
-                    (bars("Player-days, by the texts that they brought", Tone::Sea, &found.player_days_by_texts, |texts| texts.to_string())?)
-                    (bars("Texts, by how full they are", Tone::Sea, &found.texts_by_fullness, |tenth| format!("{}-{}%", 10 * tenth, 10 * tenth + 10))?)
+                    (self.by_hour("Texts to players, by town hour", Tone::Sea, |hour| hour.texts_out))
+                    (self.by_hour("Texts from players, by town hour", Tone::Sea, |hour| hour.texts_in))
+                    (bars("Player-days, by the texts that they brought", Tone::Sea, &found.player_days_by_texts, |texts| texts.to_string()))
+                    (bars("Texts, by how full they are", Tone::Sea, &found.texts_by_fullness, |tenth| format!("{}-{}%", 10 * tenth, 10 * tenth + 10)))
                 }
             }
-        })
+        }
     }
 
-    fn health(&self) -> Result<Markup> {
-        Ok(html! {
+    fn health(&self) -> Markup {
+        html! {
             section {
                 h2 { "Health" }
                 p { (self.health_sentence()) }
                 .charts {
-                    (self.by_hour("Players in town", Tone::Sea, |hour| hour.playing.into())?)
-                    (self.by_hour("Their mean health", Tone::Sea, |hour| hour.mean_health.into())?)
-                    (self.by_hour("Incapacitated at the end of the hour", Tone::Signal, |hour| hour.incapacitated.into())?)
-                    (self.by_hour("Deaths", Tone::Signal, |hour| hour.deaths.into())?)
+                    (self.by_hour("Players in town", Tone::Sea, |hour| hour.playing.into()))
+                    (self.by_hour("Their mean health", Tone::Sea, |hour| hour.mean_health.into()))
+                    (self.by_hour("Incapacitated at the end of the hour", Tone::Signal, |hour| hour.incapacitated.into()))
+                    (self.by_hour("Deaths", Tone::Signal, |hour| hour.deaths.into()))
                 }
             }
-        })
+        }
     }
 
     fn content(&self) -> Markup {
@@ -172,7 +173,7 @@ impl Report<'_> {
         }
     }
 
-    fn places(&self) -> Result<Markup> {
+    fn places(&self) -> Markup {
         let found = &self.found;
         let mut crowding: Vec<_> = found.crowding.iter().collect();
         crowding.sort_by_key(|it| std::cmp::Reverse(it.most));
@@ -180,11 +181,11 @@ impl Report<'_> {
             crowding.first().map_or(1, |it| it.most),
             found.moves_by_open_hour.iter().map(|&it| it.into()),
         );
-        Ok(html! {
+        html! {
             section {
                 h2 { "Places and the table" }
                 p { (self.company_sentence()) " " (self.table_sentence()) }
-                .charts { (bars("Figurines to move, by the venue's open hour", Tone::Sea, &moves.collect::<Vec<_>>(), |hour| (hour + 1).to_string())?) }
+                .charts { (bars("Figurines to move, by the venue's open hour", Tone::Sea, &moves.collect::<Vec<_>>(), |hour| (hour + 1).to_string())) }
                 h3 { "Players at each destination: the most, and the mean" }
                 .columns {
                     @for column in crowding.chunks(crowding.len().div_ceil(2).max(1)) {
@@ -195,7 +196,7 @@ impl Report<'_> {
                     }
                 }
             }
-        })
+        }
     }
 
     fn stories(&self) -> Markup {

@@ -1,13 +1,15 @@
 //! The engine's one transaction: inputs done, records changed, events, and outgoing texts.
 
 use anyhow::{Result, ensure};
-use figurines_core::game::{Input, Outcome, Record};
+use figurines_core::api::{Delivery, word_for};
+use figurines_core::game::{Happening, Input, Outcome, Record};
 use figurines_core::ids::ReleaseId;
 use figurines_core::time::WallTime;
 use figurines_core::town::Town;
 use sqlx::AnyConnection;
 
-use super::{Entry, InputKey, Progress, Store, VERSION, player_column};
+use super::rows::{Rows, row};
+use super::{Entry, InputKey, Progress, Store, VERSION, erasure, needs, player_column};
 
 /// One entry that has been played.
 #[derive(Debug)]
@@ -27,6 +29,8 @@ pub struct Batch {
     pub records: Vec<Record>,
     /// The town that a step has published.
     pub town: Option<Town>,
+    /// Bots played it, so its texts have nowhere to go and count as delivered.
+    pub is_rehearsed: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -52,103 +56,101 @@ impl Store {
         if let Some(town) = &batch.town {
             write_release(&mut transaction, progress.release, town, progress.alive_at).await?;
         }
-        for (step, seq) in batch.steps.iter().zip(before + 1..) {
-            write_input(&mut transaction, step, seq).await?;
-            write_outcome(&mut transaction, &step.outcome, seq).await?;
-        }
+        write_inputs(&mut transaction, &batch.steps, before).await?;
+        write_outcomes(&mut transaction, batch, before).await?;
         write_records(&mut transaction, &batch.records).await?;
+        let events = Vec::from_iter(batch.steps.iter().flat_map(|step| &step.outcome.events));
+        needs::note(&mut transaction, &events).await?;
+        for event in events.into_iter().filter(|event| event.what == Happening::Erased) {
+            erasure::erase(&mut transaction, event).await?;
+        }
         Ok(transaction.commit().await?)
     }
 }
 
-async fn write_input(connection: &mut AnyConnection, step: &Step, seq: i64) -> Result<()> {
-    let Some(key) = &step.key else {
-        sqlx::query(
-            "INSERT INTO inputs (key, arrival, version, body, seq, played_at, fault, player)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
-        )
-        .bind(InputKey::step(seq).as_str())
-        .bind(step.at.0.saturating_mul(1_000))
-        .bind(VERSION)
-        .bind(serde_json::to_string(&step.entry)?)
-        .bind(seq)
-        .bind(step.at.0)
-        .bind(&step.fault)
-        .bind(player_column(step.entry.player().or(step.outcome.registered())))
-        .execute(connection)
-        .await?;
-        return Ok(());
-    };
-    let registered = player_column(step.outcome.registered());
-    sqlx::query(
-        "UPDATE inputs SET seq = $1, played_at = $2, rejection = $3, fault = $4, player = COALESCE($5, player)
-         WHERE key = $6",
-    )
-    .bind(seq)
-    .bind(step.at.0)
-    .bind(step.outcome.rejection.as_ref().map(serde_json::to_string).transpose()?)
-    .bind(&step.fault)
-    .bind(registered)
-    .bind(key.as_str())
-    .execute(&mut *connection)
-    .await?;
-    if registered.is_some() {
-        let tie = sqlx::query("UPDATE contacts SET player = $1 WHERE sign_up = $2");
-        tie.bind(registered).bind(key.as_str()).execute(connection).await?;
-    } else if matches!(step.entry, Entry::Input(Input::Register(_) | Input::SetAside(_))) {
-        sqlx::query("DELETE FROM contacts WHERE sign_up = $1")
-            .bind(key.as_str())
-            .execute(connection)
-            .await?;
+/// What came through the inbox has its row already, and keeps its body.
+async fn write_inputs(connection: &mut AnyConnection, steps: &[Step], before: i64) -> Result<()> {
+    let mut inputs = Rows::new(
+        "inputs (key, arrival, player, version, body, seq, played_at, played_game, rejection, fault)",
+        "ON CONFLICT (key) DO UPDATE SET seq = excluded.seq, played_at = excluded.played_at,
+         played_game = excluded.played_game, rejection = excluded.rejection, fault = excluded.fault,
+         player = COALESCE(excluded.player, inputs.player)",
+    );
+    for (Step { key, at, entry, outcome, fault }, seq) in steps.iter().zip(before + 1..) {
+        let registered =
+            matches!(entry, Entry::Input(Input::Register(_))).then(|| outcome.registered());
+        if let Some(key) = key.as_ref().filter(|_| registered.is_some() || fault.is_some()) {
+            // A registration that failed leaves its contact free for another try.
+            let player = player_column(registered.flatten());
+            sqlx::query("UPDATE contacts SET player = $1, input = $2 WHERE input = $3")
+                .bind(player)
+                .bind(player.map(|_| key.as_str()))
+                .bind(key.as_str())
+                .execute(&mut *connection)
+                .await?;
+        }
+        inputs.push(row![
+            key.clone().unwrap_or_else(|| InputKey::step(seq, entry)).0,
+            at.0.saturating_mul(1_000),
+            player_column(entry.player().or(registered.flatten())),
+            VERSION,
+            serde_json::to_string(entry)?,
+            seq,
+            at.0,
+            outcome.events.last().map(|event| event.game.0),
+            outcome.rejection.as_ref().map(serde_json::to_string).transpose()?,
+            fault.clone(),
+        ]);
     }
-    Ok(())
+    inputs.insert(connection).await
 }
 
-async fn write_outcome(connection: &mut AnyConnection, outcome: &Outcome, seq: i64) -> Result<()> {
-    for event in &outcome.events {
-        sqlx::query(
-            "INSERT INTO events (id, input, player, version, body) VALUES ($1, $2, $3, $4, $5)",
-        )
-        .bind(i64::try_from(event.id.0)?)
-        .bind(seq)
-        .bind(player_column(event.player))
-        .bind(VERSION)
-        .bind(serde_json::to_string(event)?)
-        .execute(&mut *connection)
-        .await?;
+async fn write_outcomes(connection: &mut AnyConnection, batch: &Batch, before: i64) -> Result<()> {
+    let mut events = Rows::new("events (id, input, player, version, body)", "");
+    let mut texts = Rows::new("outbox (id, player, version, body, at, status)", "");
+    let status = word_for(if batch.is_rehearsed { Delivery::Delivered } else { Delivery::Queued });
+    for (Step { outcome, .. }, seq) in batch.steps.iter().zip(before + 1..) {
+        for event in &outcome.events {
+            let (id, body) = (i64::try_from(event.id.0)?, serde_json::to_string(event)?);
+            events.push(row![id, seq, player_column(event.player), VERSION, body]);
+        }
+        for text in &outcome.texts {
+            let (id, body) = (i64::try_from(text.id.0)?, serde_json::to_string(text)?);
+            texts.push(row![
+                id,
+                i64::from(text.player.0),
+                VERSION,
+                body,
+                text.wall.0,
+                status.clone()
+            ]);
+        }
     }
-    for text in &outcome.texts {
-        sqlx::query("INSERT INTO outbox (id, player, version, body, status) VALUES ($1, $2, $3, $4, 'queued')")
-            .bind(i64::try_from(text.id.0)?)
-            .bind(i64::from(text.player.0))
-            .bind(VERSION)
-            .bind(serde_json::to_string(text)?)
-            .execute(&mut *connection)
-            .await?;
-    }
-    Ok(())
+    events.insert(connection).await?;
+    texts.insert(connection).await
 }
 
 pub(super) async fn write_records(
     connection: &mut AnyConnection,
     records: &[Record],
 ) -> Result<()> {
+    let mut changed = Rows::new(
+        "records (kind, id, version, body)",
+        "ON CONFLICT (kind, id) DO UPDATE SET version = excluded.version, body = excluded.body",
+    );
     for record in records {
         let (kind, id) = (record.kind.name(), i64::try_from(record.id)?);
-        let query = match &record.body {
-            Some(body) => sqlx::query(
-                "INSERT INTO records (kind, id, version, body) VALUES ($1, $2, $3, $4)
-                 ON CONFLICT (kind, id) DO UPDATE SET version = excluded.version, body = excluded.body",
-            )
-            .bind(kind)
-            .bind(id)
-            .bind(i64::from(record.version))
-            .bind(body),
-            None => sqlx::query("DELETE FROM records WHERE kind = $1 AND id = $2").bind(kind).bind(id),
-        };
-        query.execute(&mut *connection).await?;
+        match &record.body {
+            Some(body) => {
+                changed.push(row![kind.to_owned(), id, i64::from(record.version), body.clone()])
+            }
+            None => {
+                let query = sqlx::query("DELETE FROM records WHERE kind = $1 AND id = $2");
+                query.bind(kind).bind(id).execute(&mut *connection).await?;
+            }
+        }
     }
-    Ok(())
+    changed.insert(connection).await
 }
 
 pub(super) async fn write_release(

@@ -1,61 +1,151 @@
 //! The one table that ties a phone to a player.
 
-use std::fmt;
-
 use anyhow::Result;
-use figurines_core::api::PhoneKey;
+use figurines_core::api::Token;
 use figurines_core::game::{Input, Registration};
 use figurines_core::ids::PlayerId;
 
-use super::{Arrival, InputKey, Store, inbox, player_from};
+use super::{Act, Arrival, InputKey, Store, inbox, player_from};
+use crate::address::Address;
+use crate::secrets;
 
-/// Where a player's texts come from and go to. It has no `Display`, so it cannot slip into a log.
-#[derive(Clone, PartialEq)]
-pub struct Address(String);
+/// Whose an address is, before there is a player to name.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Owner(pub(super) String);
 
-impl From<&PhoneKey> for Address {
-    fn from(key: &PhoneKey) -> Self {
-        Self(format!("simulator:{}", key.as_str()))
+pub(super) const ON_DUTY: &str = "duty";
+
+impl Owner {
+    /// Whoever holds this key. The key cannot be had back from it.
+    pub fn of_key(key: &Token) -> Self {
+        Self(secrets::hash(key))
     }
-}
 
-impl fmt::Debug for Address {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Address(..)")
+    /// How staff pages name a sign-up.
+    pub fn id(&self) -> Option<Token> {
+        self.0.clone().try_into().ok()
+    }
+
+    pub fn with_id(id: &Token) -> Self {
+        Self(id.as_str().to_owned())
     }
 }
 
 impl Store {
     pub async fn player_at(&self, address: &Address) -> Result<Option<PlayerId>> {
         let query = sqlx::query_scalar(
-            "SELECT player FROM contacts WHERE address = $1 AND player IS NOT NULL",
+            "SELECT player FROM contacts WHERE address = $1 AND is_proved = 1 AND player IS NOT NULL",
         );
-        query.bind(&address.0).fetch_optional(&self.readers).await?.map(player_from).transpose()
+        query
+            .bind(address.reveal())
+            .fetch_optional(&self.readers)
+            .await?
+            .map(player_from)
+            .transpose()
     }
 
-    /// Puts a registration in the inbox, unless the address has one already, and gives its key.
-    /// The engine's commit ties the address to the new player, or frees it.
-    pub async fn sign_up(
+    pub async fn address_of(&self, player: PlayerId) -> Result<Option<Address>> {
+        let query = sqlx::query_scalar("SELECT address FROM contacts WHERE player = $1")
+            .bind(i64::from(player.0));
+        Ok(query.fetch_optional(&self.readers).await?.map(Address::stored))
+    }
+
+    pub async fn addresses(&self) -> Result<Vec<(PlayerId, Address)>> {
+        let query = sqlx::query_as("SELECT player, address FROM contacts WHERE player IS NOT NULL");
+        let rows: Vec<(i64, String)> = query.fetch_all(&self.readers).await?;
+        rows.into_iter()
+            .map(|(player, address)| Ok((player_from(player)?, Address::stored(address))))
+            .collect()
+    }
+
+    /// Gives a simulated phone a contact, which needs no proof.
+    pub async fn add_simulated(&self, key: &Token) -> Result<Owner> {
+        let owner = Owner::of_key(key);
+        sqlx::query("INSERT INTO contacts (owner, address, is_proved) VALUES ($1, $2, 1) ON CONFLICT DO NOTHING")
+            .bind(&owner.0)
+            .bind(Address::simulated(key).reveal())
+            .execute(&self.writers)
+            .await?;
+        Ok(owner)
+    }
+
+    /// Puts a registration in the inbox, unless the owner has one already, and gives its key. The
+    /// engine's commit ties the contact to the new player. Gives none without a proved contact.
+    pub async fn register(
         &self,
-        address: &Address,
+        owner: &Owner,
         registration: Registration,
         at: Arrival,
-    ) -> Result<InputKey> {
+    ) -> Result<Option<InputKey>> {
         let (key, mut transaction) = (InputKey::sign_up()?, self.begin().await?);
-        let added = sqlx::query(
-            "INSERT INTO contacts (address, sign_up) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+        let taken: Option<String> = sqlx::query_scalar(
+            "UPDATE contacts SET input = COALESCE(input, $1) WHERE owner = $2 AND is_proved = 1 RETURNING input",
         )
-        .bind(&address.0)
         .bind(key.as_str())
+        .bind(&owner.0)
+        .fetch_optional(&mut *transaction)
+        .await?;
+        if taken.as_deref() == Some(key.as_str()) {
+            inbox::insert(&mut transaction, &key, at, Input::Register(Box::new(registration)))
+                .await?;
+        }
+        transaction.commit().await?;
+        Ok(taken.map(InputKey))
+    }
+
+    /// Says whether it was done. It is not if the address is someone else's.
+    pub async fn set_address(
+        &self,
+        player: PlayerId,
+        address: &Address,
+        act: &Act,
+    ) -> Result<bool> {
+        let (player, mut transaction) = (i64::from(player.0), self.begin().await?);
+        let others = sqlx::query(
+            "SELECT owner FROM contacts WHERE address = $1 AND is_proved = 1 AND COALESCE(player, 0) <> $2",
+        );
+        if others
+            .bind(address.reveal())
+            .bind(player)
+            .fetch_optional(&mut *transaction)
+            .await?
+            .is_some()
+        {
+            return Ok(false);
+        }
+        sqlx::query(
+            "INSERT INTO contacts (owner, address, is_proved, player) VALUES ($1, $2, 1, $3)
+             ON CONFLICT (player) DO UPDATE SET address = excluded.address",
+        )
+        .bind(format!("player:{player}"))
+        .bind(address.reveal())
+        .bind(player)
         .execute(&mut *transaction)
         .await?;
-        if added.rows_affected() == 0 {
-            let earlier = sqlx::query_scalar("SELECT sign_up FROM contacts WHERE address = $1")
-                .bind(&address.0);
-            return Ok(InputKey(earlier.fetch_one(&mut *transaction).await?));
-        }
-        inbox::insert(&mut transaction, &key, at, Input::Register(Box::new(registration))).await?;
+        act.write(&mut transaction).await?;
         transaction.commit().await?;
-        Ok(key)
+        Ok(true)
+    }
+
+    /// Who is texted about each report.
+    pub async fn on_duty(&self) -> Result<Option<Address>> {
+        let query =
+            sqlx::query_scalar("SELECT address FROM contacts WHERE owner = $1").bind(ON_DUTY);
+        Ok(query.fetch_optional(&self.readers).await?.map(Address::stored))
+    }
+
+    pub async fn set_duty(&self, address: Option<&Address>, act: &Act) -> Result<()> {
+        let mut transaction = self.begin().await?;
+        sqlx::query("DELETE FROM contacts WHERE owner = $1")
+            .bind(ON_DUTY)
+            .execute(&mut *transaction)
+            .await?;
+        if let Some(address) = address {
+            let query =
+                sqlx::query("INSERT INTO contacts (owner, address, is_proved) VALUES ($1, $2, 0)");
+            query.bind(ON_DUTY).bind(address.reveal()).execute(&mut *transaction).await?;
+        }
+        act.write(&mut transaction).await?;
+        Ok(transaction.commit().await?)
     }
 }

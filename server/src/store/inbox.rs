@@ -3,19 +3,19 @@
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use anyhow::{Result, anyhow};
-use figurines_core::api::{Direction, Line};
+use figurines_core::api::Token;
 use figurines_core::game::{Input, Rejection};
 use figurines_core::ids::{PlayerId, TextId};
 use figurines_core::time::WallTime;
 use sqlx::AnyConnection;
 
-use super::{Entry, Store, VERSION, player_column, player_from, read_body};
+use super::{Act, Entry, Store, VERSION, player_column, player_from, read_body};
 
 /// Makes an input unique, so that storing it twice has one effect.
 #[derive(Debug, Clone, PartialEq)]
 pub struct InputKey(pub(super) String);
 
-const TEXT: &str = "text:";
+pub(super) const TEXT: &str = "text:";
 
 impl InputKey {
     /// `delivery` is the gateway's id for it.
@@ -28,7 +28,7 @@ impl InputKey {
     }
 
     pub(super) fn sign_up() -> Result<Self> {
-        Ok(Self(format!("sign-up:{:x}", crate::random_seed()?)))
+        Ok(Self(format!("sign-up:{:x}", crate::secrets::random_seed()?)))
     }
 
     pub(super) fn fate_of(text: TextId) -> Self {
@@ -36,8 +36,15 @@ impl InputKey {
     }
 
     /// For what the engine does of its own accord.
-    pub(super) fn step(seq: i64) -> Self {
-        Self(format!("step:{seq}"))
+    pub(super) fn step(seq: i64, entry: &Entry) -> Self {
+        match entry {
+            Entry::Input(Input::Text { player, .. }) => Self::text(*player, &format!("step-{seq}")),
+            _ => Self(format!("step:{seq}")),
+        }
+    }
+
+    pub fn order(id: &Token) -> Self {
+        Self(format!("order:{}", id.as_str()))
     }
 
     pub fn as_str(&self) -> &str {
@@ -82,6 +89,14 @@ impl Store {
         insert(&mut *self.writers.acquire().await?, key, at, input).await
     }
 
+    /// The same for something that staff do, along with its line in the audit log.
+    pub async fn enqueue_act(&self, key: &InputKey, input: Input, act: &Act) -> Result<()> {
+        let mut transaction = self.begin().await?;
+        act.write(&mut transaction).await?;
+        insert(&mut transaction, key, Arrival::at(act.line.at), input).await?;
+        Ok(transaction.commit().await?)
+    }
+
     /// The oldest inputs that have not been played.
     pub async fn pending(&self, limit: u32) -> Result<Vec<Pending>> {
         let rows: Vec<(String, i64, i64, String)> =
@@ -111,26 +126,6 @@ impl Store {
             (player, ..) => Ok(Ok(player.map(player_from).transpose()?)),
         });
         verdict.transpose()
-    }
-
-    /// The last texts that a player sent, played or not, newest first.
-    pub async fn texts_from(&self, player: PlayerId, limit: u32) -> Result<Vec<Line>> {
-        let rows: Vec<(String, i64, String)> = sqlx::query_as(
-            "SELECT key, version, body FROM inputs WHERE player = $1 AND key LIKE $2 ORDER BY arrival DESC LIMIT $3",
-        )
-        .bind(i64::from(player.0))
-        .bind(format!("{TEXT}%"))
-        .bind(i64::from(limit))
-        .fetch_all(&self.readers)
-        .await?;
-        let mut lines = Vec::new();
-        for (key, version, body) in rows {
-            if let Entry::Input(Input::Text { text, received, .. }) = read_body(version, &body)? {
-                let id = key.splitn(3, ':').last().unwrap_or_default().to_owned();
-                lines.push(Line { id, direction: Direction::In, at: received, text });
-            }
-        }
-        Ok(lines)
     }
 }
 

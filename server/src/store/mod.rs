@@ -1,25 +1,40 @@
 //! Storage, in SQLite or PostgreSQL. One set of queries serves both.
 
+mod accounts;
+mod audit;
 mod commit;
 mod contacts;
+mod erasure;
+mod facts;
+mod history;
 mod inbox;
 mod journal;
+mod needs;
 mod outbox;
+mod passes;
+mod proposals;
+mod rows;
 mod run;
+mod sign_ups;
 
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+pub use audit::Act;
 pub use commit::{Batch, Fenced, Step};
-pub use contacts::Address;
+pub use contacts::Owner;
+pub use facts::Fact;
 use figurines_core::game::STATE_VERSION;
 use figurines_core::ids::PlayerId;
 pub use inbox::{Arrival, InputKey, Pending, Verdict};
 pub use journal::Entry;
+pub use needs::{Claimant, Taken, Topic};
 pub use outbox::Fate;
+pub use passes::{PassKind, Session};
 pub use run::{Progress, Running};
 use serde::de::DeserializeOwned;
+pub use sign_ups::{SignUpStage, StoredSignUp};
 use sqlx::any::AnyPoolOptions;
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::{Any, AnyPool, Executor, SqlSafeStr, Transaction};
@@ -28,8 +43,8 @@ use sqlx::{Any, AnyPool, Executor, SqlSafeStr, Transaction};
 const MIGRATIONS: [(&str, &str); 1] =
     [("initial", include_str!("../../migrations/0001_initial.sql"))];
 
-const SQLITE_PRAGMAS: &str =
-    "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;";
+const SQLITE_PRAGMAS: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; \
+                              PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;";
 const READERS: u32 = 4;
 const CONNECT_WITHIN: Duration = Duration::from_secs(10);
 
@@ -41,9 +56,11 @@ pub struct Store {
 }
 
 impl Store {
+    pub const FILE: &str = "figurines.db";
+
     /// Opens the SQLite database in a data folder, and makes it if need be.
     pub async fn in_folder(folder: &Path) -> Result<Self> {
-        let path = folder.join("figurines.db");
+        let path = folder.join(Self::FILE);
         let path = path.to_str().context("the data folder's name must be Unicode")?;
         // All but the plainest bytes are escaped, so that no name is taken for a part of the URL.
         let escaped: String = (path.bytes())
@@ -142,4 +159,9 @@ fn player_column(player: Option<PlayerId>) -> Option<i64> {
 
 fn player_from(column: i64) -> Result<PlayerId> {
     Ok(PlayerId(column.try_into()?))
+}
+
+/// PostgreSQL refuses a NUL in any text. JSON bodies have theirs escaped.
+fn plain(text: &str) -> String {
+    text.replace('\0', "")
 }

@@ -103,7 +103,7 @@ impl Store {
         Ok(Game::restore(self.release(release).await?, records)?)
     }
 
-    pub(super) async fn release(&self, id: ReleaseId) -> Result<Arc<Release>> {
+    pub async fn release(&self, id: ReleaseId) -> Result<Arc<Release>> {
         let query =
             sqlx::query_scalar("SELECT town FROM releases WHERE id = $1").bind(i64::from(id.0));
         let json: String = query.fetch_one(&self.readers).await?;

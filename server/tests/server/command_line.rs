@@ -152,7 +152,7 @@ fn rehearse_writes_its_figures_its_texts_and_its_report() {
         |direction: &str| lines.iter().filter(|line| line["direction"] == direction).count();
     assert_eq!(json!([count("in"), count("out")]), json!([found["texts_in"], found["texts_out"]]));
     assert!(
-        lines[0]["at"].as_str().unwrap().starts_with("2027-03-01T19:") && lines[0]["player"] == 1
+        lines[0]["at"].as_str().unwrap().starts_with("2025-03-03T19:") && lines[0]["player"] == 1
     );
 
     let (_, summary) = rehearse(&["--budget", "1", "--story", "12", "--report", &report]);

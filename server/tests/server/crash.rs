@@ -47,7 +47,7 @@ fn text_away(name: &str, url: &RwLock<String>, is_over: &AtomicBool) -> u32 {
 async fn every_acknowledged_text_has_one_effect_and_every_timer_fires_once(database: Database) {
     let mut server = Server::start(&database);
     for name in NAMES {
-        assert_eq!(post(&server.url, api::PHONE, &joining(name)).unwrap().0, 200);
+        assert_eq!(post(&server.url, "/api/v1/phone", &joining(name)).unwrap().0, 200);
     }
     let (url, is_over, mut dice) =
         (RwLock::new(server.url.clone()), AtomicBool::new(false), Dice::new(5));

@@ -40,6 +40,14 @@ impl Database {
         })
     }
 
+    /// The program, told where this run is kept.
+    pub fn command(&self, name: &str) -> std::process::Command {
+        let mut command = crate::process::figurines();
+        command.args([name, "--data"]).arg(self.folder.path());
+        command.args(self.url.iter().flat_map(|url| ["--database-url", url]));
+        command
+    }
+
     pub async fn open(&self) -> anyhow::Result<Store> {
         match &self.url {
             Some(url) => Store::on_postgres(url).await,

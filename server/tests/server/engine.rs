@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Duration;
 
+use figurines::address::Address;
 use figurines::engine::Rules;
 use figurines::host::Host;
 use figurines::settings::Settings;
-use figurines::store::{Address, Fenced, Store};
+use figurines::store::{Fenced, Owner, Store};
 use figurines::{outbox, towns};
-use figurines_core::api::PhoneKey;
+use figurines_core::api::{Delivery, Direction, Line, Token};
 use figurines_core::game::{
     Cause, Consent, Culprit, Game, Happening, Registration, RegistrationError, TimerKind,
 };
@@ -57,10 +58,13 @@ impl Run {
         }
         let time = Arc::new(AtomicI64::new(now.0));
         let clock = time.clone();
-        let (host, engine) =
-            Host::take_over(store, Arc::new(move || WallTime(clock.load(Ordering::SeqCst))))
-                .await
-                .unwrap();
+        let (host, engine) = Host::take_over(
+            store,
+            Settings::default(),
+            Arc::new(move || WallTime(clock.load(Ordering::SeqCst))),
+        )
+        .await
+        .unwrap();
         tokio::spawn(outbox::deliver(host.clone(), Span::hours(1)));
         Self { host, time, engine: tokio::spawn(engine.with_rules(rules).run()) }
     }
@@ -69,8 +73,18 @@ impl Run {
         self.host.store()
     }
 
+    async fn owner(&self, name: &str) -> Owner {
+        self.store().add_simulated(&key(name)).await.unwrap()
+    }
+
+    async fn received(&self, player: PlayerId) -> Vec<Line> {
+        let story = self.store().story(player, None, 99).await.unwrap();
+        story.into_iter().filter(|it| it.delivery == Some(Delivery::Delivered)).collect()
+    }
+
     async fn join(&self, name: &str) -> PlayerId {
-        let player = self.host.admit(&address(name), registration(name)).await.unwrap().unwrap();
+        let player =
+            self.host.admit(&self.owner(name).await, registration(name)).await.unwrap().unwrap();
         self.await_text(player, "Welcome").await;
         player
     }
@@ -86,14 +100,8 @@ impl Run {
     }
 
     async fn await_text(&self, player: PlayerId, words: &str) {
-        let has_come = async || {
-            self.store()
-                .texts_to(player, 99)
-                .await
-                .unwrap()
-                .iter()
-                .any(|it| it.text.contains(words))
-        };
+        let has_come =
+            async || self.received(player).await.iter().any(|it| it.text.contains(words));
         eventually(words, has_come).await;
     }
 
@@ -118,8 +126,12 @@ async fn eventually(what: &str, holds: impl AsyncFn() -> bool) {
     panic!("waited in vain for {what}");
 }
 
+fn key(name: &str) -> Token {
+    format!("secret-phone-of-{name}").try_into().unwrap()
+}
+
 fn address(name: &str) -> Address {
-    (&PhoneKey::try_from(format!("secret-phone-of-{name}")).unwrap()).into()
+    Address::simulated(&key(name))
 }
 
 fn registration(nickname: &str) -> Registration {
@@ -156,14 +168,15 @@ async fn a_text_is_played_once_however_often_it_is_delivered(database: Database)
         run.happenings().await.iter().filter(|it| matches!(it, Happening::Said { .. })).count(),
         2
     );
-    assert_eq!(run.store().texts_from(ada, 9).await.unwrap()[1].text, hostile);
+    let story = run.store().story(ada, None, 9).await.unwrap();
+    assert_eq!(story.iter().find(|it| it.direction == Direction::In).unwrap().text, hostile);
     assert_replay_agrees(&run.stop().await).await;
 }
 
 async fn a_refused_sign_up_frees_its_phone_and_a_repeated_one_joins_once(database: Database) {
     let run = Run::start(&database).await;
     run.join("Ada").await;
-    let refused = run.host.admit(&address("Bo"), registration("ADA")).await.unwrap();
+    let refused = run.host.admit(&run.owner("Bo").await, registration("ADA")).await.unwrap();
     assert_eq!(refused, Err(RegistrationError::NicknameTaken.into()));
     assert_eq!(run.store().player_at(&address("Bo")).await.unwrap(), None);
     let bo = run.join("Bo").await;
@@ -193,11 +206,7 @@ async fn a_batch_that_cannot_be_committed_is_played_again(database: Database) {
     .await;
     run.text(ada, "one", "say hello").await;
     tokio::time::sleep(Duration::from_millis(300)).await;
-    assert_eq!(
-        run.store().texts_to(bo, 9).await.unwrap().len(),
-        1,
-        "a text left before its commit"
-    );
+    assert_eq!(run.received(bo).await.len(), 1, "a text left before its commit");
     execute(run.store(), "DELETE FROM events WHERE input = 0").await;
     run.await_text(bo, "hello").await;
     assert_eq!(count(&run.happenings().await, &said("hello")), 1);
@@ -267,7 +276,7 @@ async fn the_game_clock_stands_still_during_an_outage(database: Database) {
     run.pass(Span::seconds(1));
     run.await_text(ada, "You are at the mill").await;
     assert!(run.host.ask(Game::game_time).await.unwrap().0 < 5_000);
-    let texts = run.store().texts_to(ada, 9).await.unwrap();
+    let texts = run.received(ada).await;
     assert!(
         texts.iter().all(|it| !it.text.contains("You set off") && !it.text.contains("A bell")),
         "{texts:?}"
@@ -283,7 +292,9 @@ async fn an_engine_that_has_been_replaced_commits_nothing(database: Database) {
     let old = Run::start(&database).await;
     let ada = old.join("Ada").await;
     let (host, new) =
-        Host::take_over(database.open().await.unwrap(), Arc::new(|| START)).await.unwrap();
+        Host::take_over(database.open().await.unwrap(), Settings::default(), Arc::new(|| START))
+            .await
+            .unwrap();
     old.text(ada, "one", "say hello").await;
     assert!(old.engine.await.unwrap().unwrap_err().is::<Fenced>());
     assert_eq!(host.store().pending(9).await.unwrap().len(), 1);
@@ -302,7 +313,8 @@ async fn a_changed_town_is_published_and_replayed(database: Database) {
         std::fs::write(&path, std::fs::read_to_string(TOWN).unwrap().replace(from, to)).unwrap();
         towns::release(Some(&path)).unwrap()
     };
-    let (_, mut engine) = Host::take_over(run.stop().await, Arc::new(|| START)).await.unwrap();
+    let (_, mut engine) =
+        Host::take_over(run.stop().await, Settings::default(), Arc::new(|| START)).await.unwrap();
     let refusal = engine.publish(changed("\"green\"", "\"common\"")).await.unwrap_err();
     assert!(refusal.to_string().contains("`green`"), "{refusal}");
     engine.publish(changed("the mill", "the old mill")).await.unwrap();

@@ -23,9 +23,15 @@ macro_rules! on_both_databases {
     )*};
 }
 
+mod access;
+mod accounts;
 mod command_line;
+mod console;
 mod crash;
 mod database;
 mod engine;
+mod numbers;
 mod process;
 mod routes;
+mod sign_up;
+mod venue;

@@ -1,13 +1,18 @@
-//! The real binary, and a phone that talks to it.
+//! The real binary, and browsers and phones that talk to it.
 
+use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::io::{BufRead, BufReader, Lines};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::Mutex;
 use std::time::Duration;
 
+use figurines_core::api::Token;
 use serde_json::{Value, json};
 
 use crate::database::{Database, TOWN};
+
+pub const PASSWORD: &str = "three wet donkeys";
 
 pub fn figurines() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_figurines"));
@@ -18,29 +23,67 @@ pub fn figurines() -> Command {
 /// It is killed when it is dropped, with SIGKILL.
 pub struct Server {
     child: Child,
+    output: Lines<BufReader<ChildStdout>>,
     pub url: String,
 }
 
 impl Server {
+    /// One that anyone may join with a simulated phone.
     pub fn start(database: &Database) -> Self {
-        let log = File::options()
-            .create(true)
-            .append(true)
-            .open(database.folder.path().join("log"))
-            .unwrap();
-        let mut child = figurines()
-            .args(["serve", "--town", TOWN, "--listen", "127.0.0.1:0", "--data"])
-            .arg(database.folder.path())
-            .args(database.url.iter().flat_map(|url| ["--database-url", url]))
+        Self::with(database, "demo = true")
+    }
+
+    pub fn with(database: &Database, settings: &str) -> Self {
+        let folder = database.folder.path();
+        std::fs::write(folder.join("figurines.toml"), settings).unwrap();
+        let mut child = database
+            .command("serve")
+            .args(["--town", TOWN, "--listen", "127.0.0.1:0"])
             .stdout(Stdio::piped())
-            .stderr(log)
+            .stderr(File::options().create(true).append(true).open(folder.join("log")).unwrap())
             .spawn()
             .unwrap();
-        let greeting = BufReader::new(child.stdout.take().unwrap()).lines().next();
-        let mut server = Self { child, url: String::new() };
-        let greeting = greeting.unwrap_or_else(|| panic!("{}", log_of(database))).unwrap();
+        let output = BufReader::new(child.stdout.take().unwrap()).lines();
+        let mut server = Self { child, output, url: String::new() };
+        let greeting =
+            server.output.next().unwrap_or_else(|| panic!("{}", log_of(database))).unwrap();
         server.url = greeting.rsplit(' ').next().unwrap().trim_end_matches('/').to_owned();
         server
+    }
+
+    pub fn browser(&self) -> Browser {
+        Browser { url: self.url.clone(), cookies: Mutex::default() }
+    }
+
+    /// Follows the link that a first start prints.
+    pub fn first_admin(&mut self) -> Browser {
+        let line = self.output.next().unwrap().unwrap();
+        self.follow(line.rsplit(' ').next().unwrap(), "Root")
+    }
+
+    /// A new browser, signed in by an invitation or a display's link.
+    pub fn follow(&self, link: &str, name: &str) -> Browser {
+        let browser = self.browser();
+        match link.split_once('#') {
+            Some((_, token)) => {
+                _ = browser.ok(
+                    "/invitation/accept",
+                    json!({ "token": token, "name": name, "password": PASSWORD }),
+                )
+            }
+            None => assert_eq!(
+                browser.request("GET", &link[link.find("/enter/").unwrap()..], &[], None).status,
+                303
+            ),
+        }
+        browser
+    }
+
+    pub fn invite(&self, admin: &Browser, name: &str, role: &str) -> Browser {
+        self.follow(
+            admin.ok("/accounts", json!({ "name": name, "role": role }))["url"].as_str().unwrap(),
+            name,
+        )
     }
 }
 
@@ -51,12 +94,117 @@ impl Drop for Server {
     }
 }
 
+pub struct Browser {
+    url: String,
+    cookies: Mutex<BTreeMap<String, String>>,
+}
+
+pub struct Reply {
+    pub status: u16,
+    pub headers: ureq::http::HeaderMap,
+    pub text: String,
+}
+
+impl Reply {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.text).unwrap_or_default()
+    }
+
+    /// Its status, and the field and the words of its mistake.
+    pub fn refusal(&self) -> String {
+        let error = self.json();
+        format!(
+            "{} {} {}",
+            self.status,
+            error["field"].as_str().unwrap_or("-"),
+            error["message"].as_str().unwrap_or_default()
+        )
+    }
+}
+
+impl Browser {
+    pub fn request(
+        &self,
+        method: &str,
+        path: &str,
+        headers: &[(&str, &str)],
+        body: Option<&[u8]>,
+    ) -> Reply {
+        let mut request =
+            ureq::http::Request::builder().method(method).uri(format!("{}{path}", self.url));
+        for (name, value) in [("cookie", &*self.cookie())].iter().chain(headers) {
+            request = request.header(*name, *value);
+        }
+        let mut response = match body {
+            Some(body) => agent().run(request.body(body).unwrap()),
+            None => agent().run(request.body(()).unwrap()),
+        }
+        .unwrap();
+        for cookie in response.headers().get_all("set-cookie") {
+            let (name, value) =
+                cookie.to_str().unwrap().split(';').next().unwrap().split_once('=').unwrap();
+            self.cookies.lock().unwrap().insert(name.into(), value.into());
+        }
+        let bytes = response.body_mut().read_to_vec().unwrap();
+        Reply {
+            status: response.status().as_u16(),
+            headers: response.headers().clone(),
+            text: String::from_utf8_lossy(&bytes).into(),
+        }
+    }
+
+    pub fn cookie(&self) -> String {
+        Vec::from_iter(
+            self.cookies.lock().unwrap().iter().map(|(name, value)| format!("{name}={value}")),
+        )
+        .join("; ")
+    }
+
+    pub fn page(&self, path: &str) -> Reply {
+        self.request("GET", path, &[], None)
+    }
+
+    /// These three take a path within the API.
+    #[track_caller]
+    pub fn get(&self, path: &str) -> Value {
+        let reply = self.page(&format!("/api/v1{path}"));
+        assert_eq!(reply.status, 200, "{path}: {}", reply.text);
+        reply.json()
+    }
+
+    pub fn post(&self, path: &str, body: Value) -> Reply {
+        self.request(
+            "POST",
+            &format!("/api/v1{path}"),
+            &[("content-type", "application/json")],
+            Some(body.to_string().as_bytes()),
+        )
+    }
+
+    #[track_caller]
+    pub fn ok(&self, path: &str, body: Value) -> Value {
+        let reply = self.post(path, body);
+        assert_eq!(reply.status, 200, "{path}: {}", reply.text);
+        reply.json()
+    }
+
+    #[track_caller]
+    pub fn order(&self, deed: Value) {
+        self.ok("/orders", json!({ "id": token(), "deed": deed }));
+    }
+}
+
+pub fn token() -> String {
+    Token::from_bits(getrandom::u64().unwrap().into()).as_str().to_owned()
+}
+
 pub fn log_of(database: &Database) -> String {
     std::fs::read_to_string(database.folder.path().join("log")).unwrap()
 }
 
 pub fn agent() -> ureq::Agent {
-    let config = ureq::Agent::config_builder().proxy(None).http_status_as_error(false);
+    let config =
+        ureq::Agent::config_builder().proxy(None).http_status_as_error(false).max_redirects(0);
     config.timeout_global(Some(Duration::from_secs(30))).build().into()
 }
 
@@ -64,6 +212,18 @@ pub fn agent() -> ureq::Agent {
 pub fn post(url: &str, path: &str, body: &Value) -> Option<(u16, Value)> {
     let mut response = agent().post(format!("{url}{path}")).send_json(body).ok()?;
     Some((response.status().as_u16(), response.body_mut().read_json().unwrap_or_default()))
+}
+
+/// Waits for `find` to give something.
+#[track_caller]
+pub fn until<T>(what: &str, find: impl Fn() -> Option<T>) -> T {
+    let mut tries = (0..1_500).map(|_| {
+        find().or_else(|| {
+            std::thread::sleep(Duration::from_millis(20));
+            None
+        })
+    });
+    tries.find_map(|found| found).unwrap_or_else(|| panic!("waited in vain for {what}"))
 }
 
 pub fn phone_of(name: &str) -> String {

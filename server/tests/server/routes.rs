@@ -4,15 +4,9 @@ use figurines_core::api;
 use serde_json::{Value, json};
 
 use crate::database::Database;
-use crate::process::{Server, agent, joining, log_of, phone_of, post};
+use crate::process::{Server, joining, log_of, phone_of, post};
 
-fn get(server: &Server, path: &str, phone: &str) -> (u16, Value) {
-    let request = agent()
-        .get(format!("{}{path}", server.url))
-        .header("authorization", format!("Bearer {phone}"));
-    let mut response = request.call().unwrap();
-    (response.status().as_u16(), response.body_mut().read_json().unwrap_or_default())
-}
+const JOIN: &str = "/api/v1/phone";
 
 #[test]
 fn bad_requests_are_told_their_cause_and_leave_no_trace() {
@@ -27,27 +21,21 @@ fn bad_requests_are_told_their_cause_and_leave_no_trace() {
         )
     };
     let text = |id: &str, from: &str, text: String| json!({ "id": id, "from": phone_of(from), "text": text });
-    assert_eq!(
-        post(&server.url, api::PHONE, &joining("Ada")).unwrap(),
-        (200, json!({ "player": 1 }))
-    );
+    assert_eq!(post(&server.url, JOIN, &joining("Ada")).unwrap(), (200, json!({ "player": 1 })));
 
     let mut taken = joining("Bo");
     taken["registration"]["nickname"] = "ÁDA".into();
-    assert!(refusal(api::PHONE, taken).starts_with("422 nickname Someone in town has that name"));
-    assert!(refusal(api::PHONE, json!({ "phone": "short" })).contains("16 to 64"));
+    assert!(refusal(JOIN, taken).starts_with("422 nickname Someone in town has that name"));
+    assert!(refusal(JOIN, json!({ "phone": "short" })).contains("16 to 64"));
     assert!(refusal(api::SIMULATOR, text("1", "Stranger", "hi".into())).starts_with("404"));
     assert!(refusal(api::SIMULATOR, text("a\0", "Ada", "hi".into())).starts_with("422 id"));
     assert!(
         refusal(api::SIMULATOR, text("1", "Ada", "a".repeat(1_601))).contains("1600 characters")
     );
     assert!(refusal(api::SIMULATOR, text("1", "Ada", "a".repeat(70_000))).contains("64 kB"));
-    assert_eq!(
-        [get(&server, api::PHONE, "").0, get(&server, api::PHONE, &phone_of("Bo")).0],
-        [401, 404]
-    );
-
-    let (_, phone) = get(&server, api::PHONE, &phone_of("Ada"));
+    let read = |name| server.browser().post("/phone/texts", json!({ "phone": phone_of(name) }));
+    assert_eq!(read("Bo").status, 404);
+    let phone = read("Ada").json();
     assert!(phone["lines"].as_array().unwrap().iter().all(|line| line["direction"] == "out"));
     assert!(!log_of(&database).contains("secret-phone"));
 }
@@ -56,19 +44,14 @@ fn bad_requests_are_told_their_cause_and_leave_no_trace() {
 fn public_routes_give_the_map_and_none_of_the_story() {
     let database = Database::sqlite();
     let server = Server::start(&database);
-    let (_, town) = get(&server, api::TOWN, "");
+    let town = server.browser().get("/town");
     assert_eq!(town["map"]["footprint"].as_array().unwrap().len(), 2);
     assert!(!town.to_string().contains("A bell"));
     assert_eq!(
-        [
-            get(&server, "/healthz", "").0,
-            get(&server, "/", "").0,
-            get(&server, "/assets/../x", "").0
-        ],
+        ["/healthz", "/", "/assets/../x"].map(|path| server.browser().page(path).status),
         [200, 200, 404]
     );
-
-    let (_, description) = get(&server, "/api/v1/openapi.json", "");
+    let description = server.browser().get("/openapi.json");
     assert!(description["paths"][api::SIMULATOR]["post"]["requestBody"].is_object());
     for reference in description.to_string().split("\"$ref\":\"#").skip(1) {
         let pointer = reference.split('"').next().unwrap();

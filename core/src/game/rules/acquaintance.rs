@@ -17,6 +17,14 @@ impl Acquaintance {
 }
 
 impl Game {
+    /// Those whom a player knows, the best known first.
+    pub fn friends(&self, player: PlayerId) -> Vec<PlayerId> {
+        let mut known = self.player(player).map(|it| it.acquaintances.clone()).unwrap_or_default();
+        known.retain(|it| !self.players[it.player].is_erased);
+        known.sort_by_key(|it| std::cmp::Reverse(it.depth(&self.tuning().limits)));
+        known.into_iter().map(|it| it.player).collect()
+    }
+
     pub(crate) fn familiarity(&self, player: PlayerId, other: PlayerId) -> u64 {
         let known = self.players[player].acquaintances.iter().find(|known| known.player == other);
         known.map_or(0, |known| known.depth(&self.tuning().limits))

@@ -2,7 +2,7 @@
 
 use super::Occurrence;
 use crate::game::state::{Round, RoundKind};
-use crate::game::{Cause, Game, Happening, Rejection, Status};
+use crate::game::{Cause, Game, Happening, Rejection, Status, Thrift};
 use crate::ids::PlayerId;
 use crate::narrator;
 use crate::time::{GameTime, Phase, Span, WallTime};
@@ -14,7 +14,44 @@ const SLACK: Span = Span::minutes(15);
 /// After an outage this long, replies that were waiting are no longer worth sending.
 const STALE: Span = Span::hours(1);
 
+/// How many players would be sent a text by each way of changing the day, if it were done now.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    serde::Serialize,
+    serde::Deserialize,
+    schemars::JsonSchema,
+)]
+pub struct DayTexts {
+    pub open: u32,
+    pub close: u32,
+    /// Replies that were waiting go out first.
+    pub pause: u32,
+    pub end: u32,
+}
+
 impl Game {
+    pub fn day_texts(&self, now: WallTime) -> DayTexts {
+        let (mut texts, today) = (DayTexts::default(), self.world.day.id);
+        for (id, player) in self.players() {
+            let is_awaiting = player.is_active() && player.mind.has_pending();
+            let gets_closing = player.is_active()
+                && player.hours.began == today
+                && player.hours.ended < today
+                && self.thrift() < Thrift::NoClosingTexts
+                && !self.is_dormant(id);
+            let is_up = player.is_playing() && !self.should_rest(id, now);
+            texts.open += u32::from(is_up || player.status == Status::Approved);
+            texts.close += u32::from(gets_closing || is_awaiting);
+            texts.pause += u32::from(is_awaiting);
+            texts.end += u32::from(player.is_playing() || player.status == Status::Dead);
+        }
+        texts
+    }
+
     pub(in crate::game) fn calendar_deadline(&self) -> Option<WallTime> {
         match self.phase() {
             Phase::Open { closes } => Some(self.next_day().map_or(closes, |at| at.min(closes))),
@@ -106,7 +143,7 @@ impl Game {
         self.announce(Happening::Resumed { since });
     }
 
-    fn start_round(&mut self, kind: RoundKind) {
+    pub(super) fn start_round(&mut self, kind: RoundKind) {
         self.world.round = Some(Round { kind, cursor: PlayerId(0) });
     }
 
@@ -118,12 +155,17 @@ impl Game {
     }
 
     pub(in crate::game) fn continue_round(&mut self) {
-        let Some((player, kind)) = self.next_in_round() else { return };
-        self.act(Cause::Schedule, |game| match kind {
+        let Some((player, kind)) = self.next_in_round() else {
+            self.world.broadcast = None;
+            return;
+        };
+        let cause = if kind == RoundKind::Broadcast { Cause::Staff } else { Cause::Schedule };
+        self.act(cause, |game| match kind {
             RoundKind::Opening { silently } => game.open_for(player, silently),
             RoundKind::Closing { silently: false } => game.end_day_for(player),
             RoundKind::Closing { silently: true } => {}
             RoundKind::Ending => game.end_story_for(player),
+            RoundKind::Broadcast => game.broadcast_to(player),
         });
         if matches!(kind, RoundKind::Closing { .. }) && self.players[player].is_active() {
             self.send_pending(player);

@@ -9,6 +9,7 @@ mod days;
 mod dilemmas;
 mod dormancy;
 mod effects;
+mod erasure;
 mod find;
 mod health;
 mod hub;
@@ -25,6 +26,8 @@ mod things;
 mod travel;
 mod using;
 
-pub(super) use contact_details::has_contact_details;
+pub use contact_details::has_contact_details;
 pub(super) use criteria::Occurrence;
+pub use days::DayTexts;
 pub use publishing::InUse;
+pub use staff::staff_text;

@@ -4,7 +4,7 @@ use super::Occurrence;
 use crate::game::{
     Arrival, Game, Happening, Player, Registration, RegistrationError, Rejection, Status, TimerKind,
 };
-use crate::ids::PlayerId;
+use crate::ids::{DestinationId, PlayerId};
 
 impl Game {
     pub(in crate::game) fn register(&mut self, entry: &Registration) -> Result<(), Rejection> {
@@ -26,16 +26,24 @@ impl Game {
         if self.players[player].status != Status::Registered {
             return Err(Rejection::NotAwaitingApproval(player));
         }
-        self.players.edit(player).status = Status::Approved;
+        let entry = self.draw_entry();
+        let record = self.players.edit(player);
+        (record.status, record.entry) = (Status::Approved, entry);
         self.emit(player, Happening::Approved);
         self.start_timer(player, TimerKind::Welcome, self.tuning().delays.welcome);
         Ok(())
     }
 
+    fn draw_entry(&mut self) -> Option<DestinationId> {
+        let entries: Vec<_> = self.release.town.destinations.iter().filter(|it| it.entry).collect();
+        self.world.dice.pick(&entries).map(|entry| entry.id.clone())
+    }
+
     pub(in crate::game) fn welcome(&mut self, player: PlayerId) {
-        let release = self.release.clone();
-        let entries: Vec<_> = release.town.destinations.iter().filter(|it| it.entry).collect();
-        let Some(entry) = self.world.dice.pick(&entries) else { return };
+        // A new release may have lost the entry that they were given.
+        let given =
+            self.players[player].entry.clone().filter(|it| self.release.destination(it).is_some());
+        let Some(entry) = given.or_else(|| self.draw_entry()) else { return };
         let record = self.players.edit(player);
         record.status = Status::Active;
         // The welcome stands in for today's opening text.
@@ -44,7 +52,7 @@ impl Game {
         self.emit(player, Happening::Welcomed);
         // Someone who joins outside their play times can still take their first steps.
         self.wake_by_text(player);
-        self.arrive(player, &entry.id, Arrival::Joined);
+        self.arrive(player, &entry, Arrival::Joined);
     }
 
     pub(super) fn leave_town(&mut self, player: PlayerId, how: Happening) {

@@ -98,7 +98,7 @@ impl Game {
         }
     }
 
-    fn should_rest(&self, player: PlayerId, at: WallTime) -> bool {
+    pub(super) fn should_rest(&self, player: PlayerId, at: WallTime) -> bool {
         let hours = &self.players[player].hours;
         at < hours.rest_until || (at >= hours.extra_until && !self.is_play_time(player, at))
     }
@@ -108,7 +108,7 @@ impl Game {
         self.play_times_on(player, zone.day(at)).is_none_or(|times| times.contains(zone.time(at)))
     }
 
-    fn play_times_on(&self, player: PlayerId, day: LocalDay) -> Option<PlayTimes> {
+    pub fn play_times_on(&self, player: PlayerId, day: LocalDay) -> Option<PlayTimes> {
         let hours = &self.players[player].hours;
         hours.change.filter(|(from, _)| *from <= day).map_or(hours.play_times, |(_, times)| times)
     }

@@ -1,7 +1,8 @@
 //! What staff can do to a running game.
 
+use crate::game::state::{Broadcast, RoundKind};
 use crate::game::{Arrival, Game, Happening, Health, Rejection, Spot, StaffAction, Status};
-use crate::ids::PlayerId;
+use crate::ids::{DestinationId, PlayerId};
 use crate::parser::MAX_TEXT_LENGTH;
 use crate::sms;
 use crate::time::{Phase, Span, WallTime};
@@ -49,14 +50,35 @@ impl Game {
                 _ => self.leave_town(player, Happening::Removed),
             },
             StaffAction::Write { player, ref text } => {
-                let text = sms::tidy(text);
-                if !(1..=MAX_TEXT_LENGTH).contains(&text.chars().count()) {
-                    return Err(Rejection::TextOutOfRange);
-                }
-                self.emit(player, Happening::StaffWrote { text });
+                self.emit(player, Happening::StaffWrote { text: staff_text(text)? });
             }
+            StaffAction::Broadcast { ref at, ref text } => {
+                if let Some(unknown) =
+                    at.as_ref().filter(|at| self.release.destination(at).is_none())
+                {
+                    return Err(Rejection::NoSuchDestination(unknown.clone()));
+                }
+                self.world.broadcast = Some(Broadcast { at: at.clone(), text: staff_text(text)? });
+                self.start_round(RoundKind::Broadcast);
+            }
+            StaffAction::Erase { player } => self.erase(player),
         }
         Ok(())
+    }
+
+    /// Whether a broadcast to `at`, or with none to everyone, is for this player.
+    pub fn hears_broadcast(&self, player: PlayerId, at: Option<&DestinationId>) -> bool {
+        self.players[player].is_playing()
+            && at.is_none_or(|at| self.spot(player).is_some_and(|spot| spot.destination == *at))
+    }
+
+    pub(super) fn broadcast_to(&mut self, player: PlayerId) {
+        let broadcast = self.world.broadcast.as_ref();
+        if let Some(Broadcast { text, .. }) =
+            broadcast.filter(|it| self.hears_broadcast(player, it.at.as_ref()))
+        {
+            self.emit(player, Happening::StaffBroadcast { text: text.clone() });
+        }
     }
 
     fn open_by_hand(&mut self, silently: bool, until: Option<WallTime>) -> Result<(), Rejection> {
@@ -99,4 +121,13 @@ impl Game {
     fn ensure_playing(&self, player: PlayerId) -> Result<(), Rejection> {
         self.players[player].is_playing().then_some(()).ok_or(Rejection::NotPlaying(player))
     }
+}
+
+/// What staff typed, as it will be sent.
+pub fn staff_text(typed: &str) -> Result<String, Rejection> {
+    let text = sms::tidy(typed);
+    (1..=MAX_TEXT_LENGTH)
+        .contains(&text.chars().count())
+        .then_some(text)
+        .ok_or(Rejection::TextOutOfRange)
 }

@@ -79,7 +79,9 @@ impl Game {
     pub(in crate::game) fn derive_index(&self) -> Index {
         let mut index = Index::default();
         for (id, player) in self.players.iter() {
-            index.names.extend(player.profile.name_keys().map(|key| (key, id)));
+            if !player.is_erased {
+                index.names.extend(player.profile.name_keys().map(|key| (key, id)));
+            }
             index.silo_of.extend(player.silo.map(|silo| (id, silo)));
             for (&kind, &timer) in &player.timers {
                 index.timers.add(Alarm::Player(id, kind), timer);

@@ -16,4 +16,4 @@ pub use player::{Acquaintance, Assignment, Journey, Player, Promise, Stage, Stat
 pub use records::Records;
 pub use stored::{Record, RecordKind, RestoreError, STATE_VERSION};
 pub use timers::{Alarm, Timer, TimerKind};
-pub use world::{Round, RoundKind, World};
+pub use world::{Broadcast, Round, RoundKind, World};

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use serde::{Deserialize, Serialize};
 
 use super::{Health, Timer, TimerKind};
-use crate::game::{PlayTimes, Profile, Standstill};
+use crate::game::{Attendance, PlayTimes, Profile, Standstill};
 use crate::ids::{
     CriterionId, DayId, DestinationId, DilemmaId, EventId, InstanceId, LocalEventId, MissionId,
     PlayerId, SiloId,
@@ -28,14 +28,18 @@ pub struct Player {
     pub dilemma: Option<DilemmaId>,
     pub mission: Option<Assignment>,
     pub is_muted: bool,
+    pub is_erased: bool,
+    /// Where their figurine starts, once they have been approved.
+    pub entry: Option<DestinationId>,
+    pub attendance: Attendance,
     /// Those whom this player has blocked, and those who have blocked them.
     pub apart_from: BTreeSet<PlayerId>,
     pub(crate) looks: Looks,
     pub(crate) acquaintances: Vec<Acquaintance>,
     pub(crate) texting: Texting,
     pub(crate) mind: Mind,
-    pub(in crate::game) past: Past,
-    pub(in crate::game) hours: Hours,
+    pub(crate) past: Past,
+    pub(crate) hours: Hours,
     /// The players whose mission is about this one.
     pub(in crate::game) helpers: BTreeSet<PlayerId>,
     /// What their mission came to while they rested.
@@ -43,7 +47,7 @@ pub struct Player {
     pub(in crate::game) timers: BTreeMap<TimerKind, Timer>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     /// New, and waiting for an operator.
@@ -193,6 +197,9 @@ impl Player {
             dilemma: None,
             mission: None,
             is_muted: false,
+            is_erased: false,
+            entry: None,
+            attendance: Attendance::default(),
             apart_from: BTreeSet::new(),
             looks: Looks::default(),
             acquaintances: Vec::new(),

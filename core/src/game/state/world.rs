@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Dice;
-use crate::game::{Setup, Thrift};
-use crate::ids::{DayId, EventId, InstanceId, PlayerId, ReleaseId, SiloId, TextId};
+use crate::game::{DayTally, Setup, Thrift};
+use crate::ids::{DayId, DestinationId, EventId, InstanceId, PlayerId, ReleaseId, SiloId, TextId};
 use crate::time::{Clock, GameTime, WallTime};
 use crate::town::Tuning;
 
@@ -23,6 +23,9 @@ pub struct World {
     /// Scopes that start before this have been started.
     pub scopes_from: GameTime,
     pub round: Option<Round>,
+    /// What the round in hand is sending.
+    pub broadcast: Option<Broadcast>,
+    pub ledger: Vec<DayTally>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -61,6 +64,13 @@ pub enum RoundKind {
     Opening { silently: bool },
     Closing { silently: bool },
     Ending,
+    Broadcast,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Broadcast {
+    pub at: Option<DestinationId>,
+    pub text: String,
 }
 
 impl World {
@@ -78,6 +88,8 @@ impl World {
             day: Day { id: DayId(0), hour: GameTime(0), until: WallTime(i64::MIN), is_over: false },
             scopes_from: GameTime(0),
             round: None,
+            broadcast: None,
+            ledger: Vec::new(),
         }
     }
 }

@@ -1,19 +1,19 @@
 //! Writing a text, and seeing it off however poor the signal is.
 
-use figurines_core::api::{PhoneKey, SimulatedText};
+use figurines_core::api::{SimulatedText, Token};
 use gloo_timers::future::TimeoutFuture;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::phone_key;
-use crate::server::{self, Failure};
+use figurines_web::browser::random_token;
+use figurines_web::server::{self, Failure};
 
 const RETRY_MILLIS: u32 = 1_000;
 
 #[derive(Clone, Copy)]
 struct Sender {
-    key: StoredValue<PhoneKey>,
+    key: StoredValue<Token>,
     /// Shown until the server shows them. It lists them in the order of writing.
     unsent: RwSignal<Vec<SimulatedText>>,
     /// Those that the server has yet to acknowledge.
@@ -24,7 +24,7 @@ struct Sender {
 
 #[component]
 pub fn Composer(
-    key: PhoneKey,
+    key: Token,
     hints: Memo<Vec<String>>,
     unsent: RwSignal<Vec<SimulatedText>>,
 ) -> impl IntoView {
@@ -77,7 +77,10 @@ pub fn Composer(
 
 impl Sender {
     fn send(self, text: String) {
-        let Some(id) = phone_key::random_id().filter(|_| !text.trim().is_empty()) else { return };
+        if text.trim().is_empty() {
+            return;
+        }
+        let id = random_token().as_str().to_owned();
         let text = SimulatedText { id, from: self.key.get_value(), text };
         self.mistake.set(None);
         self.unsent.write().push(text.clone());
@@ -92,8 +95,8 @@ impl Sender {
     async fn drain(self) -> Option<()> {
         loop {
             let text = self.queue.try_read_value()?.first()?.clone();
-            match server::send(&text).await {
-                Err(Failure::Unreachable) => {
+            match server::post(figurines_core::api::SIMULATOR, &text).await {
+                Err(Failure::Unreachable | Failure::SignedOut) => {
                     TimeoutFuture::new(RETRY_MILLIS).await;
                     continue;
                 }

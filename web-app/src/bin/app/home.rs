@@ -1,47 +1,26 @@
 //! `/`: the town, its table, and a phone to play on.
 
-use figurines_core::api::TownView;
+use figurines_core::api::{GetTown, Token, TownView};
 use figurines_core::ids::PlayerId;
-use gloo_timers::future::TimeoutFuture;
+use figurines_web::browser::Memory;
+use figurines_web::remote::fetch;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 use crate::join::JoinForm;
 use crate::phone::Phone;
-use crate::{phone_key, server};
 
-const RETRY_MILLIS: u32 = 2_000;
+/// The secret that stands in for this browser's phone number.
+const PHONE: Memory = Memory::Lasting("figurines.phone");
 
-#[component]
-pub fn Home() -> impl IntoView {
-    let (town, is_offline) = (RwSignal::new(None::<TownView>), RwSignal::new(false));
-    spawn_local(async move {
-        loop {
-            match server::town().await {
-                Ok(view) => return town.set(Some(view)),
-                Err(_) => is_offline.set(true),
-            }
-            TimeoutFuture::new(RETRY_MILLIS).await;
-        }
-    });
-    let waiting = move || {
-        if is_offline.get() {
-            "The town cannot be reached. Still trying…"
-        } else {
-            "Opening the town…"
-        }
-    };
-    move || match town.get() {
-        Some(town) => view! { <Town town /> }.into_any(),
-        None => view! { <p class="waiting" role="status">{waiting}</p> }.into_any(),
-    }
+pub fn page() -> AnyView {
+    fetch(|| GetTown {}).show(|town| view! { <Town town=town.get() /> })
 }
 
 #[component]
 fn Town(town: TownView) -> impl IntoView {
     document().set_title(&town.name);
-    let (key, player) = (RwSignal::new(phone_key::remembered()), RwSignal::new(None::<PlayerId>));
-    Effect::new(move || phone_key::remember(key.get().as_ref()));
+    let (key, player) = (RwSignal::new(PHONE.recall::<Token>()), RwSignal::new(None::<PlayerId>));
+    Effect::new(move || PHONE.keep(key.get().as_ref()));
     let player_now = Memo::new(move |_| player.get().filter(|_| key.get().is_some()));
     let board = move || {
         player_now.get().map_or("/board".to_owned(), |player| format!("/board?follow={player}"))

@@ -1,7 +1,7 @@
 //! The phone's screen, once its owner has joined.
 
 use figurines_core::api::{
-    Direction, PhoneKey, PhoneView, SimulatedText, TownState, TownView, Update, Watch,
+    Direction, PhoneView, SimulatedText, Token, TownState, TownView, Update, Watch,
 };
 use figurines_core::ids::PlayerId;
 use figurines_live::Signal as Live;
@@ -9,12 +9,12 @@ use leptos::prelude::*;
 use leptos::task::spawn_local_scoped_with_cancellation;
 
 use crate::composer::Composer;
-use crate::figurine::Silhouette;
+use figurines_web::pictures::Silhouette;
 
 #[component]
 pub fn Phone(
     town: TownView,
-    key: PhoneKey,
+    key: Token,
     /// Set to the phone's owner, once that is known.
     player: RwSignal<Option<PlayerId>>,
     /// The phone is no longer of use in this run.
@@ -34,7 +34,7 @@ pub fn Phone(
                     player.set(Some(latest.player));
                     view.set(Some(latest));
                 }
-                Live::Update(Update::UnknownPhone) => on_gone(),
+                Live::Update(Update::UnknownPhone | Update::Refused) => on_gone(),
                 Live::Update(_) | Live::Offline => {}
             }
         },

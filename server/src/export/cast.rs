@@ -1,0 +1,185 @@
+//! Who is in an export, and under what name.
+
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::Result;
+use figurines_core::api::word_for;
+use figurines_core::game::{Attendance, Profile, Status, has_contact_details};
+use figurines_core::ids::{PlayerId, QuestionId};
+use figurines_core::narrator::{BLANK, OutgoingText, TextKind};
+use figurines_core::town::StoryDay;
+use sha2::{Digest, Sha256};
+
+use super::{Row, timestamp};
+use crate::host::Host;
+use crate::secrets;
+
+/// Nicknames of up to this many words are found in what players typed.
+const LONGEST_NAME: usize = 4;
+
+pub struct Cast {
+    pub day: StoryDay,
+    is_identified: bool,
+    members: BTreeMap<PlayerId, Member>,
+    /// Everyone, by each spelling of their nickname in lower case.
+    names: HashMap<String, PlayerId>,
+    questions: Vec<QuestionId>,
+}
+
+struct Member {
+    name: String,
+    number: String,
+    profile: Profile,
+    status: Status,
+    attendance: Attendance,
+}
+
+fn words(text: &str) -> String {
+    Vec::from_iter(text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()))
+        .join(" ")
+        .to_lowercase()
+}
+
+impl Cast {
+    pub async fn of(host: &Host, is_identified: bool) -> Result<Self> {
+        let found = host.ask(|game| {
+            let players = game.players().filter(|(_, it)| !it.is_erased);
+            (
+                game.release().clone(),
+                Vec::from_iter(
+                    players.map(|(id, it)| (id, it.profile.clone(), it.status, it.attendance)),
+                ),
+            )
+        });
+        let ((release, players), secret) = (found.await?, host.store().secret().await?);
+        let addresses = BTreeMap::from_iter(if is_identified {
+            host.store().addresses().await?
+        } else {
+            Vec::new()
+        });
+        let names = players
+            .iter()
+            .flat_map(|(id, it, ..)| [(words(&it.nickname), *id), (words(&it.spelling), *id)])
+            .collect();
+        let included = players
+            .into_iter()
+            .filter(|(_, profile, ..)| is_identified || profile.consent.research);
+        let members = included.map(|(id, profile, status, attendance)| {
+            let pseudonym = || {
+                format!(
+                    "p{}",
+                    secrets::hex(&Sha256::digest(format!("{}:{id}", secret.as_str()))[..6])
+                )
+            };
+            let name = if is_identified { id.to_string() } else { pseudonym() };
+            let number =
+                addresses.get(&id).and_then(|it| it.number()).unwrap_or_default().to_owned();
+            (id, Member { name, number, profile, status, attendance })
+        });
+        let questions = release.town.questions.iter().map(|it| it.id.clone()).collect();
+        Ok(Self { day: release.day(), is_identified, members: members.collect(), names, questions })
+    }
+
+    /// None for someone who is left out.
+    pub fn name(&self, player: PlayerId) -> Option<&str> {
+        self.members.get(&player).map(|member| &*member.name)
+    }
+
+    pub fn columns(&self) -> String {
+        let mut columns = "player,status,language,age,staff,joined,last_text,days_texting,texts_in,texts_out,segments".to_owned();
+        if self.is_identified {
+            columns += ",nickname,description,number,agreed_to_screen,agreed_to_research";
+            columns.extend(self.questions.iter().map(|id| format!(",answer_{id}")));
+        }
+        columns
+    }
+
+    pub fn rows(&self) -> Vec<Row> {
+        let rows =
+            self.members.values().map(|Member { name, number, profile, status, attendance }| {
+                let mut row = vec![
+                    name.clone(),
+                    word_for(status),
+                    profile.language.to_string(),
+                    word_for(profile.age),
+                ];
+                row.extend([profile.is_staff.to_string(), timestamp(attendance.joined)]);
+                row.push(attendance.last_text.map(timestamp).unwrap_or_default());
+                row.extend(
+                    [
+                        attendance.days,
+                        attendance.texts_in,
+                        attendance.texts_out,
+                        attendance.segments,
+                    ]
+                    .map(|it| it.to_string()),
+                );
+                if self.is_identified {
+                    row.extend(
+                        [&profile.nickname, &profile.description, number].map(String::clone),
+                    );
+                    row.extend(
+                        [profile.consent.screen, profile.consent.research].map(|it| it.to_string()),
+                    );
+                    row.extend(
+                        self.questions
+                            .iter()
+                            .map(|id| profile.answers.get(id).cloned().unwrap_or_default()),
+                    );
+                }
+                row
+            });
+        let mut rows = Vec::from_iter(rows);
+        if !self.is_identified {
+            // The order of joining would give away the figurines' numbers.
+            rows.sort();
+        }
+        rows
+    }
+
+    /// What a player typed, with pseudonyms for the nicknames in it.
+    pub fn typed(&self, text: &str) -> String {
+        if self.is_identified {
+            return text.to_owned();
+        } else if has_contact_details(text) {
+            return BLANK.to_owned();
+        }
+        let characters = Vec::from_iter(text.chars());
+        let runs = Vec::from_iter(
+            characters
+                .chunk_by(|a, b| a.is_alphanumeric() == b.is_alphanumeric())
+                .map(String::from_iter),
+        );
+        let (mut masked, mut rest) = (String::new(), &runs[..]);
+        while let Some(first) = rest.first() {
+            let lengths = (0..LONGEST_NAME)
+                .rev()
+                .map(|more| 2 * more + 1)
+                .filter(|_| first.starts_with(char::is_alphanumeric));
+            let mut names = lengths.filter_map(|length| {
+                Some((length, *self.names.get(&words(&rest.get(..length)?.concat()))?))
+            });
+            let (length, said) = names
+                .next()
+                .map_or((1, &**first), |(length, id)| (length, self.name(id).unwrap_or(BLANK)));
+            masked += said;
+            rest = &rest[length..];
+        }
+        masked
+    }
+
+    /// What the game sent. Players' words in it are left out: those who agreed have theirs among
+    /// the texts in. Staff's personal texts are left out whole.
+    pub fn sent(&self, text: &OutgoingText) -> String {
+        if self.is_identified {
+            return text.prose.as_str().to_owned();
+        } else if text.kind == TextKind::Staff {
+            return BLANK.to_owned();
+        }
+        let masked = text.prose.requoted(|author, quoted| {
+            let is_name = self.names.get(&words(quoted)) == Some(&author);
+            Some(self.name(author).filter(|_| is_name).unwrap_or(BLANK).to_owned())
+        });
+        masked.as_str().to_owned()
+    }
+}

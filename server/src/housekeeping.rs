@@ -1,0 +1,34 @@
+//! Forgetting what is no longer wanted.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use figurines_core::game::Game;
+use figurines_core::time::Span;
+
+use crate::host::Host;
+
+const EVERY: Duration = Duration::from_secs(60);
+/// How long a visitor has to text their code.
+const TIME_TO_PROVE: Span = Span::hours(1);
+
+/// Runs until the host stops.
+pub async fn keep_house(host: Host) {
+    loop {
+        if let Err(error) = tidy(&host).await {
+            tracing::error!("housekeeping failed, and will be tried again: {error:#}");
+        }
+        tokio::select! {
+            () = tokio::time::sleep(EVERY) => {}
+            () = host.stopped() => return,
+        }
+    }
+}
+
+async fn tidy(host: &Host) -> Result<()> {
+    let (store, now) = (host.store(), host.now());
+    host.limits().forget_the_idle();
+    store.forget_abandoned(now - TIME_TO_PROVE).await?;
+    store.forget_expired_passes(now).await?;
+    store.scrub(!host.ask(Game::is_open).await?).await
+}

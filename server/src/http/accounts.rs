@@ -1,0 +1,56 @@
+//! Managing staff and displays.
+
+use figurines_core::api::TownView;
+use figurines_core::api::accounts::{
+    Account, AuditLine, Disable, GetAccounts, GetAudit, GetVenue, Invite, Link, Reset, Venue,
+};
+use figurines_core::ids::AccountId;
+
+use super::{Answer, Api, Caller, Failure};
+use crate::accounts::Manager;
+use crate::host::Host;
+use crate::markup;
+
+pub fn routes(api: &mut Api) {
+    api.call(venue).call(list).call(invite).call(reset).call(disable).call(audit);
+}
+
+async fn venue(host: Host, _: Caller, _: GetVenue) -> Answer<Venue> {
+    let (release, zone) =
+        host.ask(|game| (game.release().clone(), game.calendar().zone().clone())).await?;
+    Ok(Venue { town: TownView::of(&release), zone, tariff: host.settings().tariff() })
+}
+
+async fn list(host: Host, _: Caller, _: GetAccounts) -> Answer<Vec<Account>> {
+    Ok(host.store().accounts().await?)
+}
+
+async fn invite(host: Host, caller: Caller, Invite { name, role }: Invite) -> Answer<Link> {
+    link(&host, &caller, manager(&host, &caller)?.invite(&name, role).await?)
+}
+
+async fn reset(host: Host, caller: Caller, Reset { account }: Reset) -> Answer<Link> {
+    link(&host, &caller, manager(&host, &caller)?.reset(find(&host, account).await?).await?)
+}
+
+async fn disable(host: Host, caller: Caller, Disable { account, disabled }: Disable) -> Answer<()> {
+    Ok(manager(&host, &caller)?.set_disabled(&find(&host, account).await?, disabled).await?)
+}
+
+async fn audit(host: Host, _: Caller, GetAudit { before }: GetAudit) -> Answer<Vec<AuditLine>> {
+    Ok(host.store().audit(before).await?)
+}
+
+fn manager<'a>(host: &'a Host, caller: &'a Caller) -> Answer<Manager<'a>> {
+    Ok(Manager { store: host.store(), name: &caller.session()?.account.name, now: host.now() })
+}
+
+async fn find(host: &Host, id: AccountId) -> Answer<Account> {
+    let found = host.store().accounts().await?.into_iter().find(|account| account.id == id);
+    found.ok_or_else(|| Failure::not_found("There is no such account."))
+}
+
+fn link(host: &Host, caller: &Caller, (account, path): (Account, String)) -> Answer<Link> {
+    let url = caller.knock.site(host) + &path;
+    Ok(Link { account, qr: markup::qr_code(&url)?, url })
+}

@@ -1,0 +1,76 @@
+//! Pieces of the pages that the server writes itself.
+
+use anyhow::Result;
+use figurines_core::api::{QrCode, TownView};
+use figurines_core::charts::{Chart, Tone};
+use figurines_core::town::{Figurine, Footprint};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+const QUIET_ZONE: usize = 4;
+
+/// A page for the printer, with a button for it. `styles` are beyond those of every page.
+pub fn printable(title: &str, styles: &[&str], body: Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) }
+                link rel="icon" href="/assets/icon.svg";
+                @for style in ["tokens", "fonts", "base", "paper"].iter().chain(styles) {
+                    link rel="stylesheet" href={ "/assets/" (style) ".css" };
+                }
+                script type="module" src="/assets/print.js" {}
+            }
+            body { main { p.print { button.primary #print { "Print" } } (body) } }
+        }
+    };
+    page.into_string()
+}
+
+pub fn bars(title: &str, tone: Tone, values: &[u64], label: impl Fn(usize) -> String) -> Markup {
+    let Chart { svg, in_words } = Chart::bars(tone, values, label);
+    html! { figure.chart { figcaption { (title) } div role="img" aria-label=(in_words) { (PreEscaped(svg)) } } }
+}
+
+/// `over` is drawn on top of the town, in its millimetres.
+pub fn map(town: &TownView, title: &str, over: Markup) -> Markup {
+    let [width, depth] = town.map.size;
+    html! {
+        svg.map viewBox={ "0 0 " (width) " " (depth) } role="img" aria-label=(title) {
+            @for layer in town.map.layers() {
+                g class=(layer.name) { @for outline in layer.outlines { path d=(outline.0) {} } }
+            }
+            g.places { @for it in &town.map.footprints { path d=(it.shape()) transform=(it.transform()) {} } }
+            (over)
+            g.labels {
+                @for it in &town.map.footprints {
+                    @let [x, y] = it.label_at(Footprint::LABEL_HEIGHT);
+                    text x=(x) y=(y) { (town.label(&it.destination)) }
+                }
+            }
+        }
+    }
+}
+
+pub fn silhouette(figurine: Option<&Figurine>) -> Markup {
+    html! { svg.figurine viewBox="0 0 100 100" aria-hidden="true" { path d=(Figurine::shape(figurine)) {} } }
+}
+
+pub fn qr_code(text: &str) -> Result<QrCode> {
+    let code = qrcode::QrCode::new(text)?;
+    let dark = code
+        .to_colors()
+        .into_iter()
+        .enumerate()
+        .filter(|(_, colour)| *colour == qrcode::Color::Dark);
+    let modules = dark.map(|(at, _)| {
+        format!("M{} {}h1v1h-1z", at % code.width() + QUIET_ZONE, at / code.width() + QUIET_ZONE)
+    });
+    Ok(QrCode { side: (code.width() + 2 * QUIET_ZONE) as u32, path: modules.collect() })
+}
+
+pub fn qr(code: &QrCode, label: &str) -> Markup {
+    html! { svg.qr viewBox={ "0 0 " (code.side) " " (code.side) } role="img" aria-label=(label) { path d=(code.path) {} } }
+}

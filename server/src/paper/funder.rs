@@ -1,0 +1,93 @@
+//! The report for whoever paid for the run. It names nobody.
+
+use anyhow::Result;
+use figurines_core::api::statistics::Statistics;
+use figurines_core::charts::Tone;
+use figurines_core::figures::{counted, grouped, percent};
+use figurines_core::game::{Attendance, DayTally, Status};
+use maud::html;
+
+use crate::host::Host;
+use crate::markup::{self, bars};
+
+pub async fn page(host: &Host) -> Result<String> {
+    let found = host.ask(|game| {
+        let visitors = game.players().map(|(_, it)| it).filter(|it| !it.profile.is_staff);
+        let visitors = Vec::from_iter(visitors.map(|it| (it.status, it.attendance)));
+        (
+            game.release().clone(),
+            game.calendar().zone().clone(),
+            Statistics::of(game).days,
+            visitors,
+        )
+    });
+    let ((release, zone, days, visitors), tariff) = (found.await?, host.settings().tariff());
+    let (town, players) = (&*release.town.about.name, visitors.len() as u64);
+    let total = |count: fn(&DayTally) -> u64| days.iter().map(count).sum::<u64>();
+    let by_day = |title, tone, count: fn(&DayTally) -> u64| {
+        let label = |at: usize| {
+            days.get(at).map(|it| it.day.date().strftime("%-d %b").to_string()).unwrap_or_default()
+        };
+        bars(title, tone, &Vec::from_iter(days.iter().map(count)), label)
+    };
+    let stay = |it: &Attendance| {
+        it.last_text.map_or(0, |last| zone.day(last).days_since(zone.day(it.joined)) + 1) as usize
+    };
+    let mut stays = Vec::from_iter(visitors.iter().map(|(_, it)| stay(it)));
+    stays.sort_unstable();
+    let median = stays.get(stays.len() / 2).copied().unwrap_or(0) as u64;
+    let mut by_stay = vec![0; stays.last().map_or(0, |longest| longest + 1)];
+    stays.iter().for_each(|&stay| by_stay[stay] += 1);
+    let with = |status| visitors.iter().filter(|it| it.0 == status).count() as u64;
+    let (texted, segments) =
+        (stays.iter().filter(|&&stay| stay > 0).count() as u64, total(|it| it.segments));
+    let each = figurines_core::api::accounts::Tariff {
+        price: tariff.price / players.max(1) as f64,
+        ..tariff.clone()
+    }
+    .of(segments);
+    let date =
+        |day: Option<&DayTally>| day.map(|it| it.day.date().strftime("%-d %B %Y").to_string());
+    let body = html! {
+        div.report {
+            header {
+                h1 { (town) }
+                @match date(days.first()).zip(date(days.last())) {
+                    Some((first, last)) => p { "The run in figures, from " (first) " to " (last) "." },
+                    None => p { "Nobody has signed up yet." },
+                }
+                ul.headlines {
+                    li { b { (grouped(players)) } "signed up" }
+                    li { b { (counted(median, "day")) } "was the median stay" }
+                    li { b { (grouped(total(|it| it.texts_in + it.texts_out))) } "texts, in and out" }
+                    li { b { (each) } "for each player's texts" }
+                }
+            }
+            section {
+                h2 { "Who came, and how long they stayed" }
+                p {
+                    (percent(texted, players)) " of those who signed up sent a text. A stay runs from the day of "
+                    "signing up to the day of the last text. " (grouped(with(Status::Gone))) " left town, and the figurines of "
+                    (grouped(with(Status::Dead))) " died in the story."
+                }
+                div.charts {
+                    (by_day("Sign-ups", Tone::Sea, |it| it.sign_ups.into()))
+                    (bars("Players, by the days that they stayed", Tone::Sea, &by_stay, |at| at.to_string()))
+                    (by_day("Players who sent a text", Tone::Sea, |it| it.players.into()))
+                }
+            }
+            section {
+                h2 { "Texts, and what they cost" }
+                p {
+                    "Players sent " (counted(total(|it| it.texts_in), "text")) ". The town wrote " (grouped(total(|it| it.texts_out)))
+                    ", in " (counted(segments, "segment")) ", which at " (tariff.price) " each come to " (tariff.of(segments)) "."
+                }
+                div.charts {
+                    (by_day("Texts from players", Tone::Sea, |it| it.texts_in))
+                    (by_day("Texts to players", Tone::Signal, |it| it.texts_out))
+                }
+            }
+        }
+    };
+    Ok(markup::printable(&format!("{town}: report"), &["charts", "report"], body))
+}

@@ -1,0 +1,4 @@
+//! What is made to be printed.
+
+pub mod cards;
+pub mod funder;

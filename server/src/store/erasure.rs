@@ -1,0 +1,86 @@
+//! Taking a person out of everything that is stored.
+
+use anyhow::{Context, Result};
+use figurines_core::game::GameEvent;
+use figurines_core::narrator::OutgoingText;
+use sqlx::AnyConnection;
+
+use super::{Fact, Store, facts, journal, player_column, read_body};
+
+/// Rewriting a larger database holds up the game, so it waits until the game is closed.
+const QUICK_TO_SCRUB: i64 = 100 << 20;
+
+/// Runs in the commit that holds `erased`, after all else has been written.
+pub(super) async fn erase(connection: &mut AnyConnection, erased: &GameEvent) -> Result<()> {
+    let author = erased.player.context("nobody was erased")?;
+    for statement in [
+        "DELETE FROM notes WHERE contact IN (SELECT owner FROM contacts WHERE player = $1)",
+        "DELETE FROM sign_ups WHERE id IN (SELECT owner FROM contacts WHERE address IN (SELECT address FROM contacts WHERE player = $1))",
+        "DELETE FROM contacts WHERE owner <> 'duty' AND address IN (SELECT address FROM contacts WHERE player = $1)",
+        "DELETE FROM outbox WHERE player = $1",
+        "DELETE FROM events WHERE player = $1",
+        "DELETE FROM needs WHERE player = $1 AND kind <> 'report'",
+        "DELETE FROM proposals WHERE text IN (SELECT text FROM misunderstood WHERE player = $1)",
+        "DELETE FROM misunderstood WHERE player = $1",
+        // The order to erase stays, so that whoever gave it learns that it is done.
+        "DELETE FROM inputs WHERE player = $1 AND body NOT LIKE '{\"input\":{\"staff\":{\"erase\"%'",
+    ] {
+        sqlx::query(statement).bind(player_column(Some(author))).execute(&mut *connection).await?;
+    }
+    let quoting = format!("%\"author\":{author}}}%");
+    // A report that a text expired quotes that text. Refused registrations are nobody's.
+    sqlx::query(
+        "DELETE FROM inputs WHERE body LIKE $1 OR (key LIKE 'sign-up:%' AND rejection IS NOT NULL)",
+    )
+    .bind(&quoting)
+    .execute(&mut *connection)
+    .await?;
+    let rows: Vec<(i64, i64, String)> =
+        sqlx::query_as("SELECT id, version, body FROM outbox WHERE body LIKE $1")
+            .bind(&quoting)
+            .fetch_all(&mut *connection)
+            .await?;
+    for (id, version, body) in rows {
+        let mut text: OutgoingText = read_body(version, &body)?;
+        text.forget(author);
+        let query = sqlx::query("UPDATE outbox SET body = $1 WHERE id = $2");
+        query.bind(serde_json::to_string(&text)?).bind(id).execute(&mut *connection).await?;
+    }
+    journal::checkpoint(connection).await?;
+    facts::write(connection, Fact::NeedsScrubbing, &true).await
+}
+
+impl Store {
+    /// Deleted rows linger in a database's files until these are rewritten. This does that, if it
+    /// is called for and either quick or `may_take_long`.
+    pub async fn scrub(&self, may_take_long: bool) -> Result<()> {
+        if self.fact(Fact::NeedsScrubbing).await? != Some(true) {
+            return Ok(());
+        }
+        let (size, statements): (_, &[&'static str]) = match self.is_sqlite {
+            true => (
+                "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
+                &["VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"],
+            ),
+            false => (
+                "SELECT pg_database_size(current_database())",
+                &[
+                    "VACUUM FULL contacts, sign_ups, notes, needs, misunderstood, proposals, inputs, events, outbox, records, checkpoint_records",
+                ],
+            ),
+        };
+        if may_take_long
+            || sqlx::query_scalar::<_, i64>(size).fetch_one(&self.readers).await? < QUICK_TO_SCRUB
+        {
+            // It is marked first, so that an erasure in the meantime is not overlooked.
+            self.set_fact(Fact::NeedsScrubbing, &false).await?;
+            for &statement in statements {
+                if let Err(error) = sqlx::raw_sql(statement).execute(&self.writers).await {
+                    self.set_fact(Fact::NeedsScrubbing, &true).await?;
+                    return Err(error.into());
+                }
+            }
+        }
+        Ok(())
+    }
+}

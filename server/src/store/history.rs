@@ -1,0 +1,180 @@
+//! Reading back what has happened.
+
+use anyhow::Result;
+use figurines_core::api::{Delivery, Direction, Line, from_word};
+use figurines_core::game::{GameEvent, Input};
+use figurines_core::ids::{EventId, PlayerId, TextId};
+use figurines_core::narrator::OutgoingText;
+use figurines_core::time::{GameTime, WallTime};
+use sqlx::AnyConnection;
+
+use super::inbox::TEXT;
+use super::{Entry, Store, read_body};
+
+const PAGE: i64 = 2_000;
+
+/// An event, and the `seq` of the input that caused it.
+pub(super) async fn event(
+    connection: &mut AnyConnection,
+    id: EventId,
+) -> Result<Option<(GameEvent, i64)>> {
+    let query = sqlx::query_as("SELECT version, body, input FROM events WHERE id = $1")
+        .bind(i64::try_from(id.0)?);
+    let row: Option<(i64, String, i64)> = query.fetch_optional(connection).await?;
+    row.map(|(version, body, input)| Ok((read_body(version, &body)?, input))).transpose()
+}
+
+/// The player and the line, if the row is of a text.
+fn line_in(
+    (key, version, body, game): (String, i64, String, Option<i64>),
+) -> Result<Option<(PlayerId, Line)>> {
+    let Entry::Input(Input::Text { player, text, received }) = read_body(version, &body)? else {
+        return Ok(None);
+    };
+    let (id, game) = (key.splitn(3, ':').last().unwrap_or_default().to_owned(), game.map(GameTime));
+    Ok(Some((
+        player,
+        Line {
+            id,
+            direction: Direction::In,
+            at: received,
+            game,
+            text,
+            delivery: None,
+            reason: None,
+        },
+    )))
+}
+
+impl Store {
+    /// A player's last texts in and out from before a time, oldest first. It may give a few fewer
+    /// than `limit`, so that texts of one moment stay on one page.
+    pub async fn story(
+        &self,
+        player: PlayerId,
+        before: Option<WallTime>,
+        limit: u32,
+    ) -> Result<Vec<Line>> {
+        let (before, more) = (before.unwrap_or(WallTime(i64::MAX)), limit + 1);
+        let mut lines = [
+            self.texts_from(player, before, more).await?,
+            self.texts_to(player, before, more).await?,
+        ]
+        .concat();
+        lines.reverse();
+        lines.sort_by_key(|line| (line.at, line.direction));
+        if let Some(cut) = lines.len().checked_sub(more as usize).map(|last_out| lines[last_out].at)
+        {
+            let from = lines.partition_point(|line| line.at <= cut);
+            lines.drain(..if from < lines.len() { from } else { 0 });
+        }
+        Ok(lines)
+    }
+
+    /// Played or not, newest first.
+    async fn texts_from(
+        &self,
+        player: PlayerId,
+        before: WallTime,
+        limit: u32,
+    ) -> Result<Vec<Line>> {
+        let rows = sqlx::query_as(
+            "SELECT key, version, body, played_game FROM inputs WHERE player = $1 AND key LIKE $2 AND arrival < $3
+             ORDER BY arrival DESC LIMIT $4",
+        )
+        .bind(i64::from(player.0))
+        .bind(format!("{TEXT}%"))
+        .bind(before.0.saturating_mul(1_000))
+        .bind(i64::from(limit))
+        .fetch_all(&self.readers)
+        .await?;
+        rows.into_iter()
+            .filter_map(|row| line_in(row).transpose())
+            .map(|found| Ok(found?.1))
+            .collect()
+    }
+
+    /// Sent or not, newest first.
+    async fn texts_to(&self, player: PlayerId, before: WallTime, limit: u32) -> Result<Vec<Line>> {
+        let rows: Vec<(i64, String, String, Option<String>)> = sqlx::query_as(
+            "SELECT version, body, status, reason FROM outbox WHERE player = $1 AND at < $2 ORDER BY at DESC, id DESC LIMIT $3",
+        )
+        .bind(i64::from(player.0))
+        .bind(before.0)
+        .bind(i64::from(limit))
+        .fetch_all(&self.readers)
+        .await?;
+        let lines = rows.into_iter().map(|(version, body, status, reason)| {
+            let OutgoingText { id, prose, wall, game, .. } = read_body(version, &body)?;
+            let (text, delivery) = (prose.as_str().into(), Some(from_word(&status)?));
+            Ok(Line {
+                id: id.to_string(),
+                direction: Direction::Out,
+                at: wall,
+                game: Some(game),
+                text,
+                delivery,
+                reason,
+            })
+        });
+        lines.collect()
+    }
+
+    /// The events that a text tells of, each with the input that caused it.
+    pub async fn behind(&self, text: TextId) -> Result<Vec<(GameEvent, Option<Entry>)>> {
+        let (mut found, mut connection) = (Vec::new(), self.readers.acquire().await?);
+        let query = sqlx::query_as("SELECT version, body FROM outbox WHERE id = $1");
+        let row: Option<(i64, String)> =
+            query.bind(i64::try_from(text.0).unwrap_or(0)).fetch_optional(&mut *connection).await?;
+        let text =
+            row.map(|(version, body)| read_body::<OutgoingText>(version, &body)).transpose()?;
+        for id in text.map(|text| text.events).unwrap_or_default() {
+            let Some((event, seq)) = event(&mut connection, id).await? else { continue };
+            let query = sqlx::query_as("SELECT version, body FROM inputs WHERE seq = $1").bind(seq);
+            let row: Option<(i64, String)> = query.fetch_optional(&mut *connection).await?;
+            found.push((event, row.map(|(version, body)| read_body(version, &body)).transpose()?));
+        }
+        Ok(found)
+    }
+
+    /// The next page of all events. Like the two below, it moves `cursor` on, and is empty at the end.
+    pub async fn next_events(&self, cursor: &mut i64) -> Result<Vec<GameEvent>> {
+        let query = sqlx::query_as(
+            "SELECT id, version, body FROM events WHERE id > $1 ORDER BY id LIMIT $2",
+        );
+        let rows: Vec<(i64, i64, String)> =
+            query.bind(*cursor).bind(PAGE).fetch_all(&self.readers).await?;
+        *cursor = rows.last().map_or(*cursor, |row| row.0);
+        rows.iter().map(|(_, version, body)| read_body(*version, body)).collect()
+    }
+
+    pub async fn next_texts_in(&self, cursor: &mut i64) -> Result<Vec<(PlayerId, Line)>> {
+        let query = sqlx::query_as(
+            "SELECT seq, key, version, body, played_game FROM inputs WHERE seq > $1 AND key LIKE $2 ORDER BY seq LIMIT $3",
+        );
+        let rows: Vec<(i64, String, i64, String, Option<i64>)> = query
+            .bind(*cursor)
+            .bind(format!("{TEXT}%"))
+            .bind(PAGE)
+            .fetch_all(&self.readers)
+            .await?;
+        *cursor = rows.last().map_or(*cursor, |row| row.0);
+        rows.into_iter()
+            .filter_map(|(_, key, version, body, game)| {
+                line_in((key, version, body, game)).transpose()
+            })
+            .collect()
+    }
+
+    pub async fn next_texts_out(&self, cursor: &mut i64) -> Result<Vec<(OutgoingText, Delivery)>> {
+        let query = sqlx::query_as(
+            "SELECT id, version, body, status FROM outbox WHERE id > $1 ORDER BY id LIMIT $2",
+        );
+        let rows: Vec<(i64, i64, String, String)> =
+            query.bind(*cursor).bind(PAGE).fetch_all(&self.readers).await?;
+        *cursor = rows.last().map_or(*cursor, |row| row.0);
+        rows.iter()
+            .map(|(_, version, body, status)| Ok((read_body(*version, body)?, from_word(status)?)))
+            .collect()
+    }
+}

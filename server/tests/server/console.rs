@@ -1,0 +1,254 @@
+//! What operators do during play.
+
+use figurines::store::Fate;
+use serde_json::json;
+
+use crate::database::{Database, assert_replay_agrees, strings};
+use crate::process::{log_of, token, until};
+use crate::venue::{Venue, form};
+
+on_both_databases!(
+    one_operator_answers_a_request_once,
+    a_day_is_run_from_the_console,
+    hostile_words_stay_text_and_exports_hide_who_is_who,
+    an_erased_player_leaves_only_the_evidence_of_an_open_report,
+);
+
+const NUMBERS: [&str; 3] = ["+447400123451", "+447400123452", "+447400123453"];
+
+async fn one_operator_answers_a_request_once(database: Database) {
+    let venue = Venue::open(&database, "");
+    let ada = venue.join("Ada", NUMBERS[0]);
+    venue.text(ada.number, "help I am lost");
+    assert_eq!(until("the request", || venue.needs("help").pop())["words"], "I am lost");
+    let topic = json!({ "kind": "help", "player": 1, "insist": false });
+    venue.admin.ok("/needs/claim", topic.clone());
+    assert_eq!(
+        venue.operator.post("/needs/claim", topic).refusal(),
+        "409 - Root is seeing to this."
+    );
+    assert_eq!(venue.needs("help")[0]["taken_by"], "Root");
+
+    let up_to = venue.admin.get("/needs?kind=help&player=1")["items"][0]["id"].clone();
+    let reply = || json!({ "id": token(), "kind": "help", "player": 1, "up_to": up_to, "reply": "Try the mill." });
+    assert_eq!(venue.operator.post("/needs/close", reply()).status, 409);
+    let repeated = reply();
+    assert_eq!(
+        [(); 2].map(|()| venue.admin.post("/needs/close", repeated.clone()).status),
+        [200; 2]
+    );
+    assert!(venue.operator.post("/needs/close", reply()).refusal().contains("already seen to"));
+    venue.text(ada.number, "go mill");
+    let arrival = venue.awaits(&ada, "You set off");
+    assert_eq!(venue.received(&ada, "Try the mill.").len(), 1);
+    let why = venue.operator.get(&format!("/why?text={}", arrival["id"].as_str().unwrap()));
+    assert_eq!(why[0]["because"], "Ada texted “go mill”.");
+
+    // The most urgent come first, whenever they came.
+    venue.operator.ok("/duty", json!({ "number": NUMBERS[2] }));
+    for text in ["say oh fuck", "xyzzy", "xyzzy", "xyzzy", "report this", "report that"] {
+        venue.text(ada.number, text);
+    }
+    until("the reports", || venue.needs("report").pop().filter(|it| it["count"] == 2));
+    let store = database.open().await.unwrap();
+    let mut cursor = 0;
+    let (text, _) = store.next_texts_out(&mut cursor).await.unwrap().remove(0);
+    store
+        .settle(vec![(text, Fate::Failed("a landline".into()))], figurines::host::system_clock()())
+        .await
+        .unwrap();
+    let today = venue.operator.get("/today");
+    let kinds = Vec::from_iter(
+        today["needs"].as_array().unwrap().iter().map(|it| it["kind"].as_str().unwrap()),
+    );
+    assert_eq!(
+        (kinds, &today["duty"]),
+        (vec!["report", "not_understood", "failed_delivery", "flagged"], &json!("453"))
+    );
+    assert_eq!(strings(&store, "SELECT contact FROM notes").await, ["duty"]);
+    venue.operator.ok("/proposals", json!({ "text": "xyzzy" }));
+    assert_eq!(
+        venue.operator.get("/statistics")["misunderstood"],
+        json!([{ "text": "xyzzy", "times": 3, "is_proposed": true }])
+    );
+    assert_eq!(venue.admin.get("/proposals")[0]["by"], "Olive");
+    venue.admin.ok("/proposals/dismiss", json!({ "text": "xyzzy" }));
+    assert_eq!(venue.admin.get("/proposals"), json!([]));
+}
+
+async fn a_day_is_run_from_the_console(database: Database) {
+    let venue = Venue::open(&database, "");
+    let (ada, bo, operator) =
+        (venue.join("Ada", NUMBERS[0]), venue.join("Bo", NUMBERS[1]), &venue.operator);
+    operator.order(json!({ "move": { "player": 2, "to": "mill" } }));
+    assert_eq!(
+        operator.ok("/estimate", json!({ "to": { "destination": "mill" }, "text": "a…" }))["recipients"],
+        1
+    );
+    operator
+        .order(json!({ "write": { "to": { "destination": "mill" }, "text": "Mind the wheel." } }));
+    venue.text(bo.number, "rest");
+    venue.awaits(&bo, "You rest");
+    let broadcast = json!({ "id": token(), "deed": { "write": { "to": "everyone", "text": "We shut at six." } } });
+    operator.ok("/orders", broadcast.clone());
+    operator.ok("/orders", broadcast);
+    operator.order(json!({ "set_health": { "player": 1, "health": 15 } }));
+    let counts = || {
+        [(&ada, "wheel"), (&bo, "wheel"), (&ada, "at six"), (&bo, "at six")]
+            .map(|(who, words)| venue.received(who, words).len())
+    };
+    assert_eq!(counts(), [0, 1, 1, 0]);
+    venue.text(bo.number, "update");
+    venue.awaits(&bo, "We shut at six.");
+
+    let mut tuning = operator.get("/tuning");
+    tuning["delays"]["quiet"] = "soon".into();
+    assert!(
+        operator
+            .post("/orders", json!({ "id": token(), "deed": { "tune": tuning } }))
+            .refusal()
+            .starts_with("422 delays.quiet")
+    );
+    tuning["delays"]["quiet"] = "2h".into();
+    operator.order(json!({ "tune": tuning }));
+    assert_eq!(operator.get("/tuning"), tuning);
+
+    operator.ok("/characters", json!({ "id": token(), "registration": { "nickname": "Mayor", "description": "in a chain" } }));
+    operator.order(json!({ "play": { "player": 3, "text": "say Order!" } }));
+    venue.awaits(&ada, "Mayor says \"Order!\"");
+    assert_eq!(
+        operator
+            .post(
+                "/orders",
+                json!({ "id": token(), "deed": { "play": { "player": 1, "text": "drop" } } })
+            )
+            .status,
+        409
+    );
+    assert_eq!(operator.get("/players?search=may")["players"][0]["id"], 3);
+    assert!(
+        operator
+            .post("/player/number", json!({ "player": 1, "number": bo.number }))
+            .refusal()
+            .starts_with("422 number")
+    );
+    operator.ok("/player/number", json!({ "player": 1, "number": "07400 123459" }));
+    assert_eq!(operator.get("/player?player=1")["number_ends"], "459");
+    assert_eq!(venue.admin.ok("/player/number/reveal", json!({ "player": 1 })), "+447400123459");
+
+    // Each step sends as many texts as it said that it would.
+    operator.order(json!("pause"));
+    operator.order(json!("resume"));
+    for (step, deed) in
+        [("close", json!("close")), ("open", json!({ "open": {} })), ("end", json!("end"))]
+    {
+        let sent = || {
+            operator.get("/statistics")["days"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|it| it["texts_out"].as_u64().unwrap())
+                .sum::<u64>()
+        };
+        let (before, foretold) =
+            (sent(), operator.get("/today")["glance"]["texts"][step].as_u64().unwrap());
+        operator.order(deed);
+        until(step, || (sent() == before + foretold).then_some(()));
+        assert_eq!(foretold, 3);
+    }
+    assert!(operator.page("/report").text.contains("<b>2</b>signed up"));
+    drop(venue);
+    assert_replay_agrees(&database.open().await.unwrap()).await;
+}
+
+async fn hostile_words_stay_text_and_exports_hide_who_is_who(database: Database) {
+    let venue = Venue::open(&database, "");
+    let mut hostile = form(&token(), "=<b>{you}\0", NUMBERS[0]);
+    hostile["entry"]["registration"]["description"] = "@<script>x</script>\0{>help}".into();
+    let ada = venue.join_with(hostile, NUMBERS[0]);
+    let mut shy = form(&token(), "Shy Violet", NUMBERS[1]);
+    shy["entry"]["registration"]["consent"]["research"] = false.into();
+    let bo = venue.join_with(shy, NUMBERS[1]);
+    for text in
+        ["say <i>{player}</i>\0 shy violet", "=SUM(1)\0", "help \0+1", "say ring 07400 123451"]
+    {
+        venue.text(ada.number, text);
+    }
+    venue.awaits(&bo, "=<b>{you} says \"<i>{player}</i> shy violet\"");
+    venue.text(bo.number, "say in confidence");
+    venue.awaits(&ada, "in confidence");
+    let card = venue.operator.page("/cards?player=1").text;
+    assert!(
+        card.contains("@&lt;script&gt;x&lt;/script&gt;{&gt;help}") && !card.contains("<b>"),
+        "{card}"
+    );
+
+    let export = |query: &str| {
+        ["players", "events", "texts"]
+            .map(|it| venue.admin.page(&format!("/api/v1/export/{it}.csv{query}")).text)
+            .concat()
+    };
+    let (veiled, whole) = (export(""), export("?identified=true"));
+    for secret in ["123451", "Violet", "confidence", "<script>"] {
+        assert!(
+            !veiled.to_lowercase().contains(&secret.to_lowercase()) && whole.contains(secret),
+            "{secret}"
+        );
+    }
+    assert!(veiled.contains("say <i>{player}</i> [...]") && veiled == export(""));
+    let rows =
+        csv::ReaderBuilder::new().flexible(true).from_reader(whole.as_bytes()).into_records();
+    assert!(rows.flatten().all(|row| {
+        row.iter().all(|cell| !cell.starts_with(['=', '+', '-', '@']) && !cell.contains('\0'))
+    }));
+    let seen = [
+        venue.operator.get("/today"),
+        venue.operator.get("/player?player=2"),
+        venue.admin.get("/audit"),
+    ];
+    assert!(!format!("{seen:?}{}", log_of(&database)).contains("12345"));
+    assert!(!log_of(&database).contains("ERROR"));
+}
+
+async fn an_erased_player_leaves_only_the_evidence_of_an_open_report(database: Database) {
+    let venue = Venue::open(&database, "");
+    let (ada, bo) = (venue.join("Quillon", NUMBERS[0]), venue.join("Bo", NUMBERS[1]));
+    for text in ["say marmalade", "help gooseberry", "rhubarb"] {
+        venue.text(ada.number, text);
+    }
+    venue.awaits(&bo, "Quillon says \"marmalade\"");
+    venue.text(bo.number, "report");
+    until("the report", || venue.needs("report").pop());
+    venue.operator.order(json!({ "erase": { "player": 1 } }));
+    venue.awaits(&bo, "[...] says \"[...]\"");
+    assert_eq!(venue.server.browser().page(&format!("/card/{}", ada.key)).status, 404);
+
+    let store = database.open().await.unwrap();
+    let everything = "SELECT key || body FROM inputs UNION ALL SELECT body FROM events UNION ALL SELECT body FROM outbox
+        UNION ALL SELECT body FROM records UNION ALL SELECT body FROM checkpoint_records UNION ALL SELECT address FROM contacts
+        UNION ALL SELECT body FROM sign_ups UNION ALL SELECT words || evidence FROM needs UNION ALL SELECT text FROM misunderstood";
+    let left = async || {
+        store.scrub(true).await.unwrap();
+        let files = std::fs::read_dir(database.folder.path())
+            .unwrap()
+            .map(|it| std::fs::read(it.unwrap().path()).unwrap());
+        let found = strings(&store, everything).await.concat()
+            + &String::from_utf8_lossy(&Vec::from_iter(files).concat());
+        Vec::from_iter(
+            ["uillon", "7400123451", "marmalade", "gooseberry", "rhubarb"]
+                .into_iter()
+                .filter(|it| found.contains(it)),
+        )
+    };
+    assert_eq!(left().await, ["marmalade"]);
+    let item = venue.operator.get("/needs?kind=report&player=2")["items"][0].clone();
+    assert_eq!(item["evidence"][0]["words"], "marmalade");
+    venue.operator.ok(
+        "/needs/close",
+        json!({ "id": token(), "kind": "report", "player": 2, "up_to": item["id"] }),
+    );
+    assert_eq!(left().await, [""; 0]);
+    venue.join("Quillon", NUMBERS[0]);
+    drop(venue);
+    assert!(store.replay(drop).await.unwrap() == store.load().await.unwrap().game);
+}

@@ -1,0 +1,71 @@
+//! A real run with its staff, and visitors who sign up at its desk.
+
+use serde_json::{Value, json};
+
+use crate::database::Database;
+use crate::process::{Browser, Server, token, until};
+
+pub struct Venue {
+    pub server: Server,
+    pub admin: Browser,
+    pub operator: Browser,
+}
+
+pub struct Visitor {
+    pub key: String,
+    pub number: &'static str,
+    pub player: u64,
+}
+
+pub fn form(key: &str, nickname: &str, number: &str) -> Value {
+    let consent = json!({ "play": true, "screen": true, "research": true });
+    json!({ "key": key, "number": number, "entry": { "registration": { "nickname": nickname, "description": "a visitor", "consent": consent } } })
+}
+
+impl Venue {
+    pub fn open(database: &Database, settings: &str) -> Self {
+        let mut server = Server::with(database, &format!("region = 'GB'\n{settings}"));
+        let admin = server.first_admin();
+        Self { operator: server.invite(&admin, "Olive", "operator"), server, admin }
+    }
+
+    pub fn text(&self, number: &str, text: &str) {
+        self.admin.ok("/simulator", json!({ "id": token(), "number": number, "text": text }));
+    }
+
+    pub fn needs(&self, kind: &str) -> Vec<Value> {
+        self.operator.get("/today")["needs"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|it| it["kind"] == kind)
+            .cloned()
+            .collect()
+    }
+
+    pub fn join(&self, nickname: &str, number: &'static str) -> Visitor {
+        self.join_with(form(&token(), nickname, number), number)
+    }
+
+    pub fn join_with(&self, form: Value, number: &'static str) -> Visitor {
+        let progress = self.server.browser().ok("/sign-ups", form.clone());
+        self.text(number, progress["unproved"]["code"].as_str().unwrap());
+        let approval = json!({ "id": self.needs("sign_up")[0]["sign_up"], "registration": form["entry"]["registration"] });
+        let player = self.operator.ok("/sign-ups/approve", approval)["player"].as_u64().unwrap();
+        let visitor = Visitor { key: form["key"].as_str().unwrap().into(), number, player };
+        self.awaits(&visitor, "Welcome");
+        visitor
+    }
+
+    pub fn received(&self, visitor: &Visitor, words: &str) -> Vec<Value> {
+        let lines = self.operator.get(&format!("/player/texts?player={}", visitor.player));
+        let has_them =
+            |it: &&Value| it["direction"] == "out" && it["text"].as_str().unwrap().contains(words);
+        lines.as_array().unwrap().iter().filter(has_them).cloned().collect()
+    }
+
+    #[track_caller]
+    pub fn awaits(&self, visitor: &Visitor, words: &str) -> Value {
+        until(words, || self.received(visitor, words).pop())
+    }
+}

@@ -1,0 +1,20 @@
+//! What the pages of Figurines share. They show what the server and `figurines-core` decide.
+
+pub mod browser;
+pub mod forms;
+pub mod pictures;
+pub mod registration;
+pub mod remote;
+pub mod server;
+pub mod task;
+
+use leptos::prelude::*;
+
+/// Puts `page` in place of the words that stood in for it while the bundle loaded.
+pub fn start(page: fn() -> AnyView) {
+    console_error_panic_hook::set_once();
+    if let Some(placeholder) = document().get_element_by_id("status") {
+        placeholder.remove();
+    }
+    mount_to_body(page);
+}
