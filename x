@@ -49,9 +49,23 @@ build() {
   say "The binary is $(target_dir)/release/figurines"
 }
 
+# Each name has a native benchmark, one in the browser, or both.
 bench() {
-  need_rust
-  cargo bench --locked --quiet --package figurines-core --bench "${1:-*}"
+  local name names=("$@")
+  [ $# != 0 ] || names=(rehearsal board console studio player load)
+  build
+  for name in "${names[@]}"; do
+    if ! compgen -G "*/benches/$name*" >/dev/null && [ ! -e "e2e/$name.bench.ts" ]; then
+      fail "There is no benchmark named $name."
+    fi
+    if compgen -G "*/benches/$name*" >/dev/null; then
+      cargo bench --locked --quiet --bench "$name"
+    fi
+    if [ -e "e2e/$name.bench.ts" ]; then
+      need_test_tools
+      FIGURINES_BENCH=1 FIGURINES_BINARY="$(target_dir)/release/figurines" npm --prefix e2e test --silent -- "$name"
+    fi
+  done
 }
 
 format() {

@@ -1,30 +1,63 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { createInterface } from "node:readline";
 import { AxeBuilder } from "@axe-core/playwright";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
+
+// Each server and folder is cleared up on exit.
+process.setMaxListeners(0);
 
 export const BINARY = process.env.FIGURINES_BINARY ?? "../target/debug/figurines";
 
 export interface Server {
   /** The first line that it printed. */
   greeting: string;
+  nextLine(): Promise<string>;
   stop(signal?: NodeJS.Signals): Promise<void>;
 }
 
 export async function start(...args: string[]): Promise<Server> {
   const child: ChildProcess = spawn(BINARY, args, { stdio: ["ignore", "pipe", "inherit"] });
   const exited = once(child, "exit");
-  for await (const greeting of createInterface({ input: child.stdout as NodeJS.ReadableStream })) {
-    return {
-      greeting,
-      async stop(signal = "SIGTERM"): Promise<void> {
-        child.kill(signal);
-        await exited;
-      },
-    };
-  }
-  throw new Error(`figurines ${args.join(" ")} did not start`);
+  const lines = createInterface({ input: child.stdout as NodeJS.ReadableStream })[
+    Symbol.asyncIterator
+  ]();
+  const nextLine = async (): Promise<string> => {
+    const { value, done } = await lines.next();
+    if (done) throw new Error(`figurines ${args.join(" ")} has stopped`);
+    return value;
+  };
+  process.once("exit", () => child.kill("SIGKILL"));
+  return {
+    greeting: await nextLine(),
+    nextLine,
+    async stop(signal = "SIGTERM"): Promise<void> {
+      child.kill(signal);
+      await exited;
+    },
+  };
+}
+
+export function temporaryFolder(): string {
+  const folder = mkdtempSync(`${tmpdir()}/figurines-`);
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Starts a real run, and signs `page` in as its first admin. */
+export async function serve(
+  page: Page,
+  data: string,
+  ...args: string[]
+): Promise<Server & { home: string }> {
+  const server = await start("serve", "--data", data, "--listen", "127.0.0.1:0", ...args);
+  await page.goto((await server.nextLine()).split(" ").at(-1) ?? "");
+  await page.getByLabel("Password").fill("three wet donkeys");
+  await page.getByRole("button", { name: "Start" }).click();
+  await page.waitForURL("**/operate");
+  return { ...server, home: server.greeting.split(" ").at(-1) ?? "" };
 }
 
 interface Links {
@@ -32,6 +65,7 @@ interface Links {
   join: string;
   operate: string;
   board: string;
+  spectate: string;
 }
 
 export const test = base.extend<{ demo: Links }>({
@@ -70,4 +104,10 @@ export async function expectAccessible(page: Page): Promise<void> {
     .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"])
     .analyze();
   expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`)).toEqual([]);
+}
+
+/** Leaves a screenshot in the folder that `FIGURINES_PICTURES` names, if it names one. */
+export async function picture(page: Page, name: string): Promise<void> {
+  const folder = process.env.FIGURINES_PICTURES;
+  if (folder) await page.screenshot({ path: `${folder}/${name}.png` });
 }

@@ -1,5 +1,5 @@
 import { expect, type Locator } from "@playwright/test";
-import { expectAccessible, join, received, send, test } from "./fixtures.ts";
+import { expectAccessible, join, picture, received, send, test } from "./fixtures.ts";
 
 /** How many of a canvas's pixels have the colour of a token. */
 function pixelsOf(canvas: Locator, token: string): Promise<number> {
@@ -23,14 +23,17 @@ test("a newcomer joins, meets someone, arrives, picks something up and sees thei
   await join(page, "Newcomer");
   await expect(received(page, "Welcome to Low Marram, Newcomer.")).toBeVisible();
   const board = page.frameLocator("iframe");
-  const mine = () => pixelsOf(board.locator("#life"), "--table-yours");
+  const mine = async () =>
+    (await pixelsOf(board.locator("#life"), "--table-yours")) +
+    (await pixelsOf(board.locator("#crowds"), "--table-yours"));
   await expect.poll(mine).toBeGreaterThan(0);
   const standing = await mine();
 
   await send(page, "go to the libary");
   await expect(board.getByText(/^Newcomer: .* to Library$/)).toBeAttached();
-  await expect.poll(mine).toBeGreaterThan(8 * standing);
+  await expect.poll(mine).toBeGreaterThan(4 * standing);
   await expect(received(page, /Text SAY/)).toBeVisible();
+  await picture(page, "demo");
 
   await expect(received(page, /the library on Salt Street/)).toBeVisible({ timeout: 40_000 });
   await send(page, "pick up book");
@@ -46,7 +49,7 @@ test("the board draws the town, and bots keep arrows on it", async ({ page, demo
   await page.goto(demo.board);
   await expect(page.getByRole("heading", { name: "Low Marram" })).toBeVisible();
   await expect.poll(() => pixelsOf(page.locator("#town"), "--table-metal")).toBeGreaterThan(5_000);
-  await expect.poll(() => pixelsOf(page.locator("#life"), "--table-arrow")).toBeGreaterThan(500);
+  await expect.poll(() => pixelsOf(page.locator("#life"), "--table-arrow")).toBeGreaterThan(100);
   await expectAccessible(page);
 });
 

@@ -15,10 +15,14 @@ export default defineConfig({
   forbidOnly: true,
   timeout: 120_000,
   expect: { timeout: 20_000 },
-  reporter: "list",
+  // The benchmarks print their own tables.
+  ...(process.env.FIGURINES_BENCH
+    ? { testMatch: "*.bench.ts", reporter: "dot", timeout: 900_000 }
+    : { reporter: "list" }),
   use: {
     viewport: { width: 1440, height: 900 },
     launchOptions: { executablePath: chromium() },
+    actionTimeout: 20_000,
     screenshot: "only-on-failure",
   },
 });

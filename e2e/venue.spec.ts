@@ -1,5 +1,5 @@
 import { expect, type Page } from "@playwright/test";
-import { expectAccessible, join, received, send, test } from "./fixtures.ts";
+import { expectAccessible, join, picture, received, send, test } from "./fixtures.ts";
 
 test.use({ hasTouch: true });
 
@@ -24,11 +24,7 @@ async function look(page: Page, heading: string | RegExp): Promise<void> {
     return [document.documentElement.scrollWidth - innerWidth, ...small.map((it) => it.outerHTML)];
   });
   expect(faults).toEqual([0]);
-  const folder = process.env.FIGURINES_PICTURES;
-  if (folder)
-    await page.screenshot({
-      path: `${folder}/${page.viewportSize()?.width}-${String(heading).replace(/\W/g, "")}.png`,
-    });
+  await picture(page, `${page.viewportSize()?.width}-${String(heading).replace(/\W/g, "")}`);
 }
 
 for (const [width, height, colorScheme] of [
@@ -137,7 +133,7 @@ for (const [width, height, colorScheme] of [
     });
 
     await test.step("the other pages", async () => {
-      for (const name of ["Pacing", "Figures", "Staff", "Players"]) {
+      for (const name of ["Board", "Screen", "Pacing", "Figures", "Staff", "Players"]) {
         await tap(page, name);
         await look(page, name);
       }

@@ -15,9 +15,10 @@ use wasm_bindgen_cli_support::Bindgen;
 const TARGET: &str = "wasm32-unknown-unknown";
 const PACKAGES: [&str; 2] = ["figurines-web", "figurines-board"];
 /// Each bundle's name, and the binary that it is made from.
-const BUNDLES: [(&str, &str); 5] = [
+const BUNDLES: [(&str, &str); 6] = [
     ("app", "app"),
     ("join", "join"),
+    ("spectate", "spectate"),
     ("staff", "staff"),
     ("rehearsal", "rehearsal"),
     ("board", "figurines-board"),
@@ -42,6 +43,9 @@ fn main() -> Result<()> {
         let target_dir = out.ancestors().nth(4).unwrap_or(&out).join("pages");
         bundle(if is_release { "pages" } else { "pages-dev" }, &target_dir, &pages, &mut tag)?;
         println!("cargo::rustc-cfg=bundles");
+    }
+    if is_release {
+        compress(&pages)?;
     }
     println!("cargo::rustc-env=FIGURINES_PAGES_TAG={:x}", tag.finish());
     Ok(())
@@ -97,7 +101,26 @@ fn bind(name: &str, module: &Path, into: &Path, is_release: bool) -> Result<()> 
     if modified(&into.join(name).with_extension("js")) < modified(module) {
         let mut bindgen = Bindgen::new();
         bindgen.input_path(module).out_name(name).web(true)?.omit_default_module_path(false);
-        bindgen.remove_name_section(is_release).generate(into)?;
+        bindgen.typescript(false).remove_name_section(is_release).generate(into)?;
     }
     Ok(())
+}
+
+/// Puts `NAME.br` and `NAME.gz` beside each file. Browsers take Brotli only over TLS or on loopback.
+fn compress(pages: &Path) -> Result<()> {
+    let files = fs::read_dir(pages)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    let squeeze = |path: &PathBuf| -> Result<()> {
+        let (bytes, beside) =
+            (fs::read(path)?, |ending| fs::File::create(path.with_added_extension(ending)));
+        brotli::BrotliCompress(&mut &bytes[..], &mut beside("br")?, &Default::default())?;
+        let mut gzip = flate2::write::GzEncoder::new(beside("gz")?, flate2::Compression::best());
+        std::io::Write::write_all(&mut gzip, &bytes)?;
+        Ok(gzip.try_finish()?)
+    };
+    std::thread::scope(|scope| {
+        let jobs = Vec::from_iter(
+            files.iter().filter(|it| it.is_file()).map(|path| scope.spawn(|| squeeze(path))),
+        );
+        jobs.into_iter().try_for_each(|job| job.join().expect("compressing panicked"))
+    })
 }

@@ -1,111 +1,261 @@
-//! A canvas that is drawn on in the table's millimetres, in the colours of the style sheet.
+//! A canvas that is drawn on in the table's millimetres, through the projector's homography.
 
-use figurines_core::board::Point;
-use figurines_core::town::Millimetres;
-use wasm_bindgen::{JsCast, JsValue};
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{CanvasRenderingContext2d, CssStyleDeclaration, HtmlCanvasElement, Window};
+use std::f64::consts::TAU;
+
+use figurines_core::board::{Edge, Homography, Point};
+use wasm_bindgen::JsValue;
+use web_sys::{
+    CanvasRenderingContext2d, CanvasWindingRule, CssStyleDeclaration, HtmlCanvasElement, Window,
+};
+
+use crate::page;
 
 pub type Drawn = Result<(), JsValue>;
 
-const FACE: &str = "\"Atkinson Hyperlegible Next\", sans-serif";
-/// On a small screen, names and lines grow beyond their true size to stay this large.
-const SMALLEST_TEXT_PIXELS: f64 = 11.0;
-const TEXT_MILLIMETRES: f64 = 27.0;
+/// Text is set at this size and scaled, as browsers round small sizes.
+const TYPE_SIZE: f64 = 40.0;
+pub const FONT: &str = "600 40px \"Atkinson Hyperlegible Next\", sans-serif";
+/// How far writing may stray from true perspective, in pixels.
+const TOLERANCE: f64 = 0.4;
+
+/// How the table lies in the window.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Lens {
+    pub homography: Homography,
+    pub region: [Point; 4],
+    pub window: [u32; 2],
+    pub density: f64,
+}
 
 pub struct Canvas {
     element: HtmlCanvasElement,
-    pub pen: CanvasRenderingContext2d,
+    pen: CanvasRenderingContext2d,
     tokens: CssStyleDeclaration,
-    table: Millimetres,
-    /// How much larger than life text and lines are drawn.
-    pub boost: f64,
+    pub lens: Lens,
+    is_blank: bool,
 }
 
-/// A canvas does not wait for a font as a page does.
-pub async fn load_fonts(window: &Window) -> Drawn {
-    let fonts = window.document().ok_or("there is no document")?.fonts();
-    // Without the font, the fallback will do.
-    _ = JsFuture::from(fonts.load(&format!("600 16px {FACE}"))).await;
-    Ok(())
+/// A line of writing.
+#[derive(Clone, Copy)]
+pub struct Writing<'a> {
+    pub text: &'a str,
+    pub centre: Point,
+    pub read_from: Edge,
+    pub size: f64,
+    /// It is squeezed to this length, if need be.
+    pub longest: f64,
+    /// A dark rim, to be read by over the map.
+    pub has_rim: bool,
+}
+
+impl<'a> Writing<'a> {
+    pub fn new(text: &'a str, centre: Point, size: f64) -> Self {
+        Self { text, centre, read_from: Edge::South, size, longest: f64::INFINITY, has_rim: true }
+    }
 }
 
 impl Canvas {
-    pub fn find(window: &Window, id: &str) -> Result<Self, JsValue> {
-        let element = window
-            .document()
-            .and_then(|it| it.get_element_by_id(id))
-            .ok_or("a canvas is missing")?;
+    pub fn find(window: &Window, id: &str, lens: Lens) -> Result<Self, JsValue> {
+        let element: HtmlCanvasElement = page::element(id).ok_or("a canvas is missing")?;
         let tokens = window.get_computed_style(&element)?.ok_or("the canvas has no style")?;
-        let element: HtmlCanvasElement = element.dyn_into()?;
-        let pen = element.get_context("2d")?.ok_or("this browser cannot draw")?.dyn_into()?;
-        Ok(Self { element, pen, tokens, table: [0, 0], boost: 1.0 })
-    }
-
-    /// Centres the table in the window, as large as it fits. Says whether that wiped the canvas.
-    pub fn fit(&mut self, window: &Window, table: Millimetres) -> Result<bool, JsValue> {
-        let density = window.device_pixel_ratio();
-        let [width, height] = [self.element.client_width(), self.element.client_height()]
-            .map(|it| (f64::from(it) * density).round());
-        if [width as u32, height as u32] == [self.element.width(), self.element.height()]
-            && table == self.table
-        {
-            return Ok(false);
-        }
-        self.element.set_width(width as u32);
-        self.element.set_height(height as u32);
-        self.table = table;
-        let [across, down] = table.map(f64::from);
-        let scale = (width / across).min(height / down);
-        self.boost = (SMALLEST_TEXT_PIXELS * density / (TEXT_MILLIMETRES * scale)).clamp(1.0, 2.0);
-        self.pen.set_transform(
-            scale,
-            0.0,
-            0.0,
-            scale,
-            (width - across * scale) / 2.0,
-            (height - down * scale) / 2.0,
+        let pen = wasm_bindgen::JsCast::dyn_into(
+            element.get_context("2d")?.ok_or("this browser cannot draw")?,
         )?;
-        self.pen.rect(0.0, 0.0, across, down);
+        Ok(Self { element, pen, tokens, lens, is_blank: true })
+    }
+
+    pub fn wipe(&mut self) {
+        if !std::mem::replace(&mut self.is_blank, true) {
+            self.pen.clear_rect(
+                0.0,
+                0.0,
+                self.element.width().into(),
+                self.element.height().into(),
+            );
+        }
+    }
+
+    /// Draws a whole picture, within the lens's region.
+    pub fn draw(&mut self, lens: Lens, picture: impl FnOnce(&Self) -> Drawn) -> Drawn {
+        let [width, height] =
+            lens.window.map(|side| (f64::from(side) * lens.density).round() as u32);
+        if [width, height] != [self.element.width(), self.element.height()] {
+            self.element.set_width(width);
+            self.element.set_height(height);
+        }
+        self.wipe();
+        (self.lens, self.is_blank) = (lens, false);
+        self.pen.save();
+        self.trace([&lens.region[..]]);
         self.pen.clip();
-        self.pen.set_line_join("round");
-        self.pen.set_text_align("center");
+        self.pen.set_font(FONT);
         self.pen.set_text_baseline("middle");
-        Ok(true)
+        self.pen.set_line_join("round");
+        self.pen.set_line_cap("round");
+        let drawn = picture(self);
+        self.pen.restore();
+        drawn
     }
 
-    pub fn wipe(&self) {
-        self.pen.clear_rect(0.0, 0.0, self.table[0].into(), self.table[1].into());
+    /// The value of `--table-NAME`.
+    pub fn token(&self, name: &str) -> String {
+        self.tokens.get_property_value(&format!("--table-{name}")).unwrap_or_default()
     }
 
-    /// Fills and strokes in the token `--table-NAME` from now on.
-    pub fn colour(&self, name: &str) -> Drawn {
-        let colour = self.tokens.get_property_value(&format!("--table-{name}"))?;
-        self.pen.set_fill_style_str(&colour);
-        self.pen.set_stroke_style_str(&colour);
+    pub fn ink(&self, colour: &str, opacity: f64) -> &Self {
+        self.pen.set_fill_style_str(colour);
+        self.pen.set_stroke_style_str(colour);
+        self.pen.set_global_alpha(opacity);
+        self
+    }
+
+    /// Pixels to a millimetre, about a point.
+    pub fn scale(&self, at: Point) -> f64 {
+        let [across, down] = self.axes(at, Edge::South);
+        across.cross(down).abs().sqrt()
+    }
+
+    pub fn fill<'a>(&self, rings: impl IntoIterator<Item = &'a [Point]>, rule: CanvasWindingRule) {
+        self.trace(rings);
+        self.pen.fill_with_canvas_winding_rule(rule);
+    }
+
+    pub fn polygon(&self, corners: &[Point]) {
+        self.fill([corners], CanvasWindingRule::Nonzero);
+    }
+
+    pub fn line(&self, points: &[Point], width: f64) {
+        self.trace([points]);
+        self.pen.set_line_width(
+            points.get(points.len() / 2).map_or(0.0, |&middle| width * self.scale(middle)),
+        );
+        self.pen.stroke();
+    }
+
+    pub fn disc(&self, at: Point, radius: f64) -> Drawn {
+        self.about(at, Edge::South, |pen| {
+            pen.begin_path();
+            pen.arc(0.0, 0.0, radius, 0.0, TAU).map(|()| pen.fill())
+        })
+    }
+
+    pub fn ring(&self, at: Point, radius: f64, width: f64) -> Drawn {
+        self.about(at, Edge::South, |pen| {
+            pen.begin_path();
+            pen.set_line_width(width);
+            pen.arc(0.0, 0.0, radius, 0.0, TAU).map(|()| pen.stroke())
+        })
+    }
+
+    /// A pool of light. `colour` is written `#rrggbb`.
+    pub fn glow(&self, at: Point, radius: f64, colour: &str) -> Drawn {
+        let light = self.pen.create_radial_gradient(0.0, 0.0, 0.0, 0.0, 0.0, radius)?;
+        for (stop, opacity) in [(0.0, "ff"), (0.45, "80"), (0.8, "18"), (1.0, "00")] {
+            light.add_color_stop(stop, &format!("{colour}{opacity}"))?;
+        }
+        self.pen.set_fill_style_canvas_gradient(&light);
+        self.disc(at, radius)
+    }
+
+    /// A shaft that widens along `spine`, and a head whose tip is the last point.
+    pub fn arrow(&self, spine: &[Point], width: f64) {
+        let [first, .., tip] = *spine else { return };
+        let length = (3.2 * width + 14.0).min(0.8 * (tip - first).length());
+        let shaft = &spine
+            [..spine.iter().rposition(|&it| (tip - it).length() > length).map_or(1, |at| at + 1)];
+        let heading = (tip - shaft[shaft.len() - 1]).unit();
+        let (neck, across) = (tip - heading * (0.8 * length), heading.to_the_left());
+        let side = |sign: f64| {
+            let flank = shaft.iter().enumerate().map(move |(at, &point)| {
+                let onward = shaft.get(at + 1).copied().unwrap_or(neck) - point;
+                point
+                    + onward.unit().to_the_left()
+                        * (sign * width * (0.2 + 0.35 * at as f64 / shaft.len() as f64))
+            });
+            flank.chain([
+                neck + across * (sign * 0.55 * width),
+                tip - heading * length + across * (sign * 0.45 * length),
+            ])
+        };
+        self.polygon(&Vec::from_iter(side(1.0).chain([tip]).chain(side(-1.0).rev())));
+    }
+
+    pub fn length_of(&self, text: &str, size: f64) -> f64 {
+        self.pen.measure_text(text).map_or(0.0, |it| it.width()) * size / TYPE_SIZE
+    }
+
+    /// In the present ink.
+    pub fn write(&self, writing: Writing<'_>) -> Drawn {
+        let natural = self.length_of(writing.text, writing.size);
+        let (length, reading) = (natural.min(writing.longest), writing.read_from.reading());
+        let squeeze = length / natural.max(f64::EPSILON);
+        // A canvas can only skew text, so in steep perspective each letter gets a skew of its own.
+        let end = writing.centre + reading * (length / 2.0);
+        let skewed = self.pixel(writing.centre)
+            + self.axes(writing.centre, writing.read_from)[0] * (length / 2.0);
+        let is_joined_up =
+            writing.text.chars().any(|it| ('\u{300}'..'\u{370}').contains(&it) || it >= '\u{590}');
+        let cuts = match (skewed - self.pixel(end)).length() > TOLERANCE && !is_joined_up {
+            true => Vec::from_iter(
+                writing.text.char_indices().map(|(at, letter)| at..at + letter.len_utf8()),
+            ),
+            false => Vec::from_iter(std::iter::once(0..writing.text.len())),
+        };
+        let pieces = Vec::from_iter(cuts.into_iter().map(|cut| {
+            let (piece, up_to) = (
+                &writing.text[cut.clone()],
+                self.length_of(&writing.text[..cut.end], writing.size),
+            );
+            let own = self.length_of(piece, writing.size);
+            (piece, own, writing.centre + reading * ((up_to - own / 2.0) * squeeze - length / 2.0))
+        }));
+        let scale = writing.size / TYPE_SIZE;
+        self.pen.set_stroke_style_str("#0b0e11");
+        self.pen.set_line_width(TYPE_SIZE / 4.5);
+        for is_rim in [true, false].into_iter().filter(|&is_rim| writing.has_rim || !is_rim) {
+            for &(piece, own, centre) in &pieces {
+                self.about(centre, writing.read_from, |pen| {
+                    pen.scale(scale * squeeze, scale)?;
+                    let start = -own / scale / 2.0;
+                    if is_rim {
+                        pen.stroke_text(piece, start, 0.0)
+                    } else {
+                        pen.fill_text(piece, start, 0.0)
+                    }
+                })?;
+            }
+        }
         Ok(())
     }
 
-    pub fn text_height(&self) -> f64 {
-        TEXT_MILLIMETRES * self.boost
+    fn pixel(&self, at: Point) -> Point {
+        self.lens.homography.apply(at) * self.lens.density
     }
 
-    /// Writes centred on `at`, or as near as keeps it on the table, with a dark rim to be read by.
-    pub fn write(&self, text: &str, at: Point, colour: &str) -> Drawn {
-        self.pen.set_font(&format!("600 {}px {FACE}", self.text_height()));
-        let half = self.pen.measure_text(text)?.width() / 2.0 + 8.0;
-        let x = at.x.min(f64::from(self.table[0]) - half).max(half);
-        self.colour("land")?;
-        self.pen.set_line_width(self.text_height() / 3.0);
-        self.pen.stroke_text(text, x, at.y)?;
-        self.colour(colour)?;
-        self.pen.fill_text(text, x, at.y)
+    /// What a millimetre to the right and one down come to, for a reader at an edge.
+    fn axes(&self, at: Point, read_from: Edge) -> [Point; 2] {
+        let right = read_from.reading();
+        [right, right.to_the_left() * -1.0]
+            .map(|step| self.pixel(at + step * 0.5) - self.pixel(at - step * 0.5))
     }
 
-    pub fn dot(&self, at: Point, radius: f64) -> Drawn {
+    /// Draws something small, in millimetres from `at`.
+    fn about(
+        &self,
+        at: Point,
+        read_from: Edge,
+        draw: impl FnOnce(&CanvasRenderingContext2d) -> Drawn,
+    ) -> Drawn {
+        let ([right, down], origin) = (self.axes(at, read_from), self.pixel(at));
+        self.pen.set_transform(right.x, right.y, down.x, down.y, origin.x, origin.y)?;
+        draw(&self.pen).and(self.pen.reset_transform())
+    }
+
+    fn trace<'a>(&self, runs: impl IntoIterator<Item = &'a [Point]>) {
         self.pen.begin_path();
-        self.pen.arc(at.x, at.y, radius, 0.0, std::f64::consts::TAU)?;
-        self.pen.fill();
-        Ok(())
+        for (at, point) in runs.into_iter().flat_map(|run| run.iter().enumerate()) {
+            let Point { x, y } = self.pixel(*point);
+            if at == 0 { self.pen.move_to(x, y) } else { self.pen.line_to(x, y) }
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Which arrows are on the table. Each draws itself in as a journey starts, and fades when it ends.
 
-use figurines_core::api::Traveller;
+use figurines_core::api::board::Traveller;
 
 const DRAW_IN_MILLIS: f64 = 1_100.0;
 const FADE_MILLIS: f64 = 2_200.0;

@@ -1,80 +1,68 @@
-//! The town itself, which changes only with a new release.
+//! The town itself, for where there is no model to light.
 
 use figurines_core::api::TownView;
-use figurines_core::board::Point;
-use figurines_core::town::{Footprint, Outline};
-use wasm_bindgen::JsValue;
-use web_sys::{CanvasWindingRule, Path2d};
+use figurines_core::board::{Mark, Point};
+use kurbo::{BezPath, PathEl};
+use web_sys::CanvasWindingRule;
 
-use crate::canvas::{Canvas, Drawn};
+use crate::canvas::{Canvas, Drawn, Writing};
+
+const TEXT_MILLIMETRES: f64 = 27.0;
+const SMALLEST_TEXT_PIXELS: f64 = 11.0;
 
 pub fn draw(canvas: &Canvas, town: &TownView) -> Drawn {
     let map = &town.map;
-    canvas.colour("land")?;
-    canvas.pen.fill_rect(0.0, 0.0, map.size[0].into(), map.size[1].into());
-    fill(canvas, "sand", &map.sand)?;
-    fill(canvas, "green", &map.greens)?;
-    fill(canvas, "water", &map.water)?;
-    stroke(canvas, "street", &map.streets, 16.0, &[])?;
-    stroke(canvas, "path", &map.paths, 4.0, &[12.0, 10.0])?;
-    stroke(canvas, "path", &map.railways, 4.0, &[])?;
-    stroke(canvas, "path", &map.railways, 14.0, &[2.5, 12.0])?;
-    fill(canvas, "block", &map.blocks)?;
-    for footprint in &map.footprints {
-        stand(canvas, footprint)?;
+    canvas.ink(&canvas.token("land"), 1.0).polygon(&Mark::CORNERS.map(|mark| mark.at(map.size)));
+    for layer in map.layers() {
+        canvas.ink(&canvas.token(if layer.name == "railway" { "path" } else { layer.name }), 1.0);
+        for runs in layer.outlines.iter().map(|outline| flatten(&outline.0, |at| at)) {
+            match layer.name {
+                "street" => runs.iter().for_each(|run| canvas.line(run, 16.0)),
+                "path" => runs.iter().for_each(|run| canvas.line(run, 2.5)),
+                "railway" => runs.iter().for_each(|run| canvas.line(run, 5.0)),
+                _ => canvas.fill(runs.iter().map(Vec::as_slice), CanvasWindingRule::Nonzero),
+            }
+        }
     }
-    Ok(())
+    canvas.ink(&canvas.token("metal"), 1.0);
+    for it in &map.footprints {
+        let stood = |at: Point| {
+            Point::from(it.at) + (at - Point::new(50.0, 50.0)) * (f64::from(it.size) / 100.0)
+        };
+        canvas
+            .fill(flatten(it.shape(), stood).iter().map(Vec::as_slice), CanvasWindingRule::Evenodd);
+    }
+    let size = text_size(canvas, town);
+    canvas.ink(&canvas.token("label"), 1.0);
+    map.footprints.iter().try_for_each(|it| {
+        let ([x, y], text) = (it.label_at(size), town.label(&it.destination));
+        let half = canvas.length_of(text, size) / 2.0 + 6.0;
+        canvas.write(Writing::new(
+            text,
+            Point::new(x.min(f64::from(map.size[0]) - half).max(half), y),
+            size,
+        ))
+    })
 }
 
-/// Drawn over the arrows, so that none hides a name.
-pub fn label(canvas: &Canvas, town: &TownView) -> Drawn {
-    for footprint in &town.map.footprints {
-        let below = f64::from(footprint.size) / 2.0 + 0.75 * canvas.text_height();
-        canvas.write(
-            town.label(&footprint.destination),
-            footprint.centre() + Point { x: 0.0, y: below },
-            "label",
-        )?;
-    }
-    Ok(())
+/// On a small screen, names grow beyond their true size to stay legible.
+pub fn text_size(canvas: &Canvas, town: &TownView) -> f64 {
+    let smallest =
+        SMALLEST_TEXT_PIXELS * canvas.lens.density / canvas.scale(Point::from(town.map.size) * 0.5);
+    smallest.clamp(TEXT_MILLIMETRES, 1.4 * TEXT_MILLIMETRES)
 }
 
-fn fill(canvas: &Canvas, colour: &str, areas: &[Outline]) -> Drawn {
-    canvas.colour(colour)?;
-    for area in areas {
-        canvas.pen.fill_with_path_2d(&Path2d::new_with_path_string(&area.0)?);
-    }
-    Ok(())
-}
-
-fn stroke(canvas: &Canvas, colour: &str, lines: &[Outline], width: f64, dashes: &[f64]) -> Drawn {
-    let pen = &canvas.pen;
-    pen.save();
-    canvas.colour(colour)?;
-    pen.set_line_width(width);
-    pen.set_line_cap(if dashes.is_empty() { "round" } else { "butt" });
-    pen.set_line_dash(&dashes.iter().copied().map(JsValue::from).collect::<js_sys::Array>())?;
-    for line in lines {
-        pen.stroke_with_path(&Path2d::new_with_path_string(&line.0)?);
-    }
-    pen.restore();
-    Ok(())
-}
-
-fn stand(canvas: &Canvas, footprint: &Footprint) -> Drawn {
-    let (pen, centre, size) = (&canvas.pen, footprint.centre(), f64::from(footprint.size));
-    let shape = Path2d::new_with_path_string(footprint.shape())?;
-    pen.save();
-    pen.transform(
-        size / 100.0,
-        0.0,
-        0.0,
-        size / 100.0,
-        centre.x - size / 2.0,
-        centre.y - size / 2.0,
-    )?;
-    canvas.colour("metal")?;
-    pen.fill_with_path_2d_and_winding(&shape, CanvasWindingRule::Evenodd);
-    pen.restore();
-    Ok(())
+/// Perspective bends no straight line, so curves are cut into those. An outline that cannot be
+/// read is left out.
+fn flatten(outline: &str, place: impl Fn(Point) -> Point) -> Vec<Vec<Point>> {
+    let mut runs = Vec::<Vec<Point>>::new();
+    kurbo::flatten(BezPath::from_svg(outline).unwrap_or_default(), 0.15, |step| {
+        match (step, runs.last_mut()) {
+            (PathEl::MoveTo(to), _) => runs.push(vec![place(Point::new(to.x, to.y))]),
+            (PathEl::LineTo(to), Some(run)) => run.push(place(Point::new(to.x, to.y))),
+            (PathEl::ClosePath, Some(run)) => run.push(run[0]),
+            _ => {}
+        }
+    });
+    runs
 }

@@ -5,7 +5,9 @@ use plotters::prelude::*;
 use crate::figures::grouped;
 
 const SIZE: (u32, u32) = (520, 220);
-const MOST_LABELS: usize = 8;
+const MOST_LABELS: usize = 6;
+/// So that a first bar does not fill the chart.
+const FEWEST_PLACES: usize = 7;
 
 /// In the order of the rules in `charts.css`.
 #[derive(Debug, Clone, Copy)]
@@ -52,11 +54,12 @@ fn draw_bars(
     values: &[u64],
     label: impl Fn(usize) -> String,
 ) -> Drawn {
-    let (count, top) = (values.len().max(1), values.iter().copied().max().unwrap_or(0).max(4));
+    let (count, top) =
+        (values.len().max(FEWEST_PLACES), values.iter().copied().max().unwrap_or(0).max(4));
     let area = SVGBackend::with_string(svg, SIZE).into_drawing_area();
     let mut builder = ChartBuilder::on(&area);
     let builder =
-        builder.margin_top(10).margin_right(18).x_label_area_size(26).y_label_area_size(56);
+        builder.margin_top(10).margin_right(24).x_label_area_size(26).y_label_area_size(66);
     let mut chart = builder.build_cartesian_2d(-0.5..count as f64 - 0.5, 0..top + top / 12)?;
     chart
         .configure_mesh()
@@ -65,7 +68,7 @@ fn draw_bars(
         .light_line_style(TRANSPARENT)
         .bold_line_style(Tone::Grid.colour())
         .axis_style(TRANSPARENT)
-        .label_style(("sans-serif", 16).into_font().color(&Tone::Text.colour()))
+        .label_style(("sans-serif", 20).into_font().color(&Tone::Text.colour()))
         .x_labels(count.min(MOST_LABELS))
         .y_labels(5)
         .x_label_formatter(&|&at| {

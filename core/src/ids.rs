@@ -47,6 +47,8 @@ numbered! {
     DayId(u32),
     /// A member of staff, or a display.
     AccountId(u32),
+    /// An update of the table.
+    UpdateId(u32),
 }
 
 macro_rules! authored {

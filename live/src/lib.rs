@@ -1,4 +1,7 @@
-//! A page's one WebSocket. After a break it reconnects, and the server sends all that it needs.
+//! A page's way to the server: its requests, and its one WebSocket. After a break that reconnects,
+//! and the server sends all that the page needs.
+
+pub mod server;
 
 use std::pin::pin;
 

@@ -165,10 +165,20 @@ CREATE TABLE audit (
 );
 CREATE INDEX audit_by_time ON audit (at);
 
+-- The latest lines that may go on the spectator screen.
+CREATE TABLE screen (
+    id        BIGINT PRIMARY KEY,
+    player    BIGINT NOT NULL,
+    clearance TEXT NOT NULL,
+    version   BIGINT NOT NULL,
+    body      TEXT NOT NULL
+);
+
 -- Single values, by name.
 CREATE TABLE facts (
-    name  TEXT PRIMARY KEY,
-    value TEXT NOT NULL
+    name    TEXT PRIMARY KEY,
+    version BIGINT NOT NULL,
+    body    TEXT NOT NULL
 );
 
 -- The state from which the journal can be replayed: one row, and a copy of the records.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use figurines_core::bots::{Deed, Troupe};
 use figurines_core::dice::Dice;
-use figurines_core::game::{Game, Input, Outcome, Record, Stage};
+use figurines_core::game::{Game, Input, Outcome, Stage};
 use figurines_core::ids::{PlayerId, ReleaseId};
 use figurines_core::rehearsal::{Plan, Rehearsal};
 use figurines_core::time::WallTime;
@@ -39,7 +39,7 @@ pub async fn rehearse_the_morning(
     let mut recorder = Recorder::default();
     rehearsal.play_until(now, &mut |_, at, input, outcome| recorder.add(at, input, outcome));
     let (mut game, troupe) = rehearsal.hand_over();
-    recorder.store(store, game.take_changes(), now).await?;
+    recorder.store(store, Some(&mut game), now).await?;
     Ok(troupe)
 }
 
@@ -59,18 +59,19 @@ impl Recorder {
         self.steps.len() > 10_000
     }
 
+    /// The last batch comes with the game, as it then is.
     pub async fn store(
         &mut self,
         store: &Store,
-        records: Vec<Record>,
+        game: Option<&mut Game>,
         now: WallTime,
     ) -> Result<()> {
-        let batch = Batch {
+        let mut batch = Batch {
             steps: std::mem::take(&mut self.steps),
-            records,
             is_rehearsed: true,
             ..Batch::default()
         };
+        game.into_iter().for_each(|game| batch.complete(game));
         self.stored += batch.steps.len() as i64;
         store
             .commit(

@@ -30,5 +30,6 @@ async fn tidy(host: &Host) -> Result<()> {
     host.limits().forget_the_idle();
     store.forget_abandoned(now - TIME_TO_PROVE).await?;
     store.forget_expired_passes(now).await?;
+    store.forget_old_lines().await?;
     store.scrub(!host.ask(Game::is_open).await?).await
 }

@@ -5,9 +5,9 @@ pub mod forms;
 pub mod pictures;
 pub mod registration;
 pub mod remote;
-pub mod server;
 pub mod task;
 
+pub use figurines_live::server;
 use leptos::prelude::*;
 
 /// Puts `page` in place of the words that stood in for it while the bundle loaded.

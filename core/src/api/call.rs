@@ -69,6 +69,8 @@ data! {
         Demo,
         /// Those who may know where everyone is; in a demo, anyone.
         Onlookers,
+        Projectors,
+        Spectators,
         Staff,
         Admins,
         Operators,
@@ -98,7 +100,10 @@ impl Role {
 
 impl Access {
     pub fn is_for_staff(self) -> bool {
-        matches!(self, Self::Staff | Self::Admins | Self::Operators | Self::Authors)
+        matches!(
+            self,
+            Self::Projectors | Self::Staff | Self::Admins | Self::Operators | Self::Authors
+        )
     }
 
     /// The roles that always have it.
@@ -108,7 +113,8 @@ impl Access {
             Self::Anyone => &Role::ALL,
             Self::Visitors => &[Admin, Operator, Kiosk],
             Self::Demo => &[],
-            Self::Onlookers => &[Admin, Operator, Projector],
+            Self::Spectators => &[Admin, Operator, Role::Spectator],
+            Self::Onlookers | Self::Projectors => &[Admin, Operator, Projector],
             Self::Staff => &[Admin, Operator, Author],
             Self::Admins => &[Admin],
             Self::Operators => &[Admin, Operator],

@@ -3,16 +3,17 @@
 #[macro_use]
 mod call;
 pub mod accounts;
-mod board;
+pub mod board;
 pub mod console;
 mod phone;
 pub mod players;
+pub mod screen;
 pub mod sign_up;
 pub mod statistics;
 mod town;
 
 pub use accounts::QrCode;
-pub use board::{BoardView, GetBoard, Standing, Traveller};
+pub use board::BoardView;
 pub use call::{Access, Call, Method, Role, Token, from_word, word_for};
 pub use phone::{
     Delivery, Direction, Join, Joined, Line, PhoneView, ReadPhone, Simulate, SimulatedText,
@@ -34,7 +35,12 @@ pub const HEARTBEAT: Span = Span::seconds(5);
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Watch {
-    Board,
+    Board {
+        /// The player who stands out.
+        follow: Option<crate::ids::PlayerId>,
+        screen: String,
+    },
+    Screen,
     Phone(Token),
     /// For a staff page, which asks again for what it shows.
     Changes,
@@ -45,7 +51,8 @@ pub enum Watch {
 #[serde(rename_all = "snake_case")]
 pub enum Update {
     Town(Box<TownView>),
-    Board(BoardView),
+    Board(Box<BoardView>),
+    Screen(screen::Screen),
     Phone(PhoneView),
     /// The phone belongs to nobody in this run.
     UnknownPhone,

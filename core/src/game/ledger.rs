@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Game, Input, Outcome};
+use super::{Game, Happening, Input, Outcome};
 use crate::sms;
 use crate::time::{LocalDay, WallTime};
 
@@ -24,6 +24,8 @@ pub struct DayTally {
 pub struct Attendance {
     pub joined: WallTime,
     pub last_text: Option<WallTime>,
+    /// When they last came somewhere, or went offboard.
+    pub last_move: WallTime,
     /// The dates on which they sent a text.
     pub days: u32,
     pub texts_in: u32,
@@ -58,6 +60,14 @@ impl Game {
                 today.texts_in += 1;
             }
             _ => {}
+        }
+        for event in &outcome.events {
+            use Happening::{Approved, Arrived, Died, LeftTown, Removed};
+            if let (Some(player), Approved | Arrived(_) | Died | LeftTown | Removed) =
+                (event.player, &event.what)
+            {
+                self.players.edit(player).attendance.last_move = event.wall;
+            }
         }
         for text in &outcome.texts {
             let segments = sms::segments(text.prose.as_str());

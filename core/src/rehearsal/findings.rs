@@ -101,9 +101,6 @@ pub struct StoryLine {
 }
 
 impl Findings {
-    /// What it takes to find a figurine, carry it and mark the move as done. It is an estimate.
-    pub const TIME_A_MOVE: Span = Span::seconds(15);
-
     pub fn unmet(&self) -> impl Iterator<Item = &Met> {
         self.content.iter().filter(|met| met.players == 0)
     }

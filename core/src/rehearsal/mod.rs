@@ -15,7 +15,7 @@ use serde::Deserialize;
 use tally::Tally;
 
 use crate::bots::{Deed, Troupe};
-use crate::game::{Game, Input, Outcome, Record, Setup, StaffAction, Thrift};
+use crate::game::{Game, Input, Outcome, Setup, StaffAction, Thrift};
 use crate::ids::{PlayerId, ScheduleId};
 use crate::time::{Calendar, CalendarError, WallTime, Zone};
 use crate::town::Release;
@@ -105,8 +105,8 @@ impl Rehearsal {
     }
 
     /// For a host that stores the game as it goes.
-    pub fn take_changes(&mut self) -> Vec<Record> {
-        self.game.take_changes()
+    pub fn game_mut(&mut self) -> &mut Game {
+        &mut self.game
     }
 
     /// How much of the story has been told, in thousandths.

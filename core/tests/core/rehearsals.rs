@@ -148,7 +148,13 @@ fn an_arrival_leaves_out_nobody_and_nothing_that_it_has_room_for() {
             }
             let room = 160 - sms::measure(words).units as usize;
             let company = game.company(player);
-            let name = |&id: &PlayerId| game.player(id).unwrap().profile.spelling.len();
+            // Someone who has collapsed is never listed without their health.
+            let name = |&id: &PlayerId| {
+                let other = game.player(id).unwrap();
+                let health = format!(" ({})", release.health_phrase(other.health.value()));
+                other.profile.spelling.len()
+                    + if other.is_incapacitated() { health.len() } else { 0 }
+            };
             if company.iter().map(name).max().is_some_and(|name| room > name + 30) {
                 looked_at[0] += 1;
                 let quotes = text.prose.quotes();

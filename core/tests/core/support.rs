@@ -74,3 +74,20 @@ pub fn join(game: &mut Game, nickname: &str) -> PlayerId {
 pub fn text(game: &mut Game, player: PlayerId, text: &str) -> Outcome {
     game.step(game.now(), &Input::Text { player, text: text.into(), received: game.now() })
 }
+
+/// Players at random on the bundled map. The first `moved` of them are elsewhere, as `seed` has it.
+pub fn scattered(players: u32, moved: u32, seed: u64) -> figurines_core::board::Census {
+    use figurines_core::board::{Census, Whereabouts};
+    use figurines_core::dice::Dice;
+    let (map, mut first, mut then) = (bundled().town.map.clone(), Dice::new(7), Dice::new(seed));
+    let count = map.footprints.len() as u32;
+    let players = Vec::from_iter((1..=players).map(|player| {
+        let at = first.below(count) + if player <= moved { 1 + then.below(count - 1) } else { 0 };
+        (
+            PlayerId(player),
+            Whereabouts::At(map.footprints[(at % count) as usize].destination.clone()),
+            Default::default(),
+        )
+    }));
+    Census { map, players }
+}

@@ -11,10 +11,11 @@ use crate::{crowd, serving, towns};
 
 const SCHEDULE: &str = "demo";
 /// Each link's key in JSON, its title, and whom it signs in.
-const PAGES: [(&str, &str, Role); 3] = [
+const PAGES: [(&str, &str, Role); 4] = [
     ("join", "Sign-up desk", Role::Kiosk),
     ("operate", "Console", Role::Admin),
     ("board", "Board", Role::Projector),
+    ("spectate", "Spectator screen", Role::Spectator),
 ];
 
 #[derive(Debug, clap::Args)]

@@ -32,6 +32,11 @@ pub enum Cli {
     New(new::New),
     /// Find all that is wrong with a town
     Check(check::Check),
+    /// Print the plan of a town's table, as an SVG at true scale
+    Plan {
+        /// A town's folder or JSON file [default: the bundled town]
+        town: Option<std::path::PathBuf>,
+    },
     /// Say how the game takes each line of standard input
     Explain(explain::Explain),
     /// Play in the terminal, or check a transcript
@@ -82,6 +87,11 @@ impl Cli {
             Self::Accounts(accounts) => as_a_server(accounts.run()),
             Self::Rehearse(rehearse) => rehearse.run(&mut stdout()).map(|()| ExitCode::SUCCESS),
             Self::New(new) => new.run(&mut stdout()).map(|()| ExitCode::SUCCESS),
+            Self::Plan { town } => {
+                let plan = crate::paper::plan::svg(&*crate::towns::release(town.as_deref())?);
+                Ok(std::io::Write::write_all(&mut stdout(), plan.as_bytes())
+                    .map(|()| ExitCode::SUCCESS)?)
+            }
             Self::Check(check) => check.run(&mut stdout()),
             Self::Explain(explain) => {
                 explain.run(&mut stdin().lock(), &mut stdout()).map(|()| ExitCode::SUCCESS)

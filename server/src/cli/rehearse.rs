@@ -197,8 +197,12 @@ impl Keeper {
     }
 
     fn keep(&mut self, rehearsal: &mut Rehearsal, has_more: bool) -> Result<()> {
-        let records = if has_more { Vec::new() } else { rehearsal.take_changes() };
-        self.runtime.block_on(self.recorder.store(&self.store, records, rehearsal.game().now()))?;
+        let now = rehearsal.game().now();
+        self.runtime.block_on(self.recorder.store(
+            &self.store,
+            (!has_more).then(|| rehearsal.game_mut()),
+            now,
+        ))?;
         if !has_more {
             self.runtime.block_on(self.store.close());
         }

@@ -139,7 +139,7 @@ impl Engine {
     async fn commit(&mut self, mut batch: Batch) -> Result<()> {
         let Running { game, progress } = &mut self.running;
         if !batch.steps.is_empty() {
-            batch.records = game.take_changes();
+            batch.complete(game);
         }
         progress.last_input += batch.steps.len() as i64;
         progress.release = game.release_id();

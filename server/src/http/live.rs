@@ -8,13 +8,13 @@ use axum::extract::State;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::http::StatusCode;
 use axum::response::Response;
-use figurines_core::api::{Access, BoardView, HEARTBEAT, LIVE, Token, TownView, Update, Watch};
+use figurines_core::api::{Access, HEARTBEAT, LIVE, Token, TownView, Update, Watch};
 use figurines_core::ids::PlayerId;
 use tokio::sync::broadcast::Receiver;
 use tokio::time::{sleep, timeout};
 
 use super::gate::Knock;
-use super::{Api, Caller, Route, simulator};
+use super::{Api, Caller, Route, board, screen, simulator};
 use crate::address::Address;
 use crate::host::{Change, Host};
 
@@ -62,45 +62,50 @@ impl Page {
     async fn follow(mut self) -> Result<()> {
         let first = timeout(HEARTBEAT.into(), self.socket.recv()).await?.context("closed")??;
         match serde_json::from_slice(&first.into_data())? {
-            Watch::Board => self.follow_board().await,
+            Watch::Board { follow, screen } => self.follow_board(follow, &screen).await,
+            Watch::Screen => self.follow_screen().await,
             Watch::Phone(key) => self.follow_phone(&key).await,
             Watch::Changes => self.follow_changes().await,
         }
     }
 
     /// It is asked before every update, so that a revoked link stops at once.
-    async fn may(&mut self, access: Access) -> Result<bool> {
-        let Err(failure) = self.knock.clone().admit(&self.host, access).await else {
-            return Ok(true);
-        };
-        anyhow::ensure!(
-            failure.status() != StatusCode::SERVICE_UNAVAILABLE,
-            "the database does not answer"
-        );
-        self.send(Update::Refused).await.map(|()| false)
+    async fn may(&mut self, access: Access) -> Result<Option<Caller>> {
+        match self.knock.clone().admit(&self.host, access).await {
+            Ok(caller) => Ok(Some(caller)),
+            Err(it) if it.status() == StatusCode::SERVICE_UNAVAILABLE => {
+                anyhow::bail!("the database does not answer")
+            }
+            Err(_) => self.send(Update::Refused).await.map(|()| None),
+        }
     }
 
-    async fn follow_board(&mut self) -> Result<()> {
+    async fn follow_board(&mut self, follow: Option<PlayerId>, screen: &str) -> Result<()> {
         let mut shown = None;
-        while self.may(Access::Onlookers).await? {
-            let now = self.host.now();
-            let views = self.host.ask(move |game| {
-                let town = (shown != Some(game.release_id())).then(|| TownView::of(game.release()));
-                (game.release_id(), town, BoardView::of(game, now))
-            });
-            let (release, town, board) = views.await?;
-            shown = Some(release);
-            if let Some(town) = town {
-                self.send(Update::Town(Box::new(town))).await?;
+        while let Some(caller) = self.may(Access::Onlookers).await? {
+            let (id, release) =
+                self.host.ask(|game| (game.release_id(), game.release().clone())).await?;
+            if shown.replace(id) != Some(id) {
+                self.send(Update::Town(Box::new(TownView::of(&release)))).await?;
             }
-            self.send(Update::Board(board)).await?;
+            let view = board::view(&self.host, &caller, follow, screen).await?;
+            self.send(Update::Board(Box::new(view))).await?;
+            self.await_change(None, BOARD_PAUSE).await?;
+        }
+        Ok(())
+    }
+
+    async fn follow_screen(&mut self) -> Result<()> {
+        while self.may(Access::Spectators).await?.is_some() {
+            let view = screen::view(&self.host).await?;
+            self.send(Update::Screen(view)).await?;
             self.await_change(None, BOARD_PAUSE).await?;
         }
         Ok(())
     }
 
     async fn follow_phone(&mut self, key: &Token) -> Result<()> {
-        while self.may(Access::Demo).await? {
+        while self.may(Access::Demo).await?.is_some() {
             let Some(player) = self.host.store().player_at(&Address::simulated(key)).await? else {
                 return self.send(Update::UnknownPhone).await;
             };
@@ -113,7 +118,7 @@ impl Page {
 
     async fn follow_changes(&mut self) -> Result<()> {
         let mut has_changed = true;
-        while self.may(Access::Staff).await? {
+        while self.may(Access::Staff).await?.is_some() {
             self.send(if has_changed { Update::Changed } else { Update::Heartbeat }).await?;
             has_changed = self.await_change(None, STAFF_PAUSE).await?;
         }

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod api;
+mod board;
 mod console;
 mod documents;
 mod error;
@@ -11,6 +12,7 @@ mod limits;
 mod live;
 mod pages;
 mod players;
+mod screen;
 mod sessions;
 mod sign_up;
 mod simulator;
@@ -21,7 +23,7 @@ use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::Response;
 use error::{Answer, Failure};
-use figurines_core::api::{Access, BoardView, GetBoard, GetTown, HEARTBEAT, TownView};
+use figurines_core::api::{Access, GetTown, HEARTBEAT, TownView};
 use gate::Caller;
 pub use limits::Limits;
 pub use pages::ARE_BUILT as PAGES_ARE_BUILT;
@@ -35,18 +37,20 @@ const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; 
 
 pub fn router(host: Host) -> Router {
     let mut api = Api::new(host.clone());
-    api.call(town).call(board);
+    api.call(town);
     api.add(
         Route::get("/healthz", Access::Anyone, "Whether the engine and the database answer."),
         health,
     );
     for routes in [
         accounts::routes,
+        board::routes,
         console::routes,
         documents::routes,
         help_desk::routes,
         live::routes,
         players::routes,
+        screen::routes,
         sessions::routes,
         sign_up::routes,
         simulator::routes,
@@ -79,9 +83,4 @@ async fn health(State(host): State<Host>) -> (StatusCode, &'static str) {
 
 async fn town(host: Host, _: Caller, _: GetTown) -> Answer<TownView> {
     Ok(TownView::of(&*host.release().await?))
-}
-
-async fn board(host: Host, _: Caller, _: GetBoard) -> Answer<BoardView> {
-    let now = host.now();
-    Ok(host.ask(move |game| BoardView::of(game, now)).await?)
 }

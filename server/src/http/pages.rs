@@ -18,6 +18,7 @@ pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Response {
     let name = match uri.path().trim_end_matches('/') {
         "" => "app.html",
         "/board" => "board.html",
+        "/spectate" => "spectate.html",
         "/join" => "join.html",
         "/operate" | "/sign-in" | "/invitation" => "staff.html",
         path if path.starts_with("/operate/") => "staff.html",
@@ -41,5 +42,21 @@ pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Response {
         Some("svg") => "image/svg+xml",
         _ => "text/plain; charset=utf-8",
     };
-    (caching, [(header::CONTENT_TYPE, kind)], file.contents()).into_response()
+    let accepted =
+        headers.get(header::ACCEPT_ENCODING).and_then(|it| it.to_str().ok()).unwrap_or_default();
+    let packed = [("br", "br"), ("gzip", "gz")].into_iter().find_map(|(encoding, ending)| {
+        let file = PAGES.get_file(format!("{name}.{ending}"))?;
+        accepted
+            .split(',')
+            .any(|it| it.trim() == encoding)
+            .then_some(([(header::CONTENT_ENCODING, encoding)], file))
+    });
+    let (encoding, file) = packed.map_or((None, file), |(encoding, file)| (Some(encoding), file));
+    (
+        caching,
+        encoding,
+        [(header::CONTENT_TYPE, kind), (header::VARY, "accept-encoding")],
+        file.contents(),
+    )
+        .into_response()
 }

@@ -3,6 +3,7 @@
 mod page;
 mod summary;
 
+use figurines_core::board::TIME_A_MOVE;
 use figurines_core::figures::{counted, grouped, money, percent, roughly};
 use figurines_core::game::Thrift;
 use figurines_core::rehearsal::{Budget, Findings};
@@ -98,12 +99,12 @@ impl<'a> Report<'a> {
             moves.iter().sum::<u32>() / moves.len().max(1) as u32,
             moves.iter().copied().max().unwrap_or(0),
         );
-        let work = |moves| roughly(Findings::TIME_A_MOVE.share(moves, 1));
+        let work = |moves| roughly(TIME_A_MOVE.share(moves, 1));
         format!(
             "An hourly update of the table moves {} on average, and {most} at most. At {} a move, that is {} and {} \
              of one person's time.",
             counted(mean, "figurine"),
-            roughly(Findings::TIME_A_MOVE),
+            roughly(TIME_A_MOVE),
             work(mean),
             work(most),
         )

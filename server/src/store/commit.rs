@@ -1,15 +1,16 @@
 //! The engine's one transaction: inputs done, records changed, events, and outgoing texts.
 
 use anyhow::{Result, ensure};
+use figurines_core::api::screen::{Clearance, ScreenLine};
 use figurines_core::api::{Delivery, word_for};
-use figurines_core::game::{Happening, Input, Outcome, Record};
+use figurines_core::game::{Game, Happening, Input, Outcome, Record};
 use figurines_core::ids::ReleaseId;
 use figurines_core::time::WallTime;
 use figurines_core::town::Town;
 use sqlx::AnyConnection;
 
 use super::rows::{Rows, row};
-use super::{Entry, InputKey, Progress, Store, VERSION, erasure, needs, player_column};
+use super::{Entry, InputKey, Progress, Store, VERSION, erasure, needs, player_column, screen};
 
 /// One entry that has been played.
 #[derive(Debug)]
@@ -31,6 +32,28 @@ pub struct Batch {
     pub town: Option<Town>,
     /// Bots played it, so its texts have nowhere to go and count as delivered.
     pub is_rehearsed: bool,
+    /// For the spectator screen, oldest first.
+    pub screen: Vec<(ScreenLine, Clearance)>,
+}
+
+impl Batch {
+    /// Adds the records that its steps have changed, and their last few lines for the screen.
+    pub fn complete(&mut self, game: &mut Game) {
+        self.records = game.take_changes();
+        let lines = self.steps.iter().rev().filter_map(|step| match &step.entry {
+            Entry::Input(input) => Some(ScreenLine::of(game, input, &step.outcome)),
+            Entry::Publish(_) => None,
+        });
+        // What is sent to many at once is shown once.
+        let mut seen = std::collections::HashSet::new();
+        self.screen = lines
+            .flatten()
+            .take(4 * screen::MOST_A_BATCH)
+            .filter(|(it, _)| seen.insert(it.text.clone()))
+            .take(screen::MOST_A_BATCH)
+            .collect();
+        self.screen.reverse();
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -61,6 +84,7 @@ impl Store {
         write_records(&mut transaction, &batch.records).await?;
         let events = Vec::from_iter(batch.steps.iter().flat_map(|step| &step.outcome.events));
         needs::note(&mut transaction, &events).await?;
+        screen::write(&mut transaction, &batch.screen, &events, progress.last_input).await?;
         for event in events.into_iter().filter(|event| event.what == Happening::Erased) {
             erasure::erase(&mut transaction, event).await?;
         }

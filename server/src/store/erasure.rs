@@ -27,6 +27,8 @@ pub(super) async fn erase(connection: &mut AnyConnection, erased: &GameEvent) ->
     ] {
         sqlx::query(statement).bind(player_column(Some(author))).execute(&mut *connection).await?;
     }
+    // Any line may name them.
+    sqlx::query("DELETE FROM screen").execute(&mut *connection).await?;
     let quoting = format!("%\"author\":{author}}}%");
     // A report that a text expired quotes that text. Refused registrations are nobody's.
     sqlx::query(
@@ -65,7 +67,7 @@ impl Store {
             false => (
                 "SELECT pg_database_size(current_database())",
                 &[
-                    "VACUUM FULL contacts, sign_ups, notes, needs, misunderstood, proposals, inputs, events, outbox, records, checkpoint_records",
+                    "VACUUM FULL contacts, sign_ups, notes, needs, misunderstood, proposals, screen, inputs, events, outbox, records, checkpoint_records",
                 ],
             ),
         };

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::AnyConnection;
 
-use super::Store;
+use super::{Act, Store, VERSION, read_body};
 use crate::secrets;
 
 #[derive(Debug, Clone, Copy, Serialize)]
@@ -16,6 +16,12 @@ pub enum Fact {
     Secret,
     /// Something has been erased since the database's files were last rewritten.
     NeedsScrubbing,
+    Table,
+    Look,
+    Spotlight,
+    Calibrations,
+    /// Whether every line of the spectator screen waits for an operator.
+    ApprovesEverything,
 }
 
 impl Store {
@@ -27,18 +33,34 @@ impl Store {
         write(&mut *self.writers.acquire().await?, fact, value).await
     }
 
+    /// Changes a fact, which starts as its default. Nobody else changes it in the meantime, and if
+    /// `change` fails nothing is stored.
+    pub async fn amend<T: Default + Serialize + DeserializeOwned, R, E>(
+        &self,
+        fact: Fact,
+        act: Option<&Act>,
+        change: impl FnOnce(&mut T) -> Result<R, E>,
+    ) -> Result<Result<R, E>> {
+        let mut transaction = self.begin().await?;
+        let mut value = lock(&mut transaction, fact).await?;
+        let changed = change(&mut value);
+        if changed.is_ok() {
+            write(&mut transaction, fact, &value).await?;
+            if let Some(act) = act {
+                act.write(&mut transaction).await?;
+            }
+            transaction.commit().await?;
+        }
+        Ok(changed)
+    }
+
     /// The run's own secret, which is made when it is first wanted.
     pub async fn secret(&self) -> Result<Token> {
-        loop {
-            if let Some(secret) = self.fact(Fact::Secret).await? {
-                return Ok(secret);
-            }
-            let query = sqlx::query(
-                "INSERT INTO facts (name, value) VALUES ($1, $2) ON CONFLICT DO NOTHING",
-            );
-            let secret = serde_json::to_string(&secrets::token()?)?;
-            query.bind(word_for(Fact::Secret)).bind(secret).execute(&self.writers).await?;
+        if let Some(secret) = self.fact(Fact::Secret).await? {
+            return Ok(secret);
         }
+        let keep = |secret: &mut Option<Token>| Ok(secret.get_or_insert(secrets::token()?).clone());
+        self.amend(Fact::Secret, None, keep).await?
     }
 }
 
@@ -46,9 +68,25 @@ pub(super) async fn read<T: DeserializeOwned>(
     connection: &mut AnyConnection,
     fact: Fact,
 ) -> Result<Option<T>> {
-    let query = sqlx::query_scalar("SELECT value FROM facts WHERE name = $1").bind(word_for(fact));
-    let value: Option<String> = query.fetch_optional(connection).await?;
-    Ok(value.as_deref().map(serde_json::from_str).transpose()?)
+    let query =
+        sqlx::query_as("SELECT version, body FROM facts WHERE name = $1").bind(word_for(fact));
+    let row: Option<(i64, String)> = query.fetch_optional(connection).await?;
+    row.map(|(version, body)| read_body(version, &body)).transpose()
+}
+
+/// Reads a fact, and holds its row until the transaction ends.
+pub(super) async fn lock<T: Default + Serialize + DeserializeOwned>(
+    connection: &mut AnyConnection,
+    fact: Fact,
+) -> Result<T> {
+    let query = sqlx::query_as(
+        "INSERT INTO facts (name, version, body) VALUES ($1, $2, $3)
+         ON CONFLICT (name) DO UPDATE SET version = facts.version RETURNING version, body",
+    );
+    let query =
+        query.bind(word_for(fact)).bind(VERSION).bind(serde_json::to_string(&T::default())?);
+    let (version, body): (i64, String) = query.fetch_one(connection).await?;
+    read_body(version, &body)
 }
 
 pub(super) async fn write(
@@ -56,8 +94,13 @@ pub(super) async fn write(
     fact: Fact,
     value: &impl Serialize,
 ) -> Result<()> {
-    sqlx::query("INSERT INTO facts (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = excluded.value")
+    let query = sqlx::query(
+        "INSERT INTO facts (name, version, body) VALUES ($1, $2, $3)
+         ON CONFLICT (name) DO UPDATE SET version = excluded.version, body = excluded.body",
+    );
+    query
         .bind(word_for(fact))
+        .bind(VERSION)
         .bind(serde_json::to_string(value)?)
         .execute(connection)
         .await?;

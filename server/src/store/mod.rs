@@ -15,6 +15,7 @@ mod passes;
 mod proposals;
 mod rows;
 mod run;
+mod screen;
 mod sign_ups;
 
 use std::path::Path;

@@ -25,6 +25,7 @@ macro_rules! on_both_databases {
 
 mod access;
 mod accounts;
+mod board;
 mod command_line;
 mod console;
 mod crash;

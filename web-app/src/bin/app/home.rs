@@ -23,7 +23,9 @@ fn Town(town: TownView) -> impl IntoView {
     Effect::new(move || PHONE.keep(key.get().as_ref()));
     let player_now = Memo::new(move |_| player.get().filter(|_| key.get().is_some()));
     let board = move || {
-        player_now.get().map_or("/board".to_owned(), |player| format!("/board?follow={player}"))
+        player_now
+            .get()
+            .map_or("/board?follow=0".to_owned(), |player| format!("/board?follow={player}"))
     };
     let (name, invitation) = (town.name.clone(), town.invitation.clone());
     let screen = move || match key.get() {

@@ -1,6 +1,7 @@
 //! Letting a visitor in, and adding a character for staff to play.
 
 use figurines_core::api::Token;
+use figurines_core::api::board::{Light, Subject};
 use figurines_core::api::sign_up::{
     AddCharacter, Applicant, Approve, Decline, GetApplicant, Placement,
 };
@@ -107,7 +108,7 @@ pub fn character() -> AnyView {
 }
 
 fn placement(Placement { player, nickname, at }: Placement) -> AnyView {
-    let town = console().venue.get_untracked().town;
+    let (town, task) = (console().venue.get_untracked().town, Task::default());
     let (label, here) = (
         at.as_ref().map_or("", |at| town.label(at)).to_owned(),
         ring(at.and_then(|at| town.map.footprint(&at))),
@@ -118,7 +119,12 @@ fn placement(Placement { player, nickname, at }: Placement) -> AnyView {
             <div class="form">
                 <ol class="instructions">
                     <li>"Mark the figurine with " <b>{format!("number {player}")}</b></li>
-                    <li>"Stand it at " <b>{label.clone()}</b></li>
+                    <li>
+                        "Stand it at " <b>{label.clone()}</b>
+                        <button on:click=move |_| task.run_saying(|_| Light { on: Some(Subject::Newcomer(player)) }, "Stand it where the light falls.")>"Light its spot on the table"</button>
+                        <p class="hint">"Or leave it at the table's edge, and the next update brings it on."</p>
+                        <Outcome task />
+                    </li>
                     <li>"Hand over the card"</li>
                 </ol>
                 <div class="buttons">

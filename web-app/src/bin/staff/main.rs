@@ -1,6 +1,7 @@
 //! `/operate`, and signing in.
 
 mod applicant;
+mod board;
 mod day;
 mod dossier;
 mod figures;
@@ -8,6 +9,8 @@ mod help_desk;
 mod pacing;
 mod people;
 mod players;
+mod projection;
+mod screen;
 mod sign_in;
 mod story;
 mod today;
@@ -45,6 +48,8 @@ fn main() {
                         <Route path=path!("players") view=players::page />
                         <Route path=path!("players/new") view=applicant::character />
                         <Route path=path!("players/:player") view=dossier::page />
+                        <Route path=path!("board") view=board::page />
+                        <Route path=path!("screen") view=screen::page />
                         <Route path=path!("write") view=write::page />
                         <Route path=path!("pacing") view=pacing::page />
                         <Route path=path!("figures") view=figures::page />
@@ -86,6 +91,8 @@ fn frame(venue: Memo<Venue>, account: &Account) -> AnyView {
     });
     let pages = [
         ("", "Today"),
+        ("/board", "Board"),
+        ("/screen", "Screen"),
         ("/players", "Players"),
         ("/write", "Write"),
         ("/pacing", "Pacing"),

@@ -81,7 +81,7 @@ fn row(
     view! {
         <li>
             <div>
-                <span class="what"><b dir="auto">{name.clone()}</b> <span>{called(role)}</span></span>
+                <span class="what"><b dir="auto">{name.clone()}</b> " " <span>{called(role)}</span></span>
                 <span class="aside">{note}</span>
                 <Confirmed label="New link…" question=format!("Give {name} a new link?") yes="Make a new link"
                     on_yes=move || task.run(|_| Reset { account }, move |made| link.set(Some(made)))>

@@ -65,7 +65,7 @@ fn row(player: PlayerRow) -> AnyView {
         <li>
             <a href=format!("/operate/players/{}", player.id)>
                 <Silhouette of=console().venue.read_untracked().town.figurine(player.figurine.as_ref()).cloned() />
-                <span class="what"><b dir="auto">{player.nickname}</b> <span dir="auto">{format!("No. {}, {}", player.id, player.description)}</span></span>
+                <span class="what"><b dir="auto">{player.nickname}</b> " " <span dir="auto">{format!("No. {}, {}", player.id, player.description)}</span></span>
                 <span class="aside">{player.whereabouts}</span>
                 <span class="tag" class:report=is_down>{if is_down { "Collapsed" } else { called(player.status) }}</span>
             </a>

@@ -84,7 +84,7 @@ fn needs(today: Memo<Today>) -> AnyView {
             <li>
                 <a href=href>
                     <span class=format!("tag {}", word_for(need.kind))>{title}</span>
-                    <span class="what"><b dir="auto">{need.name}</b> <span dir="auto">{if need.words.is_empty() { silent.to_owned() } else { need.words }}</span>{more}</span>
+                    <span class="what"><b dir="auto">{need.name}</b> " " <span dir="auto">{if need.words.is_empty() { silent.to_owned() } else { need.words }}</span>{more}</span>
                     <span class="aside">{move || match &need.taken_by {
                         Some(name) => format!("With {name}"),
                         None => roughly(today.read().glance.now - need.since),

@@ -1,0 +1,158 @@
+//! The spectator screen, and what is fit for it.
+
+use rustrict::CensorStr;
+
+use super::{Direction, TownClock};
+use crate::game::{Cause, Game, Happening, Input, Outcome, Profile, has_contact_details};
+use crate::ids::{FigurineId, PlayerId};
+use crate::narrator::{OutgoingText, TextKind};
+use crate::sms;
+use crate::time::TimeOfDay;
+
+calls! {
+    /// What the spectator screen shows.
+    Spectators may Get "/screen" GetScreen {} -> Screen;
+    /// The lines that wait for an operator, and the latest of the others.
+    Operators may Get "/screen/lines" GetModeration {} -> Moderation;
+    /// Let a line be shown, or take it off at once.
+    Operators may Post "/screen/lines" Moderate { line: u64, show: bool } -> ();
+    /// Have every line wait for an operator, or only flagged ones.
+    Operators may Post "/screen/approval" ApproveFirst { everything: bool } -> ();
+}
+
+data! {
+    pub struct Screen {
+        pub town: String,
+        pub clock: TownClock,
+        /// Oldest first.
+        pub lines: Vec<(u64, ScreenLine)>,
+    }
+
+    pub struct ScreenLine {
+        pub player: PlayerId,
+        pub name: String,
+        pub model: Option<FigurineId>,
+        pub direction: Direction,
+        pub time: TimeOfDay,
+        pub text: String,
+    }
+
+    pub struct Moderation {
+        pub approves_everything: bool,
+        /// Newest first.
+        pub lines: Vec<(u64, ScreenLine, Clearance)>,
+    }
+
+    #[derive(Copy, Eq, Hash)]
+    pub enum Clearance {
+        /// It is shown, unless everything waits for approval.
+        Unflagged,
+        Flagged,
+        Approved,
+        Hidden,
+    }
+}
+
+impl ScreenLine {
+    /// Those of a step's texts that may be shown in a public room, the last first.
+    pub fn of<'a>(
+        game: &'a Game,
+        input: &'a Input,
+        outcome: &'a Outcome,
+    ) -> impl Iterator<Item = (Self, Clearance)> + 'a {
+        let sent = outcome.texts.iter().rev().filter_map(|text| Self::sent(game, text));
+        sent.chain(std::iter::once_with(|| Self::received(game, input, outcome)).flatten())
+    }
+
+    /// Only a command that was carried out: never a plea, a report, or words that meant nothing.
+    fn received(game: &Game, input: &Input, outcome: &Outcome) -> Option<(Self, Clearance)> {
+        use Happening::{
+            Arrived, DilemmaAnswered, Dropped, Found, Looked, PickedUp, Said, SetOff, Used,
+        };
+        let Input::Text { player, text, .. } = input else { return None };
+        let mut events = outcome
+            .events
+            .iter()
+            .filter(|it| it.cause == Cause::Text(*player) && it.player == Some(*player));
+        let event = events.clone().next_back()?;
+        let is_private = |it: &crate::game::GameEvent| {
+            use Happening::{Blocked, HelpAsked, NotUnderstood, Refused, Reported};
+            matches!(
+                it.what,
+                HelpAsked { .. }
+                    | Reported { .. }
+                    | Blocked { .. }
+                    | Refused(_)
+                    | NotUnderstood { .. }
+            )
+        };
+        let is_play = !events.clone().any(is_private)
+            && events.any(|it| {
+                matches!(
+                    it.what,
+                    SetOff { .. }
+                        | Arrived(_)
+                        | Said { .. }
+                        | Found { .. }
+                        | Looked
+                        | PickedUp { .. }
+                        | Dropped { .. }
+                        | Used { .. }
+                        | DilemmaAnswered { .. }
+                )
+            });
+        let text = sms::tidy(text);
+        (is_play && !has_contact_details(&text)).then_some(())?;
+        Self::new(game, *player, Direction::In, event.game, &text, &[&text])
+    }
+
+    /// Speech is shown as it is said, so not again as it is heard.
+    fn sent(game: &Game, text: &OutgoingText) -> Option<(Self, Clearance)> {
+        matches!(text.kind, TextKind::Reply | TextKind::News | TextKind::Day).then_some(())?;
+        let quotes = text.prose.quotes().iter().map(|quote| {
+            let (author, words) =
+                (willing(game, quote.author)?, text.prose.as_str().get(quote.bytes.clone())?);
+            let is_public = |it: &&String| it.to_lowercase() == words.to_lowercase();
+            [&author.nickname, &author.spelling, &author.description]
+                .iter()
+                .any(is_public)
+                .then_some(words)
+        });
+        Self::new(
+            game,
+            text.player,
+            Direction::Out,
+            text.game,
+            text.prose.as_str(),
+            &quotes.collect::<Option<Vec<_>>>()?,
+        )
+    }
+
+    fn new(
+        game: &Game,
+        player: PlayerId,
+        direction: Direction,
+        time: crate::time::GameTime,
+        text: &str,
+        written: &[&str],
+    ) -> Option<(Self, Clearance)> {
+        let profile = willing(game, player)?;
+        // A street address cannot be told from other words, but it has a digit in it.
+        let is_doubtful = |words: &&str| {
+            words.is_inappropriate()
+                || (*words != profile.nickname && words.contains(char::is_numeric))
+        };
+        let clearance = if written.iter().chain([&&*profile.nickname]).any(is_doubtful) {
+            Clearance::Flagged
+        } else {
+            Clearance::Unflagged
+        };
+        let (name, model, time) =
+            (profile.nickname.clone(), profile.figurine.clone(), game.release().day().face(time));
+        Some((Self { player, name, model, direction, time, text: text.to_owned() }, clearance))
+    }
+}
+
+fn willing(game: &Game, player: PlayerId) -> Option<&Profile> {
+    game.player(player).filter(|it| it.profile.consent.screen && !it.is_muted).map(|it| &it.profile)
+}
