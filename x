@@ -29,7 +29,8 @@ lint() {
   cargo fmt --all --check
   cargo clippy --locked --all-targets -- -D warnings
   cargo clippy --locked --all-targets --target "$WASM" \
-    --package figurines-web --package figurines-board --package figurines-live -- -D warnings
+    --package figurines-web --package figurines-board --package figurines-live \
+    --package figurines-worker -- -D warnings
   shellcheck --external-sources x .ci/run scripts/*.sh
   npm --prefix e2e run --silent lint
 }

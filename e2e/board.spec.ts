@@ -89,7 +89,9 @@ test("arrows land on their spots through a skewed, mirrored projector, and acros
     const { places } = await (await tablet.request.get(`${demo.home}api/v1/town`)).json();
     for (let player = 1; player <= 48; player += 1) {
       const deed = { move: { player, to: places[player].id } };
-      await tablet.request.post(`${demo.home}api/v1/orders`, { data: { id: crypto.randomUUID(), deed } });
+      await tablet.request.post(`${demo.home}api/v1/orders`, {
+        data: { id: crypto.randomUUID(), deed },
+      });
     }
     await tablet.getByRole("button", { name: "Start an update" }).click();
     await expect(tablet.getByRole("heading", { name: /^Batch 1 of/ })).toBeVisible();

@@ -64,6 +64,7 @@ interface Links {
   home: string;
   join: string;
   operate: string;
+  author: string;
   board: string;
   spectate: string;
 }

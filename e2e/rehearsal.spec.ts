@@ -1,15 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
 import { BINARY, expectAccessible, test } from "./fixtures.ts";
-
-function tomlFiles(folder: string): Record<string, string> {
-  const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) =>
-    name.endsWith(".toml"),
-  );
-  return Object.fromEntries(names.map((name) => [name, readFileSync(`${folder}/${name}`, "utf8")]));
-}
 
 function rehearse(...args: string[]): Record<string, unknown> {
   const all = ["rehearse", "--players", "80", "--seed", "7", "--json", ...args];
@@ -21,20 +13,25 @@ test("a rehearsal in WebAssembly finds just what two native ones do", async ({ p
   expect(rehearse().digest).toBe(native.digest);
   expect(native.texts_out).toBeGreaterThan(5_000);
 
-  await page.goto(`${demo.home}healthz`);
-  const request = {
-    town: tomlFiles("../content/low-marram"),
-    bases: tomlFiles("../content/base"),
-    plan: { players: 80, seed: 7 },
-  };
-  const answer = await page.evaluate((request) => {
-    const worker = new Worker("/assets/rehearsal-worker.js", { type: "module" });
-    worker.postMessage(request);
+  await page.goto(demo.author);
+  const found = await page.evaluate(async () => {
+    const get = async (path: string) => (await fetch(`/api/v1/${path}`)).json();
+    const items: { key: string; item: object }[] = (await get("draft?since=0")).items;
+    const errands = [
+      { bases: await get("bases") },
+      { check: [items.map((it) => [it.key, it.item]), null] },
+      { rehearse: { players: 80, seed: 7 } },
+    ];
+    const worker = new Worker("/assets/worker.js", { type: "module" });
+    for (const errand of errands) worker.postMessage(JSON.stringify(errand));
     return new Promise((resolve) =>
-      worker.addEventListener("message", ({ data }) => resolve(data)),
+      worker.addEventListener(
+        "message",
+        ({ data }) => /^\{"(rehearsed|failed)/.test(data) && resolve(JSON.parse(data)),
+      ),
     );
-  }, request);
-  expect(answer).toEqual({ findings: native });
+  });
+  expect(found).toEqual({ rehearsed: native });
 });
 
 test("the report needs no other file, and is accessible", async ({ page }, info) => {

@@ -13,15 +13,17 @@ use anyhow::{Context, Result, ensure};
 use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
-const PACKAGES: [&str; 2] = ["figurines-web", "figurines-board"];
+const PAGES: [&str; 2] = ["figurines-web", "figurines-board"];
+const WORKER: &str = "figurines-worker";
 /// Each bundle's name, and the binary that it is made from.
-const BUNDLES: [(&str, &str); 6] = [
+const BUNDLES: [(&str, &str); 7] = [
     ("app", "app"),
     ("join", "join"),
     ("spectate", "spectate"),
     ("staff", "staff"),
-    ("rehearsal", "rehearsal"),
+    ("studio", "studio"),
     ("board", "figurines-board"),
+    ("workshop", WORKER),
 ];
 
 fn main() -> Result<()> {
@@ -41,7 +43,7 @@ fn main() -> Result<()> {
     if is_release || env::var_os("FIGURINES_BUNDLES").is_some() {
         // OUT_DIR is TARGET_DIR/PROFILE/build/PACKAGE/out, and the outer cargo has PROFILE locked.
         let target_dir = out.ancestors().nth(4).unwrap_or(&out).join("pages");
-        bundle(if is_release { "pages" } else { "pages-dev" }, &target_dir, &pages, &mut tag)?;
+        bundle(is_release, &target_dir, &pages, &mut tag)?;
         println!("cargo::rustc-cfg=bundles");
     }
     if is_release {
@@ -66,28 +68,55 @@ fn copy(from: &Path, to: &Path, tag: &mut DefaultHasher) -> Result<()> {
     Ok(())
 }
 
-fn bundle(profile: &str, target_dir: &Path, pages: &Path, tag: &mut DefaultHasher) -> Result<()> {
-    for source in ["../core/src", "../live", "../web-app", "../board-wasm", "../Cargo.lock"] {
+fn bundle(
+    is_release: bool,
+    target_dir: &Path,
+    pages: &Path,
+    tag: &mut DefaultHasher,
+) -> Result<()> {
+    for source in
+        ["../core/src", "../live", "../web-app", "../board-wasm", "../worker", "../Cargo.lock"]
+    {
         println!("cargo::rerun-if-changed={source}");
     }
-    let status = Command::new(env::var("CARGO")?)
-        .args(["build", "--locked", "--target", TARGET, "--profile", profile, "--target-dir"])
-        .arg(target_dir)
-        .args(PACKAGES.iter().flat_map(|package| ["--package", package]))
-        .current_dir("..")
-        .env_remove("CARGO_ENCODED_RUSTFLAGS")
-        .env_remove("RUSTC_WORKSPACE_WRAPPER")
-        .status()?;
-    ensure!(
-        status.success(),
-        "the browser bundles did not build; they need `rustup target add {TARGET}`"
-    );
-    let built = target_dir.join(TARGET).join(profile);
+    let profile = |binary| match (is_release, binary) {
+        (false, _) => "pages-dev",
+        (true, WORKER) => "worker",
+        (true, _) => "pages",
+    };
+    let builds = if is_release {
+        vec![PAGES.to_vec(), vec![WORKER]]
+    } else {
+        vec![[&PAGES[..], &[WORKER]].concat()]
+    };
+    for packages in builds {
+        let status = Command::new(env::var("CARGO")?)
+            .args([
+                "build",
+                "--locked",
+                "--target",
+                TARGET,
+                "--profile",
+                profile(packages[0]),
+                "--target-dir",
+            ])
+            .arg(target_dir)
+            .args(packages.iter().flat_map(|package| ["--package", package]))
+            .current_dir("..")
+            .env_remove("CARGO_ENCODED_RUSTFLAGS")
+            .env_remove("RUSTC_WORKSPACE_WRAPPER")
+            .status()?;
+        ensure!(
+            status.success(),
+            "the browser bundles did not build; they need `rustup target add {TARGET}`"
+        );
+    }
     std::thread::scope(|scope| {
         let bindings = BUNDLES.map(|(name, binary)| {
+            let built = target_dir.join(TARGET).join(profile(binary));
             let (module, bound) =
                 (built.join(binary).with_extension("wasm"), built.join("bound").join(name));
-            scope.spawn(move || bind(name, &module, &bound, profile == "pages").map(|()| bound))
+            scope.spawn(move || bind(name, &module, &bound, is_release).map(|()| bound))
         });
         bindings
             .into_iter()

@@ -18,6 +18,7 @@ pub mod narrator;
 pub mod parser;
 pub mod rehearsal;
 pub mod sms;
+pub mod studio;
 mod suggest;
 pub mod time;
 pub mod town;

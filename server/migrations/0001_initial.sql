@@ -19,6 +19,18 @@ CREATE TABLE releases (
     town         TEXT NOT NULL
 );
 
+-- The town as its authors have it now, an item to a row.
+CREATE TABLE draft (
+    key      TEXT PRIMARY KEY,
+    revision BIGINT NOT NULL,
+    -- The page that saved it, and whose that was.
+    writer   TEXT NOT NULL,
+    author   TEXT NOT NULL,
+    -- JSON in the town format, or null for an item that has been removed.
+    item     TEXT NOT NULL
+);
+CREATE INDEX draft_by_revision ON draft (revision);
+
 CREATE TABLE records (
     kind    TEXT NOT NULL,
     id      BIGINT NOT NULL,

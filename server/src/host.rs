@@ -116,7 +116,12 @@ impl Host {
     }
 
     /// Has the game play something that staff do, and gives what it made of it.
-    pub async fn order(&self, key: &InputKey, input: Input, act: &Act) -> Result<Verdict> {
+    pub async fn order(
+        &self,
+        key: &InputKey,
+        input: impl Into<crate::store::Entry>,
+        act: &Act,
+    ) -> Result<Verdict> {
         self.store().enqueue_act(key, input, act).await?;
         self.verdict(key).await
     }

@@ -6,6 +6,7 @@ pub mod address;
 pub mod cli;
 mod crowd;
 pub mod engine;
+pub mod exchange;
 mod export;
 pub mod host;
 mod housekeeping;

@@ -9,7 +9,7 @@ use include_dir::{Dir, include_dir};
 
 static CONTENT: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../content");
 const BUNDLED: &str = "low-marram";
-const MOST_FILES: usize = 2_000;
+pub const MOST_FILES: usize = 2_000;
 const DEEPEST_FOLDER: usize = 8;
 
 pub static BASES: LazyLock<Bases> =
@@ -30,6 +30,10 @@ pub fn files(path: Option<&Path>) -> Result<Vec<SourceFile>> {
         );
     }
     Ok(files)
+}
+
+pub fn bases() -> Vec<SourceFile> {
+    embedded("base")
 }
 
 pub fn starter() -> Vec<SourceFile> {
@@ -75,9 +79,8 @@ fn gather(folder: &Path, depth: usize, files: &mut Vec<SourceFile>) -> Result<()
     let mut paths: Vec<_> = entries.with_context(|| format!("cannot read {}", folder.display()))?;
     paths.sort();
     for path in paths {
-        // Editors and macOS leave hidden copies beside the real files.
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        if name.starts_with(['.', '~', '#']) || name == "__macosx" {
+        if is_hidden(&name) {
             continue;
         } else if depth > DEEPEST_FOLDER || files.len() > MOST_FILES {
             bail!(
@@ -106,4 +109,9 @@ fn embedded(folder: &str) -> Vec<SourceFile> {
         SourceFile::new(file.path().display().to_string(), file.contents())
     };
     files.into_iter().map(named).collect()
+}
+
+/// Editors and macOS leave hidden copies beside the real files.
+pub fn is_hidden(name: &str) -> bool {
+    name.starts_with(['.', '~', '#']) || name.eq_ignore_ascii_case("__macosx")
 }

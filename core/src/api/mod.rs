@@ -10,6 +10,7 @@ pub mod players;
 pub mod screen;
 pub mod sign_up;
 pub mod statistics;
+pub mod studio;
 mod town;
 
 pub use accounts::QrCode;

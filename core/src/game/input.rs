@@ -178,6 +178,8 @@ pub enum Rejection {
     TimeOutOfRange,
     #[error("the game is already closed")]
     AlreadyClosed,
+    #[error("{0}")]
+    Unpublishable(String),
     #[error("the game has ended")]
     Ended,
 }

@@ -69,7 +69,7 @@ impl Game {
                 self.turn.outcome.rejection = self.play(input).err();
             }
         }
-        let outcome = std::mem::take(&mut self.turn.outcome);
+        let outcome = self.take_outcome();
         self.keep_ledger(input, &outcome);
         outcome
     }
@@ -77,7 +77,11 @@ impl Game {
     /// Goes over to another version of the town, unless it lacks something that is in use.
     pub fn publish(&mut self, release: Arc<Release>) -> Result<Outcome, InUse> {
         self.act(Cause::Staff, |game| game.adopt(release))?;
-        Ok(std::mem::take(&mut self.turn.outcome))
+        Ok(self.take_outcome())
+    }
+
+    pub(super) fn take_outcome(&mut self) -> Outcome {
+        std::mem::take(&mut self.turn.outcome)
     }
 
     /// When the game next has something to do of its own accord.

@@ -11,7 +11,7 @@ pub struct StoryDay {
 }
 
 impl StoryDay {
-    pub(super) fn new(starts: TimeOfDay, hours: u8) -> Self {
+    pub fn new(starts: TimeOfDay, hours: u8) -> Self {
         Self { starts, length: Span::hours(hours.into()) }
     }
 

@@ -95,20 +95,27 @@ impl Town {
     /// watched before it has been drawn.
     pub fn laid_out_map(&self) -> Map {
         let mut map = self.map.clone();
-        let unplaced: Vec<_> =
-            self.destinations.iter().filter(|it| map.footprint(&it.id).is_none()).collect();
+        map.lay_out(self.destinations.iter().map(|it| &it.id));
+        map
+    }
+}
+
+impl Map {
+    /// Sets out in rows those of `destinations` that have no footprint.
+    pub fn lay_out<'a>(&mut self, destinations: impl Iterator<Item = &'a DestinationId>) {
+        let unplaced: Vec<_> = destinations.filter(|it| self.footprint(it).is_none()).collect();
         let across = unplaced.len().saturating_sub(1).isqrt() + 1;
         let middle =
             |side: u16, cell: usize| (usize::from(side) * (2 * cell + 1) / (2 * across)) as u16;
         for (index, destination) in unplaced.into_iter().enumerate() {
-            map.footprints.push(Footprint {
-                destination: destination.id.clone(),
-                at: [middle(map.size[0], index % across), middle(map.size[1], index / across)],
+            let at = [middle(self.size[0], index % across), middle(self.size[1], index / across)];
+            self.footprints.push(Footprint {
+                destination: destination.clone(),
+                at,
                 size: usual_size(),
                 silhouette: None,
             });
         }
-        map
     }
 }
 

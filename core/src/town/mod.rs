@@ -24,13 +24,17 @@ mod wording;
 
 use std::collections::BTreeMap;
 
+pub use check::slots_at;
 pub use counts::Counts;
 pub use day::StoryDay;
 pub use destination::{Description, Destination, Healing, HubDescription, Side};
 pub use dilemma::{Dilemma, Letter, Response};
 pub use edition::{Edition, Translation};
 pub use effect::{Audience, Effect, EffectRef, Source};
-pub use load::{Bases, Loaded, MAX_FILE_BYTES, SourceFile, decode, load, read_settings, set_field};
+pub use load::{
+    Bases, Loaded, MAX_FILE_BYTES, SourceFile, decode, load, load_json, read_settings, set_field,
+};
+pub(crate) use load::{TOWN_SCHEMA, key_of};
 pub use local_event::LocalEvent;
 pub use map::{Footprint, Layer, Map, Millimetres, Outline};
 pub use mission::{Conditions, Criterion, Ending, Mission, Trigger};
@@ -88,6 +92,8 @@ pub struct Town {
     pub missions: Vec<Mission>,
     #[serde(default)]
     pub bots: BotLore,
+    #[serde(default)]
+    pub beats: Beats,
     /// What the town changes in the base of its own language.
     #[serde(flatten)]
     pub voice: Voice,
@@ -167,6 +173,23 @@ pub struct Hour {
     pub at: TimeOfDay,
     pub opening: Wordings,
     pub closing: Wordings,
+}
+
+/// Where the story is meant to turn. The studio draws its pacing against these, and the game
+/// takes no notice of them. Each that is left out falls where it classically does.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Beats {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_plot_point: Option<TimeOfDay>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_pinch: Option<TimeOfDay>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub midpoint: Option<TimeOfDay>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub second_pinch: Option<TimeOfDay>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub second_plot_point: Option<TimeOfDay>,
 }
 
 /// What bots call themselves, and what they say.

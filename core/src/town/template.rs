@@ -116,6 +116,15 @@ impl Slot {
         SLOTS.iter().find(|(_, slot)| *slot == self).map_or("", |(name, _)| name)
     }
 
+    /// How it and each of its facets are written, without the braces.
+    pub fn elements(self) -> Vec<String> {
+        let facets = self.facets().into_iter().filter(|(_, facet)| *facet != Facet::Side);
+        [self.name().to_owned()]
+            .into_iter()
+            .chain(facets.map(|(facet, _)| format!("{}.{facet}", self.name())))
+            .collect()
+    }
+
     fn facets(self) -> Vec<(&'static str, Facet)> {
         match self {
             Self::You | Self::Player | Self::Subject | Self::InNeed => vec![

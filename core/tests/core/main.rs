@@ -9,5 +9,6 @@ mod invariants;
 mod loading;
 mod random_play;
 mod rehearsals;
+mod studio;
 mod support;
 mod transcripts;

@@ -136,7 +136,7 @@ fn a_budget_needs_the_least_thrift_that_keeps_within_it() {
 #[test]
 fn an_arrival_leaves_out_nobody_and_nothing_that_it_has_room_for() {
     let (release, mut looked_at) = (bundled(), [0, 0]);
-    let rehearsal = Rehearsal::new(release.clone(), &players(600)).unwrap();
+    let rehearsal = Rehearsal::new(release.clone(), &players(1000)).unwrap();
     rehearsal.finish(&mut |game, _, _, outcome| {
         for event in outcome.events.iter().filter(|it| matches!(it.what, Happening::Arrived(_))) {
             let player = event.player.unwrap();

@@ -11,9 +11,10 @@ use crate::{crowd, serving, towns};
 
 const SCHEDULE: &str = "demo";
 /// Each link's key in JSON, its title, and whom it signs in.
-const PAGES: [(&str, &str, Role); 4] = [
+const PAGES: [(&str, &str, Role); 5] = [
     ("join", "Sign-up desk", Role::Kiosk),
     ("operate", "Console", Role::Admin),
+    ("author", "Studio", Role::Author),
     ("board", "Board", Role::Projector),
     ("spectate", "Spectator screen", Role::Spectator),
 ];

@@ -3,6 +3,7 @@
 mod accounts;
 mod check;
 mod demo;
+mod exchange;
 mod explain;
 mod new;
 mod play;
@@ -28,6 +29,10 @@ pub enum Cli {
     Serve(serve::Serve),
     /// List, invite, reset and disable staff and displays
     Accounts(accounts::Accounts),
+    /// Write a run's draft, or a town, as a TOML folder, a JSON or zip file, or a CSV sheet
+    Export(exchange::Export),
+    /// Read a town or a sheet into a run's draft
+    Import(exchange::Import),
     /// Write a small, commented town to start from
     New(new::New),
     /// Find all that is wrong with a town
@@ -85,6 +90,8 @@ impl Cli {
             Self::Demo(demo) => as_a_server(demo.run()),
             Self::Serve(serve) => as_a_server(serve.run()),
             Self::Accounts(accounts) => as_a_server(accounts.run()),
+            Self::Export(export) => as_a_server(export.run()),
+            Self::Import(import) => as_a_server(import.run()),
             Self::Rehearse(rehearse) => rehearse.run(&mut stdout()).map(|()| ExitCode::SUCCESS),
             Self::New(new) => new.run(&mut stdout()).map(|()| ExitCode::SUCCESS),
             Self::Plan { town } => {

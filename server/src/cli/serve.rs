@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use figurines_core::studio::Draft;
+
 use crate::accounts::Manager;
 use crate::host::{Host, system_clock};
 use crate::settings::Settings;
@@ -42,10 +44,17 @@ impl Serve {
         if let Some(release) =
             given.filter(|given| given.authored() != engine.game().release().authored())
         {
+            let (before, after) =
+                (Draft::of(engine.game().release().authored()), Draft::of(release.authored()));
+            // The draft follows, except where authors have unpublished work.
+            let (draft, revision) = host.store().draft().await?;
+            let mut changes = before.changes_to(&after);
+            changes.retain(|(key, _)| draft.value(key) == before.value(key));
             engine
                 .publish(release)
                 .await
                 .context("the changed town was not published, and the run is as it was")?;
+            host.store().change_draft("The server", changes, revision).await?;
             tracing::info!("the changed town is now release {}", engine.game().release_id());
         }
         let link = serving::link(&listener)?;

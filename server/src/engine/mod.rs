@@ -68,16 +68,11 @@ impl Engine {
     /// Plays all that waits, and then goes over to `release`.
     pub async fn publish(&mut self, release: Arc<Release>) -> Result<()> {
         while self.turn().await? == Load::Busy {}
-        let (game, town) = (&mut self.running.game, release.authored().clone());
-        let outcome = game.publish(release)?;
-        let step = Step {
-            key: None,
-            at: game.now(),
-            entry: Entry::Publish(game.release_id()),
-            outcome,
-            fault: None,
-        };
-        self.commit(Batch { steps: vec![step], town: Some(town), ..Batch::default() }).await
+        let (game, entry) =
+            (&mut self.running.game, Entry::Publish(Box::new(release.authored().clone())));
+        let step =
+            Step { key: None, outcome: game.publish(release)?, at: game.now(), entry, fault: None };
+        self.commit(Batch { steps: vec![step], ..Batch::default() }).await
     }
 
     /// Answers questions, and if nothing is due waits until something is. The game is as it was

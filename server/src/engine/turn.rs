@@ -82,14 +82,12 @@ impl Turn<'_> {
             if !self.catch_up(received)? {
                 return Ok(());
             }
-            let unreadable = |message| Panic { key: Some(key.clone()), at: received, message };
-            match entry {
-                Ok(Entry::Input(input)) => self.step(Some(key), received, input)?,
-                Ok(Entry::Publish(_)) => {
-                    return Err(unreadable("a release is in the inbox".into()));
-                }
-                Err(error) => return Err(unreadable(format!("{error:#}"))),
-            }
+            let entry = entry.map_err(|error| Panic {
+                key: Some(key.clone()),
+                at: received,
+                message: format!("{error:#}"),
+            })?;
+            self.step(Some(key), received, entry)?;
         }
         if self.is_whole {
             self.catch_up(now)?;
@@ -114,7 +112,9 @@ impl Turn<'_> {
                 self.step(
                     None,
                     horizon,
-                    Input::Tick { limit: if self.engine.is_careful { 1 } else { DUE_PER_TICK } },
+                    Entry::Input(Input::Tick {
+                        limit: if self.engine.is_careful { 1 } else { DUE_PER_TICK },
+                    }),
                 )?;
                 continue;
             }
@@ -126,22 +126,16 @@ impl Turn<'_> {
                 "the server was down for {}, and the game clock stood still",
                 until - alive_at
             );
-            self.step(None, until, Input::Resumed { since: alive_at })?;
+            self.step(None, until, Entry::Input(Input::Resumed { since: alive_at }))?;
         }
     }
 
-    fn step(&mut self, key: Option<InputKey>, at: WallTime, input: Input) -> Result<(), Panic> {
+    fn step(&mut self, key: Option<InputKey>, at: WallTime, entry: Entry) -> Result<(), Panic> {
         let (rules, game) = (self.engine.rules, &mut self.engine.running.game);
         // A game that has panicked is never looked at again: the engine reloads it.
-        match catch_unwind(AssertUnwindSafe(|| rules(game, at, &input))) {
+        match catch_unwind(AssertUnwindSafe(|| entry.play(game, at, rules))) {
             Ok(outcome) => {
-                self.batch.steps.push(Step {
-                    key,
-                    at,
-                    entry: Entry::Input(input),
-                    outcome,
-                    fault: None,
-                });
+                self.batch.steps.push(Step { key, at, entry, outcome, fault: None });
                 Ok(())
             }
             Err(cause) => {

@@ -10,6 +10,7 @@ use figurines_core::time::WallTime;
 use futures_util::Stream;
 use serde::{Deserialize, Serialize};
 
+use crate::exchange::csv::{BYTE_ORDER_MARK, to_csv};
 use crate::host::Host;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -50,8 +51,7 @@ impl Export {
     pub fn into_stream(self) -> impl Stream<Item = Result<Vec<u8>>> {
         futures_util::stream::try_unfold(self, async |mut export| {
             let Some(part) = export.part else { return Ok(None) };
-            // Without the mark, Excel reads UTF-8 as the machine's old code page.
-            let mark = if matches!(part, Part::Heading(_)) { "\u{feff}" } else { "" };
+            let mark = if matches!(part, Part::Heading(_)) { BYTE_ORDER_MARK } else { "" };
             let bytes = [mark.as_bytes(), &to_csv(export.next_rows(part).await?)?].concat();
             Ok(Some((bytes, export)))
         })
@@ -142,43 +142,4 @@ impl Export {
 
 fn timestamp(at: WallTime) -> String {
     at.timestamp().map(|it| it.to_string()).unwrap_or_default()
-}
-
-pub fn to_csv(rows: Vec<Row>) -> Result<Vec<u8>> {
-    let mut writer =
-        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
-    for row in rows {
-        writer.write_record(row.iter().map(|cell| harmless(cell)))?;
-    }
-    Ok(writer.into_inner()?)
-}
-
-/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. Where
-/// it splits at semicolons, so does what follows one.
-fn harmless(cell: &str) -> String {
-    let (mut safe, mut starts_cell) = (String::with_capacity(cell.len()), true);
-    for character in cell.chars().filter(|&it| it != '\0') {
-        if starts_cell && "=+-@＝＋－＠".contains(character) {
-            safe.push('\'');
-        }
-        starts_cell = matches!(character, ';' | '\t' | '\r' | '\n')
-            || (starts_cell && (character.is_whitespace() || character == '"'));
-        safe.push(character);
-    }
-    safe
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn no_cell_starts_like_a_formula() {
-        for (cell, safe) in [
-            ("=1+1", "'=1+1"),
-            (" \0@SUM(A1)", " '@SUM(A1)"),
-            ("a;-2", "a;'-2"),
-            ("a = b - c", "a = b - c"),
-        ] {
-            assert_eq!(super::harmless(cell), safe);
-        }
-    }
 }

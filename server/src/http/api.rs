@@ -1,6 +1,6 @@
 //! No route can be added without saying who may use it, and each one is described.
 
-use axum::extract::{FromRequest, Query, Request, State};
+use axum::extract::{DefaultBodyLimit, FromRequest, Query, Request, State};
 use axum::handler::Handler;
 use axum::middleware::{Next, from_fn};
 use axum::response::IntoResponse;
@@ -59,6 +59,8 @@ pub struct Api {
     host: Host,
     router: Router<Host>,
     paths: Value,
+    /// For the routes that are added next.
+    most_bytes: usize,
     schemas: SchemaGenerator,
 }
 
@@ -66,7 +68,13 @@ impl Api {
     pub fn new(host: Host) -> Self {
         let settings = SchemaSettings::draft2020_12()
             .with(|it| it.definitions_path = "/components/schemas".into());
-        Self { host, router: Router::new(), paths: json!({}), schemas: settings.into_generator() }
+        Self {
+            host,
+            router: Router::new(),
+            paths: json!({}),
+            most_bytes: super::MOST_BODY_BYTES,
+            schemas: settings.into_generator(),
+        }
     }
 
     /// Serves the request that `handler` takes, as its type declares it.
@@ -97,6 +105,13 @@ impl Api {
         let filter =
             if route.method == Method::Get { MethodFilter::GET } else { MethodFilter::POST };
         self.mount(&route, on(filter, handler))
+    }
+
+    /// Adds routes that take larger bodies than the rest.
+    pub fn allowing(&mut self, bytes: usize, routes: impl FnOnce(&mut Self)) {
+        let usual = std::mem::replace(&mut self.most_bytes, bytes);
+        routes(self);
+        self.most_bytes = usual;
     }
 
     /// A type that a summary names.
@@ -132,7 +147,10 @@ impl Api {
                 next.run(request).await
             }
         });
-        self.router = std::mem::take(&mut self.router).route(route.path, handler.route_layer(gate));
+        self.router = std::mem::take(&mut self.router).route(
+            route.path,
+            handler.route_layer(DefaultBodyLimit::max(self.most_bytes)).route_layer(gate),
+        );
         self
     }
 

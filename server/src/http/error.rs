@@ -62,7 +62,11 @@ impl From<JsonRejection> for Failure {
         match rejection.status() {
             status @ StatusCode::PAYLOAD_TOO_LARGE => Self::new(
                 status,
-                format!("A request can have up to {} kB.", super::MOST_BODY_BYTES >> 10),
+                format!(
+                    "A request can have up to {} kB, and an upload {} MB.",
+                    super::MOST_BODY_BYTES >> 10,
+                    figurines_core::api::studio::MAX_UPLOAD_BYTES >> 20
+                ),
             ),
             status => Self::new(status, rejection.body_text()),
         }

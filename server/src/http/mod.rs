@@ -16,10 +16,11 @@ mod screen;
 mod sessions;
 mod sign_up;
 mod simulator;
+mod studio;
 
 use api::{Api, Route};
 use axum::Router;
-use axum::extract::{DefaultBodyLimit, State};
+use axum::extract::State;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::Response;
 use error::{Answer, Failure};
@@ -54,19 +55,19 @@ pub fn router(host: Host) -> Router {
         sessions::routes,
         sign_up::routes,
         simulator::routes,
+        studio::routes,
     ] {
         routes(&mut api);
     }
     api.into_router("/api/v1/openapi.json")
         .fallback(pages::serve)
-        .layer(DefaultBodyLimit::max(MOST_BODY_BYTES))
         .layer(axum::middleware::map_response(guard))
         .with_state(host)
 }
 
 async fn guard(mut response: Response) -> Response {
     let headers = response.headers_mut();
-    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
+    headers.entry(header::CONTENT_SECURITY_POLICY).or_insert(HeaderValue::from_static(POLICY));
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("same-origin"));
     headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));

@@ -19,6 +19,7 @@ pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Response {
         "" => "app.html",
         "/board" => "board.html",
         "/spectate" => "spectate.html",
+        "/author" => "studio.html",
         "/join" => "join.html",
         "/operate" | "/sign-in" | "/invitation" => "staff.html",
         path if path.starts_with("/operate/") => "staff.html",

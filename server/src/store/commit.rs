@@ -28,8 +28,6 @@ pub struct Step {
 pub struct Batch {
     pub steps: Vec<Step>,
     pub records: Vec<Record>,
-    /// The town that a step has published.
-    pub town: Option<Town>,
     /// Bots played it, so its texts have nowhere to go and count as delivered.
     pub is_rehearsed: bool,
     /// For the spectator screen, oldest first.
@@ -76,8 +74,12 @@ impl Store {
         .execute(&mut *transaction)
         .await?;
         ensure!(updated.rows_affected() == 1, Fenced);
-        if let Some(town) = &batch.town {
-            write_release(&mut transaction, progress.release, town, progress.alive_at).await?;
+        for step in &batch.steps {
+            if let (Entry::Publish(town), Some(published)) =
+                (&step.entry, step.outcome.events.last())
+            {
+                write_release(&mut transaction, published.release, town, step.at).await?;
+            }
         }
         write_inputs(&mut transaction, &batch.steps, before).await?;
         write_outcomes(&mut transaction, batch, before).await?;

@@ -17,6 +17,10 @@ pub enum Fact {
     /// Something has been erased since the database's files were last rewritten.
     NeedsScrubbing,
     Table,
+    /// The draft's last.
+    Revision,
+    Underlay,
+    UnderlaySince,
     Look,
     Spotlight,
     Calibrations,

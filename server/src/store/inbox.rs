@@ -90,7 +90,12 @@ impl Store {
     }
 
     /// The same for something that staff do, along with its line in the audit log.
-    pub async fn enqueue_act(&self, key: &InputKey, input: Input, act: &Act) -> Result<()> {
+    pub async fn enqueue_act(
+        &self,
+        key: &InputKey,
+        input: impl Into<Entry>,
+        act: &Act,
+    ) -> Result<()> {
         let mut transaction = self.begin().await?;
         act.write(&mut transaction).await?;
         insert(&mut transaction, key, Arrival::at(act.line.at), input).await?;
@@ -133,8 +138,9 @@ pub(super) async fn insert(
     connection: &mut AnyConnection,
     key: &InputKey,
     at: Arrival,
-    input: Input,
+    input: impl Into<Entry>,
 ) -> Result<()> {
+    let input: Entry = input.into();
     sqlx::query(
         "INSERT INTO inputs (key, arrival, player, version, body) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
     )
@@ -142,7 +148,7 @@ pub(super) async fn insert(
     .bind(at.0)
     .bind(player_column(input.player()))
     .bind(VERSION)
-    .bind(serde_json::to_string(&Entry::Input(input))?)
+    .bind(serde_json::to_string(&input)?)
     .execute(connection)
     .await?;
     Ok(())

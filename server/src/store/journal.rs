@@ -1,13 +1,15 @@
 //! Every input in the order in which it was played, and the checkpoint to replay it from.
 
 use anyhow::Result;
-use figurines_core::game::{Culprit, Game, Input, Outcome};
+use figurines_core::game::{Culprit, Game, Input, Outcome, Rejection};
 use figurines_core::ids::{PlayerId, ReleaseId};
 use figurines_core::time::WallTime;
+use figurines_core::town::{self, Town};
 use serde::{Deserialize, Serialize};
 use sqlx::AnyConnection;
 
 use super::{Store, read_body};
+use crate::towns::{self, BASES};
 
 const PROGRAM: &str = env!("CARGO_PKG_VERSION");
 const PAGE: i64 = 1_000;
@@ -16,10 +18,25 @@ const PAGE: i64 = 1_000;
 #[serde(rename_all = "snake_case")]
 pub enum Entry {
     Input(Input),
-    Publish(ReleaseId),
+    Publish(Box<Town>),
 }
 
 impl Entry {
+    pub fn play(&self, game: &mut Game, at: WallTime, rules: crate::engine::Rules) -> Outcome {
+        let town = match self {
+            Self::Input(input) => return rules(game, at, input),
+            Self::Publish(town) => serde_json::to_value(town).unwrap_or_default(),
+        };
+        let release =
+            towns::playable(town::load_json(&town, &BASES)).map_err(|error| format!("{error:#}"));
+        let published =
+            release.and_then(|release| game.publish(release).map_err(|why| why.to_string()));
+        published.unwrap_or_else(|why| Outcome {
+            rejection: Some(Rejection::Unpublishable(why)),
+            ..Outcome::default()
+        })
+    }
+
     pub fn player(&self) -> Option<PlayerId> {
         match self {
             Self::Input(input) => input.player(),
@@ -54,10 +71,7 @@ impl Store {
                     (_, Some(_)) => Entry::Input(Input::SetAside(Culprit::Input)),
                     (entry, None) => entry?,
                 };
-                observe(match entry {
-                    Entry::Input(input) => game.step(WallTime(at), &input),
-                    Entry::Publish(release) => game.publish(self.release(release).await?)?,
-                });
+                observe(entry.play(&mut game, WallTime(at), Game::step));
                 done = seq;
             }
         }
@@ -84,4 +98,10 @@ pub(super) async fn checkpoint(connection: &mut AnyConnection) -> Result<()> {
         .execute(connection)
         .await?;
     Ok(())
+}
+
+impl From<Input> for Entry {
+    fn from(input: Input) -> Self {
+        Self::Input(input)
+    }
 }

@@ -4,6 +4,7 @@ mod accounts;
 mod audit;
 mod commit;
 mod contacts;
+mod draft;
 mod erasure;
 mod facts;
 mod history;

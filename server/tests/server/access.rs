@@ -25,7 +25,11 @@ const ROUTES: &[(&str, &str)] = &[
          GET player/texts, POST player/number, GET why, GET statistics, POST proposals, GET /cards, GET /report, \
          GET board/control, POST board/look, POST board/spotlight, GET screen/lines, POST screen/lines, POST screen/approval",
     ),
-    ("admin author", "GET proposals, POST proposals/dismiss"),
+    (
+        "admin author",
+        "GET proposals, POST proposals/dismiss, GET draft, POST draft, GET bases, GET draft/impact, GET releases, POST releases, \
+         GET release, POST draft/import, GET draft/export/{file}, GET underlay, POST underlay",
+    ),
     (
         "admin",
         "GET accounts, POST accounts, POST accounts/reset, POST accounts/disable, GET audit, GET export/{file}, \

@@ -16,6 +16,7 @@ mod hub;
 mod local_events;
 mod missions;
 mod players;
+mod props;
 mod publishing;
 mod resting;
 mod safety;

@@ -25,7 +25,44 @@ pub enum InUse {
     Day,
 }
 
+impl InUse {
+    /// The path of what must be kept.
+    pub fn path(&self) -> Option<String> {
+        Some(match self {
+            Self::Destination(id) => format!("destination.{id}"),
+            Self::Thing(id) => format!("thing.{id}"),
+            Self::Dilemma(id) => format!("dilemma.{id}"),
+            Self::Mission(id) => format!("mission.{id}"),
+            Self::Effect(source) => source.to_string(),
+            Self::Day => return None,
+        })
+    }
+}
+
 impl Game {
+    /// Why `release` could not be published just now.
+    pub fn objection_to(&self, release: &Release) -> Option<InUse> {
+        self.ensure_nothing_is_lost(release, &self.surplus_instances(release)).err()
+    }
+
+    /// For each destination, thing, dilemma and mission that is in use, by how many players.
+    pub fn users(&self) -> BTreeMap<String, u32> {
+        let mut users = BTreeMap::new();
+        for (id, player) in self.players() {
+            let uses = [
+                self.place(id).destination().cloned().map(InUse::Destination),
+                self.held(id).cloned().map(InUse::Thing),
+                player.dilemma.clone().map(InUse::Dilemma),
+                player.mission.as_ref().map(|it| InUse::Mission(it.mission.clone())),
+            ];
+            uses.iter()
+                .flatten()
+                .filter_map(InUse::path)
+                .for_each(|path| *users.entry(path).or_default() += 1);
+        }
+        users
+    }
+
     pub(in crate::game) fn adopt(&mut self, release: Arc<Release>) -> Result<(), InUse> {
         let surplus = self.surplus_instances(&release);
         self.ensure_nothing_is_lost(&release, &surplus)?;

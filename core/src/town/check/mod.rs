@@ -13,6 +13,8 @@ mod voices;
 
 use std::collections::BTreeSet;
 
+pub use templates::slots_at;
+
 use super::{Edition, Problem, Release};
 
 /// `unreadable` has the ids of items that were left out for faults of their own.

@@ -6,7 +6,10 @@ use crate::town::{Edition, Element, Facet, Part, Problem, Slot, Template, Wordin
 
 pub fn check(edition: &Edition) -> Vec<Problem> {
     let faults = edition.templates().filter_map(|(path, wording, template)| {
-        let slots = wording.map_or_else(|| slots_at(edition, &path), Wording::slots);
+        let slots = wording.map_or_else(
+            || slots_at(&path, |id| edition.mission(&id.into()).is_some_and(|it| it.in_need)),
+            Wording::slots,
+        );
         let mut reading = Reading { edition, slots, within: Vec::new(), cleared: Vec::new() };
         Some(Problem::error(path, reading.examine(&template).err()?))
     });
@@ -14,16 +17,14 @@ pub fn check(edition: &Edition) -> Vec<Problem> {
 }
 
 /// The elements that a piece of content may use, beyond those that all may.
-fn slots_at(edition: &Edition, path: &str) -> &'static [Slot] {
+pub fn slots_at(path: &str, has_in_need: impl Fn(&str) -> bool) -> &'static [Slot] {
     let field = path.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches('.');
     match field.split('.').collect::<Vec<_>>()[..] {
         // Others read a player's description long after the effect that changed it.
         [.., "description" | "description_add"] => &[],
         ["thing", _, "on_self", ..] => &[Slot::Thing, Slot::Player],
         ["thing", ..] => &[Slot::Thing, Slot::Player, Slot::Subject],
-        ["mission", id, ..] if edition.mission(&id.into()).is_some_and(|it| it.in_need) => {
-            &[Slot::Player, Slot::InNeed]
-        }
+        ["mission", id, ..] if has_in_need(id) => &[Slot::Player, Slot::InNeed],
         ["mission", ..] => &[Slot::Player],
         _ => &[],
     }

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use document::{Location, Node};
-pub use paths::set_field;
+pub use paths::{key_of, set_field};
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 pub use source::{MAX_FILE_BYTES, SourceFile, decode};
@@ -18,7 +18,7 @@ pub(super) use survey::{Leaf, Survey};
 use super::{FORMAT, Problem, Release, Town, Voice};
 use crate::ids::LanguageId;
 
-static TOWN_SCHEMA: LazyLock<Schema> = LazyLock::new(|| schemars::schema_for!(Town));
+pub static TOWN_SCHEMA: LazyLock<Schema> = LazyLock::new(|| schemars::schema_for!(Town));
 
 /// The default voice of each language that the host knows.
 #[derive(Debug, Clone, Default)]
@@ -34,7 +34,7 @@ impl Bases {
         voices.collect::<Result<_, _>>().map(Self)
     }
 
-    pub(super) fn get(&self, language: &LanguageId) -> Option<&Voice> {
+    pub fn get(&self, language: &LanguageId) -> Option<&Voice> {
         self.0.get(language)
     }
 }
@@ -57,15 +57,24 @@ impl From<Problem> for Loaded {
 
 /// Reads a town from TOML files, or from one JSON file.
 pub fn load(files: &[SourceFile], bases: &Bases) -> Loaded {
-    let (root, mut problems) = match document::read_all(files) {
+    let (root, problems) = match document::read_all(files) {
         Ok(read) => read,
         // Without one of its files, the rest of a town is all broken references.
         Err(problems) => return Loaded { town: None, release: None, problems },
     };
-    if let Some(problem) = newer_format(&root) {
+    load_document(&root, problems, bases)
+}
+
+/// The same for a town that is already in memory. Its problems have paths, but no files or lines.
+pub fn load_json(town: &serde_json::Value, bases: &Bases) -> Loaded {
+    load_document(&Node::from_json(town, &mut |_| Location::default()), Vec::new(), bases)
+}
+
+fn load_document(root: &Node, mut problems: Vec<Problem>, bases: &Bases) -> Loaded {
+    if let Some(problem) = newer_format(root) {
         return problem.into();
     }
-    let (town, mut survey) = Survey::read::<Town>(&root, &TOWN_SCHEMA);
+    let (town, mut survey) = Survey::read::<Town>(root, &TOWN_SCHEMA);
     problems.append(&mut survey.problems);
     let release = town.clone().and_then(|town| {
         let (release, found) = Release::checked(town, bases, &survey.unreadable);

@@ -108,6 +108,7 @@ fn frame(venue: Memo<Venue>, account: &Account) -> AnyView {
             <nav aria-label="Console">
                 <p class="town">{venue.read().town.name.clone()}</p>
                 {links.collect_view()}
+                {is_admin.then(|| view! { <a href="/author" rel="external">"Studio"</a> })}
                 <button class="quiet" on:click=move |_| task.run(|_| SignOut {}, |()| go_to("/sign-in"))>
                     "Sign out" <small>{account.name.clone()}</small>
                 </button>

@@ -1,0 +1,77 @@
+//! One cell, as spreadsheets really leave it.
+
+use serde_json::{Value, json};
+
+use crate::parser::name_key;
+use crate::studio::{Draft, Shape};
+use crate::time::{Span, TimeOfDay};
+use crate::{sms, suggest};
+
+const YES: [&str; 10] = ["true", "yes", "y", "1", "x", "open", "wahr", "vrai", "verdadero", "waar"];
+const NO: [&str; 10] =
+    ["false", "no", "n", "0", "closed", "shut", "falsch", "faux", "falso", "onwaar"];
+
+pub fn write(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+pub fn read(cell: &str, shape: &Shape, draft: &Draft) -> Result<Value, String> {
+    let plain = cell.trim().to_lowercase();
+    let number = plain.replace(['−', '–'], "-").replace(',', ".").parse::<f64>().ok();
+    match shape {
+        Shape::OneOrMany(member) | Shape::List(member, _) => read(cell, member, draft),
+        Shape::Flag if YES.contains(&&*plain) || NO.contains(&&*plain) => {
+            Ok(json!(YES.contains(&&*plain)))
+        }
+        Shape::Flag => Err(format!("`{cell}` is neither yes nor no")),
+        Shape::Number(range) => {
+            let whole = number
+                .filter(|it| it.fract() == 0.0)
+                .map(|it| it as i64)
+                .filter(|it| range.contains(it));
+            whole.map(Value::from).ok_or_else(|| {
+                format!("`{cell}` is not a whole number from {} to {}", range.start(), range.end())
+            })
+        }
+        Shape::Variants(variants) if variants.iter().any(|it| it.key == plain) => Ok(json!(plain)),
+        Shape::Variants(variants) => Err(format!(
+            "it cannot be `{cell}`; {}",
+            suggest::remedy(&plain, variants.iter().map(|it| &it.key))
+        )),
+        Shape::Text { kind } if kind == "TimeOfDay" => {
+            time(&plain, number).map(|it| json!(it.to_string()))
+        }
+        Shape::Text { kind } if kind.ends_with("Id") => {
+            Ok(json!(id(&kind.trim_end_matches("Id").to_lowercase(), cell, draft)))
+        }
+        _ if cell.contains('\u{fffd}') => {
+            Err("a character has been lost; save the sheet as CSV UTF-8, or as xlsx".into())
+        }
+        _ if ["#NAME?", "#VALUE!", "#REF!", "#ERROR!"].contains(&cell.trim()) => {
+            Err(format!("the spreadsheet has left `{cell}` in place of the text"))
+        }
+        _ => Ok(json!(sms::tidy(cell))),
+    }
+}
+
+/// An item of this kind may go by its name, in any letter case.
+pub fn id(kind: &str, cell: &str, draft: &Draft) -> String {
+    let (plain, members) = (cell.trim().to_lowercase(), draft.members(kind));
+    let named = members
+        .iter()
+        .find(|(key, _)| key.id() == plain)
+        .or_else(|| members.iter().find(|(key, _)| name_key(&draft.title(key)) == name_key(cell)));
+    named.map_or(plain, |(key, _)| key.id().to_owned())
+}
+
+fn time(cell: &str, number: Option<f64>) -> Result<TimeOfDay, String> {
+    // A spreadsheet keeps a time as a part of a day, and may show it with a date in front.
+    let undated = cell
+        .split_once([' ', 't'])
+        .filter(|(date, _)| date.len() >= 8 && date.contains(['-', '/']))
+        .map_or(cell, |it| it.1);
+    let part = number
+        .filter(|it| (0.0..=1.0).contains(it))
+        .map(|it| TimeOfDay::default().after(Span::minutes((it * 1_440.0).round() as i64)));
+    part.map_or_else(|| undated.parse().map_err(|error| format!("{error}")), Ok)
+}

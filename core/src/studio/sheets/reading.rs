@@ -1,0 +1,243 @@
+//! From rows back to items. Every fault is named with its row, and then nothing is changed.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::{Column, Row, Sheet, cells};
+use crate::studio::timeline::one_or_many;
+use crate::studio::{Change, Draft, Key, Shape};
+use crate::suggest;
+use crate::town::{Bases, Problem};
+
+/// Authors' own columns, which are passed over.
+const IGNORED: [&str; 6] = ["", "original", "note", "notes", "comment", "comments"];
+
+fn heading(cell: &str) -> String {
+    cell.trim().trim_start_matches('\u{feff}').to_lowercase().replace([' ', '-'], "_")
+}
+
+/// The sheet that this row would be the heading of. It is the one that has most of its columns.
+pub fn is_heading(row: &Row) -> Option<Sheet> {
+    let names = Vec::from_iter(row.iter().map(|it| heading(it)));
+    let named = Sheet::ALL
+        .into_iter()
+        .rev()
+        .filter(|sheet| sheet.naming().iter().all(|it| names.iter().any(|name| name == it)));
+    let known = named.map(|sheet| {
+        (
+            sheet.columns().iter().filter(|it| names.contains(&it.name)).count()
+                + sheet.naming().len(),
+            sheet,
+        )
+    });
+    known
+        .filter(|(count, sheet)| *count > sheet.naming().len())
+        .max_by_key(|it| it.0)
+        .map(|it| it.1)
+}
+
+/// The changes that the rows make. Items and columns that they leave out stay as they are.
+pub fn read(rows: &[Row], draft: &Draft, bases: &Bases) -> Result<Vec<Change>, Vec<String>> {
+    let found = rows.iter().enumerate().find_map(|(at, row)| Some((at, is_heading(row)?)));
+    let missing = || {
+        vec![
+            "No row names the columns, such as `id` and `text`. Export a sheet to see them."
+                .to_owned(),
+        ]
+    };
+    let (top, sheet) = found.ok_or_else(missing)?;
+    let (names, columns, mut faults) =
+        (Vec::from_iter(rows[top].iter().map(|it| heading(it))), sheet.columns(), Vec::new());
+    let known = || columns.iter().map(|it| &*it.name).chain(sheet.naming().iter().copied());
+    for (at, name) in names.iter().enumerate().filter(|(_, name)| !IGNORED.contains(&name.as_str()))
+    {
+        if !known().any(|it| it == name) {
+            faults.push(format!(
+                "Row {}: there is no column `{name}`; {}",
+                top + 1,
+                suggest::remedy(name, known())
+            ));
+        } else if names[..at].contains(name) {
+            faults.push(format!("Row {}: the column `{name}` is there twice", top + 1));
+        }
+    }
+    let cell = |row: &Row, name: &str| {
+        names
+            .iter()
+            .position(|it| it == name)
+            .map(|at| row.get(at).map_or("", |it| it.trim()).to_owned())
+    };
+    let (mut items, mut order) = (BTreeMap::<Key, Vec<usize>>::new(), Vec::new());
+    for (at, row) in rows
+        .iter()
+        .enumerate()
+        .skip(top + 1)
+        .filter(|(_, row)| row.iter().any(|it| !it.trim().is_empty()))
+    {
+        let naming = Vec::from_iter(
+            sheet
+                .naming()
+                .iter()
+                .map(|name| cells::id(name, &cell(row, name).unwrap_or_default(), draft)),
+        );
+        let key = sheet.key(&naming);
+        if row.iter().skip(names.len()).any(|it| !it.trim().is_empty()) {
+            faults.push(format!("Row {}: it has more cells than there are columns; put a text with a comma in \"quotes\"", at + 1));
+        } else if key.shape().is_none() || key.id() != naming[naming.len() - 1] {
+            faults.push(format!(
+                "Row {}: give its `{}`, in letters, digits and dashes",
+                at + 1,
+                sheet.naming().join("` and `")
+            ));
+        } else if sheet == Sheet::Descriptions
+            && draft.get(&Key::new("destination", &naming[0])).is_none()
+        {
+            let known = draft.members("destination").into_iter().map(|(key, _)| key.id());
+            faults.push(format!(
+                "Row {}: there is no destination `{}`; {}",
+                at + 1,
+                naming[0],
+                suggest::remedy(&naming[0], known)
+            ));
+        } else {
+            order.extend((!items.contains_key(&key)).then(|| key.clone()));
+            items.entry(key).or_default().push(at);
+        }
+    }
+    let mut changed = draft.clone();
+    for key in order {
+        let mut reading = Reading {
+            draft,
+            rows: Vec::from_iter(items[&key].iter().map(|&at| (at + 1, &rows[at]))),
+            cell: &cell,
+            faults: &mut faults,
+        };
+        match sheet {
+            Sheet::Translations => reading.translation(key, &columns, &mut changed),
+            _ => drop(changed.apply(changed.setting(key.clone(), reading.item(&key, &columns)))),
+        }
+    }
+    let (before, after) = (draft.load(bases).problems, changed.load(bases));
+    if faults.is_empty() {
+        for Problem { path, message, .. } in
+            after.problems.iter().filter(|it| it.is_error() && !before.contains(it))
+        {
+            let row = changed.locate(path).and_then(|(key, _)| items.get(&key)?.first());
+            faults.push(
+                row.map_or(format!("{path}: {message}"), |at| format!("Row {}: {message}", at + 1)),
+            );
+        }
+    }
+    // The game's own way of writing each item, so that an unchanged row is no change.
+    let tidy = after.town.as_ref().map(Draft::of).unwrap_or_default();
+    let changes = draft.changes_to(&changed).into_iter().map(|(key, mut item)| {
+        item.iter_mut()
+            .zip(tidy.get(&key))
+            .for_each(|(item, tidy)| item.value.clone_from(&tidy.value));
+        (key, item)
+    });
+    if faults.is_empty() {
+        Ok(changes.filter(|(key, item)| draft.get(key) != item.as_ref()).collect())
+    } else {
+        Err(faults)
+    }
+}
+
+/// The rows of one item, each with its number.
+struct Reading<'a> {
+    draft: &'a Draft,
+    rows: Vec<(usize, &'a Row)>,
+    cell: &'a dyn Fn(&Row, &str) -> Option<String>,
+    faults: &'a mut Vec<String>,
+}
+
+impl Reading<'_> {
+    fn item(&mut self, key: &Key, columns: &[Column]) -> Value {
+        let known = self.draft.get(key).map(|it| it.value.clone()).filter(Value::is_object);
+        let mut value = known.unwrap_or_else(|| key.shape().map(Shape::blank).unwrap_or_default());
+        value["id"] = json!(key.id());
+        for column in columns.iter().filter(|it| !it.is_of_scope) {
+            if let Some(members) = self.members(column) {
+                set(&mut value, &column.name, (!members.is_empty()).then(|| one_or_many(members)));
+            }
+        }
+        let of_scope = Vec::from_iter(
+            columns
+                .iter()
+                .filter(|it| it.is_of_scope && (self.cell)(&Row::new(), &it.name).is_some()),
+        );
+        if !of_scope.is_empty() {
+            let mut scopes = Vec::new();
+            for (number, row) in self.rows.clone() {
+                let fields = of_scope.iter().filter_map(|column| {
+                    let cell = (self.cell)(row, &column.name)?;
+                    let is_list = matches!(column.shape, Shape::OneOrMany(_));
+                    let parts = cell
+                        .split(|it| is_list && matches!(it, ',' | ';' | '\n'))
+                        .filter(|it| !it.trim().is_empty());
+                    let members =
+                        Vec::from_iter(parts.filter_map(|part| self.read(number, column, part)));
+                    (!members.is_empty()).then(|| (column.name.clone(), one_or_many(members)))
+                });
+                scopes.extend(Some(Value::from_iter(fields)).filter(|it| *it != json!({})));
+            }
+            value["scopes"] = scopes.into();
+        }
+        value
+    }
+
+    fn translation(&mut self, key: Key, columns: &[Column], draft: &mut Draft) {
+        let members = columns.first().and_then(|column| self.members(column)).unwrap_or_default();
+        let language = Key::new("translation", key.parts()[1]);
+        if members.is_empty() {
+            return drop(draft.apply((key, None)));
+        } else if draft.get(&language).is_none() {
+            draft.apply(draft.setting(language, json!({})));
+        }
+        draft.apply(draft.setting(key, one_or_many(members)));
+    }
+
+    /// What the rows have in a column, or none if the sheet lacks it.
+    fn members(&mut self, column: &Column) -> Option<Vec<Value>> {
+        let mut members = Vec::new();
+        for (number, row) in self.rows.clone() {
+            let cell = Some((self.cell)(row, &column.name)?).filter(|it| !it.is_empty());
+            match cell.and_then(|cell| self.read(number, column, &cell)) {
+                // Filling a column down repeats its value.
+                Some(value) if members.contains(&value) => {}
+                Some(_) if !members.is_empty() && !matches!(column.shape, Shape::OneOrMany(_)) => {
+                    self.faults.push(format!(
+                        "Row {number}: `{}` differs from an earlier row with the same id",
+                        column.name
+                    ));
+                }
+                value => members.extend(value),
+            }
+        }
+        Some(members)
+    }
+
+    fn read(&mut self, number: usize, column: &Column, cell: &str) -> Option<Value> {
+        cells::read(cell, column.shape, self.draft)
+            .map_err(|why| self.faults.push(format!("Row {number}, `{}`: {why}", column.name)))
+            .ok()
+    }
+}
+
+/// A table that this empties is removed, unless it is the fallback that every dilemma needs.
+fn set(owner: &mut Value, path: &str, value: Option<Value>) -> Option<()> {
+    let table = owner.as_object_mut()?;
+    match (path.split_once('.'), value) {
+        (None, Some(value)) => drop(table.insert(path.to_owned(), value)),
+        (None, None) => drop(table.shift_remove(path)?),
+        (Some((outer, inner)), Some(value)) => {
+            set(table.entry(outer).or_insert(json!({})), inner, Some(value))?
+        }
+        (Some((outer, inner)), None) => {
+            set(table.get_mut(outer)?, inner, None)?;
+            (outer != "default" && table[outer] == json!({})).then(|| table.shift_remove(outer));
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,136 @@
+//! What the studio does to a draft.
+
+use figurines_core::ids::PlayerId;
+use figurines_core::studio::timeline::{BarKind, Shift, Timeline};
+use figurines_core::studio::trial::{Step, Trial};
+use figurines_core::studio::{Change, Draft, Key, Sampler, Shape};
+use figurines_core::time::Span;
+use serde_json::json;
+
+use crate::support::{BASES, bundled, files, release_of};
+
+fn draft_of(town: &str) -> Draft {
+    Draft::of(release_of(&files(town, "toml")).authored())
+}
+
+fn with(mut draft: Draft, changes: Vec<Change>) -> Draft {
+    changes.into_iter().for_each(|change| drop(draft.apply(change)));
+    draft
+}
+
+#[test]
+fn a_town_cut_into_items_is_the_same_town() {
+    for town in ["../content/low-marram", "../content/starter", "tests/towns/greek.toml"] {
+        let (release, draft) = (release_of(&files(town, "toml")), draft_of(town));
+        assert_eq!(draft.load(&BASES).town.as_ref(), Some(release.authored()));
+        assert_eq!(draft.iter().find(|(key, _)| key.shape().is_none()).map(|it| it.0), None);
+    }
+    assert_eq!(
+        ["event", "format", "town.name", "event.", "event.a.b"].map(|it| Key::from(it).shape()),
+        [None::<&Shape>; 5]
+    );
+}
+
+#[test]
+fn a_rename_follows_every_reference_and_a_deletion_knows_what_it_breaks() {
+    for town in ["../content/low-marram", "../content/starter"] {
+        let mut draft = draft_of(town);
+        for kind in
+            ["destination", "thing", "mission", "dilemma", "arc", "question", "snippets", "event"]
+        {
+            let most_used = draft
+                .members(kind)
+                .into_iter()
+                .take(5)
+                .map(|it| it.0.clone())
+                .max_by_key(|it| draft.users_of(it).len());
+            let Some(key) = most_used else { continue };
+            let (broken, users) = (with(draft.clone(), draft.delete(&key)), draft.users_of(&key));
+            let errors = broken
+                .load(&BASES)
+                .problems
+                .into_iter()
+                .filter(|it| it.is_error() && it.message.contains(&format!("`{}`", key.id())));
+            errors.for_each(|it| {
+                assert!(
+                    kind == "snippets" || users.contains(&broken.locate(&it.path).unwrap().0),
+                    "{key}: {it:?}"
+                )
+            });
+            draft = with(draft.clone(), draft.rename(&key, &format!("{}-too", key.id())).unwrap());
+        }
+        assert_eq!(draft.load(&BASES).problems, []);
+    }
+}
+
+#[test]
+fn a_bar_is_moved_stretched_and_copied_apart_from_those_that_share_its_scope() {
+    let (draft, bell) = (draft_of("tests/towns/sound.toml"), Key::from("event.bell"));
+    let shifted = |key: &Key, place: &str, shift| {
+        let (changes, _) = Timeline::of(&draft, |_, _| true).shift(
+            &draft,
+            |id| id.key == *key && id.place == place,
+            shift,
+        );
+        with(draft.clone(), changes)
+    };
+    let scopes = |place, shift| shifted(&bell, place, shift).value(&bell)["scopes"].clone();
+    let later = json!([{ "at": "green", "from": "07:00", "to": "08:00" }, { "at": "mill", "from": "11:00" }]);
+    assert_eq!(scopes("mill", Shift { from: 900, to: 900, ..Shift::default() }), later);
+    assert_eq!(
+        scopes("mill", Shift { to: -90, ..Shift::default() })[1],
+        json!({ "at": "mill", "from": "07:00", "to": "07:00" })
+    );
+    assert_eq!(
+        scopes("green", Shift { rows: -1, is_copy: true, ..Shift::default() })[0]["at"],
+        json!(["green", "mill", "hub"])
+    );
+
+    let (early, late) = (
+        Key::from("destination.mill.description.early"),
+        Key::from("destination.mill.description.late"),
+    );
+    let longer = shifted(&early, "mill", Shift { to: 30, ..Shift::default() });
+    assert_eq!([&longer.value(&early)["to"], &longer.value(&late)["from"]], ["09:30"; 2]);
+    let (change, bar) =
+        Timeline::of(&draft, |_, _| true).create(&draft, BarKind::Mission, 2, (60, 90)).unwrap();
+    let made = with(draft.clone(), vec![change]);
+    assert_eq!(
+        made.locate(&made.load(&BASES).problems[0].path),
+        Some((bar.key, "/reminder".into()))
+    );
+}
+
+#[test]
+fn a_trial_starts_where_it_is_told_and_a_sample_fills_in_its_elements() {
+    let steps =
+        vec![Step::Join, Step::Text(PlayerId(2), "say hello".into()), Step::Skip(Span::hours(1))];
+    let trial = Trial {
+        at: Some("library".into()),
+        time: "12:30".parse().ok(),
+        health: 40,
+        thing: Some(bundled().town.things[0].id.clone()),
+        steps,
+        language: None,
+    };
+    let played = trial.play(bundled()).unwrap();
+    let lines = &played.phones[0].lines;
+    assert_eq!(
+        (played.time.to_string(), lines[0].1.to_string(), played.phones.len()),
+        ("13:30".into(), "12:30".into(), 2)
+    );
+    assert!(
+        ["library", "hello"].iter().all(|word| lines.iter().any(|it| it.2.contains(word)))
+            && played.phones[0].health < 70,
+        "{played:#?}"
+    );
+
+    let (draft, base) = (draft_of("../content/starter"), BASES.get(&"en".into()).unwrap());
+    let sampler = Sampler { draft: &draft, base, path: "thing.scarf.on_self.text" };
+    assert_eq!(sampler.text("{thing.a} “waits”").unwrap(), "A scarf \"waits\"");
+    assert_eq!(
+        ["{thing}", "{you.answer.shape}", "{in_need}"]
+            .map(|it| sampler.elements().contains(&it.into())),
+        [true, true, false]
+    );
+}

@@ -1,0 +1,249 @@
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { expect, type Locator, type Page } from "@playwright/test";
+import {
+  BINARY,
+  expectAccessible,
+  join,
+  picture,
+  received,
+  send,
+  serve,
+  temporaryFolder,
+  test,
+} from "./fixtures.ts";
+
+const side = (page: Page): Locator => page.getByRole("complementary");
+const field = (page: Page, label: string): Locator => side(page).getByLabel(label, { exact: true });
+const press = (page: Page, name: string): Promise<void> =>
+  page.getByRole("button", { name, exact: true }).last().click();
+const turnTo = (page: Page, name: string): Promise<void> =>
+  page.getByRole("radio", { name, exact: true }).check();
+
+async function add(page: Page, kind: string, name: string): Promise<void> {
+  await turnTo(page, "Content");
+  await page.getByRole("navigation").getByRole("button", { name: kind, exact: true }).click();
+  await page.getByLabel("The name of a new one").fill(name);
+  await page.getByRole("main").getByRole("button", { name: "Add", exact: true }).click();
+  await expect(side(page).getByRole("heading", { name })).toBeVisible();
+}
+
+async function publish(page: Page): Promise<void> {
+  await turnTo(page, "Publish");
+  await press(page, "Publish…");
+  await press(page, "Publish");
+  await expect(page.getByText("Published. Players have it now.")).toBeVisible();
+}
+
+test("an author grows a new town, tries it, publishes it to a live player, and goes back", async ({
+  context,
+  page,
+}) => {
+  test.slow();
+  const [town, data] = [`${temporaryFolder()}/town`, temporaryFolder()];
+  execFileSync(BINARY, ["new", town]);
+  writeFileSync(
+    `${data}/figurines.toml`,
+    'demo = true\n[calendar]\ndays = 2\nopens = "00:00"\ncloses = "00:00"',
+  );
+  const server = await serve(page, data, "--town", town);
+  await page.getByRole("link", { name: "Studio" }).click();
+  await expect(page.getByRole("button", { name: "No problems" })).toBeVisible();
+
+  await test.step("a destination", async () => {
+    await add(page, "Destination", "the well");
+    await press(page, "Add a description");
+    await press(page, "1 error");
+    await side(page)
+      .getByRole("button", { name: /`outside` is empty/ })
+      .click();
+    await expect(field(page, "Outside")).toBeFocused();
+    await page.keyboard.type("The well in {town} is dry.");
+    await expect(side(page).getByText(/^The well in \w.* is dry\.$/)).toBeVisible();
+    await expect(side(page).getByText(/of 160, 1 segment/)).toBeVisible();
+    await turnTo(page, "Map");
+    await page.getByRole("button", { name: "Move the well" }).press("Shift+ArrowRight");
+    await expectAccessible(page);
+  });
+
+  await test.step("an event, by dragging, and a dilemma, by the keyboard", async () => {
+    await turnTo(page, "Timeline");
+    const canvas = page.getByRole("application");
+    await canvas.dragTo(canvas, {
+      sourcePosition: { x: 113, y: 108 },
+      targetPosition: { x: 900, y: 108 },
+    });
+    await field(page, "Text").fill("A bucket rolls past you, uphill.");
+    await expect(field(page, "Place")).toHaveValue(/\d/);
+    await canvas.press("Shift+ArrowDown");
+    await expect(page.locator(".told")).not.toContainText("On the way");
+    await press(page, "Undo");
+    await expect(field(page, "Place").locator("option:checked")).toHaveText("On the way");
+    await field(page, "Place").selectOption("the well");
+
+    await page.getByLabel("Dragging makes").selectOption("A dilemma");
+    await canvas.press("ArrowUp");
+    await canvas.press("n");
+    const texts = field(page, "Text");
+    for (const [nth, text] of [
+      "A frog asks for a lift. A: yes. B: no.",
+      "It is heavy.",
+      "It sulks.",
+      "It hops off.",
+    ].entries())
+      await texts.nth(nth).fill(text);
+  });
+
+  await test.step("a mission of two steps", async () => {
+    await add(page, "Mission", "feed the well");
+    await field(page, "Text").fill("The well is hungry. Bring it a bun.");
+    await field(page, "Reminder").fill("Bring the well a bun.");
+    for (const [when, which, text] of [
+      ["Picks up", "bun", "That is the bun."],
+      ["Arrives", "the well", "The well gulps."],
+    ]) {
+      await press(page, "Add: Steps");
+      const step = side(page).locator(".step").last();
+      await step.getByLabel("When", { exact: true }).selectOption(when);
+      await step.getByLabel("Which").selectOption(which);
+      await step.getByLabel("Text", { exact: true }).fill(text);
+    }
+    await field(page, "Ends").last().selectOption("Success");
+    await expect(
+      side(page).getByText("When the player arrives at the well, then the mission is won."),
+    ).toBeVisible();
+    await expectAccessible(page);
+    await picture(page, "studio-mission");
+  });
+
+  await test.step("the test phone", async () => {
+    await turnTo(page, "Test phone");
+    await side(page).getByText("Where it starts").click();
+    await field(page, "Start at").selectOption("Bakery");
+    const [texts, give] = [side(page).getByRole("log"), field(page, "Give this player")];
+    const text = async (words: string, reply: string) => {
+      await field(page, "Text the town").fill(words);
+      await press(page, "Send");
+      await expect(texts).toContainText(reply);
+    };
+    await give.selectOption("dilemma: hub 0600");
+    await text("b", "It sulks.");
+    await give.selectOption("mission: feed the well");
+    await text("take bun", "That is the bun.");
+    await text("go well", "set off");
+    await text("go well", "The well gulps.");
+    await expect(texts).toContainText("A bucket rolls past you");
+    await picture(page, "studio-phone");
+
+    await turnTo(page, "Edit");
+    await field(page, "Text").last().fill("The well says thank you.");
+    await turnTo(page, "Test phone");
+    await expect(texts).toContainText("The well says thank you.");
+  });
+
+  const phone = await context.newPage();
+  await test.step("a live player gets the event", async () => {
+    await phone.goto(server.home);
+    await join(phone, "Ada");
+    await expect(received(phone, "Welcome")).toBeVisible();
+    await publish(page);
+    await send(phone, "go well");
+    await send(phone, "go well");
+    await expect(received(phone, "A bucket rolls past you")).toBeVisible();
+  });
+
+  await test.step("the earlier release comes back once nobody is at the well", async () => {
+    await page.getByLabel("Compare with").selectOption({ index: 2 });
+    await expect(page.locator(".changes").last()).toContainText("feed the well");
+    await press(page, "Restore release 1…");
+    await press(page, "Restore");
+    await expect(
+      page.getByRole("button", { name: "Keep destination.the-well, and retire it" }),
+    ).toBeVisible();
+    await expectAccessible(page);
+    await picture(page, "studio-publish");
+    await send(phone, "go bakery");
+    await expect(phone.frameLocator("iframe").getByText(/^Ada: .* to Bakery$/)).toBeAttached();
+    await page.reload();
+    await publish(page);
+    await page.getByLabel("Compare with").selectOption({ index: 3 });
+    await expect(page.getByText("There is no difference.")).toHaveCount(2);
+  });
+  await server.stop();
+});
+
+test("two authors lose no edit, even offline", async ({ browser, page: one, demo }) => {
+  const other = await (await browser.newContext()).newPage();
+  const open = async (page: Page, name: string) => {
+    await turnTo(page, "Content");
+    await page
+      .getByRole("main")
+      .getByRole("button", { name: new RegExp(`^${name} `) })
+      .click();
+  };
+  for (const [page, name] of [
+    [one, "Library"],
+    [other, "Pier"],
+  ] as const) {
+    await page.goto(demo.author);
+    await open(page, name);
+  }
+  await Promise.all(
+    [one, other].map((page) => field(page, "Long name").pressSequentially("big ", { delay: 150 })),
+  );
+  await open(other, "Library");
+  await expect(field(other, "Long name")).toHaveValue(await field(one, "Long name").inputValue());
+
+  await other.route("**/api/v1/draft", (route) => route.abort());
+  await field(other, "Long name").fill("the offline library");
+  await expect(other.getByText("Offline. 1 edit kept here")).toBeVisible();
+  await field(one, "Long name").fill("the online library");
+  await expect(one.getByText("Saved")).toBeVisible();
+  await other.reload();
+  await other.unroute("**/api/v1/draft");
+  await expect(side(other).getByRole("alert")).toContainText(
+    /the online library.*the offline library/,
+  );
+  await press(other, "Keep mine");
+  await expect(field(one, "Long name")).toHaveValue("the offline library");
+  await open(one, "Pier");
+  await expect(field(one, "Long name")).toHaveValue(/big /);
+  await other.context().close();
+
+  await turnTo(one, "Files");
+  const sheet = (text: string) => ({
+    name: "sheet.csv",
+    mimeType: "text/csv",
+    buffer: Buffer.from(text),
+  });
+  await one.getByLabel("Choose files…").setInputFiles(sheet("id;at;text\nfog;peir;Fog."));
+  await expect(
+    one.getByRole("main").getByText(/Row 2: there is no destination `peir`/),
+  ).toBeVisible();
+  await one.getByLabel("Choose files…").setInputFiles(sheet("id;at;text\nfog;pier;Fog."));
+  await expectAccessible(one);
+  await press(one, "Import");
+  await turnTo(one, "Publish");
+  await expect(one.locator(".changes summary")).toHaveText([/Library/, /Pier/, /fog/]);
+});
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test(`the whole town can be read and rehearsed, in ${colorScheme}`, async ({ page, demo }) => {
+    await page.emulateMedia({ colorScheme });
+    await page.goto(demo.author);
+    await expect(page.getByRole("button", { name: "No problems" })).toBeVisible();
+    await page.getByLabel("The time cursor").fill("1110");
+    await expectAccessible(page);
+    await picture(page, `studio-${colorScheme}`);
+    await page.getByLabel("Players").selectOption("40");
+    await press(page, "Rehearse");
+    await expect(page.getByText(/^40 players met .* The bill would be \d/)).toBeVisible({
+      timeout: 60_000,
+    });
+    for (const key of ["ArrowDown", "+", "+", "+", "Enter"])
+      await page.getByRole("application").press(key);
+    await expect(page.locator(".told")).toContainText(/Allotments, \d\d:\d\d to/);
+    await expectAccessible(page);
+    await picture(page, `studio-zoomed-${colorScheme}`);
+  });
+}

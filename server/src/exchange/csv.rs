@@ -1,0 +1,87 @@
+//! CSV that is safe to open in a spreadsheet, and CSV as spreadsheets save it.
+
+use anyhow::Result;
+use figurines_core::studio::sheets::{Row, is_heading};
+use figurines_core::town::{SourceFile, decode};
+
+/// Without it, Excel reads UTF-8 as the machine's old code page.
+pub const BYTE_ORDER_MARK: &str = "\u{feff}";
+const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+
+pub fn to_csv(rows: Vec<Row>) -> Result<Vec<u8>> {
+    let mut writer =
+        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
+    for row in rows {
+        writer.write_record(row.iter().map(|cell| harmless(cell)))?;
+    }
+    Ok(writer.into_inner()?)
+}
+
+/// Row `n` of the sheet is at `n - 1`, empty ones included.
+pub fn from_csv(file: &SourceFile) -> Vec<Row> {
+    let text = decode(file).unwrap_or_else(|_| {
+        let mut detector = chardetng::EncodingDetector::new();
+        detector.feed(&file.bytes, true);
+        detector.guess(None, false).decode(&file.bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+    });
+    // The reader passes over empty lines, which would put the rows' numbers out.
+    let text =
+        Vec::from_iter(text.split('\n').map(|line| if line.is_empty() { " " } else { line }))
+            .join("\n");
+    let mut readings = [b',', b';', b'\t', b'|'].into_iter().map(|delimiter| {
+        let reader = csv::ReaderBuilder::new()
+            .delimiter(delimiter)
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(text.as_bytes());
+        Vec::from_iter(
+            reader.into_records().flatten().map(|row| Row::from_iter(row.iter().map(restored))),
+        )
+    });
+    readings
+        .find(|rows| rows.iter().take(50).any(|row| is_heading(row).is_some()))
+        .unwrap_or_default()
+}
+
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. Where
+/// it splits at semicolons, so does what follows one.
+fn harmless(cell: &str) -> String {
+    let is_number = cell.strip_prefix('-').is_some_and(|it| it.parse::<u8>().is_ok());
+    if is_number {
+        cell.to_owned()
+    } else {
+        at_each_formula(&cell.replace('\0', ""), |piece| format!("'{piece}"))
+    }
+}
+
+pub fn restored(cell: &str) -> String {
+    at_each_formula(cell, |piece| piece.strip_prefix('\'').unwrap_or(piece).to_owned())
+}
+
+fn at_each_formula(cell: &str, change: impl Fn(&str) -> String) -> String {
+    let pieces = cell.split_inclusive([';', '\t', '\r', '\n']).map(|piece| {
+        let rest = piece.trim_start_matches(|it: char| it.is_whitespace() || it == '"');
+        match rest.trim_start_matches('\'').starts_with(FORMULA_SIGNS) {
+            true => [&piece[..piece.len() - rest.len()], &change(rest)].concat(),
+            false => piece.to_owned(),
+        }
+    });
+    pieces.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_cell_starts_like_a_formula_and_each_can_be_had_back() {
+        for (cell, safe) in [
+            ("=1+1", "'=1+1"),
+            (" @SUM(A1)", " '@SUM(A1)"),
+            ("a;-2", "a;'-2"),
+            ("a = b", "a = b"),
+            ("-5", "-5"),
+            ("'-", "''-"),
+        ] {
+            assert_eq!((&*super::harmless(cell), &*super::restored(safe)), (safe, cell));
+        }
+    }
+}

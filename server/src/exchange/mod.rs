@@ -1,0 +1,102 @@
+//! A draft to files, and files to changes in a draft.
+
+mod archive;
+pub mod csv;
+
+use anyhow::{Context, Result};
+use figurines_core::api::from_word;
+use figurines_core::studio::sheets::{self, Sheet};
+use figurines_core::studio::{Change, Draft};
+use figurines_core::town::{self, SourceFile};
+use serde_json::json;
+
+use crate::towns::BASES;
+
+const MOST_FAULTS: usize = 50;
+
+/// The draft as the kind of file that `name` ends in. A sheet is named for what it holds.
+pub fn export(draft: &Draft, name: &str) -> Result<Vec<u8>> {
+    let name = name.to_lowercase();
+    match name.rsplit_once('.') {
+        Some((_, "json")) => Ok(serde_json::to_vec_pretty(&draft.to_json())?),
+        Some((_, "zip")) => archive::zip(&toml_files(draft)?),
+        Some((sheet, "csv")) => {
+            let sheet: Sheet = from_word(sheet).ok().context(
+                "name a sheet events.csv, descriptions.csv, dilemmas.csv or translations.csv",
+            )?;
+            Ok([csv::BYTE_ORDER_MARK.as_bytes(), &csv::to_csv(sheet.write(draft))?].concat())
+        }
+        _ => anyhow::bail!("name a file that ends in .json, .zip or .csv"),
+    }
+}
+
+/// A file for each part of the town, so that every list keeps its order.
+pub fn toml_files(draft: &Draft) -> Result<Vec<SourceFile>> {
+    let mut town = draft.to_json();
+    let format = town.as_object_mut().and_then(|it| it.shift_remove("format"));
+    let files = town.as_object().into_iter().flatten().map(|(part, value)| {
+        let table = if part == "town" {
+            json!({ "format": format, part: value })
+        } else {
+            json!({ part: value })
+        };
+        Ok(SourceFile::new(
+            format!("{part}.toml"),
+            toml::to_string(&table)
+                .with_context(|| format!("`{part}` cannot be written as TOML"))?,
+        ))
+    });
+    files.collect()
+}
+
+/// A town takes the draft's place, and sheets change the items that they name.
+pub fn import(files: &[SourceFile], draft: &Draft) -> Result<Vec<Change>, Vec<String>> {
+    let (mut changed, mut town_files) = (draft.clone(), Vec::new());
+    for file in files {
+        let named = |faults: Vec<String>| {
+            Vec::from_iter(faults.iter().take(MOST_FAULTS).map(|it| format!("{}: {it}", file.name)))
+        };
+        let unreadable = |error: anyhow::Error| named(vec![format!("{error:#}")]);
+        let sheets = match file.name.to_lowercase().rsplit('.').next().unwrap_or_default() {
+            "toml" | "json" => {
+                town_files.push(file.clone());
+                continue;
+            }
+            "zip" => {
+                town_files.extend(archive::unzip(&file.bytes).map_err(unreadable)?);
+                continue;
+            }
+            // What a file holds counts for more than what it is called.
+            _ if file.bytes.starts_with(b"PK") => {
+                archive::worksheets(&file.bytes).map_err(unreadable)?
+            }
+            "csv" | "tsv" | "txt" => vec![csv::from_csv(file)],
+            _ => {
+                return Err(named(vec![
+                    "give a town as .toml, .json or .zip, or a sheet as .csv or .xlsx".into(),
+                ]));
+            }
+        };
+        for rows in sheets {
+            sheets::read(&rows, &changed, &BASES)
+                .map_err(named)?
+                .into_iter()
+                .for_each(|change| drop(changed.apply(change)));
+        }
+    }
+    if !town_files.is_empty() {
+        if changed != *draft {
+            return Err(vec!["Import a town and its sheets one after the other.".into()]);
+        }
+        town_files.sort_by(|a, b| a.name.cmp(&b.name));
+        let loaded = town::load(&town_files, &BASES);
+        let errors = loaded
+            .problems
+            .iter()
+            .filter(|it| it.is_error())
+            .take(MOST_FAULTS)
+            .map(ToString::to_string);
+        changed = Draft::of(loaded.release.ok_or_else(|| Vec::from_iter(errors))?.authored());
+    }
+    Ok(draft.changes_to(&changed))
+}
