@@ -40,7 +40,7 @@ test_all() {
   need_test_tools
   lint
   start_postgres
-  FIGURINES_BUNDLES=1 cargo test --locked
+  FIGURINES_TEST_KANNEL=/usr/sbin FIGURINES_BUNDLES=1 cargo test --locked
   FIGURINES_BINARY="$(target_dir)/debug/figurines" npm --prefix e2e test
 }
 

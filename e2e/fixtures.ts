@@ -62,6 +62,7 @@ export async function serve(
 
 interface Links {
   home: string;
+  play: string;
   join: string;
   operate: string;
   author: string;

@@ -22,7 +22,16 @@ install_packages() {
   fi
   say "Installing $*"
   "${as_root[@]}" apt-get update -q >&2
-  "${as_root[@]}" DEBIAN_FRONTEND=noninteractive apt-get install -q -y --no-install-recommends "$@" >&2
+  # Kannel's package would start a service that listens on every interface.
+  local policy=/usr/sbin/policy-rc.d is_ours='' status=0
+  if [ ! -e $policy ]; then
+    is_ours=1
+    printf '#!/bin/sh\nexit 101\n' | "${as_root[@]}" install -m 755 /dev/stdin $policy
+  fi
+  "${as_root[@]}" DEBIAN_FRONTEND=noninteractive apt-get install -q -y --no-install-recommends "$@" >&2 || status=$?
+  if [ -n "$is_ours" ]; then "${as_root[@]}" rm $policy; fi
+  if [[ $status = 0 && " $* " = *" kannel "* ]]; then "${as_root[@]}" update-rc.d kannel disable >&2 || true; fi
+  return $status
 }
 
 rust_is_recent() {
@@ -68,6 +77,7 @@ need_test_tools() {
   has shellcheck || missing+=(shellcheck)
   [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome || missing+=(chromium)
   [ -n "$(postgres_programs)" ] || missing+=(postgresql)
+  [ -x /usr/sbin/bearerbox ] || missing+=(kannel)
   [ ${#missing[@]} = 0 ] || install_packages "${missing[@]}"
   need_node_packages
 }

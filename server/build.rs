@@ -16,9 +16,10 @@ const TARGET: &str = "wasm32-unknown-unknown";
 const PAGES: [&str; 2] = ["figurines-web", "figurines-board"];
 const WORKER: &str = "figurines-worker";
 /// Each bundle's name, and the binary that it is made from.
-const BUNDLES: [(&str, &str); 7] = [
+const BUNDLES: [(&str, &str); 8] = [
     ("app", "app"),
     ("join", "join"),
+    ("play", "play"),
     ("spectate", "spectate"),
     ("staff", "staff"),
     ("studio", "studio"),

@@ -30,7 +30,7 @@ pub fn listen(window: &Window, board: &Shared) -> Option<()> {
     let keys = board.clone();
     on(window, "keydown", move |event: KeyboardEvent| match &*event.key() {
         "c" | "C" if keys.borrow().draft.is_none() && !event.ctrl_key() => {
-            keys.borrow_mut().begin_calibrating()
+            keys.borrow_mut().begin_calibrating();
         }
         "Escape" => keys.borrow_mut().set_draft(None),
         _ => {}
@@ -47,12 +47,12 @@ fn listen_to_corner(board: &Shared, corner: usize) -> Option<()> {
     let (held, dragged, [drags, nudges, choices]) =
         (pin.clone(), pin.clone(), [(); 3].map(|()| board.clone()));
     on(&pin, "pointerdown", move |event: PointerEvent| {
-        _ = held.set_pointer_capture(event.pointer_id())
+        _ = held.set_pointer_capture(event.pointer_id());
     });
     on(&pin, "pointermove", move |event: PointerEvent| {
         if dragged.has_pointer_capture(event.pointer_id()) {
             edit(&drags, |draft| {
-                draft.pins[corner] = Point::new(event.client_x().into(), event.client_y().into())
+                draft.pins[corner] = Point::new(event.client_x().into(), event.client_y().into());
             });
         }
     });

@@ -114,7 +114,7 @@ async fn run() -> Drawn {
     }
     next_frame(board.clone());
     figurines_live::follow(Watch::Board { follow: followed, screen }, move |signal| {
-        board.borrow_mut().hear(signal)
+        board.borrow_mut().hear(signal);
     })
     .await;
     Ok(())
@@ -151,7 +151,7 @@ impl Board {
         match (signal, &self.town) {
             (Signal::Update(Update::Refused), _) => (self.view, self.stale) = (None, Stale::Map),
             (Signal::Update(Update::Town(town)), _) => {
-                (self.grid, self.town, self.view) = (Grid::of(&town.map), Some(*town), None)
+                (self.grid, self.town, self.view) = (Grid::of(&town.map), Some(*town), None);
             }
             (Signal::Update(Update::Board(view)), Some(town))
                 if self.view.as_ref() != Some(&view) =>
@@ -233,7 +233,7 @@ impl Board {
         }
         match is_living {
             true if stale >= Stale::Crowds => {
-                self.crowds.draw(lens, |canvas| life::crowds(canvas, town, &self.grid, view))?
+                self.crowds.draw(lens, |canvas| life::crowds(canvas, town, &self.grid, view))?;
             }
             true => {}
             false => self.crowds.wipe(),

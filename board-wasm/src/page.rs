@@ -40,7 +40,7 @@ pub fn fill(id: &str, tag: &str, texts: impl Iterator<Item = String>) -> Option<
 /// Listens for as long as the page lasts.
 pub fn on<E: JsCast>(target: &EventTarget, name: &str, mut listener: impl FnMut(E) + 'static) {
     let closure = Closure::<dyn FnMut(Event)>::new(move |event: Event| {
-        event.dyn_into().into_iter().for_each(&mut listener)
+        event.dyn_into().into_iter().for_each(&mut listener);
     });
     _ = target.add_event_listener_with_callback(name, closure.as_ref().unchecked_ref());
     closure.forget();

@@ -83,3 +83,61 @@ fn draw_bars(
     chart.draw_series(values.iter().enumerate().filter(|(_, value)| **value > 0).map(bar))?;
     area.present()
 }
+
+impl Chart {
+    /// A line that holds each level until the next, for a phone. Levels run from 0 to 100.
+    pub fn steps(
+        points: &[(i64, u8)],
+        across: impl Fn(i64) -> String,
+        up: impl Fn(u8) -> String,
+    ) -> Self {
+        let mut in_words =
+            Vec::from_iter(points.iter().map(|&(at, level)| (across(at), up(level))));
+        in_words.dedup_by(|later, earlier| later.1 == earlier.1);
+        let mut svg = String::new();
+        _ = draw_steps(&mut svg, points, across, up);
+        Self {
+            svg,
+            in_words: Vec::from_iter(
+                in_words.into_iter().map(|(at, level)| format!("{at}: {level}")),
+            )
+            .join(", "),
+        }
+    }
+}
+
+fn draw_steps(
+    svg: &mut String,
+    points: &[(i64, u8)],
+    across: impl Fn(i64) -> String,
+    up: impl Fn(u8) -> String,
+) -> Drawn {
+    let (first, last) =
+        points.first().zip(points.last()).map_or((0, 0), |(first, last)| (first.0, last.0));
+    let area = SVGBackend::with_string(svg, (400, 210)).into_drawing_area();
+    let mut builder = ChartBuilder::on(&area);
+    let builder =
+        builder.margin_top(10).margin_right(20).x_label_area_size(24).y_label_area_size(136);
+    let mut chart = builder.build_cartesian_2d(first..last.max(first + 1), 0..100_i32)?;
+    chart
+        .configure_mesh()
+        .disable_x_mesh()
+        .light_line_style(TRANSPARENT)
+        .bold_line_style(Tone::Grid.colour())
+        .axis_style(TRANSPARENT)
+        .label_style(("sans-serif", 17).into_font().color(&Tone::Text.colour()))
+        .x_labels(4)
+        .y_labels(6)
+        .x_label_formatter(&|&at| across(at))
+        .y_label_formatter(&|&level| up(level as u8))
+        .draw()?;
+    let corners = points.windows(2).flat_map(|pair| {
+        [
+            (pair[0].0, pair[0].1.into()),
+            (pair[1].0, pair[0].1.into()),
+            (pair[1].0, pair[1].1.into()),
+        ]
+    });
+    chart.draw_series(LineSeries::new(corners, Tone::Signal.colour().stroke_width(3)))?;
+    area.present()
+}

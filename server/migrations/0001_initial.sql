@@ -48,6 +48,10 @@ CREATE TABLE contacts (
     is_proved BIGINT NOT NULL,
     -- The key of the input that registers them.
     input     TEXT UNIQUE,
+    -- Without it, the run's default.
+    channel   TEXT,
+    -- When they last opened their page.
+    seen_at   BIGINT,
     player    BIGINT UNIQUE
 );
 CREATE UNIQUE INDEX proved ON contacts (address) WHERE is_proved = 1;
@@ -91,9 +95,12 @@ CREATE TABLE events (
     -- The `seq` of the input that caused it.
     input   BIGINT NOT NULL,
     player  BIGINT,
+    -- 1 if the player's journey is drawn from it.
+    is_milestone BIGINT NOT NULL,
     version BIGINT NOT NULL,
     body    TEXT NOT NULL
 );
+CREATE INDEX milestones ON events (player) WHERE is_milestone = 1;
 
 CREATE TABLE outbox (
     id         BIGINT PRIMARY KEY,
@@ -165,6 +172,18 @@ CREATE TABLE passes (
     kind    TEXT NOT NULL,
     holder  BIGINT NOT NULL,
     expires BIGINT NOT NULL
+);
+
+CREATE INDEX passes_by_holder ON passes (holder);
+
+-- The last sign-in code that each player was sent.
+CREATE TABLE codes (
+    player  BIGINT PRIMARY KEY,
+    code    TEXT NOT NULL,
+    sent_at BIGINT NOT NULL,
+    tries   BIGINT NOT NULL,
+    -- How many have been sent since one was last used.
+    unused  BIGINT NOT NULL
 );
 
 -- It holds nobody's words, so that erasure can leave it whole.

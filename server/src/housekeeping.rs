@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use figurines_core::game::Game;
-use figurines_core::time::Span;
+use figurines_core::time::{Phase, Span};
 
 use crate::host::Host;
 
@@ -31,5 +31,9 @@ async fn tidy(host: &Host) -> Result<()> {
     store.forget_abandoned(now - TIME_TO_PROVE).await?;
     store.forget_expired_passes(now).await?;
     store.forget_old_lines().await?;
+    let kept_for = Span::DAY.share(host.settings().play.keep_numbers_days, 1);
+    if matches!(host.ask(Game::phase).await?, Phase::Ended { since } if now - since >= kept_for) {
+        store.purge_numbers().await?;
+    }
     store.scrub(!host.ask(Game::is_open).await?).await
 }

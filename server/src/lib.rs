@@ -20,4 +20,5 @@ mod secrets;
 mod serving;
 pub mod settings;
 pub mod store;
+mod stories;
 pub mod towns;

@@ -3,30 +3,80 @@
 use anyhow::Result;
 use figurines_core::api::{QrCode, TownView};
 use figurines_core::charts::{Chart, Tone};
-use figurines_core::town::{Figurine, Footprint};
+use figurines_core::town::{Edition, Figurine, Footprint, Keyword, Phrase};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 const QUIET_ZONE: usize = 4;
 
-/// A page for the printer, with a button for it. `styles` are beyond those of every page.
-pub fn printable(title: &str, styles: &[&str], body: Markup) -> String {
+/// `styles` are beyond those of every page.
+pub fn document(
+    language: &str,
+    title: &str,
+    styles: &[&str],
+    head: Markup,
+    body: Markup,
+) -> String {
     let page = html! {
         (DOCTYPE)
-        html lang="en" {
+        html lang=(language) {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (title) }
                 link rel="icon" href="/assets/icon.svg";
-                @for style in ["tokens", "fonts", "base", "paper"].iter().chain(styles) {
+                @for style in ["tokens", "fonts", "base"].iter().chain(styles) {
                     link rel="stylesheet" href={ "/assets/" (style) ".css" };
                 }
-                script type="module" src="/assets/print.js" {}
+                (head)
             }
-            body { main { p.print { button.primary #print { "Print" } } (body) } }
+            body { (body) }
         }
     };
     page.into_string()
+}
+
+/// A page for the printer, with a button for it. Without an edition it is for staff, in English.
+pub fn printable(edition: Option<&Edition>, title: &str, styles: &[&str], body: Markup) -> String {
+    let (language, print) = edition.map_or(("en", "Print".to_owned()), |it| {
+        (it.language.as_str(), crate::towns::phrases(it).get(Phrase::Print).to_owned())
+    });
+    let script = html! { script type="module" src="/assets/print.js" {} };
+    document(
+        language,
+        title,
+        &[&["paper"], styles].concat(),
+        script,
+        html! { main { p.print { button.primary #print { (print) } } (body) } },
+    )
+}
+
+/// Each keyword, and what it is for.
+pub fn keywords(edition: &Edition) -> Markup {
+    let phrases = crate::towns::phrases(edition);
+    let keywords = [
+        (Keyword::Go, Phrase::AboutGo),
+        (Keyword::Say, Phrase::AboutSay),
+        (Keyword::Find, Phrase::AboutFind),
+        (Keyword::PickUp, Phrase::AboutPickUp),
+        (Keyword::Use, Phrase::AboutUse),
+        (Keyword::Drop, Phrase::AboutDrop),
+        (Keyword::Update, Phrase::AboutUpdate),
+        (Keyword::Rest, Phrase::AboutRest),
+        (Keyword::Help, Phrase::AboutHelp),
+        (Keyword::Report, Phrase::AboutReport),
+        (Keyword::LeaveTown, Phrase::AboutLeaveTown),
+    ];
+    // Some carriers answer HELP themselves, so its second word is given too.
+    let words = |keyword| {
+        edition
+            .voice
+            .keywords
+            .get(&keyword)
+            .into_iter()
+            .flatten()
+            .take(if keyword == Keyword::Help { 2 } else { 1 })
+    };
+    html! { dl.keywords { @for (keyword, about) in keywords { dt { (Vec::from_iter(words(keyword).map(|it| it.to_uppercase())).join(" / ")) } dd { (phrases.get(about)) } } } }
 }
 
 pub fn bars(title: &str, tone: Tone, values: &[u64], label: impl Fn(usize) -> String) -> Markup {
@@ -38,7 +88,7 @@ pub fn bars(title: &str, tone: Tone, values: &[u64], label: impl Fn(usize) -> St
 pub fn map(town: &TownView, title: &str, over: Markup) -> Markup {
     let [width, depth] = town.map.size;
     html! {
-        svg.map viewBox={ "0 0 " (width) " " (depth) } role="img" aria-label=(title) {
+        svg.map xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (width) " " (depth) } role="img" aria-label=(title) {
             @for layer in town.map.layers() {
                 g class=(layer.name) { @for outline in layer.outlines { path d=(outline.0) {} } }
             }

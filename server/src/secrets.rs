@@ -30,7 +30,11 @@ pub fn code(digits: u32) -> Result<String> {
 
 /// A token is random through and through, so a quick hash is enough.
 pub fn hash(token: &Token) -> String {
-    hex(&Sha256::digest(token.as_str()))
+    digest(token.as_str())
+}
+
+pub fn digest(text: &str) -> String {
+    hex(&Sha256::digest(text))
 }
 
 pub fn hex(bytes: &[u8]) -> String {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 use figurines_core::api::accounts::Tariff;
+use figurines_core::api::play::Channel;
 use figurines_core::game::{Game, Setup};
 use figurines_core::ids::ScheduleId;
 use figurines_core::time::{Calendar, Span, TimeOfDay, WallTime, Zone};
@@ -34,8 +35,11 @@ pub struct Settings {
     pub region: Option<String>,
     /// Anyone who can reach the server may join with a simulated phone, and watch the board.
     pub demo: bool,
+    /// Where the table stands, for the front page.
+    pub venue: Option<String>,
     pub calendar: Dates,
     pub sign_up: SignUp,
+    pub play: Play,
     pub bill: Bill,
     pub gateway: Gateway,
 }
@@ -47,6 +51,24 @@ pub struct SignUp {
     pub minors: bool,
     /// Whether visitors are kept from signing up on their own phones.
     pub kiosk_only: bool,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Play {
+    /// Whether players may play from their page, and choose it in place of SMS.
+    pub from_page: bool,
+    /// For those who have not chosen.
+    pub channel: Channel,
+    /// How long after the run its phone numbers are kept.
+    #[schemars(range(max = 3_650))]
+    pub keep_numbers_days: u32,
+}
+
+impl Default for Play {
+    fn default() -> Self {
+        Self { from_page: true, channel: Channel::Sms, keep_numbers_days: 30 }
+    }
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -92,6 +114,8 @@ pub struct Gateway {
 pub enum GatewayKind {
     /// Phones drawn on the front page.
     Simulator,
+    /// Everyone plays from their page, and nobody is asked for a number.
+    None,
 }
 
 impl Default for Gateway {
@@ -131,6 +155,11 @@ impl Settings {
         anyhow::ensure!(
             self.region.is_none() || self.region().is_some(),
             "write `region` as a country's two letters, such as \"GB\" or \"US\""
+        );
+        anyhow::ensure!(
+            self.play.from_page
+                || (self.play.channel == Channel::Sms && self.gateway.kind != GatewayKind::None),
+            "players who get no texts must be able to play from their page; remove `from_page = false`"
         );
         anyhow::ensure!((0.0..=1e6).contains(&self.bill.price), "`price` is a number from 0 up");
         Ok(())

@@ -115,3 +115,9 @@ fn embedded(folder: &str) -> Vec<SourceFile> {
 pub fn is_hidden(name: &str) -> bool {
     name.starts_with(['.', '~', '#']) || name.eq_ignore_ascii_case("__macosx")
 }
+
+/// The pages' words in an edition's language. What neither it nor its base has is in English.
+pub fn phrases(edition: &town::Edition) -> town::Phrases {
+    let english = BASES.get(&"en".into()).map(|it| it.pages.clone()).unwrap_or_default();
+    town::Phrases(english.into_iter().chain(edition.voice.pages.clone()).collect())
+}

@@ -225,6 +225,7 @@ pub fn Confirmed(
     #[prop(into)] yes: Signal<String>,
     #[prop(into)] on_yes: Callback<()>,
     #[prop(optional)] class: &'static str,
+    #[prop(default = "Not now".to_owned())] no: String,
     children: Children,
 ) -> impl IntoView {
     let (dialog, heading) = (NodeRef::<Dialog>::new(), unique_id());
@@ -237,7 +238,7 @@ pub fn Confirmed(
                 <h2 id=heading>{question}</h2>
                 {children()}
                 <div class="buttons">
-                    <button type="button" on:click=move |_| _ = close()>"Not now"</button>
+                    <button type="button" on:click=move |_| _ = close()>{no}</button>
                     <button type="button" class=format!("primary {class}") on:click=move |_| { close(); on_yes.run(()); }>{yes}</button>
                 </div>
             </div>

@@ -16,5 +16,10 @@ pub fn start(page: fn() -> AnyView) {
     if let Some(placeholder) = document().get_element_by_id("status") {
         placeholder.remove();
     }
-    mount_to_body(page);
+    match document().get_element_by_id("mount") {
+        Some(within) => {
+            leptos::mount::mount_to(wasm_bindgen::JsCast::unchecked_into(within), page).forget();
+        }
+        None => mount_to_body(page),
+    }
 }

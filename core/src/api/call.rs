@@ -69,6 +69,8 @@ data! {
         Demo,
         /// Those who may know where everyone is; in a demo, anyone.
         Onlookers,
+        /// A player who is signed in. No such route takes a player's id.
+        Player,
         Projectors,
         Spectators,
         Staff,
@@ -112,7 +114,7 @@ impl Access {
         match self {
             Self::Anyone => &Role::ALL,
             Self::Visitors => &[Admin, Operator, Kiosk],
-            Self::Demo => &[],
+            Self::Demo | Self::Player => &[],
             Self::Spectators => &[Admin, Operator, Role::Spectator],
             Self::Onlookers | Self::Projectors => &[Admin, Operator, Projector],
             Self::Staff => &[Admin, Operator, Author],

@@ -6,6 +6,7 @@ pub mod accounts;
 pub mod board;
 pub mod console;
 mod phone;
+pub mod play;
 pub mod players;
 pub mod screen;
 pub mod sign_up;
@@ -45,6 +46,8 @@ pub enum Watch {
     Phone(Token),
     /// For a staff page, which asks again for what it shows.
     Changes,
+    /// The same, for the player who is signed in.
+    Own,
 }
 
 /// Each is whole, so a page that has missed some needs only the latest.

@@ -31,6 +31,8 @@ data! {
         pub nickname: String,
         pub figurine: Option<FigurineId>,
         pub is_over: bool,
+        /// Signs its owner in to their own page.
+        pub page: String,
         pub clock: TownClock,
         /// The latest texts in and out, oldest first.
         pub lines: Vec<Line>,
@@ -50,6 +52,8 @@ data! {
         pub delivery: Option<Delivery>,
         /// Why it failed.
         pub reason: Option<String>,
+        /// On the player's own page, the description that it had no room for.
+        pub more: Option<String>,
     }
 
     /// As the game sees it.

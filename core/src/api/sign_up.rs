@@ -33,6 +33,8 @@ data! {
         /// At a kiosk, a code that leads to the same form on the visitor's own phone.
         pub own_phone: Option<QrCode>,
         pub is_kiosk: bool,
+        /// A run with no gateway has no use for one.
+        pub asks_number: bool,
         pub is_demo: bool,
     }
 

@@ -351,6 +351,26 @@ impl Happening {
         }
     }
 
+    /// Whether a player's journey is drawn from it.
+    pub fn is_milestone(&self) -> bool {
+        let is_asked =
+            |source: &Source| !matches!(source, Source::LocalEvent(_) | Source::Thing(_));
+        match self {
+            Self::Affected { effect, .. } => {
+                is_asked(&effect.source) && effect.audience == crate::town::Audience::Player
+            }
+            Self::Used { subjects, .. } => !subjects.is_empty(),
+            other => matches!(
+                other,
+                Self::Arrived(_)
+                    | Self::HealthChanged { .. }
+                    | Self::Met { .. }
+                    | Self::MissionGiven { .. }
+                    | Self::MissionEnded { .. }
+            ),
+        }
+    }
+
     /// The content that it came from.
     pub fn source(&self) -> Option<Source> {
         Some(match self {

@@ -101,6 +101,7 @@ fn send(game: &mut Game, player: PlayerId, packet: Packet, topics: &[Topic]) -> 
         news_segments: sms::segments(packet.draft.prose.as_str()),
         events: news.iter().map(|it| it.event).collect(),
         asks: news.iter().rev().find_map(|it| it.asks.clone()),
+        scene: game.spot(player).filter(|_| topics.contains(&Topic::Arrival)).cloned(),
         receipt: Receipt { taught: filled.teaches, gist },
     }
 }

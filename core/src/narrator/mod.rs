@@ -14,6 +14,7 @@ mod pacing;
 mod page;
 mod prose;
 mod refusals;
+mod retelling;
 mod sample;
 mod speech;
 
@@ -27,6 +28,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub(crate) use speech::speech_segments;
 
+use crate::game::Spot;
 use crate::ids::{DilemmaId, EventId, PlayerId, TextId};
 use crate::time::{GameTime, WallTime};
 
@@ -47,6 +49,9 @@ pub struct OutgoingText {
     pub asks: Option<DilemmaId>,
     /// The host hands this back if the text never leaves.
     pub receipt: Receipt,
+    /// Where it tells of arriving, for the description that it may have had no room for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scene: Option<Spot>,
 }
 
 impl OutgoingText {

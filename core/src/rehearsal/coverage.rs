@@ -66,13 +66,13 @@ impl Coverage {
             add("dilemma", Source::Dilemma(dilemma.id.clone()));
             let responses = dilemma.letters().map(Response::Chosen).chain([Response::Default]);
             responses.for_each(|response| {
-                add("response", Source::Response(dilemma.id.clone(), response))
+                add("response", Source::Response(dilemma.id.clone(), response));
             });
         }
         for mission in &town.missions {
             add("mission", Source::Mission(mission.id.clone()));
             mission.criteria.iter().for_each(|it| {
-                add("criterion", Source::Criterion(mission.id.clone(), it.id.clone()))
+                add("criterion", Source::Criterion(mission.id.clone(), it.id.clone()));
             });
         }
         town.things.iter().for_each(|it| add("thing", Source::Thing(it.id.clone())));

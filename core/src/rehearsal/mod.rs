@@ -132,7 +132,7 @@ impl Rehearsal {
             }
             match self.troupe.take_turn(&self.game) {
                 Some(Deed::Text(player, text)) => {
-                    _ = self.play(now, Input::Text { player, text, received: now }, observe)
+                    _ = self.play(now, Input::Text { player, text, received: now }, observe);
                 }
                 Some(Deed::Join(bot, registration)) => {
                     if let Some(player) = self.play(now, Input::Register(registration), observe) {

@@ -77,16 +77,16 @@ impl Tally {
             self.stories.follow(game, troupe, event);
             match event.what {
                 Happening::Opened { .. } if self.found.texts_out > 0 => {
-                    self.traffic.end_day(&mut self.found, game)
+                    self.traffic.end_day(&mut self.found, game);
                 }
                 Happening::SetOff { .. } => self.found.journeys += 1,
                 Happening::Met { .. } => self.found.journeys_with_company += 1,
                 Happening::NotUnderstood { .. } | Happening::Ignored(Ignored::NotUnderstood) => {
-                    self.found.not_understood += 1
+                    self.found.not_understood += 1;
                 }
                 Happening::Died => {
                     (self.found.deaths, self.hour.deaths) =
-                        (self.found.deaths + 1, self.hour.deaths + 1)
+                        (self.found.deaths + 1, self.hour.deaths + 1);
                 }
                 Happening::LeftTown => self.found.left_town += 1,
                 _ => {}

@@ -30,9 +30,9 @@ impl Draft {
         let Ok(Value::Object(parts)) = serde_json::to_value(town) else { return draft };
         for (part, value) in parts.into_iter().filter(|(part, _)| part != "format") {
             if Key::is_cut_up(&part) {
-                draft.add_members(&part, value)
+                draft.add_members(&part, value);
             } else {
-                draft.add(Key(part), 0, value)
+                draft.add(Key(part), 0, value);
             }
         }
         draft

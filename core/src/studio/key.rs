@@ -73,7 +73,7 @@ impl Key {
         match Shape::town().within(part) {
             Some(Shape::List(member, _)) => member.field("id").or(member.field("at")).is_some(),
             Some(Shape::Map(_)) => true,
-            _ => matches!(part, "wording" | "keywords"),
+            _ => matches!(part, "wording" | "keywords" | "pages"),
         }
     }
 }

@@ -111,7 +111,7 @@ impl Draft {
                             }
                         }
                         _ if kind.eq_ignore_ascii_case(&wanted) && under != "id" && text == old => {
-                            new.clone_into(text)
+                            new.clone_into(text);
                         }
                         _ => {}
                     },

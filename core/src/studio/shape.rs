@@ -140,7 +140,7 @@ impl Shape {
     ) {
         match value {
             Value::String(text) => {
-                self.kind().into_iter().for_each(|kind| visit(kind, under, text))
+                self.kind().into_iter().for_each(|kind| visit(kind, under, text));
             }
             Value::Array(members) => {
                 for (member, shape) in members.iter_mut().zip(std::iter::repeat(self.within(""))) {

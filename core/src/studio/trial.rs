@@ -99,12 +99,14 @@ impl Trial {
                     });
                 }
                 Step::Join => {
-                    _ = stage
-                        .join(stage.game.place(first).destination().cloned(), self.language.clone())
+                    _ = stage.join(
+                        stage.game.place(first).destination().cloned(),
+                        self.language.clone(),
+                    );
                 }
                 Step::Give(player, source) => stage.give(*player, Some(source.clone())),
                 &Step::SetHealth(player, health) => {
-                    stage.play(Input::Staff(StaffAction::SetHealth { player, health }))
+                    stage.play(Input::Staff(StaffAction::SetHealth { player, health }));
                 }
                 Step::Skip(span) => stage.skip(*span),
                 Step::UntilNextText => stage.until_next_text(),
@@ -203,7 +205,11 @@ impl Stage {
         let (now, day) = (self.game.now(), self.game.release().day());
         for text in outcome.texts {
             self.phone(text.player).into_iter().for_each(|it| {
-                it.lines.push((Direction::Out, day.face(text.game), text.prose.as_str().to_owned()))
+                it.lines.push((
+                    Direction::Out,
+                    day.face(text.game),
+                    text.prose.as_str().to_owned(),
+                ));
             });
             text.asks
                 .into_iter()

@@ -66,7 +66,9 @@ impl Edition {
         let mut json = serde_json::to_value(own_words).ok()?;
         for (path, words) in &translation.text {
             let value = match &words[..] {
-                [one] if !path.ends_with(".aliases") => Value::from(one.as_str()),
+                [one] if !path.ends_with(".aliases") && !path.ends_with(".hints") => {
+                    Value::from(one.as_str())
+                }
                 many => Value::from(many),
             };
             // A path that leads nowhere is reported below, with the others that are no text.

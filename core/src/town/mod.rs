@@ -12,6 +12,7 @@ mod local_event;
 mod map;
 mod mission;
 mod one_or_many;
+mod phrase;
 mod problem;
 mod release;
 mod schedule;
@@ -39,6 +40,7 @@ pub use local_event::LocalEvent;
 pub use map::{Footprint, Layer, Map, Millimetres, Outline};
 pub use mission::{Conditions, Criterion, Ending, Mission, Trigger};
 pub use one_or_many::OneOrMany;
+pub use phrase::{Phrase, Phrases};
 pub use problem::{Problem, Severity};
 pub use release::{Release, Scoped};
 pub use schedule::{Schedule, SpecialDay, Weekday};
@@ -111,6 +113,9 @@ pub struct About {
     /// A sentence or two for the front page.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub invitation: Option<Name>,
+    /// Advice for the front page.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hints: Vec<Name>,
     /// The language that the town is written in.
     pub language: LanguageId,
     /// What the town's clocks show when the story begins.

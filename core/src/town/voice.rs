@@ -7,7 +7,7 @@ use std::ops::Deref;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Wording, Wordings};
+use super::{Phrase, Wording, Wordings};
 use crate::ids::SnippetId;
 use crate::sms;
 
@@ -51,6 +51,8 @@ pub struct Voice {
     pub grammar: Option<Grammar>,
     /// Replaces the base's as a whole.
     pub health: Vec<HealthBand>,
+    /// The words of the players' pages. A key here replaces the base's.
+    pub pages: BTreeMap<Phrase, String>,
 }
 
 /// What players are told in place of a number.
@@ -174,6 +176,7 @@ impl Voice {
         let mut voice = base.clone();
         voice.wording.extend(self.wording.clone());
         voice.snippets.extend(self.snippets.clone());
+        voice.pages.extend(self.pages.clone());
         for (keyword, words) in &self.keywords {
             voice.keywords.entry(*keyword).or_default().extend_from_slice(words);
         }

@@ -55,7 +55,7 @@ fn a_rename_follows_every_reference_and_a_deletion_knows_what_it_breaks() {
                 assert!(
                     kind == "snippets" || users.contains(&broken.locate(&it.path).unwrap().0),
                     "{key}: {it:?}"
-                )
+                );
             });
             draft = with(draft.clone(), draft.rename(&key, &format!("{}-too", key.id())).unwrap());
         }

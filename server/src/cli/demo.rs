@@ -2,11 +2,12 @@
 
 use anyhow::{Context, Result};
 use figurines_core::api::{Role, word_for};
+use figurines_core::ids::PlayerId;
 use serde_json::Value;
 
 use crate::host::{Host, system_clock};
 use crate::settings::{Gateway, Settings, SignUp};
-use crate::store::{PassKind, Store};
+use crate::store::{Fact, PassKind, Store};
 use crate::{crowd, serving, towns};
 
 const SCHEDULE: &str = "demo";
@@ -52,6 +53,12 @@ impl Demo {
         let (host, engine) = Host::take_over(store, settings, clock).await?;
         let link = serving::link(&listener)?;
         let mut links = vec![("home", "Join and play", format!("{link}/"))];
+        // The first bot has the longest story.
+        links.push((
+            "play",
+            "A player's page",
+            format!("{link}{}", host.store().card_path(PlayerId(1), host.now()).await?),
+        ));
         for (key, title, role) in PAGES {
             let account =
                 host.store().add_account(&format!("Demo {}", word_for(role)), role).await?;
@@ -61,6 +68,12 @@ impl Demo {
                 .await?;
             links.push((key, title, format!("{link}/enter/{}", token.as_str())));
         }
+        host.store()
+            .set_fact(
+                Fact::DemoLinks,
+                &Vec::from_iter(links[1..].iter().map(|it| (it.1, &it.2[link.len()..]))),
+            )
+            .await?;
         if self.json {
             println!("{}", Value::from_iter(links.into_iter().map(|(key, _, link)| (key, link))));
         } else {

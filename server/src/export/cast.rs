@@ -8,7 +8,6 @@ use figurines_core::game::{Attendance, Profile, Status, has_contact_details};
 use figurines_core::ids::{PlayerId, QuestionId};
 use figurines_core::narrator::{BLANK, OutgoingText, TextKind};
 use figurines_core::town::StoryDay;
-use sha2::{Digest, Sha256};
 
 use super::{Row, timestamp};
 use crate::host::Host;
@@ -65,12 +64,8 @@ impl Cast {
             .into_iter()
             .filter(|(_, profile, ..)| is_identified || profile.consent.research);
         let members = included.map(|(id, profile, status, attendance)| {
-            let pseudonym = || {
-                format!(
-                    "p{}",
-                    secrets::hex(&Sha256::digest(format!("{}:{id}", secret.as_str()))[..6])
-                )
-            };
+            let pseudonym =
+                || format!("p{}", &secrets::digest(&format!("{}:{id}", secret.as_str()))[..12]);
             let name = if is_identified { id.to_string() } else { pseudonym() };
             let number =
                 addresses.get(&id).and_then(|it| it.number()).unwrap_or_default().to_owned();

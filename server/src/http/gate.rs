@@ -6,6 +6,9 @@ use axum::extract::{ConnectInfo, Request};
 use axum::http::{HeaderMap, StatusCode, header};
 use figurines_core::api::{Access, Role, Token, word_for};
 
+use figurines_core::ids::PlayerId;
+use figurines_core::town::{Edition, Release};
+
 use super::{Answer, Failure};
 use crate::host::Host;
 use crate::store::{Act, Claimant, PassKind, Session};
@@ -24,7 +27,10 @@ pub struct Caller {
     pub knock: Knock,
     /// Those that may use the route, the most senior first.
     pub sessions: Vec<Session>,
+    pub player: Option<PlayerId>,
 }
+
+pub const PLAYER_COOKIE: &str = "figurines_player";
 
 /// Each role has its own cookie, so that one browser can show all of the demo's pages.
 pub fn cookie_name(role: Role) -> String {
@@ -56,16 +62,22 @@ impl Knock {
             let account = host.store().account_with(kind, &token, host.now()).await?;
             sessions.extend(account.map(|account| Session { token, account }));
         }
-        let (settings, is_signed_in) = (host.settings(), !sessions.is_empty());
+        let player = match self.cookie(PLAYER_COOKIE) {
+            Some(token) => host.store().player_with(PassKind::Player, &token, host.now()).await?,
+            None => None,
+        };
+        let (settings, is_signed_in) =
+            (host.settings(), !sessions.is_empty() && access != Access::Player);
         sessions.retain(|session| access.roles().contains(&session.account.role));
         let is_open = match access {
             Access::Anyone => true,
+            Access::Player => player.is_some(),
             Access::Visitors => !settings.sign_up.kiosk_only,
             Access::Demo | Access::Onlookers => settings.demo,
             _ => false,
         };
         match (is_open || !sessions.is_empty(), is_signed_in) {
-            (true, _) => Ok(Caller { knock: self, sessions }),
+            (true, _) => Ok(Caller { knock: self, sessions, player }),
             _ if access == Access::Demo => {
                 Err(Failure::new(StatusCode::FORBIDDEN, "This works only in a demo."))
             }
@@ -136,6 +148,24 @@ impl Caller {
         self.sessions
             .first()
             .ok_or_else(|| Failure::new(StatusCode::UNAUTHORIZED, "Please sign in."))
+    }
+
+    pub fn player(&self) -> Answer<PlayerId> {
+        self.player.ok_or_else(|| Failure::new(StatusCode::UNAUTHORIZED, "Please sign in."))
+    }
+
+    /// The edition in the first of the browser's languages that the town has.
+    pub fn edition<'a>(&self, release: &'a Release) -> &'a Edition {
+        let mut wishes = self
+            .knock
+            .header("accept-language")
+            .unwrap_or_default()
+            .split(',')
+            .map(|it| it.split(';').next().unwrap_or_default().trim().to_lowercase());
+        let has = |code: &str| release.editions().find(|it| it.language.as_str() == code);
+        wishes
+            .find_map(|wish| has(&wish).or_else(|| has(wish.split('-').next()?)))
+            .unwrap_or(release)
     }
 
     pub fn is(&self, role: Role) -> bool {

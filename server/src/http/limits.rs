@@ -18,6 +18,8 @@ pub struct Limits {
     pub(super) guesses_from: Limit<IpAddr>,
     /// A whole venue may share one address.
     pub(super) sign_ups: Limit<IpAddr>,
+    pub(super) codes: Limit<IpAddr>,
+    pub(super) plays: Limit<figurines_core::ids::PlayerId>,
     pub(super) previews: Limit<IpAddr>,
 }
 
@@ -30,6 +32,8 @@ impl Default for Limits {
             guesses_at: Limit::new(30, Duration::from_secs(10)),
             guesses_from: Limit::new(30, Duration::from_secs(2)),
             sign_ups: Limit::new(100, Duration::from_secs(2)),
+            codes: Limit::new(30, Duration::from_secs(5)),
+            plays: Limit::new(30, Duration::from_secs(2)),
             previews: Limit::new(300, Duration::from_millis(50)),
         }
     }
@@ -39,7 +43,8 @@ impl Limits {
     pub fn forget_the_idle(&self) {
         self.guesses.0.retain_recent();
         self.guesses_at.0.retain_recent();
-        for limit in [&self.guesses_from, &self.sign_ups, &self.previews] {
+        self.plays.0.retain_recent();
+        for limit in [&self.guesses_from, &self.sign_ups, &self.codes, &self.previews] {
             limit.0.retain_recent();
         }
     }

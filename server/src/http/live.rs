@@ -65,7 +65,8 @@ impl Page {
             Watch::Board { follow, screen } => self.follow_board(follow, &screen).await,
             Watch::Screen => self.follow_screen().await,
             Watch::Phone(key) => self.follow_phone(&key).await,
-            Watch::Changes => self.follow_changes().await,
+            Watch::Changes => self.follow_changes(Access::Staff, STAFF_PAUSE).await,
+            Watch::Own => self.follow_changes(Access::Player, BOARD_PAUSE).await,
         }
     }
 
@@ -116,11 +117,13 @@ impl Page {
         Ok(())
     }
 
-    async fn follow_changes(&mut self) -> Result<()> {
+    async fn follow_changes(&mut self, access: Access, pause: Duration) -> Result<()> {
         let mut has_changed = true;
-        while self.may(Access::Staff).await?.is_some() {
+        while let Some(caller) = self.may(access).await? {
             self.send(if has_changed { Update::Changed } else { Update::Heartbeat }).await?;
-            has_changed = self.await_change(None, STAFF_PAUSE).await?;
+            has_changed = self
+                .await_change(caller.player.filter(|_| access == Access::Player), pause)
+                .await?;
         }
         Ok(())
     }

@@ -8,9 +8,12 @@ mod documents;
 mod error;
 mod gate;
 mod help_desk;
+mod home;
 mod limits;
 mod live;
 mod pages;
+mod play;
+mod player_sessions;
 mod players;
 mod screen;
 mod sessions;
@@ -28,6 +31,8 @@ use figurines_core::api::{Access, GetTown, HEARTBEAT, TownView};
 use gate::Caller;
 pub use limits::Limits;
 pub use pages::ARE_BUILT as PAGES_ARE_BUILT;
+
+use tower_http::compression::predicate::{NotForContentType, Predicate, SizeAbove};
 
 use crate::host::Host;
 
@@ -49,7 +54,10 @@ pub fn router(host: Host) -> Router {
         console::routes,
         documents::routes,
         help_desk::routes,
+        home::routes,
         live::routes,
+        play::routes,
+        player_sessions::routes,
         players::routes,
         screen::routes,
         sessions::routes,
@@ -62,6 +70,13 @@ pub fn router(host: Host) -> Router {
     api.into_router("/api/v1/openapi.json")
         .fallback(pages::serve)
         .layer(axum::middleware::map_response(guard))
+        .layer(
+            tower_http::compression::CompressionLayer::new().compress_when(
+                SizeAbove::new(1_000)
+                    .and(NotForContentType::const_new("font/"))
+                    .and(NotForContentType::const_new("application/wasm")),
+            ),
+        )
         .with_state(host)
 }
 

@@ -16,7 +16,7 @@ pub const ARE_BUILT: bool = cfg!(bundles);
 
 pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Response {
     let name = match uri.path().trim_end_matches('/') {
-        "" => "app.html",
+        "/play" | "/play/story" | "/play/journey" | "/play/settings" => "play.html",
         "/board" => "board.html",
         "/spectate" => "spectate.html",
         "/author" => "studio.html",

@@ -19,6 +19,7 @@ use figurines_core::{narrator, sms};
 use super::{Answer, Api, Caller, Failure};
 use crate::address::Address;
 use crate::host::Host;
+use crate::settings::GatewayKind;
 use crate::store::{Act, Owner, SignUpStage, StoredSignUp};
 use crate::{inbound, markup, secrets};
 
@@ -45,6 +46,7 @@ async fn desk(host: Host, caller: Caller, GetDesk { language }: GetDesk) -> Answ
         admits_minors: settings.sign_up.minors,
         own_phone: own_phone.transpose()?,
         is_kiosk,
+        asks_number: settings.gateway.kind != GatewayKind::None,
         is_demo: settings.demo,
     })
 }
@@ -122,13 +124,21 @@ async fn sign_up(
     vetted
         .clone()
         .or_else(|error| if error == RegistrationError::NoConsent { Ok(()) } else { Err(error) })?;
-    let address = Address::typed(&number, host.settings().region())?;
+    let has_phone = host.settings().gateway.kind != GatewayKind::None;
+    let address = if has_phone {
+        Address::typed(&number, host.settings().region())?
+    } else {
+        Address::simulated(&secrets::token()?)
+    };
     let guardian = guardian(&host, registration.age, &entry.guardian)?;
     vetted?;
     let code = secrets::code(inbound::CODE_DIGITS)?;
     store
         .save_sign_up(&owner, &Entry { registration, guardian }, &address, &code, host.now())
         .await?;
+    if !has_phone {
+        inbound::receive(&host, &address, "code", code).await?;
+    }
     progress_of(&host, store.sign_up(&owner).await?).await
 }
 

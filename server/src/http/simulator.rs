@@ -90,6 +90,7 @@ fn stranger() -> Failure {
 pub async fn view(host: &Host, player: PlayerId) -> Result<PhoneView> {
     let (mut lines, now) = (host.store().story(player, None, MOST_LINES).await?, host.now());
     lines.retain(|line| line.delivery.is_none_or(|it| it == Delivery::Delivered));
+    let page = host.store().card_path(player, now).await?;
     let view = host.ask(move |game| {
         let record = game.player(player)?;
         Some(PhoneView {
@@ -99,6 +100,7 @@ pub async fn view(host: &Host, player: PlayerId) -> Result<PhoneView> {
             is_over: matches!(record.status, Status::Gone | Status::Dead),
             clock: TownClock::of(game, now),
             lines,
+            page,
             hints: game.hints(player),
         })
     });

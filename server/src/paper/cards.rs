@@ -3,26 +3,13 @@
 use anyhow::Result;
 use figurines_core::api::TownView;
 use figurines_core::ids::PlayerId;
-use figurines_core::town::Keyword;
+use figurines_core::town::Phrase;
 use maud::html;
 
 use crate::host::Host;
-use crate::markup;
+use crate::{markup, towns};
 
 const TO_A_SHEET: usize = 4;
-const KEYWORDS: [(Keyword, &str); 11] = [
-    (Keyword::Go, "to a place on the map"),
-    (Keyword::Say, "something to whoever is there"),
-    (Keyword::Find, "someone by name"),
-    (Keyword::PickUp, "a thing"),
-    (Keyword::Use, "what you carry"),
-    (Keyword::Drop, "what you carry"),
-    (Keyword::Update, "to look about you"),
-    (Keyword::Rest, "for some hours"),
-    (Keyword::Help, "to reach the staff"),
-    (Keyword::Report, "anything that worries you"),
-    (Keyword::LeaveTown, "to stop for good"),
-];
 
 /// A player's card, or with none a sheet of fronts and a sheet of backs. Gives none for a player
 /// who isn't there.
@@ -36,7 +23,15 @@ pub async fn page(host: &Host, site: &str, player: Option<PlayerId>) -> Result<O
         return Ok(None);
     }
     let edition = release.edition(profile.as_ref().map_or(&release.language, |it| &it.language));
-    let (town, qr) = (TownView::of(edition), markup::qr_code(site)?);
+    let path = match player {
+        Some(player) => host.store().card_path(player, host.now()).await?,
+        None => String::new(),
+    };
+    let (town, phrases, qr) = (
+        TownView::of(edition),
+        towns::phrases(edition),
+        markup::qr_code(&format!("{site}{path}"))?,
+    );
     let front = html! {
         section.card {
             header {
@@ -45,24 +40,24 @@ pub async fn page(host: &Host, site: &str, player: Option<PlayerId>) -> Result<O
                     p.town { (town.name) }
                     @if let Some((id, profile)) = player.zip(profile.as_ref()) {
                         h2 { (profile.nickname) }
-                        p { "No. " (id) ", " (profile.description) }
+                        p { (phrases.get(Phrase::CardNumber)) " " (id) ", " (profile.description) }
                     } @else {
-                        p.blank { "Name" }
-                        p.blank { "No." }
+                        p.blank { (phrases.get(Phrase::CardName)) }
+                        p.blank { (phrases.get(Phrase::CardNumber)) }
                     }
                 }
             }
-            dl { @for (keyword, gloss) in KEYWORDS { dt { (edition.command(keyword, "")) } dd { (gloss) } } }
+            (markup::keywords(edition))
             footer {
                 div {
-                    @if let Some(number) = &host.settings().gateway.from { p { "Send your texts to" } p.number { (number) } }
+                    @if let Some(number) = &host.settings().gateway.from { p { (phrases.get(Phrase::TextTo)) } p.number { (number) } }
                     p { (site.rsplit("//").next().unwrap_or_default()) }
                 }
-                (markup::qr(&qr, "A code that leads to the town's site"))
+                a href={ (site) (path) } { (markup::qr(&qr, phrases.get(Phrase::MyFigurine))) }
             }
         }
     };
-    let back = html! { section.card.back { h2 { (town.name) } (markup::map(&town, "A map of the town", html! {})) } };
+    let back = html! { section.card.back { h2 { (town.name) } (markup::map(&town, phrases.get(Phrase::Map), html! {})) } };
     let body = html! {
         h1.unseen { "Cards" }
         @if player.is_some() {
@@ -71,5 +66,10 @@ pub async fn page(host: &Host, site: &str, player: Option<PlayerId>) -> Result<O
             @for side in [front, back] { div.sheet { @for _ in 0..TO_A_SHEET { (side) } } }
         }
     };
-    Ok(Some(markup::printable(&format!("{}: card", town.name), &["map", "cards"], body)))
+    Ok(Some(markup::printable(
+        Some(edition),
+        &format!("{}: card", town.name),
+        &["map", "cards"],
+        body,
+    )))
 }

@@ -89,5 +89,5 @@ pub async fn page(host: &Host) -> Result<String> {
             }
         }
     };
-    Ok(markup::printable(&format!("{town}: report"), &["charts", "report"], body))
+    Ok(markup::printable(None, &format!("{town}: report"), &["charts", "report"], body))
 }

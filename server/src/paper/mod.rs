@@ -2,4 +2,5 @@
 
 pub mod cards;
 pub mod funder;
+pub mod keepsake;
 pub mod plan;

@@ -132,13 +132,20 @@ async fn write_inputs(connection: &mut AnyConnection, steps: &[Step], before: i6
 }
 
 async fn write_outcomes(connection: &mut AnyConnection, batch: &Batch, before: i64) -> Result<()> {
-    let mut events = Rows::new("events (id, input, player, version, body)", "");
+    let mut events = Rows::new("events (id, input, player, is_milestone, version, body)", "");
     let mut texts = Rows::new("outbox (id, player, version, body, at, status)", "");
     let status = word_for(if batch.is_rehearsed { Delivery::Delivered } else { Delivery::Queued });
     for (Step { outcome, .. }, seq) in batch.steps.iter().zip(before + 1..) {
         for event in &outcome.events {
             let (id, body) = (i64::try_from(event.id.0)?, serde_json::to_string(event)?);
-            events.push(row![id, seq, player_column(event.player), VERSION, body]);
+            events.push(row![
+                id,
+                seq,
+                player_column(event.player),
+                i64::from(event.what.is_milestone()),
+                VERSION,
+                body
+            ]);
         }
         for text in &outcome.texts {
             let (id, body) = (i64::try_from(text.id.0)?, serde_json::to_string(text)?);

@@ -1,9 +1,11 @@
 //! The one table that ties a phone to a player.
 
 use anyhow::Result;
-use figurines_core::api::Token;
+use figurines_core::api::play::Channel;
+use figurines_core::api::{Token, from_word, word_for};
 use figurines_core::game::{Input, Registration};
 use figurines_core::ids::PlayerId;
+use figurines_core::time::WallTime;
 
 use super::{Act, Arrival, InputKey, Store, inbox, player_from};
 use crate::address::Address;
@@ -125,6 +127,37 @@ impl Store {
         act.write(&mut transaction).await?;
         transaction.commit().await?;
         Ok(true)
+    }
+
+    /// None if they have not chosen.
+    pub async fn channel(&self, player: PlayerId) -> Result<Option<Channel>> {
+        let query = sqlx::query_scalar(
+            "SELECT channel FROM contacts WHERE player = $1 AND channel IS NOT NULL",
+        );
+        let word: Option<String> =
+            query.bind(i64::from(player.0)).fetch_optional(&self.readers).await?;
+        Ok(word.as_deref().map(from_word).transpose()?)
+    }
+
+    pub async fn set_channel(&self, player: PlayerId, channel: Channel) -> Result<()> {
+        let query = sqlx::query("UPDATE contacts SET channel = $1 WHERE player = $2")
+            .bind(word_for(channel))
+            .bind(i64::from(player.0));
+        Ok(query.execute(&self.writers).await.map(drop)?)
+    }
+
+    /// Gives the time of the visit before.
+    pub async fn visit(&self, player: PlayerId, now: WallTime) -> Result<Option<WallTime>> {
+        let query = sqlx::query_scalar(
+            "SELECT seen_at FROM contacts WHERE player = $1 AND seen_at IS NOT NULL",
+        );
+        let before = query.bind(i64::from(player.0)).fetch_optional(&self.readers).await?;
+        sqlx::query("UPDATE contacts SET seen_at = $1 WHERE player = $2")
+            .bind(now.0)
+            .bind(i64::from(player.0))
+            .execute(&self.writers)
+            .await?;
+        Ok(before.map(WallTime))
     }
 
     /// Who is texted about each report.

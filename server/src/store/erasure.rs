@@ -18,6 +18,8 @@ pub(super) async fn erase(connection: &mut AnyConnection, erased: &GameEvent) ->
         "DELETE FROM sign_ups WHERE id IN (SELECT owner FROM contacts WHERE address IN (SELECT address FROM contacts WHERE player = $1))",
         "DELETE FROM contacts WHERE owner <> 'duty' AND address IN (SELECT address FROM contacts WHERE player = $1)",
         "DELETE FROM outbox WHERE player = $1",
+        "DELETE FROM codes WHERE player = $1",
+        "DELETE FROM passes WHERE holder = $1 AND kind IN ('player', 'card', 'share')",
         "DELETE FROM events WHERE player = $1",
         "DELETE FROM needs WHERE player = $1 AND kind <> 'report'",
         "DELETE FROM proposals WHERE text IN (SELECT text FROM misunderstood WHERE player = $1)",
@@ -53,6 +55,20 @@ pub(super) async fn erase(connection: &mut AnyConnection, erased: &GameEvent) ->
 }
 
 impl Store {
+    /// Forgets every number, and the guardians' names. Players' cards still open their stories.
+    pub async fn purge_numbers(&self) -> Result<()> {
+        let mut transaction = self.begin().await?;
+        let purged =
+            sqlx::query("UPDATE contacts SET address = 'purged:' || owner WHERE address LIKE '+%'")
+                .execute(&mut *transaction)
+                .await?;
+        if purged.rows_affected() > 0 {
+            sqlx::query("DELETE FROM sign_ups").execute(&mut *transaction).await?;
+            facts::write(&mut transaction, Fact::NeedsScrubbing, &true).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
     /// Deleted rows linger in a database's files until these are rewritten. This does that, if it
     /// is called for and either quick or `may_take_long`.
     pub async fn scrub(&self, may_take_long: bool) -> Result<()> {

@@ -16,6 +16,8 @@ pub enum Fact {
     Secret,
     /// Something has been erased since the database's files were last rewritten.
     NeedsScrubbing,
+    /// Each of the demo's pages, and the path that signs in to it.
+    DemoLinks,
     Table,
     /// The draft's last.
     Revision,

@@ -42,6 +42,7 @@ fn line_in(
             text,
             delivery: None,
             reason: None,
+            more: None,
         },
     )))
 }
@@ -115,9 +116,38 @@ impl Store {
                 text,
                 delivery,
                 reason,
+                more: None,
             })
         });
         lines.collect()
+    }
+
+    /// What the game wrote to a player from `from` to `to`, oldest first.
+    pub async fn written_to(
+        &self,
+        player: PlayerId,
+        from: WallTime,
+        to: WallTime,
+    ) -> Result<Vec<OutgoingText>> {
+        let query = sqlx::query_as(
+            "SELECT version, body FROM outbox WHERE player = $1 AND at >= $2 AND at <= $3 ORDER BY at, id",
+        );
+        let rows: Vec<(i64, String)> = query
+            .bind(i64::from(player.0))
+            .bind(from.0)
+            .bind(to.0)
+            .fetch_all(&self.readers)
+            .await?;
+        rows.iter().map(|(version, body)| read_body(*version, body)).collect()
+    }
+
+    pub async fn milestones(&self, player: PlayerId) -> Result<Vec<GameEvent>> {
+        let query = sqlx::query_as(
+            "SELECT version, body FROM events WHERE player = $1 AND is_milestone = 1 ORDER BY id",
+        );
+        let rows: Vec<(i64, String)> =
+            query.bind(i64::from(player.0)).fetch_all(&self.readers).await?;
+        rows.iter().map(|(version, body)| read_body(*version, body)).collect()
     }
 
     /// The events that a text tells of, each with the input that caused it.

@@ -43,6 +43,10 @@ impl InputKey {
         }
     }
 
+    pub fn wish(player: PlayerId, id: &Token) -> Self {
+        Self(format!("wish:{player}:{}", id.as_str()))
+    }
+
     pub fn order(id: &Token) -> Self {
         Self(format!("order:{}", id.as_str()))
     }

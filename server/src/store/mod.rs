@@ -2,6 +2,7 @@
 
 mod accounts;
 mod audit;
+mod codes;
 mod commit;
 mod contacts;
 mod draft;

@@ -3,12 +3,13 @@
 use anyhow::Result;
 use figurines_core::api::accounts::Account;
 use figurines_core::api::{Token, word_for};
+use figurines_core::ids::PlayerId;
 use figurines_core::time::{Span, WallTime};
 use serde::Serialize;
 use sqlx::AnyConnection;
 
-use super::Store;
 use super::accounts::account_from;
+use super::{Store, player_from};
 use crate::secrets;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -22,6 +23,10 @@ pub enum PassKind {
     Session,
     /// In a display's cookie.
     Display,
+    /// The rest are held by players: in a cookie, on a card, and in a link to a keepsake.
+    Player,
+    Card,
+    Share,
 }
 
 impl PassKind {
@@ -29,6 +34,8 @@ impl PassKind {
         let days = match self {
             Self::Invitation => 7,
             Self::Session => 30,
+            Self::Player => 120,
+            Self::Card | Self::Share => 3_650,
             Self::Link | Self::Display => 400,
         };
         Span::DAY.share(days, 1)
@@ -82,6 +89,51 @@ impl Store {
         row.await?.map(account_from).transpose()
     }
 
+    pub async fn player_with(
+        &self,
+        kind: PassKind,
+        token: &Token,
+        now: WallTime,
+    ) -> Result<Option<PlayerId>> {
+        let query = sqlx::query_scalar(
+            "SELECT holder FROM passes WHERE hash = $1 AND kind = $2 AND expires > $3",
+        );
+        query
+            .bind(secrets::hash(token))
+            .bind(word_for(kind))
+            .bind(now.0)
+            .fetch_optional(&self.readers)
+            .await?
+            .map(player_from)
+            .transpose()
+    }
+
+    /// The path that a player's card leads to. It is the same each time that the card is printed.
+    pub async fn card_path(&self, player: PlayerId, now: WallTime) -> Result<String> {
+        let seed = format!("card:{}:{player}", self.secret().await?.as_str());
+        let token =
+            Token::try_from(secrets::digest(&seed)[..24].to_owned()).map_err(anyhow::Error::msg)?;
+        if self.player_with(PassKind::Card, &token, now).await?.is_none() {
+            keep(&mut *self.writers.acquire().await?, &token, PassKind::Card, player.0, now)
+                .await?;
+        }
+        Ok(format!("/play/enter/{}", token.as_str()))
+    }
+
+    pub async fn has_pass(&self, kind: PassKind, player: PlayerId) -> Result<bool> {
+        let query = sqlx::query("SELECT hash FROM passes WHERE holder = $1 AND kind = $2")
+            .bind(i64::from(player.0))
+            .bind(word_for(kind));
+        Ok(query.fetch_optional(&self.readers).await?.is_some())
+    }
+
+    pub async fn withdraw_all(&self, kind: PassKind, player: PlayerId) -> Result<()> {
+        let query = sqlx::query("DELETE FROM passes WHERE holder = $1 AND kind = $2")
+            .bind(i64::from(player.0))
+            .bind(word_for(kind));
+        Ok(query.execute(&self.writers).await.map(drop)?)
+    }
+
     pub async fn withdraw(&self, token: &Token) -> Result<()> {
         sqlx::query("DELETE FROM passes WHERE hash = $1")
             .bind(secrets::hash(token))
@@ -106,12 +158,21 @@ pub(super) async fn issue(
     now: WallTime,
 ) -> Result<Token> {
     let token = secrets::token()?;
-    sqlx::query("INSERT INTO passes (hash, kind, holder, expires) VALUES ($1, $2, $3, $4)")
-        .bind(secrets::hash(&token))
+    keep(connection, &token, kind, holder, now).await.map(|()| token)
+}
+
+async fn keep(
+    connection: &mut AnyConnection,
+    token: &Token,
+    kind: PassKind,
+    holder: u32,
+    now: WallTime,
+) -> Result<()> {
+    sqlx::query("INSERT INTO passes (hash, kind, holder, expires) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING").bind(secrets::hash(token))
         .bind(word_for(kind))
         .bind(i64::from(holder))
         .bind((now + kind.lasts()).0)
         .execute(connection)
         .await?;
-    Ok(token)
+    Ok(())
 }

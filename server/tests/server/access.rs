@@ -7,12 +7,13 @@ use serde_json::json;
 use crate::database::Database;
 use crate::process::{Server, token};
 
-const EVERYONE: &str = "nobody admin operator author projector spectator kiosk";
+const EVERYONE: &str = "nobody admin operator author projector spectator kiosk player";
 const ROUTES: &[(&str, &str)] = &[
     (
         EVERYONE,
         "GET /healthz, GET openapi.json, GET town, GET live, GET session, POST session, POST session/end, \
-         POST invitation, POST invitation/accept, GET /enter/{token}, GET /card/{key}, POST sign-ups/progress",
+         POST invitation, POST invitation/accept, GET /enter/{token}, GET /card/{key}, POST sign-ups/progress, \
+         GET /, GET /map.svg, GET phrases, POST play/code, POST play/session, GET /play/enter/{token}, GET /keepsake/{token}",
     ),
     ("admin operator kiosk", "GET desk, POST desk/preview, POST sign-ups"),
     ("admin operator projector", "GET board, POST board/calibration, POST board/commands"),
@@ -35,6 +36,11 @@ const ROUTES: &[(&str, &str)] = &[
         "GET accounts, POST accounts, POST accounts/reset, POST accounts/disable, GET audit, GET export/{file}, \
          POST player/number/reveal, POST simulator",
     ),
+    (
+        "player",
+        "GET play/now, POST play/visit, GET play/story, GET play/journey, POST play/deeds, POST play/share, \
+         GET play/data.json, GET /play/keepsake, POST play/session/end",
+    ),
     // Only a demo has these.
     ("", "POST phone, POST phone/texts, POST /sms/simulator, POST sign-ups/pretend"),
 ];
@@ -42,11 +48,12 @@ const ROUTES: &[(&str, &str)] = &[
 #[test]
 fn every_route_admits_the_roles_that_are_listed_here_and_no_others() {
     let database = Database::sqlite();
-    let mut server = Server::with(&database, "sign_up.kiosk_only = true");
-    let admin = server.first_admin();
+    let venue = crate::venue::Venue::open(&database, "sign_up.kiosk_only = true");
+    let (server, admin, ada) = (&venue.server, &venue.admin, venue.join("Ada", "+447400123451"));
     let browsers = Vec::from_iter(EVERYONE.split(' ').map(|role| match role {
         "nobody" => (role, server.browser()),
-        _ => (role, server.invite(&admin, role, role)),
+        "player" => (role, venue.signed_in(&ada)),
+        _ => (role, server.invite(admin, role, role)),
     }));
     let mut routes = Vec::new();
     for (path, methods) in admin.get("/openapi.json")["paths"].as_object().unwrap() {

@@ -201,7 +201,7 @@ async fn a_batch_that_cannot_be_committed_is_played_again(database: Database) {
     let (ada, bo) = (run.join("Ada").await, run.join("Bo").await);
     execute(
         run.store(),
-        "INSERT INTO events SELECT MAX(id) + 1, 0, NULL, 1, 'in the way' FROM events",
+        "INSERT INTO events SELECT MAX(id) + 1, 0, NULL, 0, 1, 'in the way' FROM events",
     )
     .await;
     run.text(ada, "one", "say hello").await;

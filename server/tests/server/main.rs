@@ -33,6 +33,7 @@ mod database;
 mod engine;
 mod exchange;
 mod numbers;
+mod play;
 mod process;
 mod routes;
 mod sign_up;

@@ -34,11 +34,16 @@ impl Server {
     }
 
     pub fn with(database: &Database, settings: &str) -> Self {
+        Self::staging(database, settings, TOWN.as_ref())
+    }
+
+    pub fn staging(database: &Database, settings: &str, town: &std::path::Path) -> Self {
         let folder = database.folder.path();
         std::fs::write(folder.join("figurines.toml"), settings).unwrap();
         let mut child = database
             .command("serve")
-            .args(["--town", TOWN, "--listen", "127.0.0.1:0"])
+            .args(["--listen", "127.0.0.1:0", "--town"])
+            .arg(town)
             .stdout(Stdio::piped())
             .stderr(File::options().create(true).append(true).open(folder.join("log")).unwrap())
             .spawn()
@@ -145,7 +150,7 @@ impl Browser {
                 cookie.to_str().unwrap().split(';').next().unwrap().split_once('=').unwrap();
             self.cookies.lock().unwrap().insert(name.into(), value.into());
         }
-        let bytes = response.body_mut().read_to_vec().unwrap();
+        let bytes = response.body_mut().with_config().limit(1 << 28).read_to_vec().unwrap();
         Reply {
             status: response.status().as_u16(),
             headers: response.headers().clone(),

@@ -24,13 +24,23 @@ pub fn form(key: &str, nickname: &str, number: &str) -> Value {
 
 impl Venue {
     pub fn open(database: &Database, settings: &str) -> Self {
-        let mut server = Server::with(database, &format!("region = 'GB'\n{settings}"));
+        Self::of(Server::with(database, &format!("region = 'GB'\n{settings}")))
+    }
+
+    pub fn of(mut server: Server) -> Self {
         let admin = server.first_admin();
         Self { operator: server.invite(&admin, "Olive", "operator"), server, admin }
     }
 
     pub fn text(&self, number: &str, text: &str) {
         self.admin.ok("/simulator", json!({ "id": token(), "number": number, "text": text }));
+    }
+
+    /// What the server has written itself, as the simulator shows it.
+    pub fn notes(&self) -> Vec<String> {
+        let traffic = self.admin.get("/traffic");
+        let notes = traffic["texts"].as_array().unwrap().iter().filter(|it| it["player"].is_null());
+        notes.map(|it| it["line"]["text"].as_str().unwrap().to_owned()).collect()
     }
 
     pub fn needs(&self, kind: &str) -> Vec<Value> {
@@ -48,13 +58,23 @@ impl Venue {
     }
 
     pub fn join_with(&self, form: Value, number: &'static str) -> Visitor {
-        let progress = self.server.browser().ok("/sign-ups", form.clone());
+        let progress = self.operator.ok("/sign-ups", form.clone());
         self.text(number, progress["unproved"]["code"].as_str().unwrap());
         let approval = json!({ "id": self.needs("sign_up")[0]["sign_up"], "registration": form["entry"]["registration"] });
         let player = self.operator.ok("/sign-ups/approve", approval)["player"].as_u64().unwrap();
         let visitor = Visitor { key: form["key"].as_str().unwrap().into(), number, player };
         self.awaits(&visitor, "Welcome");
         visitor
+    }
+
+    /// A browser that has followed the code on a visitor's card.
+    pub fn signed_in(&self, visitor: &Visitor) -> Browser {
+        let (browser, card) = (
+            self.server.browser(),
+            self.operator.page(&format!("/cards?player={}", visitor.player)).text,
+        );
+        browser.page(card[card.find("/play/enter/").unwrap()..].split('"').next().unwrap());
+        browser
     }
 
     pub fn received(&self, visitor: &Visitor, words: &str) -> Vec<Value> {

@@ -56,7 +56,7 @@ impl Sheet {
         fn add(columns: &mut Vec<Column>, name: String, shape: &'static Shape, is_of_scope: bool) {
             match shape {
                 Shape::List(scope, _) if name == "scopes" => {
-                    add(columns, String::new(), scope, true)
+                    add(columns, String::new(), scope, true);
                 }
                 Shape::Table(fields) => {
                     for field in fields.iter().filter(|it| it.key != "id") {
@@ -141,14 +141,16 @@ impl Sheet {
                 }) {
                     key.shape().inspect(|shape| {
                         translatable(shape, &item.value, String::new(), &mut |pointer, words| {
-                            texts.push((draft.path_of(key, &pointer), words))
-                        })
+                            texts.push((draft.path_of(key, &pointer), words));
+                        });
                     });
                 }
                 let mut items = Vec::new();
                 for (language, _) in members("translation") {
                     let key = |path| Key(format!("{language}.text.{path}"));
-                    let mut rows = Vec::from_iter(texts.iter().map(|(path, words)| (key(path), words.clone())));
+                    let mut rows = Vec::from_iter(
+                        texts.iter().map(|(path, words)| (key(path), words.clone())),
+                    );
                     // A language may word what the town leaves to a default, such as an article.
                     let mut others = members(&format!("{language}.text"));
                     others.retain(|(other, _)| rows.iter().all(|(key, _)| key != other));
@@ -170,7 +172,7 @@ fn translatable(
     let members: Vec<(String, &Value)> = match value {
         _ if matches!(shape.kind(), Some("Template" | "Name")) => {
             return if !each(value).is_empty() {
-                found(pointer, each(value).iter().map(cells::write).collect())
+                found(pointer, each(value).iter().map(cells::write).collect());
             };
         }
         Value::Array(list) => {

@@ -232,7 +232,7 @@ fn set(owner: &mut Value, path: &str, value: Option<Value>) -> Option<()> {
         (None, Some(value)) => drop(table.insert(path.to_owned(), value)),
         (None, None) => drop(table.shift_remove(path)?),
         (Some((outer, inner)), Some(value)) => {
-            set(table.entry(outer).or_insert(json!({})), inner, Some(value))?
+            set(table.entry(outer).or_insert(json!({})), inner, Some(value))?;
         }
         (Some((outer, inner)), None) => {
             set(table.get_mut(outer)?, inner, None)?;

@@ -33,7 +33,10 @@ pub fn check(edition: &Edition) -> Vec<Problem> {
     }
     // These stand in many texts, so each is reported where it is written.
     let is_sent = |path: &str| {
-        !path.contains(".aliases") && !path.ends_with(".ask") && path != "town.invitation"
+        !path.contains(".aliases")
+            && !path.ends_with(".ask")
+            && path != "town.invitation"
+            && !path.starts_with("town.hints")
     };
     let names = edition.leaves.iter().filter(|leaf| leaf.kind == "Name" && is_sent(&leaf.path));
     let phrases = edition.voice.health.iter().map(|band| ("health", &band.phrase));

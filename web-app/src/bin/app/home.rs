@@ -18,7 +18,6 @@ pub fn page() -> AnyView {
 
 #[component]
 fn Town(town: TownView) -> impl IntoView {
-    document().set_title(&town.name);
     let (key, player) = (RwSignal::new(PHONE.recall::<Token>()), RwSignal::new(None::<PlayerId>));
     Effect::new(move || PHONE.keep(key.get().as_ref()));
     let player_now = Memo::new(move |_| player.get().filter(|_| key.get().is_some()));
@@ -27,7 +26,7 @@ fn Town(town: TownView) -> impl IntoView {
             .get()
             .map_or("/board?follow=0".to_owned(), |player| format!("/board?follow={player}"))
     };
-    let (name, invitation) = (town.name.clone(), town.invitation.clone());
+
     let screen = move || match key.get() {
         Some(known) => {
             view! { <Phone town=town.clone() key=known player on_gone=move || key.set(None) /> }
@@ -37,12 +36,7 @@ fn Town(town: TownView) -> impl IntoView {
             .into_any(),
     };
     view! {
-        <main class="home">
-            <header class="masthead">
-                <h1>{name}</h1>
-                <p>{invitation}</p>
-            </header>
-            <section class="phone" aria-label="Your phone">{screen}</section>
+        <section class="phone" aria-label="Your phone">{screen}</section>
             <section class="table" aria-label="The town">
                 <iframe src=board title="The board"></iframe>
                 <p>
@@ -51,6 +45,6 @@ fn Town(town: TownView) -> impl IntoView {
                     <a href=board target="_blank">"Open the board"</a>
                 </p>
             </section>
-        </main>
+
     }
 }

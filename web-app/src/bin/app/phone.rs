@@ -83,6 +83,7 @@ fn Header(town: TownView, view: RwSignal<Option<PhoneView>>) -> impl IntoView {
         <header>
             {move || view! { <Silhouette of=figurine.get() /> }}
             <h2>{move || view.read().as_ref().map_or("Your phone".to_owned(), |it| it.nickname.clone())}</h2>
+            <a class="button quiet" href=move || view.read().as_ref().map(|it| it.page.clone()) target="_blank">"My page"</a>
             <p>{clock}</p>
         </header>
     }

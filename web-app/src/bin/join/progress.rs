@@ -52,7 +52,7 @@ pub fn view(visit: Visit) -> AnyView {
             .into_any(),
             Progress::Proved => view! {
                 <h2>"Take your figurine to the desk"</h2>
-                <p>"Your text has come. Someone will look over your entry, and put you in the town."</p>
+                <p>"Someone will look over your entry, and put you in the town."</p>
                 <div class="buttons" hidden=!desk.is_kiosk><button on:click=move |_| visit.clear.run(())>"Let the next visitor start"</button></div>
             }
             .into_any(),

@@ -165,7 +165,7 @@ fn phone(visit: Visit, task: Task) -> AnyView {
     ]
     .map(String::from);
     view! {
-        <Field task name="number" label="Mobile number" kind="tel" autocomplete value=visit.number hint="Other players never see it." />
+        <div hidden=!visit.desk.read().asks_number><Field task name="number" label="Mobile number" kind="tel" autocomplete value=visit.number hint="Other players never see it." /></div>
         <Hours value=bind!(entry.play_times) words />
         <Checked task name="age"><Choice label="Your age" options=ages value=bind!(entry.age) /></Checked>
         <Show when=move || admits_minors && entry.read().age == AgeBand::Minor>

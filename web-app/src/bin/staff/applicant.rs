@@ -42,7 +42,7 @@ fn review(
         task.run(
             |_| Approve { id: id.get_value(), registration: entry.get() },
             move |it| placed.set(Some(it)),
-        )
+        );
     };
     let decline = move || {
         let navigate = navigate.clone();
@@ -68,7 +68,7 @@ fn review(
             <div class="panel form">
                 <div class="portrait"><Silhouette of=figurine /></div>
                 <dl class="facts">
-                    <dt>"Number"</dt><dd>{format!("Ends in {number_ends}, proved")}</dd>
+                    <dt>"Number"</dt><dd>{if number_ends.is_empty() { "None. They play from their page.".to_owned() } else { format!("Ends in {number_ends}, proved") }}</dd>
                     <dt>"Age"</dt><dd>{if given.age == AgeBand::Adult { "18 or over".to_owned() } else { format!("Under 18. Check that {guardian} is with them.") }}</dd>
                     <dt>"On the screen"</dt><dd>{yes_or_no(given.consent.screen)}</dd>
                     <dt>"In research"</dt><dd>{yes_or_no(given.consent.research)}</dd>
@@ -88,7 +88,7 @@ pub fn character() -> AnyView {
         task.run(
             |_| AddCharacter { id: id.get_value(), registration: entry.get() },
             move |it| placed.set(Some(it)),
-        )
+        );
     };
     let form = move || {
         let figurines = town.figurines.clone();

@@ -128,7 +128,7 @@ fn deeds(player: PlayerId, dossier: Memo<Dossier>) -> AnyView {
         task.run(
             |_| RevealNumber { player },
             move |it| task.done.set(it.unwrap_or_else(|| "They have no number.".into())),
-        )
+        );
     };
     let is_out = move || !matches!(dossier.read().row.status, Status::Active | Status::Resting);
     let asking = move |verb: &'static str| {

@@ -68,13 +68,15 @@ fn signed_in() -> AnyView {
         let accounts = accounts.get();
         match accounts.iter().find(|it| matches!(it.role, Role::Admin | Role::Operator)).cloned() {
             Some(account) => venue.show(move |venue| frame(venue, &account)),
-            None => go_to(
-                accounts
-                    .iter()
-                    .find(|it| it.role == Role::Author)
-                    .map_or("/sign-in", |it| it.role.home()),
-            )
-            .into_any(),
+            None => {
+                go_to(
+                    accounts
+                        .iter()
+                        .find(|it| it.role == Role::Author)
+                        .map_or("/sign-in", |it| it.role.home()),
+                );
+                ().into_any()
+            }
         }
     })
 }

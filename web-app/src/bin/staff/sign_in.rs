@@ -16,7 +16,7 @@ pub fn by_password() -> AnyView {
         task.run(
             |_| SignIn { name: name.get(), password: password.get() },
             |account| go_to(account.role.home()),
-        )
+        );
     };
     view! {
         <main class="gate">

@@ -101,7 +101,7 @@ impl Place {
             })
         };
         Bound::new(shown, move |text: String| {
-            self.set.run((is_kept || !text.is_empty()).then(|| text.into()))
+            self.set.run((is_kept || !text.is_empty()).then(|| text.into()));
         })
     }
 

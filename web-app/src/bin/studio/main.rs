@@ -32,7 +32,10 @@ fn main() {
         fetch(|| GetSession {}).show(|accounts| {
             match accounts.read().iter().any(|it| matches!(it.role, Role::Admin | Role::Author)) {
                 true => fetch(|| GetBases {}).show(|bases| page(Studio::new(bases.get()))),
-                false => go_to("/sign-in").into_any(),
+                false => {
+                    go_to("/sign-in");
+                    ().into_any()
+                }
             }
         })
     });

@@ -82,7 +82,7 @@ pub fn view(studio: Studio) -> AnyView {
                 dragged.set(Some([
                     (f64::from(event.client_x()) - area.left()) * scale,
                     (f64::from(event.client_y()) - area.top()) * scale,
-                ]))
+                ]));
             })
         };
         let nudge = move |event: KeyboardEvent| {

@@ -16,7 +16,7 @@ pub fn view(studio: Studio) -> AnyView {
         (Task::default(), RwSignal::<String>::default(), RwSignal::new(PlayerId(1)));
     studio.trial.write().get_or_insert_default();
     let step = move |step: Step| {
-        studio.trial.write().iter_mut().for_each(|trial| trial.steps.push(step.clone()))
+        studio.trial.write().iter_mut().for_each(|trial| trial.steps.push(step.clone()));
     };
     let phone = Memo::new(move |_| {
         let played = studio.played.get()?;
@@ -54,7 +54,7 @@ pub fn view(studio: Studio) -> AnyView {
     let give = Bound::new(
         move || studio.played.with(|_| None),
         move |prop: Option<Source>| {
-            prop.into_iter().for_each(|it| step(Step::Give(holder.get(), it)))
+            prop.into_iter().for_each(|it| step(Step::Give(holder.get(), it)));
         },
     );
     let state = move || match (studio.played.get(), phone.get()) {

@@ -34,7 +34,8 @@ pub fn view(studio: Studio) -> AnyView {
         Memo::new(move |_| studio.revisions.read().values().copied().max().unwrap_or(0)),
     );
     let impact = fetch(move || {
-        (revision.track(), playing.track());
+        revision.track();
+        playing.track();
         GetImpact {}
     });
     let impact = impact.value;
@@ -70,7 +71,7 @@ pub fn view(studio: Studio) -> AnyView {
         task.run_saying(
             |id| Publish { id, revision: revision.get() },
             "Published. Players have it now.",
-        )
+        );
     };
     view! {
         <div class="pane form">

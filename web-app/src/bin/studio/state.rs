@@ -125,8 +125,8 @@ impl Studio {
         self.notice.set(notice.clone());
         gloo_timers::callback::Timeout::new(NOTICE_MILLIS, move || {
             self.notice.update(|shown| {
-                shown.replace_range(..if *shown == notice { shown.len() } else { 0 }, "")
-            })
+                shown.replace_range(..if *shown == notice { shown.len() } else { 0 }, "");
+            });
         })
         .forget();
     }

@@ -115,7 +115,7 @@ pub fn translations(place: Place, label: String) -> AnyView {
     let one = move |language: Key| {
         let own = Place::of(studio, Key(format!("{language}.text.{}", place.path())));
         let set = Callback::new(move |lines: Vec<Value>| {
-            own.set.run((!lines.is_empty()).then(|| one_or_many(lines)))
+            own.set.run((!lines.is_empty()).then(|| one_or_many(lines)));
         });
         let first = Signal::derive(move || {
             each(&own.value.read()).first().and_then(Value::as_str).unwrap_or_default().to_owned()

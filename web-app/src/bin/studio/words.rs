@@ -26,6 +26,7 @@ pub fn label(key: &str) -> String {
         "spawns" => "Where it lies",
         "entry" => "New players may start here",
         "wording" => "The game's own words",
+        "pages" => "The pages' words",
         "town" => "The town",
         other => &other.replace(['_', '-'], " "),
     };

@@ -103,7 +103,10 @@ pub fn rehearse(studio: Studio, players: u32, progress: RwSignal<Option<u64>>) {
     let worker = Worker::new(studio, move |worker, report| {
         match report {
             Report::Checked(..) => return,
-            Report::Progress(so_far) => { progress.try_set(Some(so_far)); return; }
+            Report::Progress(so_far) => {
+                progress.try_set(Some(so_far));
+                return;
+            }
             Report::Failed(why) => studio.say(why),
             Report::Rehearsed(Findings { players, segments_out, deaths, content }) => {
                 let met = content.into_iter().map(|it| (it.path, it.players)).collect();

@@ -159,7 +159,7 @@ impl Hands {
         let (studio, drag) = (self.studio, self.drag.write().take());
         match drag {
             Some(Drag::Cursor) if studio.panel.get() != Panel::Phone => {
-                studio.panel.set(Panel::Moment)
+                studio.panel.set(Panel::Moment);
             }
             Some(Drag::Beat(beat, at)) => {
                 let mut beats = studio.draft.read().value(&"beats".into()).clone();
@@ -167,10 +167,11 @@ impl Hands {
                 studio.set("beats".into(), Some(beats), BEATS[beat].0);
             }
             Some(Drag::Shift { shift, .. }) if (shift.from, shift.to, shift.rows) != (0, 0, 0) => {
-                self.shift(shift)
+                self.shift(shift);
             }
             Some(Drag::Sweep { mut rows, mut minutes, selects }) => {
-                (rows.sort_unstable(), minutes.sort_unstable());
+                rows.sort_unstable();
+                minutes.sort_unstable();
                 if selects {
                     self.select_all(|row, bar| {
                         (rows[0]..=rows[1]).contains(&row)
@@ -233,7 +234,7 @@ impl Hands {
             bar.into_iter().for_each(|bar| {
                 self.go(row, bar.from);
                 self.select(bar, shifted);
-            })
+            });
         };
         let (bars, arc) = (
             &timeline.rows[row].bars,
@@ -304,12 +305,10 @@ impl Hands {
                 ),
             )
         });
-        (
-            self.window.set(window),
-            self.row.set(Some(row)),
-            self.studio.cursor.set(at),
-            self.told.set(told),
-        );
+        self.window.set(window);
+        self.row.set(Some(row));
+        self.studio.cursor.set(at);
+        self.told.set(told);
     }
 
     fn select(self, bar: &Bar, adds: bool) {

@@ -129,7 +129,8 @@ fn surface(hands: Hands) -> AnyView {
         let layout = Layout::new(&timeline, hands.window.get_untracked());
         let [width, height] = layout.window.size.map(|side| (side * density) as u32);
         if [canvas.width(), canvas.height()] != [width, height] {
-            (canvas.set_width(width), canvas.set_height(height));
+            canvas.set_width(width);
+            canvas.set_height(height);
         }
         pen.save();
         pen.scale(density, density).ok()?;
@@ -151,19 +152,15 @@ fn surface(hands: Hands) -> AnyView {
         Some(())
     };
     Effect::new(move || {
-        (
-            hands.timeline.track(),
-            hands.window.track(),
-            hands.drag.track(),
-            hands.row.track(),
-            now.track(),
-        );
-        (
-            studio.draft.track(),
-            studio.bars.track(),
-            studio.cursor.track(),
-            studio.rehearsed.track(),
-        );
+        hands.timeline.track();
+        hands.window.track();
+        hands.drag.track();
+        hands.row.track();
+        now.track();
+        studio.draft.track();
+        studio.bars.track();
+        studio.cursor.track();
+        studio.rehearsed.track();
         if !std::mem::replace(&mut *is_due.write_value(), true) {
             request_animation_frame(move || _ = paint());
         }

@@ -126,7 +126,7 @@ impl Scene<'_> {
         {
             self.ink(colour, opacity).begin_path();
             grounds.iter().filter(|it| it.0.is_shut == is_shut).for_each(|(_, it)| {
-                pen.rect(it.x + 1.0, it.y + 1.0, it.width - 1.0, it.height - 1.0)
+                pen.rect(it.x + 1.0, it.y + 1.0, it.width - 1.0, it.height - 1.0);
             });
             pen.fill();
         }
@@ -293,7 +293,7 @@ impl Scene<'_> {
                     middle + f64::signum(room),
                     60.0 * layout.scale - 2.0,
                     room * measure(it) / most,
-                )
+                );
             });
         }
         let every = [1, 5, 10, 30, 60, 120]
@@ -340,7 +340,7 @@ impl Scene<'_> {
         }
         self.ink(&palette.card, 1.0).fill_rect(0.0, 0.0, GUTTER - 1.0, HEADER);
         measures.into_iter().for_each(|(_, colour, room, name)| {
-            _ = self.ink(colour, 1.0).fill_text(name, 10.0, middle + 0.4 * room)
+            _ = self.ink(colour, 1.0).fill_text(name, 10.0, middle + 0.4 * room);
         });
     }
 }

@@ -1,0 +1,206 @@
+//! The players' site.
+
+use serde_json::json;
+
+use crate::database::{Database, strings};
+use crate::process::{Server, figurines, token, until};
+use crate::venue::{Venue, form};
+
+on_both_databases!(
+    a_code_signs_in_once_and_the_form_tells_and_costs_little,
+    a_player_reads_only_their_own_story_and_can_erase_it
+);
+
+async fn a_code_signs_in_once_and_the_form_tells_and_costs_little(database: Database) {
+    let venue = Venue::open(&database, "");
+    let (ada, browser, store) = (
+        venue.join("Ada", "+447400123451"),
+        venue.server.browser(),
+        database.open().await.unwrap(),
+    );
+    let ask = |number| browser.post("/play/code", json!({ "number": number }));
+    let enter = |number: &str, code: &str| {
+        browser.post("/play/session", json!({ "number": number, "code": code })).refusal()
+    };
+    let replies = [ask("07400 123459"), ask(ada.number), ask(ada.number), ask(ada.number)]
+        .map(|it| (it.status, it.text));
+    assert!(replies.iter().all(|it| *it == replies[0]));
+    let code = until("the code", || venue.notes().pop()).split(' ').next().unwrap().to_owned();
+    assert_eq!(enter(ada.number, "000000"), enter("07400 123459", &code));
+    assert_eq!(
+        [enter(ada.number, &code), enter(ada.number, &code)].map(|it| it[..3].to_owned()),
+        ["200", "422"]
+    );
+    assert_eq!(
+        (&browser.get("/play/now")["situation"]["name"], venue.notes().len()),
+        (&json!("Ada"), 1)
+    );
+
+    // Over a month, a stranger can have six sent, and has five tries at each within ten minutes.
+    let (player, start) = (figurines_core::ids::PlayerId(1), figurines::host::system_clock()());
+    let after = |minutes| start + figurines_core::time::Span::minutes(minutes);
+    for hour in 1..720 {
+        store.send_code(player, "123456", "a code", after(60 * hour)).await.unwrap();
+    }
+    assert_eq!(
+        strings(&store, "SELECT body FROM outbox WHERE body LIKE '%a code%'").await.len(),
+        6
+    );
+    store.forgive_codes(player).await.unwrap();
+    store.send_code(player, "123456", "", after(90_000)).await.unwrap();
+    assert!(!store.try_code(player, "123456", after(90_011)).await.unwrap());
+    for code in ["1", "2", "3", "4", "5", "123456"] {
+        assert!(!store.try_code(player, code, after(90_001)).await.unwrap());
+    }
+    store.purge_numbers().await.unwrap();
+    assert!(!strings(&store, "SELECT address FROM contacts").await.concat().contains('+'));
+}
+
+async fn a_player_reads_only_their_own_story_and_can_erase_it(database: Database) {
+    let venue = Venue::open(&database, "");
+    let (ada, bo) = (venue.join("Quillon", "+447400123451"), venue.join("Bo", "+447400123452"));
+    let (own, other) = (venue.signed_in(&ada), venue.signed_in(&bo));
+    let wish = |browser: &crate::process::Browser, wish| {
+        browser.ok("/play/deeds", json!({ "id": token(), "wish": wish }))
+    };
+    wish(&own, json!({ "text": "say marmalade" }));
+    venue.awaits(&bo, "marmalade");
+    wish(&own, json!({ "text": "go mill" }));
+    venue.awaits(&ada, "You are at the mill");
+    wish(&own, json!({ "text": "say gooseberry" }));
+    wish(&own, json!({ "channel": "web" }));
+    wish(&other, json!("leave_town"));
+    venue.awaits(&bo, "for good");
+    assert_eq!(own.get("/play/story?search=GOOSE")["lines"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        (&own.get("/play/journey")["stops"][1]["label"], &own.get("/play/now")["channel"]),
+        (&json!("the mill"), &json!("web"))
+    );
+    assert_eq!(
+        (own.ok("/play/visit", json!({})).is_null(), own.ok("/play/visit", json!({})).is_null()),
+        (true, false)
+    );
+    assert_eq!(
+        (&own.get("/play/data.json")["number"], own.page("/play/keepsake").status),
+        (&json!(ada.number), 404)
+    );
+
+    // Every route that Bo can read, asked as nearly as it can be about Quillon.
+    for (path, methods) in venue.admin.get("/openapi.json")["paths"]
+        .as_object()
+        .unwrap()
+        .iter()
+        .filter(|it| it.1["get"].is_object())
+    {
+        let read = other
+            .page(&format!(
+                "{}?player=1&id=1&text=1&since=0&search=e",
+                path.replace(['{', '}'], "")
+            ))
+            .text;
+        let is_own = methods["get"]["x-access"] == "player";
+        assert!(
+            !read.contains("gooseberry")
+                && !read.contains("123451")
+                && !(is_own && read.contains("mill")),
+            "{path}: {read}"
+        );
+    }
+
+    let link = other
+        .ok("/play/share", json!({ "on": true }))
+        .as_str()
+        .unwrap()
+        .replace(&venue.server.url, "");
+    let (kept, shared) =
+        (other.page("/play/keepsake").text, venue.server.browser().page(&link).text);
+    assert!(
+        kept.contains("marmalade")
+            && shared.contains("Welcome")
+            && !shared.contains("marmalade")
+            && !shared.contains("Quillon"),
+        "{shared}"
+    );
+    other.ok("/play/share", json!({ "on": false }));
+    assert_eq!(venue.server.browser().page(&link).status, 404);
+
+    wish(&own, json!("erase"));
+    assert_eq!(own.page("/api/v1/play/now").status, 401);
+    assert!(other.get("/play/story").to_string().contains("[...] says"));
+    let files = std::fs::read_dir(database.folder.path())
+        .unwrap()
+        .flat_map(|it| std::fs::read(it.unwrap().path()).unwrap());
+    let files = String::from_utf8_lossy(&Vec::from_iter(files)).into_owned();
+    assert_eq!(
+        ["uillon", "7400123451", "marmalade", "gooseberry"].iter().find(|it| files.contains(**it)),
+        None
+    );
+}
+
+#[test]
+fn a_run_with_no_gateway_asks_for_no_number() {
+    let database = Database::sqlite();
+    let venue = Venue::open(&database, "gateway.kind = 'none'");
+    let form = form(&token(), "Ada", "");
+    assert_eq!(venue.server.browser().ok("/sign-ups", form.clone()), "proved");
+    venue.operator.ok("/sign-ups/approve", json!({ "id": venue.needs("sign_up")[0]["sign_up"], "registration": form["entry"]["registration"] }));
+    let ada = crate::venue::Visitor { key: String::new(), number: "", player: 1 };
+    venue
+        .signed_in(&ada)
+        .ok("/play/deeds", json!({ "id": token(), "wish": { "text": "go mill" } }));
+    until("the text to be shown", || {
+        Some(venue.awaits(&ada, "You are at the mill")).filter(|it| it["delivery"] == "shown")
+    });
+}
+
+#[test]
+fn nothing_that_a_player_can_fetch_holds_story_that_is_yet_to_come() {
+    let database = Database::sqlite();
+    let town = database.folder.path().join("town.json");
+    assert!(figurines().arg("export").arg(&town).status().unwrap().success());
+    let server = Server::staging(&database, "region = 'GB'\nschedule = 'demo'", &town);
+    let venue = Venue::of(server);
+    let player = venue.signed_in(&venue.join("Ada", "+447400123451"));
+    let mut paths = Vec::from_iter(
+        venue.admin.get("/openapi.json")["paths"]
+            .as_object()
+            .unwrap()
+            .keys()
+            .map(|it| it.replace(['{', '}'], "")),
+    );
+    for bundle in ["app", "play", "join", "staff", "studio", "spectate", "board", "workshop"] {
+        paths.extend([format!("/assets/{bundle}.js"), format!("/assets/{bundle}_bg.wasm")]);
+    }
+    let fetched: String = paths.iter().map(|path| player.page(path).text).collect();
+    let release = figurines::towns::release(None).unwrap();
+    let (town, is_later) = (&release.town, |from: Option<_>| {
+        from.is_some_and(|it| release.day().time(it).0 > 3_600_000)
+    });
+    let events = town
+        .events
+        .iter()
+        .filter(|it| it.scopes.iter().all(|it| is_later(it.from)))
+        .filter_map(|it| it.effect.text.as_ref());
+    let descriptions = town
+        .destinations
+        .iter()
+        .flat_map(|it| &it.descriptions)
+        .filter(|it| is_later(it.from))
+        .map(|it| &it.outside);
+    let to_come = events
+        .chain(descriptions)
+        .chain(town.hours[1..].iter().map(|it| &it.opening))
+        .chain(town.missions.iter().map(|it| &it.reminder));
+    let openings = std::collections::HashSet::<&[u8]>::from_iter(
+        to_come.filter_map(|it| it[0].source().as_bytes().get(..32)),
+    );
+    let prose = fetched.split(|it: char| it.is_control()).filter(|run| run.len() >= 32);
+    assert!(openings.len() > 400 && fetched.contains("Welcome to Low Marram"));
+    assert_eq!(
+        prose
+            .flat_map(|run| run.as_bytes().windows(32))
+            .find(|it| openings.contains(it))
+            .map(String::from_utf8_lossy),
+        None
+    );
+}
