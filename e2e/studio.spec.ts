@@ -70,11 +70,12 @@ test("an author grows a new town, tries it, publishes it to a live player, and g
     await turnTo(page, "Timeline");
     const canvas = page.getByRole("application");
     await canvas.dragTo(canvas, {
-      sourcePosition: { x: 113, y: 108 },
+      sourcePosition: { x: 130, y: 108 },
       targetPosition: { x: 900, y: 108 },
     });
     await field(page, "Text").fill("A bucket rolls past you, uphill.");
     await expect(field(page, "Place")).toHaveValue(/\d/);
+await field(page, "From").fill("06:00");
     await canvas.press("Shift+ArrowDown");
     await expect(page.locator(".told")).not.toContainText("On the way");
     await press(page, "Undo");

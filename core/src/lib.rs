@@ -6,6 +6,7 @@
 //! bytes, natively and in WebAssembly.
 
 pub mod api;
+pub mod bill;
 pub mod board;
 pub mod bots;
 pub mod charts;

@@ -9,7 +9,12 @@ CREATE TABLE run (
     release    BIGINT NOT NULL,
     last_input BIGINT NOT NULL,
     -- When the engine was last known to be running.
-    alive_at   BIGINT NOT NULL
+    alive_at   BIGINT NOT NULL,
+    -- Which server leads, and until when on the database's clock.
+    holder     TEXT NOT NULL DEFAULT '',
+    lease      BIGINT NOT NULL DEFAULT 0,
+    -- Segments that a gateway may have charged for.
+    spent      BIGINT NOT NULL DEFAULT 0
 );
 
 CREATE TABLE releases (
@@ -52,6 +57,8 @@ CREATE TABLE contacts (
     channel   TEXT,
     -- When they last opened their page.
     seen_at   BIGINT,
+    -- 1 from STOP until START.
+    is_stopped BIGINT NOT NULL DEFAULT 0,
     player    BIGINT UNIQUE
 );
 CREATE UNIQUE INDEX proved ON contacts (address) WHERE is_proved = 1;
@@ -102,28 +109,25 @@ CREATE TABLE events (
 );
 CREATE INDEX milestones ON events (player) WHERE is_milestone = 1;
 
+-- The game numbers its texts from 1. Notes, which the server writes itself, have negative ids.
 CREATE TABLE outbox (
-    id         BIGINT PRIMARY KEY,
-    player     BIGINT NOT NULL,
-    version    BIGINT NOT NULL,
-    body       TEXT NOT NULL,
-    at         BIGINT NOT NULL,
-    status     TEXT NOT NULL,
-    -- Why it failed.
-    reason     TEXT,
-    settled_at BIGINT
+    id           BIGINT PRIMARY KEY,
+    player       BIGINT,
+    -- Whose a note is. Its body is a JSON string.
+    contact      TEXT,
+    kind         TEXT NOT NULL,
+    segments     BIGINT NOT NULL,
+    version      BIGINT NOT NULL,
+    body         TEXT NOT NULL,
+    at           BIGINT NOT NULL,
+    status       TEXT NOT NULL,
+    reason       TEXT,
+    -- Those that may have gone through.
+    attempts     BIGINT NOT NULL DEFAULT 0,
+    attempted_at BIGINT
 );
-CREATE INDEX queued ON outbox (id) WHERE status = 'queued';
+CREATE INDEX unsent ON outbox (id) WHERE status IN ('queued', 'sending');
 CREATE INDEX outbox_by_player ON outbox (player, at);
-
--- Texts that the server writes itself, and that the game never sees.
-CREATE TABLE notes (
-    id      TEXT PRIMARY KEY,
-    contact TEXT NOT NULL,
-    at      BIGINT NOT NULL,
-    text    TEXT NOT NULL,
-    status  TEXT NOT NULL
-);
 
 -- What waits for a person. A row is deleted once it has been seen to.
 CREATE TABLE needs (
@@ -166,7 +170,7 @@ CREATE TABLE accounts (
     password TEXT
 );
 
--- Sessions and links. Only their hashes are kept, so a copy of the database signs nobody in.
+-- Sessions and links. Only their hashes are kept, so a copy of the database signs no staff in.
 CREATE TABLE passes (
     hash    TEXT PRIMARY KEY,
     kind    TEXT NOT NULL,

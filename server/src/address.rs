@@ -75,6 +75,18 @@ impl Address {
         self.0.starts_with('+').then_some(&self.0)
     }
 
+    /// A number that the tables cannot place goes by its country code alone.
+    pub fn is_in(&self, region: Region) -> bool {
+        let has_code = |code| DATABASE.by_id(region.as_ref()).is_some_and(|it| it.country_code() == code);
+        phonenumber::parse(None, &self.0).is_ok_and(|it| it.country().id().map_or_else(|| has_code(it.code().value()), |id| id == region))
+    }
+
+    /// As a gateway gives it, which is nearly always in the form that is stored.
+    pub fn from_gateway(from: &str, region: Option<Region>) -> Option<Self> {
+        let is_whole = from.strip_prefix('+').is_some_and(|it| (7..=15).contains(&it.len()) && it.bytes().all(|it| it.is_ascii_digit()));
+        if is_whole { Some(Self(from.to_owned())) } else { Self::typed(from, region).ok() }
+    }
+
     /// All that an operator sees of a number.
     pub fn ending(&self) -> Option<String> {
         self.number()
@@ -87,6 +99,10 @@ impl fmt::Debug for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Address(..)")
     }
+}
+
+pub fn region_named(letters: &str) -> Option<Region> {
+    letters.trim().to_uppercase().replace("UK", "GB").parse().ok()
 }
 
 fn is_as_long_as_a_mobile(number: &PhoneNumber) -> bool {

@@ -2,29 +2,32 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use figurines_core::api::traffic::Trouble;
 use figurines_core::game::{Game, Input, Registration, Rejection, StaffAction};
 use figurines_core::ids::PlayerId;
 use figurines_core::time::WallTime;
 use tokio::sync::{Notify, broadcast, mpsc, oneshot, watch};
 
+use crate::clock::Clock;
 use crate::engine::Engine;
+use crate::gateway::{self, Gateway};
+use crate::intake;
+use crate::vitals::Vitals;
 use crate::http::Limits;
 use crate::settings::Settings;
-use crate::store::{Act, Arrival, Batch, InputKey, Owner, Store, Verdict};
+use crate::store::{Act, Arrival, Batch, Fact, Holder, InputKey, Owner, PhoneText, Running, Store, Verdict};
 
 /// A request waits this long for the engine. Its sender may then safely try again.
-const PATIENCE: std::time::Duration = std::time::Duration::from_secs(20);
+const PATIENCE: Duration = Duration::from_secs(20);
 
 pub(crate) type Question = Box<dyn FnOnce(&Game) + Send>;
 
-/// The wall clock. Tests bring their own.
-pub type Clock = Arc<dyn Fn() -> WallTime + Send + Sync>;
-
-pub fn system_clock() -> Clock {
-    Arc::new(|| jiff::Timestamp::now().into())
-}
+/// On PostgreSQL, how often to look for what other servers have stored.
+const LOOK_FOR_INPUTS: Duration = Duration::from_millis(200);
+const LOOK_FOR_NOTES: Duration = Duration::from_secs(1);
 
 /// Something has been committed, which concerns these players.
 pub type Change = Arc<BTreeSet<PlayerId>>;
@@ -38,6 +41,11 @@ struct Shared {
     limits: Limits,
     clock: Clock,
     questions: mpsc::Sender<Question>,
+gateway: Option<Arc<dyn Gateway>>,
+vitals: Vitals,
+intake: mpsc::Sender<intake::Waiting>,
+/// While this server leads, its fence.
+lead: watch::Sender<Option<i64>>,
     inbox: Notify,
     outbox: Notify,
     changes: broadcast::Sender<Change>,
@@ -51,10 +59,26 @@ impl Host {
         settings: Settings,
         clock: Clock,
     ) -> Result<(Self, Engine)> {
-        let running = store.take_over().await?;
+        let running = store.take_over(&Holder::default()).await?;
+        Ok(Self::start(store, settings, clock, running, true))
+    }
+
+    /// Takes over, unless another server leads. Then it follows.
+    pub async fn join(store: Store, settings: Settings, clock: Clock, holder: &Holder) -> Result<(Self, Engine)> {
+        let leads = store.is_free_for(holder).await?;
+        let running = if leads { store.take_over(holder).await? } else { store.load().await? };
+        Ok(Self::start(store, settings, clock, running, leads))
+    }
+
+    fn start(store: Store, settings: Settings, clock: Clock, running: Running, leads: bool) -> (Self, Engine) {
         let (questions, asked) = mpsc::channel(256);
+        let (intake, texts) = mpsc::channel(8 * intake::MOST_A_COMMIT);
         let host = Self(Arc::new(Shared {
-            store,
+            gateway: gateway::of(&settings),
+            vitals: Vitals::default(),
+            intake,
+            lead: watch::Sender::new(leads.then_some(running.progress.fence)),
+store,
             settings,
             limits: Limits::default(),
             clock,
@@ -64,7 +88,47 @@ impl Host {
             changes: broadcast::Sender::new(256),
             stopping: watch::Sender::new(false),
         }));
-        Ok((host.clone(), Engine::new(host, running, asked)))
+        tokio::spawn(intake::store_texts(host.clone(), texts));
+        (host.clone(), Engine::new(host, running, asked))
+    }
+
+    pub(crate) fn gateway(&self) -> Option<&Arc<dyn Gateway>> {
+        self.0.gateway.as_ref()
+    }
+
+    pub(crate) fn vitals(&self) -> &Vitals {
+        &self.0.vitals
+    }
+
+    /// This server's own, and those of sending.
+    pub async fn troubles(&self) -> Vec<(Trouble, String)> {
+        let sending: Option<std::collections::BTreeMap<Trouble, String>> = self.store().fact(Fact::SendingTroubles).await.unwrap_or_default();
+        self.vitals().troubles(self.now()).into_iter().chain(sending.unwrap_or_default()).collect()
+    }
+
+    pub fn leads(&self) -> bool {
+        self.0.lead.borrow().is_some()
+    }
+
+    pub(crate) fn set_lead(&self, fence: Option<i64>) {
+        self.0.lead.send_replace(fence);
+    }
+
+    /// Waits until this server leads, and gives its fence. Gives none once it is stopping.
+    pub(crate) async fn leading(&self) -> Option<i64> {
+        let mut lead = self.0.lead.subscribe();
+        tokio::select! {
+            biased;
+            () = self.stopped() => None,
+            fence = lead.wait_for(Option::is_some) => *fence.ok()?,
+        }
+    }
+
+    /// Says whether it was a player's, and if so it is on disk.
+    pub(crate) async fn take_in(&self, text: PhoneText) -> Result<bool> {
+        let (answer, answered) = oneshot::channel();
+        self.0.intake.send((text, answer)).await.map_err(|_| anyhow!("the server is stopping"))?;
+        answered.await.context("a text could not be stored")
     }
 
     pub fn store(&self) -> &Store {
@@ -181,20 +245,31 @@ impl Host {
         self.0.inbox.notify_one();
     }
 
+    pub fn wake_outbox(&self) {
+        self.0.outbox.notify_one();
+    }
+
     pub(crate) async fn inbox_filled(&self) {
-        self.0.inbox.notified().await;
+        self.filled(&self.0.inbox, LOOK_FOR_INPUTS).await;
     }
 
     pub(crate) async fn outbox_filled(&self) {
-        self.0.outbox.notified().await;
+        self.filled(&self.0.outbox, LOOK_FOR_NOTES).await;
+    }
+
+    /// Waits until there may be something to do, or the host stops.
+    async fn filled(&self, bell: &Notify, look_every: Duration) {
+        tokio::select! {
+            () = bell.notified() => {}
+            () = tokio::time::sleep(look_every), if self.store().is_shared() => {}
+            () = self.stopped() => {}
+        }
     }
 
     pub(crate) fn committed(&self, batch: &Batch) {
-        let outcomes = || batch.steps.iter().map(|step| &step.outcome);
-        if outcomes().any(|outcome| !outcome.texts.is_empty()) {
-            self.0.outbox.notify_one();
-        }
+let outcomes = || batch.steps.iter().map(|step| &step.outcome);
         if !batch.steps.is_empty() {
+self.wake_outbox();
             let events = outcomes().flat_map(|outcome| &outcome.events);
             self.announce(
                 events

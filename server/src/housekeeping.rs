@@ -1,4 +1,4 @@
-//! Forgetting what is no longer wanted.
+//! The small jobs of every minute.
 
 use std::time::Duration;
 
@@ -28,6 +28,11 @@ pub async fn keep_house(host: Host) {
 async fn tidy(host: &Host) -> Result<()> {
     let (store, now) = (host.store(), host.now());
     host.limits().forget_the_idle();
+    watch_the_clock(host);
+    if !host.leads() {
+        return Ok(());
+    }
+    store.forget_strangers(now).await?;
     store.forget_abandoned(now - TIME_TO_PROVE).await?;
     store.forget_expired_passes(now).await?;
     store.forget_old_lines().await?;
@@ -36,4 +41,19 @@ async fn tidy(host: &Host) -> Result<()> {
         store.purge_numbers().await?;
     }
     store.scrub(!host.ask(Game::is_open).await?).await
+}
+
+fn watch_the_clock(host: &Host) {
+    use figurines_core::api::traffic::Trouble;
+    let (now, machine) = (host.now(), crate::clock::machine_time());
+    let gap = now.max(machine) - now.min(machine);
+    if gap < Span::minutes(1) {
+        return host.vitals().clear(Trouble::Clock);
+    }
+    let words = format!(
+        "The server's clock has jumped, and is {} {} the game's. The game keeps its own time. Please have the server's clock checked.",
+        figurines_core::figures::roughly(gap),
+        if machine < now { "behind" } else { "ahead of" },
+    );
+    host.vitals().raise(Trouble::Clock, words, now);
 }

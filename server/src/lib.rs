@@ -3,15 +3,19 @@
 
 mod accounts;
 pub mod address;
+mod backups;
 pub mod cli;
+pub mod clock;
 mod crowd;
 pub mod engine;
 pub mod exchange;
 mod export;
+pub mod gateway;
 pub mod host;
 mod housekeeping;
 pub mod http;
 mod inbound;
+mod intake;
 mod markup;
 pub mod outbox;
 mod paper;
@@ -22,3 +26,4 @@ pub mod settings;
 pub mod store;
 mod stories;
 pub mod towns;
+mod vitals;

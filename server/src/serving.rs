@@ -7,7 +7,6 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow};
 use tokio::net::TcpListener;
 
-use crate::engine::Engine;
 use crate::host::Host;
 use crate::{housekeeping, http, outbox};
 
@@ -41,17 +40,18 @@ pub fn link(listener: &TcpListener) -> Result<String> {
 }
 
 /// Serves until Ctrl-C or SIGTERM, and then finishes the batch in hand.
-pub async fn run(host: Host, engine: Engine, listener: TcpListener) -> Result<()> {
+pub async fn run(host: Host, engine: impl Future<Output = Result<()>> + Send + 'static, listener: TcpListener) -> Result<()> {
     if !http::PAGES_ARE_BUILT {
         tracing::warn!(
             "this build has no browser bundles, so its pages stay blank; use `./x run` or `./x build`"
         );
     }
-    let mut engine = tokio::spawn(engine.run());
-    let outbox = tokio::spawn(outbox::deliver(host.clone(), host.settings().gateway.stale_after));
+    let mut engine = tokio::spawn(engine);
+    let outbox = tokio::spawn(outbox::deliver(host.clone()));
     tokio::spawn(housekeeping::keep_house(host.clone()));
     let service = http::router(host.clone()).into_make_service_with_connect_info::<SocketAddr>();
-    let routes = tokio::spawn(axum::serve(listener, service).into_future());
+    let listener = axum::serve::ListenerExt::tap_io(listener, |stream| _ = stream.set_nodelay(true));
+let routes = tokio::spawn(axum::serve(listener, service).into_future());
     let ended = tokio::select! {
         ended = &mut engine => ended,
         signal = stop_signal() => {

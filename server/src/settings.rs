@@ -15,6 +15,7 @@ use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::gateway::{GatewayKind, GatewaySettings, Secret};
 use crate::towns;
 
 const FILE: &str = "figurines.toml";
@@ -41,7 +42,10 @@ pub struct Settings {
     pub sign_up: SignUp,
     pub play: Play,
     pub bill: Bill,
-    pub gateway: Gateway,
+    pub gateway: GatewaySettings,
+pub backups: Backups,
+/// With it, `/metrics` wants it as a bearer token.
+pub metrics_token: Option<Secret>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -77,11 +81,13 @@ pub struct Bill {
     /// What one segment costs to send.
     pub price: f64,
     pub currency: String,
+/// For the whole run, in that currency.
+pub budget: Option<f64>,
 }
 
 impl Default for Bill {
     fn default() -> Self {
-        Self { price: 0.04, currency: String::new() }
+        Self { price: 0.04, currency: String::new(), budget: None }
     }
 }
 
@@ -101,26 +107,17 @@ pub struct Dates {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Gateway {
-    pub kind: GatewayKind,
-    /// The number that players text.
-    pub from: Option<String>,
-    /// A text that has waited this long is not sent, and goes into the player's next recap.
-    pub stale_after: Span,
+pub struct Backups {
+    pub every: Span,
+    /// How many to keep. With 0, none is made.
+    pub keep: u32,
+    /// Within the data folder, unless it is a whole path.
+    pub folder: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum GatewayKind {
-    /// Phones drawn on the front page.
-    Simulator,
-    /// Everyone plays from their page, and nobody is asked for a number.
-    None,
-}
-
-impl Default for Gateway {
+impl Default for Backups {
     fn default() -> Self {
-        Self { kind: GatewayKind::Simulator, from: None, stale_after: Span::hours(1) }
+        Self { every: Span::hours(6), keep: 8, folder: "backups".into() }
     }
 }
 
@@ -132,10 +129,11 @@ impl Settings {
             std::fs::write(&path, TEMPLATE)
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
-        let settings: Self = town::read_settings(&towns::read(&path)?).map_err(|problems| {
+        let mut settings: Self = town::read_settings(&towns::read(&path)?).map_err(|problems| {
             anyhow!("the settings cannot be used:\n{}", towns::listed(&problems))
         })?;
-        settings.check().with_context(|| path.display().to_string())?;
+        settings.gateway.read_environment();
+settings.check().with_context(|| path.display().to_string())?;
         Ok(settings)
     }
 
@@ -162,7 +160,14 @@ impl Settings {
             "players who get no texts must be able to play from their page; remove `from_page = false`"
         );
         anyhow::ensure!((0.0..=1e6).contains(&self.bill.price), "`price` is a number from 0 up");
-        Ok(())
+        anyhow::ensure!(self.bill.budget.is_none_or(|it| it >= 0.0 && self.bill.price > 0.0), "a `budget` is a number from 0 up, and needs a `price`");
+        anyhow::ensure!(self.backups.every >= Span::seconds(1), "backups are made `every` second at most");
+        self.gateway.check(self.public_url())
+    }
+
+    /// In segments.
+    pub fn budget(&self) -> Option<u64> {
+        self.bill.budget.map(|money| (money / self.bill.price + 1e-6) as u64)
     }
 
     pub fn public_url(&self) -> Option<&str> {
@@ -170,7 +175,7 @@ impl Settings {
     }
 
     pub fn region(&self) -> Option<phonenumber::country::Id> {
-        self.region.as_ref()?.trim().to_uppercase().replace("UK", "GB").parse().ok()
+        crate::address::region_named(self.region.as_ref()?)
     }
 
     pub fn tariff(&self) -> Tariff {

@@ -37,6 +37,8 @@ data! {
         pub duty: Option<String>,
         /// Texts that have yet to leave.
         pub queued: u64,
+/// What is wrong with the machinery, in words for staff.
+pub troubles: Vec<(super::traffic::Trouble, String)>,
     }
 
     pub struct Glance {

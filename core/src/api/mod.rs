@@ -13,6 +13,7 @@ pub mod sign_up;
 pub mod statistics;
 pub mod studio;
 mod town;
+pub mod traffic;
 
 pub use accounts::QrCode;
 pub use board::BoardView;

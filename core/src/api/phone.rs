@@ -67,9 +67,15 @@ data! {
     #[derive(Copy, Eq, PartialOrd, Ord, Hash)]
     pub enum Delivery {
         Queued,
-        /// It went stale before it could leave.
+        /// An attempt has been recorded, and the gateway has yet to take it.
+        Sending,
+        /// It has left, and no phone has confirmed it.
+        Sent,
+        /// It was kept for the player's page, and not sent.
+        Shown,
+        /// It went stale before it could leave, or STOP or the budget held it back.
         Expired,
-        Failed,
+Failed,
         Delivered,
     }
 }

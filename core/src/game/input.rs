@@ -21,6 +21,8 @@ pub enum Input {
     Resumed {
         since: WallTime,
     },
+    /// The run has been restored from a backup, and closes until staff or the schedule open it.
+    Restored,
     /// A player's text, and when the host acknowledged it.
     Text {
         player: PlayerId,

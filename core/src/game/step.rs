@@ -64,6 +64,7 @@ impl Game {
                 self.catch_up(since.min(now), u32::MAX);
                 self.act(Cause::Host, |game| game.resume(now));
             }
+Input::Restored => self.act(Cause::Host, |game| game.close_as_restored(now)),
             _ => {
                 self.catch_up(now, u32::MAX);
                 self.turn.outcome.rejection = self.play(input).err();
@@ -116,7 +117,7 @@ impl Game {
                 game.announce(Happening::ThriftChanged(*thrift));
             }),
             Input::Staff(action) => self.act(Cause::Staff, |game| game.obey(action))?,
-            Input::Tick { .. } | Input::SetAside(_) | Input::Resumed { .. } => {}
+            Input::Tick { .. } | Input::SetAside(_) | Input::Resumed { .. } | Input::Restored => {}
         }
         Ok(())
     }

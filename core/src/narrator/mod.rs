@@ -76,11 +76,19 @@ pub enum TextKind {
     Speech,
     /// From staff, to many players at once.
     Broadcast,
-    /// The start or end of a day or of the game, which everyone gets at once.
-    Day,
+    /// The start of a day, which everyone gets at once.
+    Opening,
+    Closing,
+    /// The epilogue, for which a budget sets money aside.
+    Ending,
 }
 
 impl TextKind {
+    /// Whether it is worth having late.
+    pub fn keeps(self) -> bool {
+        matches!(self, Self::Safety | Self::Staff | Self::Ending)
+    }
+
     /// Whether it answers something that the player sent.
     pub fn is_asked_for(self) -> bool {
         matches!(self, Self::Safety | Self::Reply)

@@ -55,7 +55,7 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
         }
         Happening::DayBegan { hour } => {
             let opening = hour_text(page, *hour, |it| &it.opening, Wording::Opening);
-            Story::vital(with_missed(page, opening), Topic::Opening, TextKind::Day)
+            Story::vital(with_missed(page, opening), Topic::Opening, TextKind::Opening)
         }
         Happening::DayEnded { hour }
             if thrift < Thrift::NoClosingTexts && !game.is_dormant(reader) =>
@@ -63,14 +63,14 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
             Story::vital(
                 hour_text(page, *hour, |it| &it.closing, Wording::Closing),
                 Topic::Other,
-                TextKind::Day,
+                TextKind::Closing,
             )
         }
         Happening::StoryEnded => {
             let is_dead = game.players[reader].status == Status::Dead;
             let epilogue =
                 page.say(if is_dead { Wording::EpilogueDead } else { Wording::Epilogue });
-            Story::vital(epilogue, Topic::Bare, TextKind::Day)
+            Story::vital(epilogue, Topic::Bare, TextKind::Ending)
         }
         Happening::RestBegan { wakes } if event.cause == Cause::Text(reader) => {
             Story::at_once(page.piece(&page.moment(*wakes)).say(Wording::Resting), Topic::Bare)

@@ -14,6 +14,7 @@ pub use findings::{Crowding, Findings, HourFigures, Met, MissionFigures, Story, 
 use serde::Deserialize;
 use tally::Tally;
 
+use crate::bill::{Outlook, Purse};
 use crate::bots::{Deed, Troupe};
 use crate::game::{Game, Input, Outcome, Setup, StaffAction, Thrift};
 use crate::ids::{PlayerId, ScheduleId};
@@ -33,6 +34,8 @@ pub struct Plan {
     /// Without it, the town's first.
     pub schedule: Option<ScheduleId>,
     pub thrift: Thrift,
+/// A budget in segments, kept as a server keeps it. It chooses the thrift.
+pub budget: Option<u64>,
     /// What the gateway can send, in segments an hour.
     pub sending_rate: u32,
     /// Players whose whole story is wanted, beyond one of each temperament.
@@ -45,7 +48,7 @@ impl Default for Plan {
             players: 1_000,
             seed: 1,
             schedule: None,
-            thrift: Thrift::None,
+            thrift: Thrift::None, budget: None,
             sending_rate: 3_600,
             stories: Vec::new(),
         }
@@ -69,6 +72,7 @@ pub struct Rehearsal {
     game: Game,
     troupe: Troupe,
     tally: Tally,
+ purse: Option<Purse>,
 }
 
 impl Rehearsal {
@@ -95,7 +99,7 @@ impl Rehearsal {
         }
         Ok(Self {
             troupe: Troupe::new(&game, plan.players, plan.seed),
-            tally: Tally::new(&game, plan),
+            tally: Tally::new(&game, plan), purse: plan.budget.map(|total| Purse::new(total, 0)),
             game,
         })
     }
@@ -116,7 +120,7 @@ impl Rehearsal {
 
     /// Plays all that comes by `until`, and says whether there is more.
     pub fn play_until(&mut self, until: WallTime, observe: &mut Observer<'_>) -> bool {
-        if self.game.thrift() != self.tally.plan.thrift {
+        if self.purse.is_none() && self.game.thrift() != self.tally.plan.thrift {
             self.play(self.game.now(), Input::SetThrift(self.tally.plan.thrift), observe);
         }
         loop {
@@ -164,10 +168,19 @@ impl Rehearsal {
         input: Input,
         observe: &mut Observer<'_>,
     ) -> Option<PlayerId> {
-        let outcome = self.game.step(now, &input);
+        let (mut outcome, mut reports) = (self.game.step(now, &input), Vec::new());
+        if let Some(purse) = &mut self.purse {
+            if purse.is_due_for_review(now) {
+                reports.extend(purse.review(Outlook::of(&self.game, now)).map(Input::SetThrift));
+            }
+            let withheld = outcome.texts.extract_if(.., |text| {
+                purse.pay(Some(text.player), text.kind, crate::sms::segments(text.prose.as_str())).is_err()
+            });
+            reports.extend(withheld.map(|it| Input::TextExpired { player: it.player, receipt: it.receipt, asked: None }));
+        }
         self.tally.count(&self.game, &self.troupe, &input, &outcome);
-        let (registered, mut reports) = (outcome.registered(), Vec::new());
-        for text in &outcome.texts {
+        let registered = outcome.registered();
+for text in &outcome.texts {
             self.troupe.nudge(&self.game, text.player, now);
             reports.extend(
                 text.asks

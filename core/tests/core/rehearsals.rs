@@ -170,3 +170,25 @@ fn an_arrival_leaves_out_nobody_and_nothing_that_it_has_room_for() {
     });
     assert!(looked_at.iter().all(|&count| count > 10), "{looked_at:?}");
 }
+
+#[test]
+fn half_a_budget_is_kept_to_and_lasts_to_everyones_ending() {
+    use figurines_core::game::Status;
+    use figurines_core::narrator::TextKind;
+
+    let budget = Rehearsal::new(bundled(), &players(600)).unwrap().finish(&mut |_, _, _, _| {}).segments_out / 2;
+    let mut rehearsal = Rehearsal::new(bundled(), &Plan { budget: Some(budget), ..players(600) }).unwrap();
+    let (mut spent, mut ended, mut days_with_replies) = (0, BTreeSet::new(), BTreeSet::new());
+    rehearsal.play_until(figurines_core::time::WallTime(i64::MAX), &mut |game, now, _, outcome| {
+        for text in outcome.texts {
+            spent += u64::from(sms::segments(text.prose.as_str()));
+            ended.extend((text.kind == TextKind::Ending).then_some(text.player));
+            days_with_replies.extend((text.kind == TextKind::Reply).then(|| game.calendar().zone().day(now)));
+        }
+    });
+    println!("{spent} of {budget} segments; {} endings", ended.len());
+    assert!((budget * 8 / 10..=budget).contains(&spent), "{spent} of {budget}");
+    let readers = rehearsal.game().players().filter(|(_, it)| it.status != Status::Gone);
+    assert_eq!(ended, readers.map(|(id, _)| id).collect());
+    assert!(ended.len() > 300 && days_with_replies.len() >= 24);
+}

@@ -4,7 +4,6 @@ use anyhow::{Context, Result};
 use figurines_core::api::{Role, from_word, word_for};
 
 use crate::accounts::Manager;
-use crate::host::system_clock;
 use crate::settings::Settings;
 
 #[derive(Debug, clap::Args)]
@@ -42,7 +41,7 @@ impl Accounts {
     pub async fn run(self) -> Result<()> {
         let store = self.place.open_run().await?;
         let settings = Settings::in_folder(&self.place.data)?;
-        let manager = Manager { store: &store, name: "The command line", now: system_clock()() };
+        let manager = Manager { store: &store, name: "The command line", now: crate::clock::machine_time() };
         let named = async |name: &str| {
             let found = store.account_named(name).await?.map(|(account, _)| account);
             found.with_context(|| format!("there is no account named {name}"))

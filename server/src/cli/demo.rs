@@ -5,8 +5,9 @@ use figurines_core::api::{Role, word_for};
 use figurines_core::ids::PlayerId;
 use serde_json::Value;
 
-use crate::host::{Host, system_clock};
-use crate::settings::{Gateway, Settings, SignUp};
+use crate::host::Host;
+use crate::gateway::GatewaySettings;
+use crate::settings::{Settings, SignUp};
 use crate::store::{Fact, PassKind, Store};
 use crate::{crowd, serving, towns};
 
@@ -38,14 +39,14 @@ impl Demo {
                 listener => listener?,
             };
         let folder = tempfile::tempdir().context("cannot make a temporary folder for the demo")?;
-        let (store, clock) = (Store::in_folder(folder.path()).await?, system_clock());
+        let (store, clock) = (Store::in_folder(folder.path()).await?, crate::clock::steady(None));
         let settings = Settings {
             schedule: Some(SCHEDULE.into()),
             region: Some("GB".into()),
             demo: true,
             sign_up: SignUp { minors: true, ..SignUp::default() },
             // From a range that is kept for fiction.
-            gateway: Gateway { from: Some("+447700900000".into()), ..Gateway::default() },
+            gateway: GatewaySettings { from: Some("+447700900000".into()), ..GatewaySettings::default() },
             ..Settings::default()
         };
         let troupe =
@@ -82,6 +83,6 @@ impl Demo {
             println!("\nCtrl-C ends the demo, and nothing of it is kept.");
         }
         tokio::spawn(crowd::keep_lively(host.clone(), troupe));
-        serving::run(host, engine, listener).await
+        serving::run(host, engine.run(), listener).await
     }
 }

@@ -1,13 +1,16 @@
 //! The command line.
 
 mod accounts;
+mod backup;
 mod check;
 mod demo;
+mod doctor;
 mod exchange;
 mod explain;
 mod new;
 mod play;
 mod rehearse;
+mod replay;
 mod serve;
 
 use std::io::{stdin, stdout};
@@ -27,6 +30,14 @@ pub enum Cli {
     Demo(demo::Demo),
     /// Stage a run that is kept in a data folder
     Serve(serve::Serve),
+    /// Check the settings, the database and the gateway, and print the webhook addresses
+    Doctor(doctor::Doctor),
+    /// Copy a run to one file, even during play
+    Backup(backup::Backup),
+    /// Fill a new data folder or database from a backup
+    Restore(backup::Restore),
+    /// Play a run's journal again, and say whether it gives what was stored
+    Replay(replay::Replay),
     /// List, invite, reset and disable staff and displays
     Accounts(accounts::Accounts),
     /// Write a run's draft, or a town, as a TOML folder, a JSON or zip file, or a CSV sheet
@@ -89,7 +100,11 @@ impl Cli {
         match self {
             Self::Demo(demo) => as_a_server(demo.run()),
             Self::Serve(serve) => as_a_server(serve.run()),
-            Self::Accounts(accounts) => as_a_server(accounts.run()),
+            Self::Doctor(doctor) => as_a_server(doctor.run()),
+Self::Backup(backup) => as_a_server(backup.run()),
+Self::Restore(restore) => as_a_server(restore.run()),
+Self::Replay(replay) => as_a_server(replay.run()),
+Self::Accounts(accounts) => as_a_server(accounts.run()),
             Self::Export(export) => as_a_server(export.run()),
             Self::Import(import) => as_a_server(import.run()),
             Self::Rehearse(rehearse) => rehearse.run(&mut stdout()).map(|()| ExitCode::SUCCESS),
@@ -109,6 +124,11 @@ impl Cli {
 }
 
 fn as_a_server(server: impl Future<Output = Result<()>>) -> Result<ExitCode> {
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).init();
+    let log = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).log_internal_errors(false);
+    match std::env::var("FIGURINES_LOG").as_deref() {
+        Ok("json") => log.json().flatten_event(true).init(),
+        Ok("text") | Err(_) => log.init(),
+        Ok(other) => anyhow::bail!("FIGURINES_LOG is `json` or `text`, not `{other}`"),
+    }
     tokio::runtime::Runtime::new()?.block_on(server).map(|()| ExitCode::SUCCESS)
 }

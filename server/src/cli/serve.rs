@@ -7,8 +7,9 @@ use anyhow::{Context, Result};
 use figurines_core::studio::Draft;
 
 use crate::accounts::Manager;
-use crate::host::{Host, system_clock};
+use crate::host::Host;
 use crate::settings::Settings;
+use crate::store::{Fact, Holder};
 use crate::{serving, towns};
 
 #[derive(Debug, clap::Args)]
@@ -21,6 +22,9 @@ pub struct Serve {
     town: Option<PathBuf>,
     #[arg(long, value_name = "ADDR", default_value = super::USUAL_ADDRESS)]
     listen: String,
+/// Store texts and play none. It is the benchmark's baseline
+#[arg(long, hide = true)]
+store_only: bool,
 }
 
 impl Serve {
@@ -30,19 +34,23 @@ impl Serve {
         let given = self.town.as_deref().map(|path| towns::release(Some(path))).transpose()?;
         let listener = serving::listen(&self.listen).await?;
         let store = self.place.open().await?;
-        let clock = system_clock();
+        let clock = crate::clock::steady(store.alive_at().await?);
         if !store.has_run().await? {
             let release = given.clone().map_or_else(|| towns::release(None), Ok)?;
             store.create_run(&mut settings.new_game(release, clock())?).await?;
         }
-        let (host, mut engine) = Host::take_over(store, settings, clock).await?;
+        let holder = Holder::of(&self.place.data)?;
+        let (host, mut engine) = Host::join(store, settings, clock, &holder).await?;
+        // A town that was given at the last start too must not undo what the studio has published since.
+        let digest = given.as_ref().map(|it| serde_json::to_string(it.authored())).transpose()?.map(|it| crate::secrets::digest(&it));
+        let is_new = host.leads() && digest.is_some() && digest != host.store().fact(Fact::GivenTown).await?;
         if !host.settings().agree_with(engine.game()) {
             tracing::warn!(
                 "the run keeps the dates and hours that it began with, though the settings now differ"
             );
         }
         if let Some(release) =
-            given.filter(|given| given.authored() != engine.game().release().authored())
+            given.filter(|given| is_new && given.authored() != engine.game().release().authored())
         {
             let (before, after) =
                 (Draft::of(engine.game().release().authored()), Draft::of(release.authored()));
@@ -57,7 +65,10 @@ impl Serve {
             host.store().change_draft("The server", changes, revision).await?;
             tracing::info!("the changed town is now release {}", engine.game().release_id());
         }
-        let link = serving::link(&listener)?;
+        if is_new {
+host.store().set_fact(Fact::GivenTown, &digest).await?;
+}
+let link = serving::link(&listener)?;
         let first = Manager { store: host.store(), name: "The server", now: host.now() }
             .first_link()
             .await?;
@@ -69,6 +80,11 @@ impl Serve {
             );
         }
         std::io::Write::write_all(&mut std::io::stdout(), greeting.as_bytes())?;
-        serving::run(host, engine, listener).await
+        if self.store_only {
+            let idle = host.clone();
+            return serving::run(host, async move { idle.stopped().await; Ok(()) }, listener).await;
+        }
+        tokio::spawn(crate::backups::keep_backing_up(host.clone(), self.place.data));
+        serving::run(host, engine.run_in_turn(holder), listener).await
     }
 }

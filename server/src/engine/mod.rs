@@ -1,11 +1,13 @@
 //! The one task that owns the game. It plays inputs in batches, and commits each batch whole.
 
+mod follow;
 mod turn;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use figurines_core::api::traffic::Trouble;
 use figurines_core::game::{Game, Input, Outcome};
 use figurines_core::time::{Span, WallTime};
 use figurines_core::town::Release;
@@ -17,8 +19,10 @@ use crate::store::{Batch, Entry, Fenced, Running, Step};
 
 /// How often an idle engine notes that it is running. An outage is known to within this.
 const HEARTBEAT: Span = Span::seconds(5);
+/// With several servers, it renews the lease too.
+const SHARED_HEARTBEAT: Span = Span::seconds(1);
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
-const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
 /// [`Game::step`], unless a test stands in rules that panic.
 pub type Rules = fn(&mut Game, WallTime, &Input) -> Outcome;
@@ -51,6 +55,14 @@ impl Engine {
     /// Plays until the host stops, which it lets the batch in hand finish first. It fails only if
     /// another engine has taken over.
     pub async fn run(mut self) -> Result<()> {
+        self.lead().await
+    }
+
+    fn heartbeat(&self) -> Span {
+        if self.host.store().is_shared() { SHARED_HEARTBEAT } else { HEARTBEAT }
+    }
+
+    async fn lead(&mut self) -> Result<()> {
         let mut pause = FIRST_PAUSE;
         while !self.host.is_stopping() {
             match self.turn().await {
@@ -88,7 +100,7 @@ impl Engine {
             return tokio::task::yield_now().await;
         }
         self.is_careful = false;
-        let heartbeat = self.noted_alive + HEARTBEAT;
+        let heartbeat = self.noted_alive + self.heartbeat();
         let until =
             self.game().next_deadline().map_or(heartbeat, |deadline| deadline.min(heartbeat));
         let mut alarm =
@@ -107,6 +119,9 @@ impl Engine {
     async fn recover(&mut self, mut error: anyhow::Error, pause: &mut Duration) -> Result<()> {
         loop {
             tracing::error!("the batch was dropped, and will be played again: {error:#}");
+            if !error.is::<Panic>() {
+                self.host.vitals().raise(Trouble::Database, crate::vitals::storage_trouble(&error), self.host.now());
+            }
             tokio::select! {
                 () = tokio::time::sleep(*pause) => *pause = (*pause * 2).min(LONGEST_PAUSE),
                 () = self.host.stopped() => return Ok(()),
@@ -117,6 +132,10 @@ impl Engine {
                 }
                 (result, _) => result,
             };
+            if result.is_ok() {
+                // Staff need the console most when nothing can be stored.
+                self.rest(Load::Busy).await;
+            }
             match result {
                 Err(next) if !next.is::<Fenced>() => error = next,
                 result => return result,
@@ -140,7 +159,9 @@ impl Engine {
         progress.release = game.release_id();
         self.host.store().commit(&batch, *progress).await?;
         self.noted_alive = progress.alive_at;
-        self.host.committed(&batch);
+        self.host.vitals().clear(Trouble::Database);
+self.host.vitals().count(&batch);
+self.host.committed(&batch);
         Ok(())
     }
 }

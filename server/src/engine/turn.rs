@@ -10,7 +10,7 @@ use super::{Engine, HEARTBEAT};
 use crate::store::{Batch, Entry, InputKey, Pending, Step};
 
 /// These bound a transaction, and so how long a webhook can wait for the database.
-const MOST_INPUTS: u32 = 256;
+const MOST_INPUTS: u32 = 512;
 const MOST_TICKS: usize = 8;
 const DUE_PER_TICK: u32 = 32;
 
@@ -45,7 +45,7 @@ impl Engine {
         turn.play(pending, now)?;
         let Turn { batch, is_whole, .. } = turn;
         let is_idle = is_whole && batch.steps.is_empty();
-        if !is_idle || self.running.progress.alive_at - self.noted_alive >= HEARTBEAT {
+        if !is_idle || self.running.progress.alive_at - self.noted_alive >= self.heartbeat() {
             self.commit(batch).await?;
         }
         Ok(if is_idle { Load::Idle } else { Load::Busy })
@@ -122,11 +122,9 @@ impl Turn<'_> {
             if !was_down {
                 return Ok(true);
             }
-            tracing::warn!(
-                "the server was down for {}, and the game clock stood still",
-                until - alive_at
-            );
-            self.step(None, until, Entry::Input(Input::Resumed { since: alive_at }))?;
+            let words = format!("The server was down for {}, or its clock leapt. The game clock stood still meanwhile.", figurines_core::figures::roughly(until - alive_at));
+            self.engine.host.vitals().raise(figurines_core::api::traffic::Trouble::Outage, words, self.engine.host.now());
+self.step(None, until, Entry::Input(Input::Resumed { since: alive_at }))?;
         }
     }
 

@@ -98,7 +98,10 @@ impl Cast {
                     profile.language.to_string(),
                     word_for(profile.age),
                 ];
-                row.extend([profile.is_staff.to_string(), timestamp(attendance.joined)]);
+                // The order of joining would give away whose figurine is whose.
+let mut joined = timestamp(attendance.joined);
+joined.truncate(if self.is_identified { joined.len() } else { "2027-03-01".len() });
+row.extend([profile.is_staff.to_string(), joined]);
                 row.push(attendance.last_text.map(timestamp).unwrap_or_default());
                 row.extend(
                     [

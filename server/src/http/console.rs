@@ -55,7 +55,7 @@ async fn today(host: Host, caller: Caller, _: GetToday) -> Answer<Today> {
     });
     let (glance, needs) = named.await?;
     let duty = store.on_duty().await?.and_then(|address| address.ending());
-    Ok(Today { glance, needs, unlisted, duty, queued: store.count_queued().await? })
+    Ok(Today { glance, needs, unlisted, duty, queued: store.count_queued().await?, troubles: host.troubles().await })
 }
 
 async fn order(host: Host, caller: Caller, Order { id, deed }: Order) -> Answer<()> {

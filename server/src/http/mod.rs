@@ -11,6 +11,7 @@ mod help_desk;
 mod home;
 mod limits;
 mod live;
+mod monitoring;
 mod pages;
 mod play;
 mod player_sessions;
@@ -20,14 +21,15 @@ mod sessions;
 mod sign_up;
 mod simulator;
 mod studio;
+mod traffic;
+mod webhooks;
 
 use api::{Api, Route};
 use axum::Router;
-use axum::extract::State;
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::{HeaderValue, header};
 use axum::response::Response;
 use error::{Answer, Failure};
-use figurines_core::api::{Access, GetTown, HEARTBEAT, TownView};
+use figurines_core::api::{GetTown, TownView};
 use gate::Caller;
 pub use limits::Limits;
 pub use pages::ARE_BUILT as PAGES_ARE_BUILT;
@@ -44,10 +46,6 @@ const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; 
 pub fn router(host: Host) -> Router {
     let mut api = Api::new(host.clone());
     api.call(town);
-    api.add(
-        Route::get("/healthz", Access::Anyone, "Whether the engine and the database answer."),
-        health,
-    );
     for routes in [
         accounts::routes,
         board::routes,
@@ -55,7 +53,7 @@ pub fn router(host: Host) -> Router {
         documents::routes,
         help_desk::routes,
         home::routes,
-        live::routes,
+        live::routes, monitoring::routes,
         play::routes,
         player_sessions::routes,
         players::routes,
@@ -63,7 +61,7 @@ pub fn router(host: Host) -> Router {
         sessions::routes,
         sign_up::routes,
         simulator::routes,
-        studio::routes,
+        studio::routes, traffic::routes, webhooks::routes,
     ] {
         routes(&mut api);
     }
@@ -87,14 +85,6 @@ async fn guard(mut response: Response) -> Response {
     headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("same-origin"));
     headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     response
-}
-
-async fn health(State(host): State<Host>) -> (StatusCode, &'static str) {
-    let check = async { host.ask(|_| ()).await.and(host.store().has_run().await) };
-    match tokio::time::timeout(HEARTBEAT.into(), check).await {
-        Ok(Ok(_)) => (StatusCode::OK, "ok\n"),
-        _ => (StatusCode::SERVICE_UNAVAILABLE, "the engine or the database does not answer\n"),
-    }
 }
 
 async fn town(host: Host, _: Caller, _: GetTown) -> Answer<TownView> {

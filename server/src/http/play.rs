@@ -18,7 +18,7 @@ use super::simulator::check_length;
 use super::{Answer, Api, Caller, Failure, Route};
 use crate::host::Host;
 use crate::paper::keepsake::{self, Reader};
-use crate::settings::GatewayKind;
+use crate::gateway::GatewayKind;
 use crate::store::{Act, InputKey, PassKind};
 use crate::stories;
 

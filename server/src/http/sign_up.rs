@@ -19,7 +19,7 @@ use figurines_core::{narrator, sms};
 use super::{Answer, Api, Caller, Failure};
 use crate::address::Address;
 use crate::host::Host;
-use crate::settings::GatewayKind;
+use crate::gateway::GatewayKind;
 use crate::store::{Act, Owner, SignUpStage, StoredSignUp};
 use crate::{inbound, markup, secrets};
 

@@ -65,6 +65,9 @@ async fn simulate(
     caller: Caller,
     Simulate { id, number, text }: Simulate,
 ) -> Answer<()> {
+    if host.settings().gateway.kind != crate::gateway::GatewayKind::Simulator {
+        return Err(Failure::conflict("only a run on the simulator takes simulated texts"));
+    }
     check_length(&text)?;
     let from = Address::typed(&number, host.settings().region())?;
     inbound::receive(&host, &from, id.as_str(), text).await?;
@@ -89,7 +92,7 @@ fn stranger() -> Failure {
 
 pub async fn view(host: &Host, player: PlayerId) -> Result<PhoneView> {
     let (mut lines, now) = (host.store().story(player, None, MOST_LINES).await?, host.now());
-    lines.retain(|line| line.delivery.is_none_or(|it| it == Delivery::Delivered));
+    lines.retain(|line| line.delivery.is_none_or(|it| matches!(it, Delivery::Delivered | Delivery::Sent | Delivery::Shown)));
     let page = host.store().card_path(player, now).await?;
     let view = host.ask(move |game| {
         let record = game.player(player)?;

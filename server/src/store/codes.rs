@@ -39,7 +39,7 @@ impl Store {
                 .bind(player)
                 .fetch_one(&mut *transaction)
                 .await?;
-            outbox::note(&mut transaction, &owner, text, now).await?;
+            outbox::note(&mut transaction, &owner, figurines_core::narrator::TextKind::Reply, text, now).await?;
         }
         Ok(transaction.commit().await?)
     }

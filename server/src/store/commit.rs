@@ -63,10 +63,11 @@ impl Store {
     pub async fn commit(&self, batch: &Batch, progress: Progress) -> Result<()> {
         let mut transaction = self.begin().await?;
         let before = progress.last_input - batch.steps.len() as i64;
-        let updated = sqlx::query(
-            "UPDATE run SET release = $1, last_input = $2, alive_at = $3 WHERE fence = $4 AND last_input = $5",
-        )
-        .bind(i64::from(progress.release.0))
+        let updated = sqlx::query(sqlx::AssertSqlSafe(format!(
+            "UPDATE run SET release = $1, last_input = $2, alive_at = $3, lease = {} WHERE fence = $4 AND last_input = $5",
+            self.lease_from_now(1),
+        )))
+.bind(i64::from(progress.release.0))
         .bind(progress.last_input)
         .bind(progress.alive_at.0)
         .bind(progress.fence)
@@ -81,7 +82,12 @@ impl Store {
                 write_release(&mut transaction, published.release, town, step.at).await?;
             }
         }
-        write_inputs(&mut transaction, &batch.steps, before).await?;
+        if batch.is_rehearsed {
+ let texts = batch.steps.iter().flat_map(|step| &step.outcome.texts);
+ let segments: i64 = texts.map(|it| i64::from(figurines_core::sms::segments(it.prose.as_str()))).sum();
+ sqlx::query("UPDATE run SET spent = spent + $1").bind(segments).execute(&mut *transaction).await?;
+}
+write_inputs(&mut transaction, &batch.steps, before).await?;
         write_outcomes(&mut transaction, batch, before).await?;
         write_records(&mut transaction, &batch.records).await?;
         let events = Vec::from_iter(batch.steps.iter().flat_map(|step| &step.outcome.events));
@@ -133,7 +139,7 @@ async fn write_inputs(connection: &mut AnyConnection, steps: &[Step], before: i6
 
 async fn write_outcomes(connection: &mut AnyConnection, batch: &Batch, before: i64) -> Result<()> {
     let mut events = Rows::new("events (id, input, player, is_milestone, version, body)", "");
-    let mut texts = Rows::new("outbox (id, player, version, body, at, status)", "");
+    let mut texts = Rows::new("outbox (id, player, kind, segments, version, body, at, status)", "");
     let status = word_for(if batch.is_rehearsed { Delivery::Delivered } else { Delivery::Queued });
     for (Step { outcome, .. }, seq) in batch.steps.iter().zip(before + 1..) {
         for event in &outcome.events {
@@ -151,7 +157,7 @@ async fn write_outcomes(connection: &mut AnyConnection, batch: &Batch, before: i
             let (id, body) = (i64::try_from(text.id.0)?, serde_json::to_string(text)?);
             texts.push(row![
                 id,
-                i64::from(text.player.0),
+                i64::from(text.player.0), word_for(text.kind), i64::from(figurines_core::sms::segments(text.prose.as_str())),
                 VERSION,
                 body,
                 text.wall.0,

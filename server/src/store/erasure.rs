@@ -14,7 +14,7 @@ const QUICK_TO_SCRUB: i64 = 100 << 20;
 pub(super) async fn erase(connection: &mut AnyConnection, erased: &GameEvent) -> Result<()> {
     let author = erased.player.context("nobody was erased")?;
     for statement in [
-        "DELETE FROM notes WHERE contact IN (SELECT owner FROM contacts WHERE player = $1)",
+        "DELETE FROM outbox WHERE id < 0 AND contact IN (SELECT owner FROM contacts WHERE player = $1)",
         "DELETE FROM sign_ups WHERE id IN (SELECT owner FROM contacts WHERE address IN (SELECT address FROM contacts WHERE player = $1))",
         "DELETE FROM contacts WHERE owner <> 'duty' AND address IN (SELECT address FROM contacts WHERE player = $1)",
         "DELETE FROM outbox WHERE player = $1",
@@ -40,7 +40,7 @@ pub(super) async fn erase(connection: &mut AnyConnection, erased: &GameEvent) ->
     .execute(&mut *connection)
     .await?;
     let rows: Vec<(i64, i64, String)> =
-        sqlx::query_as("SELECT id, version, body FROM outbox WHERE body LIKE $1")
+        sqlx::query_as("SELECT id, version, body FROM outbox WHERE id > 0 AND body LIKE $1")
             .bind(&quoting)
             .fetch_all(&mut *connection)
             .await?;
@@ -62,9 +62,9 @@ impl Store {
             sqlx::query("UPDATE contacts SET address = 'purged:' || owner WHERE address LIKE '+%'")
                 .execute(&mut *transaction)
                 .await?;
-        if purged.rows_affected() > 0 {
-            sqlx::query("DELETE FROM sign_ups").execute(&mut *transaction).await?;
-            facts::write(&mut transaction, Fact::NeedsScrubbing, &true).await?;
+        let entries = sqlx::query("DELETE FROM sign_ups").execute(&mut *transaction).await?;
+        if purged.rows_affected() + entries.rows_affected() > 0 {
+facts::write(&mut transaction, Fact::NeedsScrubbing, &true).await?;
         }
         Ok(transaction.commit().await?)
     }
@@ -83,7 +83,7 @@ impl Store {
             false => (
                 "SELECT pg_database_size(current_database())",
                 &[
-                    "VACUUM FULL contacts, sign_ups, notes, needs, misunderstood, proposals, screen, inputs, events, outbox, records, checkpoint_records",
+                    "VACUUM FULL contacts, sign_ups, needs, misunderstood, proposals, screen, inputs, events, outbox, records, checkpoint_records",
                 ],
             ),
         };

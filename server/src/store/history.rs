@@ -25,7 +25,7 @@ pub(super) async fn event(
 }
 
 /// The player and the line, if the row is of a text.
-fn line_in(
+pub(super) fn line_in(
     (key, version, body, game): (String, i64, String, Option<i64>),
 ) -> Result<Option<(PlayerId, Line)>> {
     let Entry::Input(Input::Text { player, text, received }) = read_body(version, &body)? else {

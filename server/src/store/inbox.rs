@@ -9,6 +9,7 @@ use figurines_core::ids::{PlayerId, TextId};
 use figurines_core::time::WallTime;
 use sqlx::AnyConnection;
 
+use super::rows::{self, Cell, Rows, row};
 use super::{Act, Entry, Store, VERSION, player_column, player_from, read_body};
 
 /// Makes an input unique, so that storing it twice has one effect.
@@ -31,11 +32,16 @@ impl InputKey {
         Ok(Self(format!("sign-up:{:x}", crate::secrets::random_seed()?)))
     }
 
-    pub(super) fn fate_of(text: TextId) -> Self {
-        Self(format!("fate:{text}"))
+    /// For the report that a text has left, or that it never will.
+    pub(super) fn fate_of(text: TextId, has_left: bool) -> Self {
+        Self(format!("{}:{text}", if has_left { "left" } else { "lost" }))
     }
 
-    /// For what the engine does of its own accord.
+    pub fn thrift(at: WallTime) -> Self {
+        Self(format!("thrift:{}", at.0))
+    }
+
+/// For what the engine does of its own accord.
     pub(super) fn step(seq: i64, entry: &Entry) -> Self {
         match entry {
             Entry::Input(Input::Text { player, .. }) => Self::text(*player, &format!("step-{seq}")),
@@ -84,6 +90,14 @@ pub struct Pending {
     pub entry: Result<Entry>,
 }
 
+#[derive(Debug)]
+pub struct PhoneText {
+    pub from: crate::address::Address,
+    /// The gateway's id for it.
+    pub delivery: String,
+    pub text: String,
+}
+
 /// What the engine made of an input: the player whom it was about, or why it had no effect.
 pub type Verdict = Result<Option<PlayerId>, Rejection>;
 
@@ -91,6 +105,33 @@ impl Store {
     /// Returns once the input is on disk.
     pub async fn enqueue(&self, key: &InputKey, at: Arrival, input: Input) -> Result<()> {
         insert(&mut *self.writers.acquire().await?, key, at, input).await
+    }
+
+    /// Stores the texts that are from players, in one commit, and says which those were.
+    pub async fn enqueue_texts(&self, texts: Vec<PhoneText>, now: WallTime) -> Result<Vec<bool>> {
+        // Few sizes of statement, so that each is prepared only once.
+        let (size, mut reader) = (texts.len().next_power_of_two(), self.readers.acquire().await?);
+        let sql = format!(
+            "SELECT address, player FROM contacts WHERE is_proved = 1 AND address IN ({})",
+            rows::places(&reader, 0, size)
+        );
+        let addresses = texts.iter().map(|it| it.from.reveal()).cycle().take(size);
+        let query = addresses.fold(sqlx::query_as(sqlx::AssertSqlSafe(sql)), |query, address| query.bind(address));
+        let players: std::collections::HashMap<String, Option<i64>> = query.fetch_all(&mut *reader).await?.into_iter().collect();
+        drop(reader);
+        let (mut inputs, mut found) = (rows(), Vec::new());
+        for PhoneText { from, delivery, text } in texts {
+            let player = players.get(from.reveal()).copied().flatten().map(player_from).transpose()?;
+            found.push(player.is_some());
+            if let Some(player) = player {
+                let input = Input::Text { player, text, received: now };
+                inputs.push(row_of(&InputKey::text(player, &super::plain(&delivery)), Arrival::at(now), input)?);
+            }
+        }
+        let mut transaction = self.begin().await?;
+        inputs.insert(&mut transaction).await?;
+        transaction.commit().await?;
+        Ok(found)
     }
 
     /// The same for something that staff do, along with its line in the audit log.
@@ -144,16 +185,16 @@ pub(super) async fn insert(
     at: Arrival,
     input: impl Into<Entry>,
 ) -> Result<()> {
+    let mut inputs = rows();
+    inputs.push(row_of(key, at, input)?);
+    inputs.insert(connection).await
+}
+
+pub(super) fn rows() -> Rows<5> {
+    Rows::new("inputs (key, arrival, player, version, body)", "ON CONFLICT DO NOTHING")
+}
+
+pub(super) fn row_of(key: &InputKey, at: Arrival, input: impl Into<Entry>) -> Result<[Cell; 5]> {
     let input: Entry = input.into();
-    sqlx::query(
-        "INSERT INTO inputs (key, arrival, player, version, body) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
-    )
-    .bind(key.as_str())
-    .bind(at.0)
-    .bind(player_column(input.player()))
-    .bind(VERSION)
-    .bind(serde_json::to_string(&input)?)
-    .execute(connection)
-    .await?;
-    Ok(())
+    Ok(row![key.0.clone(), at.0, player_column(input.player()), VERSION, serde_json::to_string(&input)?])
 }

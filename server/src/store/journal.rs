@@ -1,8 +1,8 @@
 //! Every input in the order in which it was played, and the checkpoint to replay it from.
 
 use anyhow::Result;
-use figurines_core::game::{Culprit, Game, Input, Outcome, Rejection};
-use figurines_core::ids::{PlayerId, ReleaseId};
+use figurines_core::game::{Culprit, Game, GameEvent, Input, Outcome, Rejection};
+use figurines_core::ids::{EventId, PlayerId};
 use figurines_core::time::WallTime;
 use figurines_core::town::{self, Town};
 use serde::{Deserialize, Serialize};
@@ -45,36 +45,46 @@ impl Entry {
     }
 }
 
+/// One row of the journal.
+#[derive(Debug)]
+pub struct Played {
+    pub seq: i64,
+    pub at: WallTime,
+    pub entry: Entry,
+}
+
 impl Store {
     /// Plays the journal again from the checkpoint, and shows `observe` what each entry gave.
     pub async fn replay(&self, mut observe: impl FnMut(Outcome)) -> Result<Game> {
-        let (release, mut done): (i64, i64) =
-            sqlx::query_as("SELECT release, last_input FROM checkpoint")
-                .fetch_one(&self.readers)
-                .await?;
-        let records = "SELECT kind, id, version, body FROM checkpoint_records";
-        let mut game = self.restore(ReleaseId(release.try_into()?), records).await?;
+        let super::Running { mut game, mut progress } = self.load_checkpoint().await?;
         loop {
-            let rows: Vec<(i64, i64, i64, String, Option<String>)> = sqlx::query_as(
-                "SELECT seq, played_at, version, body, fault FROM inputs WHERE seq > $1 ORDER BY seq LIMIT $2",
-            )
-            .bind(done)
-            .bind(PAGE)
-            .fetch_all(&self.readers)
-            .await?;
-            if rows.is_empty() {
-                return Ok(game);
-            }
-            for (seq, at, version, body, fault) in rows {
-                let entry = match (read_body(version, &body), fault) {
-                    (Ok(entry @ Entry::Input(Input::SetAside(_))), _) => entry,
-                    (_, Some(_)) => Entry::Input(Input::SetAside(Culprit::Input)),
-                    (entry, None) => entry?,
-                };
-                observe(entry.play(&mut game, WallTime(at), Game::step));
-                done = seq;
-            }
+            let page = self.journal(progress.last_input).await?;
+            let Some(last) = page.last() else { return Ok(game) };
+            progress.last_input = last.seq;
+            page.iter().for_each(|it| observe(it.entry.play(&mut game, it.at, Game::step)));
         }
+    }
+
+    /// The next page of entries. Before the checkpoint, erasure may have left gaps.
+    pub async fn journal(&self, after: i64) -> Result<Vec<Played>> {
+        let query = sqlx::query_as("SELECT seq, played_at, version, body, fault FROM inputs WHERE seq > $1 ORDER BY seq LIMIT $2");
+        let rows: Vec<(i64, i64, i64, String, Option<String>)> = query.bind(after).bind(PAGE).fetch_all(&self.readers).await?;
+        let played = rows.into_iter().map(|(seq, at, version, body, fault)| {
+            let entry = match (read_body(version, &body), fault) {
+                (Ok(entry @ Entry::Input(Input::SetAside(_))), _) => entry,
+                (_, Some(_)) => Entry::Input(Input::SetAside(Culprit::Input)),
+                (entry, None) => entry?,
+            };
+            Ok(Played { seq, at: WallTime(at), entry })
+        });
+        played.collect()
+    }
+
+    /// The stored events that have these ids, and the inputs that caused them.
+    pub async fn events_between(&self, first: EventId, last: EventId) -> Result<Vec<(i64, GameEvent)>> {
+        let query = sqlx::query_as("SELECT input, version, body FROM events WHERE id >= $1 AND id <= $2 ORDER BY id");
+        let rows: Vec<(i64, i64, String)> = query.bind(i64::try_from(first.0)?).bind(i64::try_from(last.0)?).fetch_all(&self.readers).await?;
+        rows.iter().map(|(input, version, body)| Ok((*input, read_body(*version, body)?))).collect()
     }
 }
 

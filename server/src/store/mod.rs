@@ -2,6 +2,7 @@
 
 mod accounts;
 mod audit;
+mod backup;
 mod codes;
 mod commit;
 mod contacts;
@@ -11,7 +12,9 @@ mod facts;
 mod history;
 mod inbox;
 mod journal;
+mod lease;
 mod needs;
+mod opt_outs;
 mod outbox;
 mod passes;
 mod proposals;
@@ -19,6 +22,7 @@ mod rows;
 mod run;
 mod screen;
 mod sign_ups;
+mod traffic;
 
 use std::path::Path;
 use std::time::Duration;
@@ -30,10 +34,11 @@ pub use contacts::Owner;
 pub use facts::Fact;
 use figurines_core::game::STATE_VERSION;
 use figurines_core::ids::PlayerId;
-pub use inbox::{Arrival, InputKey, Pending, Verdict};
-pub use journal::Entry;
+pub use inbox::{Arrival, InputKey, PhoneText, Pending, Verdict};
+pub use journal::{Entry, Played};
+pub use lease::Holder;
 pub use needs::{Claimant, Taken, Topic};
-pub use outbox::Fate;
+pub use outbox::{Fate, Letter, Reference, Settlement, Ticket};
 pub use passes::{PassKind, Session};
 pub use run::{Progress, Running};
 use serde::de::DeserializeOwned;
@@ -48,6 +53,8 @@ const MIGRATIONS: [(&str, &str); 1] =
 
 const SQLITE_PRAGMAS: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; \
                               PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;";
+/// A server that freezes in a transaction must not keep the others out.
+const POSTGRES_SETTINGS: &str = "SET idle_in_transaction_session_timeout = 5000";
 const READERS: u32 = 4;
 const CONNECT_WITHIN: Duration = Duration::from_secs(10);
 
@@ -97,10 +104,8 @@ impl Store {
             let options =
                 options.test_before_acquire(!is_sqlite).after_connect(move |connection, _| {
                     Box::pin(async move {
-                        if is_sqlite {
-                            connection.execute(SQLITE_PRAGMAS).await?;
-                        }
-                        Ok(())
+                        connection.execute(if is_sqlite { SQLITE_PRAGMAS } else { POSTGRES_SETTINGS }).await?;
+Ok(())
                     })
                 });
             options.connect(url)
@@ -120,6 +125,21 @@ impl Store {
     /// For reading what no method here covers.
     pub fn pool(&self) -> &AnyPool {
         &self.readers
+    }
+
+    /// Whether other servers may be using the same run.
+    pub fn is_shared(&self) -> bool {
+        !self.is_sqlite
+    }
+
+    /// For reading several tables as they stood at one moment.
+    async fn snapshot(&self) -> Result<Transaction<'static, Any>> {
+        let begin = match self.is_sqlite {
+            true => "BEGIN",
+            // It locks nothing, so it may take its time.
+            false => "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 600000",
+        };
+        Ok(self.readers.begin_with(begin).await?)
     }
 
     async fn begin(&self) -> Result<Transaction<'static, Any>> {

@@ -93,18 +93,12 @@ async fn tell_duty(
     player: PlayerId,
     report: &GameEvent,
 ) -> Result<()> {
-    sqlx::query(
-        "INSERT INTO notes (id, contact, at, text, status) SELECT $1, owner, $2, $3, 'queued' FROM contacts
-         WHERE owner = $4 AND NOT EXISTS (SELECT 1 FROM needs WHERE kind = 'report' AND player = $5)",
-    )
-    .bind(format!("report-{}", report.id))
-    .bind(report.wall.0)
-    .bind(format!("Figurines: player {player} has sent a report. Please open the console."))
-    .bind(ON_DUTY)
-    .bind(i64::from(player.0))
-    .execute(connection)
-    .await?;
-    Ok(())
+    let query = sqlx::query("SELECT 1 FROM contacts WHERE owner = $1 AND NOT EXISTS (SELECT 1 FROM needs WHERE kind = 'report' AND player = $2)");
+    if query.bind(ON_DUTY).bind(i64::from(player.0)).fetch_optional(&mut *connection).await?.is_some() {
+        let text = format!("Figurines: player {player} has sent a report. Please open the console.");
+        super::outbox::note(connection, ON_DUTY, figurines_core::narrator::TextKind::Safety, &text, report.wall).await?;
+    }
+Ok(())
 }
 
 impl Store {

@@ -1,88 +1,251 @@
-//! Texts that the game has written, and what became of them.
+//! Texts that wait to leave, and what became of them.
 
-use anyhow::Result;
-use figurines_core::api::word_for;
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use figurines_core::api::play::Channel;
+use figurines_core::api::{Delivery, from_word, word_for};
 use figurines_core::game::{Alert, Input};
-
-use figurines_core::narrator::OutgoingText;
+use figurines_core::ids::PlayerId;
+use figurines_core::narrator::{OutgoingText, TextKind};
+use figurines_core::sms;
 use figurines_core::time::WallTime;
+use sqlx::{AnyConnection, AssertSqlSafe};
 
-use super::rows::row;
-use super::{Arrival, InputKey, Store, inbox, needs, read_body};
+use super::rows::{listed, row};
+use super::{Arrival, Fenced, InputKey, Store, VERSION, inbox, needs, plain, player_from, read_body};
+use crate::address::Address;
+
+/// How a gateway names a text. The time is in it because a restored run uses ids again.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Reference {
+    pub id: i64,
+    pub at: WallTime,
+}
+
+impl Reference {
+    pub fn read(reference: &str) -> Option<Self> {
+        let (id, at) = reference.split_once('_')?;
+        Some(Self { id: id.parse().ok()?, at: WallTime(at.parse().ok()?) })
+    }
+}
+
+impl std::fmt::Display for Reference {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}_{}", self.id, self.at.0)
+    }
+}
+
+/// As much of a text as a queue needs.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Ticket {
+    pub id: i64,
+    pub player: Option<PlayerId>,
+    pub kind: TextKind,
+    pub segments: u32,
+}
+
+/// A text and its reader, as they are at the moment of sending.
+#[derive(Debug, Clone)]
+pub struct Letter {
+    pub ticket: Ticket,
+    pub at: WallTime,
+    pub words: String,
+    /// None for a note.
+    text: Option<OutgoingText>,
+    pub status: Delivery,
+    /// Those that may have gone through, and the time of the last.
+    pub attempts: u32,
+    pub attempted_at: WallTime,
+    pub to: Option<Address>,
+    pub channel: Option<Channel>,
+    pub is_stopped: bool,
+}
+
+impl Letter {
+    pub fn reference(&self) -> Reference {
+        Reference { id: self.ticket.id, at: self.at }
+    }
+}
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Fate {
+    Sent,
+    /// It may have gone, and will not be tried again.
+    Unconfirmed,
+    Shown,
     Delivered,
-    /// It went stale before it could leave.
-    Expired,
+    Stale,
+    Withheld(&'static str),
     Failed(String),
 }
 
+impl Fate {
+    fn columns(&self) -> (Delivery, Option<String>) {
+        match self {
+            Self::Sent => (Delivery::Sent, None),
+            Self::Unconfirmed => (Delivery::Sent, Some("the gateway never confirmed it".into())),
+            Self::Shown => (Delivery::Shown, None),
+            Self::Delivered => (Delivery::Delivered, None),
+            Self::Stale => (Delivery::Expired, None),
+            Self::Withheld(why) => (Delivery::Expired, Some((*why).into())),
+            Self::Failed(why) => (Delivery::Failed, Some(plain(why).chars().take(300).collect())),
+        }
+    }
+}
+
+/// What the sender stores in one transaction.
+#[derive(Debug, Default)]
+pub struct Settlement {
+    pub fates: Vec<(Letter, Fate)>,
+    /// About to be tried.
+    pub attempts: Vec<Ticket>,
+    /// Tried, and known not to have gone.
+    pub retractions: Vec<Ticket>,
+}
+
 impl Store {
-    /// The oldest texts that have yet to leave.
-    pub async fn queued(&self, limit: u32) -> Result<Vec<OutgoingText>> {
-        let rows: Vec<(i64, String)> = sqlx::query_as(
-            "SELECT version, body FROM outbox WHERE status = 'queued' ORDER BY id LIMIT $1",
-        )
-        .bind(i64::from(limit))
-        .fetch_all(&self.readers)
-        .await?;
-        rows.iter().map(|(version, body)| read_body(*version, body)).collect()
+    /// Texts that have yet to leave, with ids between these two, in order.
+    pub async fn unsent(&self, after: i64, before: i64, limit: u32) -> Result<Vec<Ticket>> {
+        let query = sqlx::query_as(
+            "SELECT id, player, kind, segments FROM outbox WHERE status IN ('queued', 'sending') AND id > $1 AND id < $2 ORDER BY id LIMIT $3",
+        );
+        let rows = query.bind(after).bind(before).bind(i64::from(limit)).fetch_all(&self.readers).await?;
+        rows.into_iter().map(ticket).collect()
     }
 
-    /// Records each text's fate and, in the same transaction, whatever the game must hear of it.
-    pub async fn settle(&self, fates: Vec<(OutgoingText, Fate)>, now: WallTime) -> Result<()> {
-        let mut transaction = self.begin().await?;
-        for (OutgoingText { id, player, asks, receipt, .. }, fate) in fates {
-            let reason = if let Fate::Failed(reason) = &fate { Some(reason.clone()) } else { None };
-            let (status, report) = match fate {
-                Fate::Failed(reason) => {
-                    let (mut need, id) = (needs::rows(), i64::try_from(id.0)?);
-                    need.push(row![
-                        word_for(Alert::FailedDelivery),
-                        i64::from(player.0),
-                        id,
-                        now.0,
-                        reason,
-                        "[]".to_owned()
-                    ]);
-                    need.insert(&mut transaction).await?;
-                    ("failed", Some(Input::TextExpired { player, receipt, asked: None }))
-                }
-                Fate::Delivered => {
-                    ("delivered", asks.map(|dilemma| Input::DilemmaSent { player, dilemma }))
-                }
-                Fate::Expired => {
-                    ("expired", Some(Input::TextExpired { player, receipt, asked: asks }))
-                }
-            };
-            sqlx::query("UPDATE outbox SET status = $1, settled_at = $2, reason = $3 WHERE id = $4 AND status = 'queued'").bind(status).bind(now.0).bind(reason)
-                .bind(i64::try_from(id.0)?)
-                .execute(&mut *transaction)
-                .await?;
-            if let Some(report) = report {
-                inbox::insert(&mut transaction, &InputKey::fate_of(id), Arrival::at(now), report)
-                    .await?;
-            }
+    /// Any that have been erased are left out.
+    pub async fn letters(&self, ids: impl IntoIterator<Item = i64>) -> Result<Vec<Letter>> {
+        let ids = listed(ids);
+        if ids.is_empty() {
+            return Ok(Vec::new());
         }
+        letters(&mut *self.readers.acquire().await?, &ids).await
+    }
+
+    /// Only the leader's settlement is taken, so a server that has been replaced sends nothing new.
+    pub async fn settle(&self, fence: i64, settlement: &Settlement, now: WallTime) -> Result<()> {
+        let Settlement { fates, attempts, retractions } = settlement;
+        if fates.is_empty() && attempts.is_empty() && retractions.is_empty() {
+            return Ok(());
+        }
+        let cost = |tickets: &[Ticket]| tickets.iter().map(|it| i64::from(it.segments)).sum::<i64>();
+        let mut transaction = self.begin().await?;
+        let query = sqlx::query("UPDATE run SET spent = spent + $1 WHERE fence = $2").bind(cost(attempts) - cost(retractions)).bind(fence);
+        ensure!(query.execute(&mut *transaction).await?.rows_affected() == 1, Fenced);
+        for Ticket { id, .. } in retractions {
+            sqlx::query("UPDATE outbox SET attempts = attempts - 1 WHERE id = $1 AND attempts > 0").bind(id).execute(&mut *transaction).await?;
+        }
+        for Ticket { id, .. } in attempts {
+            let query = sqlx::query("UPDATE outbox SET status = 'sending', attempts = attempts + 1, attempted_at = $1 WHERE id = $2 AND status IN ('queued', 'sending')");
+            query.bind(now.0).bind(id).execute(&mut *transaction).await?;
+        }
+        write_fates(&mut transaction, fates, now).await?;
         Ok(transaction.commit().await?)
     }
 
-    pub async fn count_queued(&self) -> Result<u64> {
-        let count: i64 = sqlx::query_scalar("SELECT COUNT(*) FROM outbox WHERE status = 'queued'")
-            .fetch_one(&self.readers)
-            .await?;
-        Ok(count.unsigned_abs())
-    }
-
-    pub async fn deliver_notes(&self) -> Result<()> {
-        let queued = sqlx::query("SELECT id FROM notes WHERE status = 'queued'")
-            .fetch_optional(&self.readers);
-        if queued.await?.is_some() {
-            sqlx::query("UPDATE notes SET status = 'delivered' WHERE status = 'queued'")
-                .execute(&self.writers)
-                .await?;
+    /// Takes a gateway's word for what became of a text, and gives that text if it is this run's.
+    pub async fn report(&self, reference: Reference, fate: Fate, now: WallTime) -> Result<Option<Letter>> {
+        let letter = self.letters([reference.id]).await?.pop().filter(|it| it.at == reference.at);
+        if let Some(letter) = letter.clone().filter(|it| it.status < fate.columns().0) {
+            let mut transaction = self.begin().await?;
+            write_fates(&mut transaction, &[(letter, fate)], now).await?;
+            transaction.commit().await?;
         }
-        Ok(())
+        Ok(letter)
     }
+}
+
+/// Moves each status forwards, never back, and has the game told what it must know.
+async fn write_fates(connection: &mut AnyConnection, fates: &[(Letter, Fate)], now: WallTime) -> Result<()> {
+    use Delivery::{Expired, Failed, Queued, Sending, Sent, Shown};
+    let mut groups = BTreeMap::<_, BTreeMap<_, _>>::new();
+    for (letter, fate) in fates {
+        groups.entry(fate.columns()).or_default().insert(letter.ticket.id, (letter, fate));
+    }
+    let (mut inputs, mut needs) = (inbox::rows(), needs::rows());
+    for ((status, reason), letters) in groups {
+        let earlier = [Queued, Sending, Sent, Shown, Expired, Failed].into_iter().filter(|&it| it < status);
+        let sql = format!(
+            "UPDATE outbox SET status = $1, reason = $2 WHERE id IN ({}) AND status IN ('{}') RETURNING id",
+            listed(letters.keys().copied()),
+            Vec::from_iter(earlier.map(word_for)).join("','"),
+        );
+        let query = sqlx::query_scalar(AssertSqlSafe(sql)).persistent(false).bind(word_for(status)).bind(&reason);
+        let moved: Vec<i64> = query.fetch_all(&mut *connection).await?;
+        for (letter, fate) in moved.iter().filter_map(|id| letters.get(id)) {
+            let Some(OutgoingText { id, player, asks, receipt, .. }) = &letter.text else { continue };
+            let (player, has_left) = (*player, !matches!(status, Expired | Failed));
+            if status == Failed {
+                needs.push(row![word_for(Alert::FailedDelivery), i64::from(player.0), letter.ticket.id, now.0, reason.clone(), "[]".to_owned()]);
+            }
+            // Only a dilemma that went stale is asked again: any other would be held back again.
+            let asked = || asks.clone().filter(|_| **fate == Fate::Stale);
+            let report = match has_left {
+                true => asks.clone().map(|dilemma| Input::DilemmaSent { player, dilemma }),
+                false => Some(Input::TextExpired { player, receipt: receipt.clone(), asked: asked() }),
+            };
+            if let Some(report) = report {
+                inputs.push(inbox::row_of(&InputKey::fate_of(*id, has_left), Arrival::at(now), report)?);
+            }
+        }
+    }
+    needs.insert(connection).await?;
+    inputs.insert(connection).await
+}
+
+fn ticket((id, player, kind, segments): (i64, Option<i64>, String, i64)) -> Result<Ticket> {
+    Ok(Ticket { id, player: player.map(player_from).transpose()?, kind: from_word(&kind)?, segments: segments.try_into()? })
+}
+
+async fn letters(connection: &mut AnyConnection, ids: &str) -> Result<Vec<Letter>> {
+    use sqlx::Row;
+    let sql = format!(
+        "SELECT id, outbox.player, kind, segments, version, body, at, status, attempts, attempted_at,
+                COALESCE(theirs.address, named.address), theirs.channel, COALESCE(theirs.is_stopped, named.is_stopped)
+         FROM outbox LEFT JOIN contacts theirs ON theirs.player = outbox.player LEFT JOIN contacts named ON named.owner = contact
+         WHERE id IN ({ids}) ORDER BY id"
+    );
+    let rows = sqlx::query(AssertSqlSafe(sql)).persistent(false).fetch_all(connection).await?;
+    let letters = rows.iter().map(|row| {
+        let ticket = ticket((row.try_get(0)?, row.try_get(1)?, row.try_get(2)?, row.try_get(3)?))?;
+        let (words, text) = read_text(ticket.id, row.try_get(4)?, row.try_get(5)?)?;
+        Ok(Letter {
+            ticket,
+            words,
+            text,
+            at: WallTime(row.try_get(6)?),
+            status: from_word(row.try_get(7)?)?,
+            attempts: row.try_get::<i64, _>(8)?.try_into()?,
+            attempted_at: WallTime(row.try_get::<Option<i64>, _>(9)?.unwrap_or(0)),
+            to: row.try_get::<Option<String>, _>(10)?.map(Address::stored),
+            channel: row.try_get::<Option<String>, _>(11)?.as_deref().map(from_word).transpose()?,
+            is_stopped: row.try_get::<Option<i64>, _>(12)? == Some(1),
+        })
+    });
+    letters.collect()
+}
+
+/// A row's words and, unless it is a note, the game's text.
+pub(super) fn read_text(id: i64, version: i64, body: &str) -> Result<(String, Option<OutgoingText>)> {
+    if id < 0 {
+        return Ok((read_body(version, body)?, None));
+    }
+    let text: OutgoingText = read_body(version, body)?;
+    Ok((text.prose.as_str().to_owned(), Some(text)))
+}
+
+/// Queues a text that the game never sees.
+pub(super) async fn note(connection: &mut AnyConnection, owner: &str, kind: TextKind, words: &str, now: WallTime) -> Result<()> {
+    sqlx::query("INSERT INTO outbox (id, contact, kind, segments, version, body, at, status) VALUES ($1, $2, $3, $4, $5, $6, $7, 'queued')")
+        .bind(-1 - i64::try_from(crate::secrets::random_seed()? >> 12)?)
+        .bind(owner)
+        .bind(word_for(kind))
+        .bind(i64::from(sms::segments(words)))
+        .bind(VERSION)
+        .bind(serde_json::to_string(words)?)
+        .bind(now.0)
+        .execute(connection)
+        .await?;
+    Ok(())
 }

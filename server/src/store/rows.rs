@@ -28,32 +28,45 @@ impl<const COLUMNS: usize> Rows<COLUMNS> {
     }
 
     pub async fn insert(self, connection: &mut AnyConnection) -> Result<()> {
-        // SQLite looks numbered places up one by one.
-        let is_numbered = connection.backend_name() != "SQLite";
-        let place = |at: usize| if is_numbered { format!("${}", at + 1) } else { "?".to_owned() };
-        let mut rows = self.rows.into_iter();
-        for size in CHUNKS {
-            if rows.len() < size {
-                continue;
-            }
-            let row = |row: usize| {
-                Vec::from_iter((row * COLUMNS..(row + 1) * COLUMNS).map(place)).join(",")
-            };
-            let values = Vec::from_iter((0..size).map(row)).join("),(");
-            let sql = format!("INSERT INTO {} VALUES ({values}) {}", self.into, self.tail);
-            while rows.len() >= size {
-                let mut query = sqlx::query(AssertSqlSafe(sql.as_str()));
-                for cell in rows.by_ref().take(size).flatten() {
-                    query = match cell {
-                        Cell::Number(number) => query.bind(number),
-                        Cell::Text(text) => query.bind(text),
-                    };
-                }
-                query.execute(&mut *connection).await?;
-            }
-        }
-        Ok(())
+        insert(connection, self.into, self.tail, COLUMNS, self.rows.into_flattened()).await
     }
+}
+
+/// `cells` holds one row after another.
+pub async fn insert(connection: &mut AnyConnection, into: &str, tail: &str, columns: usize, cells: Vec<Cell>) -> Result<()> {
+    let mut cells = cells.into_iter();
+    for size in CHUNKS {
+        if cells.len() < size * columns {
+            continue;
+        }
+        let values = Vec::from_iter((0..size).map(|row| places(connection, row * columns, columns))).join("),(");
+        let sql = format!("INSERT INTO {into} VALUES ({values}) {tail}");
+        while cells.len() >= size * columns {
+            let mut query = sqlx::query(AssertSqlSafe(sql.as_str()));
+            for cell in cells.by_ref().take(size * columns) {
+                query = match cell {
+                    Cell::Number(number) => query.bind(number),
+                    Cell::Text(text) => query.bind(text),
+                };
+            }
+            query.execute(&mut *connection).await?;
+        }
+    }
+    Ok(())
+}
+
+/// The places for `count` values, after those for `before` others.
+pub fn places(connection: &AnyConnection, before: usize, count: usize) -> String {
+    // SQLite looks numbered places up one by one.
+    match connection.backend_name() {
+        "SQLite" => vec!["?"; count].join(","),
+        _ => Vec::from_iter((1..=count).map(|nth| format!("${}", before + nth))).join(","),
+    }
+}
+
+/// For `IN (…)`.
+pub fn listed(ids: impl IntoIterator<Item = i64>) -> String {
+    Vec::from_iter(ids.into_iter().map(|id| id.to_string())).join(",")
 }
 
 impl From<i64> for Cell {

@@ -8,7 +8,7 @@ use figurines_core::ids::ReleaseId;
 use figurines_core::time::WallTime;
 use figurines_core::town::{self, Release, SourceFile};
 
-use super::{Store, commit, journal};
+use super::{Holder, Store, commit, journal};
 use crate::towns::{self, BASES};
 
 /// How far an engine has come.
@@ -55,17 +55,11 @@ impl Store {
     }
 
     /// Makes the caller the run's one writer. Any earlier engine's next commit fails.
-    pub async fn take_over(&self) -> Result<Running> {
+    pub async fn take_over(&self, holder: &Holder) -> Result<Running> {
         // Data that cannot be read is left untouched.
         let mut running = self.load().await?;
-        let mut transaction = self.begin().await?;
-        let (fence, last_input): (i64, i64) =
-            sqlx::query_as("UPDATE run SET fence = fence + 1 RETURNING fence, last_input")
-                .fetch_one(&mut *transaction)
-                .await?;
-        journal::checkpoint_if_upgraded(&mut transaction).await?;
-        transaction.commit().await?;
-        if last_input != running.progress.last_input {
+        let (fence, last_input) = self.raise_fence(holder, "TRUE").await?.context("there is no run")?;
+if last_input != running.progress.last_input {
             running = self.load().await?;
         }
         running.progress.fence = fence;
@@ -74,25 +68,26 @@ impl Store {
 
     /// The game as of the last commit.
     pub async fn load(&self) -> Result<Running> {
-        let (fence, release, last_input, alive_at): (i64, i64, i64, i64) =
-            sqlx::query_as("SELECT fence, release, last_input, alive_at FROM run")
-                .fetch_one(&self.readers)
-                .await?;
-        let progress = Progress {
-            fence,
-            release: ReleaseId(release.try_into()?),
-            last_input,
-            alive_at: WallTime(alive_at),
-        };
-        let game =
-            self.restore(progress.release, "SELECT kind, id, version, body FROM records").await?;
-        Ok(Running { game, progress })
+        self.read_state("SELECT fence, release, last_input, alive_at FROM run", "SELECT kind, id, version, body FROM records").await
     }
 
-    pub(super) async fn restore(&self, release: ReleaseId, records: &'static str) -> Result<Game> {
-        let rows: Vec<(String, i64, i64, String)> =
-            sqlx::query_as(records).fetch_all(&self.readers).await?;
-        let records = rows.into_iter().map(|(kind, id, version, body)| {
+    /// The game from which the journal can be replayed.
+    pub async fn load_checkpoint(&self) -> Result<Running> {
+        let progress = "SELECT fence, checkpoint.release, checkpoint.last_input, alive_at FROM checkpoint, run";
+        self.read_state(progress, "SELECT kind, id, version, body FROM checkpoint_records").await
+    }
+
+    pub async fn alive_at(&self) -> Result<Option<WallTime>> {
+        Ok(sqlx::query_scalar("SELECT alive_at FROM run").fetch_optional(&self.readers).await?.map(WallTime))
+    }
+
+    async fn read_state(&self, progress: &'static str, records: &'static str) -> Result<Running> {
+        let mut snapshot = self.snapshot().await?;
+        let (fence, release, last_input, alive_at): (i64, i64, i64, i64) = sqlx::query_as(progress).fetch_one(&mut *snapshot).await?;
+        let progress = Progress { fence, release: ReleaseId(release.try_into()?), last_input, alive_at: WallTime(alive_at) };
+        let rows: Vec<(String, i64, i64, String)> = sqlx::query_as(records).fetch_all(&mut *snapshot).await?;
+        snapshot.commit().await?;
+let records = rows.into_iter().map(|(kind, id, version, body)| {
             let known = RecordKind::ALL.into_iter().find(|known| known.name() == kind);
             let kind = known.with_context(|| {
                 format!("a `{kind}` record was stored by a newer Figurines; upgrade")
@@ -100,7 +95,7 @@ impl Store {
             Ok(Record { kind, id: id.try_into()?, version: version.try_into()?, body: Some(body) })
         });
         let records = records.collect::<Result<Vec<Record>>>()?;
-        Ok(Game::restore(self.release(release).await?, records)?)
+        Ok(Running { game: Game::restore(self.release(progress.release).await?, records)?, progress })
     }
 
     pub async fn release(&self, id: ReleaseId) -> Result<Arc<Release>> {

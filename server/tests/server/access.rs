@@ -11,7 +11,8 @@ const EVERYONE: &str = "nobody admin operator author projector spectator kiosk p
 const ROUTES: &[(&str, &str)] = &[
     (
         EVERYONE,
-        "GET /healthz, GET openapi.json, GET town, GET live, GET session, POST session, POST session/end, \
+        "GET /healthz, GET /readyz, GET /metrics, POST /sms/twilio, GET /sms/kannel, POST /sms/android, \
+         GET openapi.json, GET town, GET live, GET session, POST session, POST session/end, \
          POST invitation, POST invitation/accept, GET /enter/{token}, GET /card/{key}, POST sign-ups/progress, \
          GET /, GET /map.svg, GET phrases, POST play/code, POST play/session, GET /play/enter/{token}, GET /keepsake/{token}",
     ),
@@ -34,7 +35,7 @@ const ROUTES: &[(&str, &str)] = &[
     (
         "admin",
         "GET accounts, POST accounts, POST accounts/reset, POST accounts/disable, GET audit, GET export/{file}, \
-         POST player/number/reveal, POST simulator",
+         POST player/number/reveal, POST simulator, GET traffic, POST traffic/script",
     ),
     (
         "player",

@@ -53,11 +53,10 @@ async fn one_operator_answers_a_request_once(database: Database) {
     let store = database.open().await.unwrap();
     let mut cursor = 0;
     let (text, _) = store.next_texts_out(&mut cursor).await.unwrap().remove(0);
-    store
-        .settle(vec![(text, Fate::Failed("a landline".into()))], figurines::host::system_clock()())
-        .await
-        .unwrap();
-    let today = venue.operator.get("/today");
+    let reference = figurines::store::Reference { id: text.id.0 as i64, at: text.wall };
+    crate::database::execute(&store, "UPDATE outbox SET status = 'sent' WHERE id = 1").await;
+    store.report(reference, Fate::Failed("a landline".into()), text.wall).await.unwrap();
+let today = venue.operator.get("/today");
     let kinds = Vec::from_iter(
         today["needs"].as_array().unwrap().iter().map(|it| it["kind"].as_str().unwrap()),
     );
@@ -65,7 +64,7 @@ async fn one_operator_answers_a_request_once(database: Database) {
         (kinds, &today["duty"]),
         (vec!["report", "not_understood", "failed_delivery", "flagged"], &json!("453"))
     );
-    assert_eq!(strings(&store, "SELECT contact FROM notes").await, ["duty"]);
+    assert_eq!(strings(&store, "SELECT contact FROM outbox WHERE id < 0").await, ["duty"]);
     venue.operator.ok("/proposals", json!({ "text": "xyzzy" }));
     assert_eq!(
         venue.operator.get("/statistics")["misunderstood"],

@@ -65,7 +65,7 @@ impl Run {
         )
         .await
         .unwrap();
-        tokio::spawn(outbox::deliver(host.clone(), Span::hours(1)));
+        tokio::spawn(outbox::deliver(host.clone()));
         Self { host, time, engine: tokio::spawn(engine.with_rules(rules).run()) }
     }
 
@@ -328,7 +328,7 @@ async fn a_changed_town_is_published_and_replayed(database: Database) {
 async fn data_from_a_newer_version_is_refused(database: Database) {
     let store = Run::start(&database).await.stop().await;
     execute(&store, "UPDATE records SET version = 2 WHERE kind = 'world'").await;
-    assert!(store.take_over().await.unwrap_err().to_string().contains("newer Figurines"));
+    assert!(store.take_over(&Default::default()).await.unwrap_err().to_string().contains("newer Figurines"));
     assert_eq!(strings(&store, "SELECT CAST(fence AS TEXT) FROM run").await, ["1"]);
     execute(&store, "UPDATE _sqlx_migrations SET version = 99").await;
     assert!(format!("{:#}", database.open().await.unwrap_err()).contains("newer Figurines"));
@@ -339,7 +339,7 @@ async fn an_upgrade_starts_a_new_checkpoint(database: Database) {
     run.join("Ada").await;
     let store = run.stop().await;
     execute(&store, "UPDATE checkpoint SET program = '0.0.1'").await;
-    let stored = store.take_over().await.unwrap().game;
+    let stored = store.take_over(&Default::default()).await.unwrap().game;
     let mut steps = 0;
     assert!(store.replay(|_| steps += 1).await.unwrap() == stored);
     assert_eq!(steps, 0);

@@ -37,7 +37,7 @@ async fn a_code_signs_in_once_and_the_form_tells_and_costs_little(database: Data
     );
 
     // Over a month, a stranger can have six sent, and has five tries at each within ten minutes.
-    let (player, start) = (figurines_core::ids::PlayerId(1), figurines::host::system_clock()());
+    let (player, start) = (figurines_core::ids::PlayerId(1), figurines::clock::machine_time());
     let after = |minutes| start + figurines_core::time::Span::minutes(minutes);
     for hour in 1..720 {
         store.send_code(player, "123456", "a code", after(60 * hour)).await.unwrap();

@@ -143,6 +143,20 @@ impl Game {
         self.announce(Happening::Resumed { since });
     }
 
+    /// What was about to be told may have been told since the backup, so it is given up.
+    pub(in crate::game) fn close_as_restored(&mut self, now: WallTime) {
+        let since = self.now();
+        if !matches!(self.phase(), Phase::Ended { .. }) {
+            self.world.clock.stop(since, self.calendar.opening_from(now).first().map(|it| it.opens));
+        }
+        self.world.round = None;
+        for player in self.index.timers.awaiting_texts() {
+            narrator::give_up_pending(self, player);
+        }
+        self.world.now = now;
+        self.announce(Happening::Resumed { since });
+    }
+
     pub(super) fn start_round(&mut self, kind: RoundKind) {
         self.world.round = Some(Round { kind, cursor: PlayerId(0) });
     }

@@ -58,12 +58,14 @@ pub fn view(visit: Visit) -> AnyView {
             .into_any(),
             Progress::Approved(placement) => {
                 let label = placement.at.as_ref().map(|at| desk.town.label(at).to_owned()).unwrap_or_default();
+                // A card signs its player in, so it must not be left open on a kiosk. The desk prints it.
+                let card = (!desk.is_kiosk).then(|| view! { <a class="button" href=format!("/card/{}", key.as_str()) target="_blank">"Your card"</a> });
                 let here = ring(placement.at.and_then(|at| desk.town.map.footprint(&at)));
                 view! {
                     <h2 dir="auto">{format!("Welcome, {}", placement.nickname)}</h2>
                     <p>{format!("You are figurine number {}, and you start here: {label}. Your first text comes once the town is open.", placement.player)}</p>
                     <TownMap town=desk.town label=format!("A map, with a ring round {label}")>{here}</TownMap>
-                    <div class="buttons"><a class="button" href=format!("/card/{}", key.as_str()) target="_blank">"Your card"</a>{next()}</div>
+                    <div class="buttons">{card}{next()}</div>
                 }
                 .into_any()
             }

@@ -14,6 +14,7 @@ mod screen;
 mod sign_in;
 mod story;
 mod today;
+mod traffic;
 mod write;
 
 use figurines_core::api::accounts::{Account, GetSession, GetVenue, SignOut, Venue};
@@ -53,6 +54,7 @@ fn main() {
                         <Route path=path!("write") view=write::page />
                         <Route path=path!("pacing") view=pacing::page />
                         <Route path=path!("figures") view=figures::page />
+                        <Route path=path!("traffic") view=traffic::page />
                         <Route path=path!("staff") view=people::page />
                     </ParentRoute>
                 </Routes>
@@ -99,9 +101,9 @@ fn frame(venue: Memo<Venue>, account: &Account) -> AnyView {
         ("/write", "Write"),
         ("/pacing", "Pacing"),
         ("/figures", "Figures"),
-        ("/staff", "Staff"),
+        ("/traffic", "Traffic"), ("/staff", "Staff"),
     ];
-    let links = pages.into_iter().filter(|(path, _)| is_admin || *path != "/staff");
+    let links = pages.into_iter().filter(|(path, _)| is_admin || !["/staff", "/traffic"].contains(path));
     let links = links.map(
         |(path, name)| view! { <A href=format!("/operate{path}") exact=path.is_empty()>{name}</A> },
     );
@@ -151,8 +153,11 @@ fn Heading(
     view! { <header class="heading"><h1 dir="auto">{title}</h1>{children.map(|children| children())}</header> }
 }
 
+/// Gives a part of the address, by its name.
+type Parts<'a> = dyn Fn(&str) -> String + 'a;
+
 /// Makes a page anew whenever the parts of its address change.
-fn addressed(page: fn(&dyn Fn(&str) -> String) -> Option<AnyView>) -> AnyView {
+fn addressed(page: fn(&Parts<'_>) -> Option<AnyView>) -> AnyView {
     let parts = use_params_map();
     let missing = || view! { <Heading title="No such page" /> }.into_any();
     let page = move || {

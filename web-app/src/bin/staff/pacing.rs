@@ -10,7 +10,8 @@ use serde_json::Value;
 use crate::Heading;
 
 /// Each group's title and hint, and its settings by path.
-const GROUPS: [(&str, &str, &[(&str, &str)]); 4] = [
+type Labelled = (&'static str, &'static str);
+const GROUPS: [(&str, &str, &[Labelled]); 4] = [
     (
         "What journeys bring",
         "The odds of each, against the others.",

@@ -30,7 +30,10 @@ pub fn thread(player: PlayerId) -> AnyView {
 pub fn fate(delivery: Delivery) -> &'static str {
     match delivery {
         Delivery::Queued => "waiting",
-        Delivery::Expired => "expired unsent",
+        Delivery::Sending => "sending",
+Delivery::Sent => "sent",
+Delivery::Shown => "on their page",
+Delivery::Expired => "expired unsent",
         Delivery::Failed => "failed",
         Delivery::Delivered => "delivered",
     }

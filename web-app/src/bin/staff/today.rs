@@ -23,6 +23,7 @@ pub fn page() -> AnyView {
     let body = today.show(|today| {
         let glance = Memo::new(move |_| today.read().glance.clone());
         view! {
+            <div class="troubles" role="alert">{move || today.read().troubles.iter().map(|(_, words)| view! { <p class="trouble">{words.clone()}</p> }).collect_view()}</div>
             {day::panel(glance)}
             {move || census(&glance.read().census)}
             <section>

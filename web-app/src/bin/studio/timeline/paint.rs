@@ -280,7 +280,8 @@ impl Scene<'_> {
         self.ink(&palette.card, 1.0).fill_rect(0.0, 0.0, width, HEADER);
         // What happens rises from the strip's middle, and the harm hangs below it.
         let (pace, middle) = (&layout.timeline.pace, 50.0);
-        let measures: [(fn(&Pace) -> f64, _, _, _); 2] = [
+        type Measure = fn(&Pace) -> f64;
+let measures: [(Measure, _, _, _); 2] = [
             (|it| it.happenings, &palette.sea, -30.0, "How much happens"),
             (|it| it.harm, &palette.signal, 25.0, "How much harm"),
         ];

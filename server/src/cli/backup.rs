@@ -1,0 +1,40 @@
+//! `figurines backup` and `figurines restore`.
+
+use std::io::{Write, stdout};
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+#[derive(Debug, clap::Args)]
+pub struct Backup {
+    #[command(flatten)]
+    place: super::Place,
+    /// The file to write. It holds players' numbers
+    file: PathBuf,
+}
+
+impl Backup {
+    pub async fn run(self) -> Result<()> {
+        self.place.open_run().await?.back_up(&self.file).await?;
+        Ok(writeln!(stdout(), "The run is in {}. Keep figurines.toml with it.", self.file.display())?)
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Restore {
+    #[command(flatten)]
+    place: super::Place,
+    /// A file that `figurines backup` or the timer made
+    file: PathBuf,
+}
+
+impl Restore {
+    pub async fn run(self) -> Result<()> {
+        let _lock = crate::serving::lock(&self.place.data)?;
+        let store = self.place.open().await?;
+        let restored = store.restore(&self.file, crate::clock::machine_time()).await;
+        store.close().await;
+        restored?;
+        Ok(writeln!(stdout(), "The run is restored, and closed. Start the server, and open the town from the console.")?)
+    }
+}

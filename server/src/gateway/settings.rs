@@ -1,0 +1,127 @@
+//! `[gateway]` in `figurines.toml`.
+
+use anyhow::{Result, ensure};
+use figurines_core::time::Span;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::address::{Address, region_named};
+
+const SHORTEST_TOKEN: usize = 16;
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct GatewaySettings {
+    pub kind: GatewayKind,
+    /// The number that players text.
+    pub from: Option<String>,
+    /// Where the gateway is. Twilio and Android have their public services as defaults.
+    pub url: Option<String>,
+    /// For Twilio, the account SID.
+    pub user: String,
+    /// For Twilio, the auth token.
+    pub password: Secret,
+    /// What proves a webhook: Kannel's token, Android's signing key, or Twilio's shared key.
+    pub secret: Secret,
+    /// In segments a second.
+    pub rate: f64,
+    /// Where texts may go, as two letters each. Without it, anywhere.
+    pub countries: Vec<String>,
+    /// A text that has waited this long is not sent, and goes into the player's next recap.
+    pub stale_after: Span,
+    /// How long to wait for the gateway's answer.
+    pub timeout: Span,
+    /// How long after an unanswered send to wait for its report, before sending again.
+    pub confirm_within: Span,
+    /// Hear texts, but send none.
+    pub dry_run: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum GatewayKind {
+    /// Phones drawn on a page.
+    Simulator,
+    /// Everyone plays from their page, and nobody is asked for a number.
+    None,
+    Twilio,
+    Kannel,
+    /// SMS Gateway for Android.
+    Android,
+}
+
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+pub struct Secret(String);
+
+impl Secret {
+    pub fn reveal(&self) -> &str {
+        self.0.trim()
+    }
+}
+
+impl std::fmt::Debug for Secret {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Secret(..)")
+    }
+}
+
+impl Default for GatewaySettings {
+    fn default() -> Self {
+        Self {
+            kind: GatewayKind::Simulator,
+            from: None,
+            url: None,
+            user: String::new(),
+            password: Secret::default(),
+            secret: Secret::default(),
+            rate: 1.0,
+            countries: Vec::new(),
+            stale_after: Span::hours(1),
+            timeout: Span::seconds(15),
+            confirm_within: Span::minutes(2),
+            dry_run: false,
+        }
+    }
+}
+
+impl GatewaySettings {
+    pub(crate) fn read_environment(&mut self) {
+        for (name, secret) in [("FIGURINES_GATEWAY_PASSWORD", &mut self.password), ("FIGURINES_GATEWAY_SECRET", &mut self.secret)] {
+            if let Ok(value) = std::env::var(name) {
+                *secret = Secret(value);
+            }
+        }
+    }
+
+    pub(crate) fn check(&self, public_url: Option<&str>) -> Result<()> {
+        ensure!((0.001..=100_000.0).contains(&self.rate), "`rate` is in segments a second, from 0.001 to 100000");
+        ensure!(self.timeout > Span::ZERO, "`timeout` must be longer than nothing");
+        if let Some(country) = self.countries.iter().find(|it| region_named(it).is_none()) {
+            anyhow::bail!("`{country}` in `countries` is not a country's two letters, such as \"GB\"");
+        }
+        if matches!(self.kind, GatewayKind::Simulator | GatewayKind::None) {
+            return Ok(());
+        }
+        ensure!(public_url.is_some(), "a gateway needs `public_url`, at which it reaches this server");
+        ensure!(self.from.is_some(), "[gateway] needs `from`, the number that players text");
+        ensure!(!self.user.is_empty() && !self.password.reveal().is_empty(), "[gateway] needs `user` and `password`");
+        let is_web = |url: &String| url::Url::parse(url).is_ok_and(|it| matches!(it.scheme(), "http" | "https"));
+        ensure!(self.url.as_ref().is_none_or(is_web), "write the gateway's `url` like \"http://127.0.0.1:13013\"");
+        let secret = self.secret.reveal();
+        match self.kind {
+            GatewayKind::Android => ensure!(!secret.is_empty(), "[gateway] needs `secret`, the app's signing key"),
+            GatewayKind::Kannel => {
+                ensure!(self.url.is_some(), "[gateway] needs `url`, where Kannel's sendsms listens");
+                // Kannel would expand anything that had to be escaped.
+                let is_safe = secret.len() >= SHORTEST_TOKEN && secret.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'-');
+                ensure!(is_safe, "[gateway] needs `secret`: {SHORTEST_TOKEN} or more random letters, digits and dashes");
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn allows(&self, address: &Address) -> bool {
+        self.countries.is_empty() || address.number().is_none() || self.countries.iter().filter_map(|it| region_named(it)).any(|it| address.is_in(it))
+    }
+}
