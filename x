@@ -7,6 +7,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")"
 . scripts/tools.sh
 # shellcheck source=scripts/postgres.sh
 . scripts/postgres.sh
+# shellcheck source=scripts/dist.sh
+. scripts/dist.sh
 
 usage() {
   cat <<'USAGE'
@@ -14,6 +16,8 @@ usage() {
 ./x test         check format and lints, then run all tests and the browser tests
 ./x build        leave the self-contained binary at target/release/figurines
 ./x bench [NAME] the benchmarks, as a table
+./x dist         leave an archive of the binary in target/dist, and try it
+./x pictures     make the README's screenshots again
 ./x format       format all code
 USAGE
 }
@@ -69,6 +73,17 @@ bench() {
   done
 }
 
+pictures() {
+  need_rust
+  need_test_tools
+  FIGURINES_BUNDLES=1 cargo build --locked --package figurines
+  local folder name
+  folder=$(mktemp -d)
+  FIGURINES_PICTURES=$folder FIGURINES_BINARY="$(target_dir)/debug/figurines" npm --prefix e2e test -- pictures
+  for name in board timeline console phone; do mv "$folder/$name.png" docs/pictures/; done
+  rm -r "$folder"
+}
+
 format() {
   need_rust
   need_node_packages
@@ -83,6 +98,8 @@ case $command in
   test) test_all ;;
   build) build ;;
   bench) bench "$@" ;;
+  dist) build && dist ;;
+  pictures) pictures ;;
   format) format ;;
   help | --help | -h) usage ;;
   *) usage >&2 && exit 2 ;;

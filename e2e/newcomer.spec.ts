@@ -33,7 +33,6 @@ test("a newcomer joins, meets someone, arrives, picks something up and sees thei
   await expect(board.getByText(/^Newcomer: .* to Library$/)).toBeAttached();
   await expect.poll(mine).toBeGreaterThan(4 * standing);
   await expect(received(page, /Text SAY/)).toBeVisible();
-  await picture(page, "demo");
 
   await expect(received(page, /the library on Salt Street/)).toBeVisible({ timeout: 40_000 });
   await send(page, "pick up book");

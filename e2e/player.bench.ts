@@ -7,15 +7,25 @@ test("the player's site", async ({ browser, page: phone, demo }) => {
   await phone.goto(demo.home);
   await join(phone, "Ada");
   await expect(received(phone, "Welcome")).toBeVisible();
-  const link = new URL((await phone.getByRole("link", { name: "My page" }).getAttribute("href")) ?? "", demo.home).href;
-  const from = JSON.parse((await phone.evaluate(() => localStorage.getItem("figurines.phone"))) ?? "");
+  const link = new URL(
+    (await phone.getByRole("link", { name: "My page" }).getAttribute("href")) ?? "",
+    demo.home,
+  ).href;
+  const from = JSON.parse(
+    (await phone.evaluate(() => localStorage.getItem("figurines.phone"))) ?? "",
+  );
   await phone.goto("about:blank");
   const write = async (count: number) => {
-    for (let nth = 0; nth < count; nth += 1) await phone.request.post(`${demo.home}sms/simulator`, { data: { id: crypto.randomUUID(), from, text: "update" } });
+    for (let nth = 0; nth < count; nth += 1)
+      await phone.request.post(`${demo.home}sms/simulator`, {
+        data: { id: crypto.randomUUID(), from, text: "update" },
+      });
     await phone.waitForTimeout(2_000);
   };
 
-  const page = await (await browser.newContext({ viewport: { width: 360, height: 640 } })).newPage();
+  const page = await (
+    await browser.newContext({ viewport: { width: 360, height: 640 } })
+  ).newPage();
   const session = await page.context().newCDPSession(page);
   let bytes = 0;
   session.on("Network.loadingFinished", (event) => {
@@ -28,12 +38,19 @@ test("the player's site", async ({ browser, page: phone, demo }) => {
     await page.goto(link, { waitUntil: "networkidle" });
     rows.push([`${load}, on the wire`, `${Math.round(bytes / 1e3)} kB`]);
   }
-  for (const [texts, more] of [["20", 10], ["2,000", 1_990]] as const) {
+  for (const [texts, more] of [
+    ["20", 10],
+    ["2,000", 1_990],
+  ] as const) {
     await write(more);
     const times: number[] = [];
     for (let run = 0; run < 21; run += 1) {
       await page.goto(`${demo.home}play/story`);
-      times.push((await (await page.waitForFunction(() => document.querySelector(".bubble") && performance.now())).jsonValue()) ?? 0);
+      times.push(
+        (await (
+          await page.waitForFunction(() => document.querySelector(".bubble") && performance.now())
+        ).jsonValue()) ?? 0,
+      );
     }
     rows.push([`Opening a story of ${texts} texts or more`, percentiles(times)]);
   }

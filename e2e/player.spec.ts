@@ -4,7 +4,12 @@ import { expectAccessible, picture, serve, temporaryFolder, test } from "./fixtu
 
 test.use({ viewport: { width: 360, height: 640 }, hasTouch: true });
 
-const tap = (page: Page, name: string): Promise<void> => page.getByRole("button", { name, exact: true }).or(page.getByRole("link", { name, exact: true })).last().tap();
+const tap = (page: Page, name: string): Promise<void> =>
+  page
+    .getByRole("button", { name, exact: true })
+    .or(page.getByRole("link", { name, exact: true }))
+    .last()
+    .tap();
 
 async function look(page: Page, name: string): Promise<void> {
   await expect(page.getByText("Loading…")).toHaveCount(0);
@@ -13,22 +18,40 @@ async function look(page: Page, name: string): Promise<void> {
   await picture(page, `play-${name}`);
 }
 
-test("a player signs in, catches up, plays, keeps their story and is erased", async ({ browser, page, demo }) => {
+test("a player signs in, catches up, plays, keeps their story and is erased", async ({
+  browser,
+  page,
+  demo,
+}) => {
   test.slow();
   const staff = (await browser.newContext()).request;
   await staff.get(demo.operate);
-  const post = async (path: string, data: object) => (await staff.post(`${demo.home}api/v1/${path}`, { data })).json();
+  const post = async (path: string, data: object) =>
+    (await staff.post(`${demo.home}api/v1/${path}`, { data })).json();
   const get = async (path: string) => (await staff.get(`${demo.home}api/v1/${path}`)).json();
-  const text = (text: string) => post("simulator", { id: crypto.randomUUID(), number: "07700 900123", text });
+  const text = (text: string) =>
+    post("simulator", { id: crypto.randomUUID(), number: "07700 900123", text });
   const registration = { nickname: "Ada", description: "a beekeeper", consent: { play: true } };
-  await text((await post("sign-ups", { key: crypto.randomUUID(), number: "07700 900123", entry: { registration } })).unproved.code);
-  await post("sign-ups/approve", { id: (await get("today")).needs.find((it: { sign_up: string }) => it.sign_up).sign_up, registration });
+  await text(
+    (
+      await post("sign-ups", {
+        key: crypto.randomUUID(),
+        number: "07700 900123",
+        entry: { registration },
+      })
+    ).unproved.code,
+  );
+  await post("sign-ups/approve", {
+    id: (await get("today")).needs.find((it: { sign_up: string }) => it.sign_up).sign_up,
+    registration,
+  });
 
   await test.step("sign in", async () => {
     await page.goto(`${demo.home}play`);
     await page.getByLabel("Mobile number").fill("07700 900123");
     await tap(page, "Text me a code");
-    const code = async () => /(\d{6}) is your code/.exec(JSON.stringify(await get("traffic")))?.[1] ?? "";
+    const code = async () =>
+      /(\d{6}) is your code/.exec(JSON.stringify(await get("traffic")))?.[1] ?? "";
     await expect.poll(code).not.toBe("");
     const sent = await code();
     await page.getByLabel("The code").fill("000000");
@@ -120,7 +143,9 @@ test("the front page of a real run can be read with no script", async ({ browser
   await look(page, "home");
   const plain = await (await browser.newContext({ javaScriptEnabled: false })).newPage();
   await plain.goto(server.home);
-  await expect(plain.getByRole("main")).toContainText(/where the tide table stops.*PICK UP.*open from 10:00 to 20:00.*The Corn Hall/);
+  await expect(plain.getByRole("main")).toContainText(
+    /where the tide table stops.*PICK UP.*open from 10:00 to 20:00.*The Corn Hall/,
+  );
   await plain.context().close();
   await server.stop();
 });

@@ -75,7 +75,7 @@ test("an author grows a new town, tries it, publishes it to a live player, and g
     });
     await field(page, "Text").fill("A bucket rolls past you, uphill.");
     await expect(field(page, "Place")).toHaveValue(/\d/);
-await field(page, "From").fill("06:00");
+    await field(page, "From").fill("06:00");
     await canvas.press("Shift+ArrowDown");
     await expect(page.locator(".told")).not.toContainText("On the way");
     await press(page, "Undo");

@@ -192,3 +192,21 @@ test("an invited operator chooses a password, and is put out at once when disabl
   await expect(olive.getByRole("heading", { name: "Sign in" })).toBeVisible();
   await olive.context().close();
 });
+
+test("an admin sees the traffic and the bill, and texts as a player", async ({ demo, page }) => {
+  await page.goto(demo.operate);
+  await page.getByRole("link", { name: "Traffic" }).click();
+  await expect(page.getByText("segments sent")).toBeVisible();
+  await page.getByText("Send texts as players").click();
+  await page.getByLabel("Player's number").fill("1");
+  await page.getByLabel("Text", { exact: true }).fill("say the tide is late");
+  await page.getByRole("button", { name: "Send", exact: true }).click();
+  await expect(page.getByText("say the tide is late")).toBeVisible();
+  const buffer = Buffer.from("0s 2 say and getting later");
+  await page
+    .getByLabel("Or play a file")
+    .setInputFiles({ name: "scene.txt", mimeType: "text/plain", buffer });
+  await expect(page.getByText("say and getting later")).toBeVisible();
+  await expectAccessible(page);
+  await picture(page, "traffic");
+});

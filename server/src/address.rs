@@ -23,6 +23,8 @@ pub enum NotANumber {
     NoCountry,
     #[error("That is not a whole mobile number. Check it, and start with + if it is from abroad.")]
     WrongLength,
+#[error("This run cannot send texts to that country. Please give another number.")]
+Abroad,
 }
 
 impl Address {

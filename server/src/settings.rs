@@ -15,6 +15,7 @@ use jiff::tz::TimeZone;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::address::{Address, NotANumber};
 use crate::gateway::{GatewayKind, GatewaySettings, Secret};
 use crate::towns;
 
@@ -178,7 +179,12 @@ settings.check().with_context(|| path.display().to_string())?;
         crate::address::region_named(self.region.as_ref()?)
     }
 
-    pub fn tariff(&self) -> Tariff {
+    /// A typed number that this run may send to.
+pub fn textable(&self, typed: &str) -> Result<Address, NotANumber> {
+ Some(Address::typed(typed, self.region())?).filter(|it| self.gateway.allows(it)).ok_or(NotANumber::Abroad)
+}
+
+pub fn tariff(&self) -> Tariff {
         Tariff { price: self.bill.price, currency: self.bill.currency.clone() }
     }
 

@@ -8,6 +8,7 @@ mod corpora;
 mod invariants;
 mod loading;
 mod random_play;
+mod reference;
 mod rehearsals;
 mod studio;
 mod support;

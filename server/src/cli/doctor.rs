@@ -6,7 +6,6 @@ use anyhow::{Context, Result, bail, ensure};
 use figurines_core::figures::{grouped, roughly};
 use figurines_core::time::Span;
 
-use crate::address::Address;
 use crate::clock::machine_time;
 use crate::gateway::{self, Gateway, Outcome, Parcel};
 use crate::settings::Settings;
@@ -79,8 +78,7 @@ impl Doctor {
 
 fn send_test(settings: &Settings, gateway: Option<&dyn Gateway>, number: &str) -> Result<String> {
     let gateway = gateway.context("choose a gateway in figurines.toml first")?;
-    let to = Address::typed(number, settings.region())?;
-    ensure!(settings.gateway.allows(&to), "the number is outside `countries`");
+    let to = settings.textable(number)?;
     let words = "Figurines can reach this phone. Reply with any word to try the way back.".into();
     match gateway.send(&Parcel { reference: Reference { id: 0, at: machine_time() }, to, words }) {
         Outcome::Accepted | Outcome::Delivered => Ok("the gateway has taken it".into()),

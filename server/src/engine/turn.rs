@@ -11,7 +11,7 @@ use crate::store::{Batch, Entry, InputKey, Pending, Step};
 
 /// These bound a transaction, and so how long a webhook can wait for the database.
 const MOST_INPUTS: u32 = 512;
-const MOST_TICKS: usize = 8;
+const MOST_TICKS: usize = 16;
 const DUE_PER_TICK: u32 = 32;
 
 #[derive(Debug, PartialEq)]
@@ -79,7 +79,10 @@ struct Turn<'a> {
 impl Turn<'_> {
     fn play(&mut self, pending: Vec<Pending>, now: WallTime) -> Result<(), Panic> {
         for Pending { key, received, entry } in pending {
-            if !self.catch_up(received)? {
+            // All that can be due between two texts of one moment is the first's doing, and the
+            // second's step sees to it. That spares the journal a row for each.
+            let follows_a_text = self.batch.steps.last().is_some_and(|it| it.at == received && matches!(it.entry, Entry::Input(Input::Text { .. })));
+            if !follows_a_text && !self.catch_up(received)? {
                 return Ok(());
             }
             let entry = entry.map_err(|error| Panic {

@@ -170,7 +170,7 @@ async fn tuning(host: Host, _: Caller, _: GetTuning) -> Answer<Tuning> {
 
 async fn set_duty(host: Host, caller: Caller, SetDuty { number }: SetDuty) -> Answer<()> {
     let address = (!number.trim().is_empty())
-        .then(|| Address::typed(&number, host.settings().region()))
+        .then(|| host.settings().textable(&number))
         .transpose()?;
     let did = if address.is_some() { "put a number on duty" } else { "took the number off duty" };
     Ok(host.store().set_duty(address.as_ref(), &caller.act(&host, did)?).await?)

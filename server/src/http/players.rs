@@ -137,7 +137,7 @@ async fn correct_number(
     caller: Caller,
     CorrectNumber { player, number }: CorrectNumber,
 ) -> Answer<()> {
-    let address = Address::typed(&number, host.settings().region())?;
+    let address = host.settings().textable(&number)?;
     if look_up(&host, player).await?.is_erased {
         return Err(Failure::conflict("this player has been erased"));
     }

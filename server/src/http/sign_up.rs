@@ -126,7 +126,7 @@ async fn sign_up(
         .or_else(|error| if error == RegistrationError::NoConsent { Ok(()) } else { Err(error) })?;
     let has_phone = host.settings().gateway.kind != GatewayKind::None;
     let address = if has_phone {
-        Address::typed(&number, host.settings().region())?
+        host.settings().textable(&number)?
     } else {
         Address::simulated(&secrets::token()?)
     };

@@ -18,7 +18,7 @@ use crate::process::{Server, joining, log_of, phone_of, post};
 on_both_databases!(every_acknowledged_text_has_one_effect_and_every_timer_fires_once);
 
 const NAMES: [&str; 4] = ["Ada", "Bo", "Cy", "Di"];
-const KILLS: u32 = 8;
+const KILLS: u32 = 10;
 const MOST_TEXTS: u32 = 2_000;
 
 /// Texts as a gateway does, repeating each until it is acknowledged. Gives how many were.

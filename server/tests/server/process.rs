@@ -38,22 +38,40 @@ impl Server {
     }
 
     pub fn staging(database: &Database, settings: &str, town: &std::path::Path) -> Self {
+        let mut command = database.command("serve");
+        command.args(["--listen", "127.0.0.1:0", "--town"]).arg(town);
+        Self::spawn(database, settings, command)
+    }
+
+    pub fn spawn(database: &Database, settings: &str, mut command: Command) -> Self {
         let folder = database.folder.path();
         std::fs::write(folder.join("figurines.toml"), settings).unwrap();
-        let mut child = database
-            .command("serve")
-            .args(["--listen", "127.0.0.1:0", "--town"])
-            .arg(town)
-            .stdout(Stdio::piped())
-            .stderr(File::options().create(true).append(true).open(folder.join("log")).unwrap())
-            .spawn()
-            .unwrap();
-        let output = BufReader::new(child.stdout.take().unwrap()).lines();
+        let log = File::options().create(true).append(true).open(folder.join("log")).unwrap();
+        let mut child = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
+let output = BufReader::new(child.stdout.take().unwrap()).lines();
         let mut server = Self { child, output, url: String::new() };
         let greeting =
             server.output.next().unwrap_or_else(|| panic!("{}", log_of(database))).unwrap();
         server.url = greeting.rsplit(' ').next().unwrap().trim_end_matches('/').to_owned();
         server
+    }
+
+    pub fn id(&self) -> String {
+        self.child.id().to_string()
+    }
+
+    pub fn signal(&self, signal: &str) {
+        assert!(Command::new("sh").args(["-c", "kill -s $0 $1", signal, &self.id()]).status().unwrap().success());
+    }
+
+    pub fn terminate(&mut self) -> std::process::ExitStatus {
+        self.signal("TERM");
+        self.child.wait().unwrap()
+    }
+
+    pub fn metric(&self, name: &str) -> Option<u64> {
+        let metrics = self.browser().page("/metrics").text;
+        metrics.lines().find_map(|line| line.strip_prefix(&format!("figurines_{name} "))?.parse().ok())
     }
 
     pub fn browser(&self) -> Browser {
@@ -240,4 +258,10 @@ pub fn joining(name: &str) -> Value {
         "phone": phone_of(name),
         "registration": { "nickname": name, "description": "a visitor", "consent": { "play": true } },
     })
+}
+
+/// Whether it succeeded, and all that it printed.
+pub fn outcome(command: &mut Command) -> (bool, String) {
+    let output = command.output().unwrap();
+    (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }

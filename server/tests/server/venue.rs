@@ -58,8 +58,23 @@ impl Venue {
     }
 
     pub fn join_with(&self, form: Value, number: &'static str) -> Visitor {
+        self.join_by(form, number, |code| self.text(number, code))
+    }
+
+    pub fn troubles(&self) -> String {
+        self.operator.get("/today")["troubles"].to_string()
+    }
+
+    /// Waits until the last text with these words has this status.
+    #[track_caller]
+    pub fn awaits_as(&self, visitor: &Visitor, words: &str, status: &str) -> Value {
+        until(&format!("{words} to be {status}"), || self.received(visitor, words).pop().filter(|it| it["delivery"] == status))
+    }
+
+    /// `prove` texts the code that it is given.
+    pub fn join_by(&self, form: Value, number: &'static str, prove: impl FnOnce(&str)) -> Visitor {
         let progress = self.operator.ok("/sign-ups", form.clone());
-        self.text(number, progress["unproved"]["code"].as_str().unwrap());
+        prove(progress["unproved"]["code"].as_str().unwrap());
         let approval = json!({ "id": self.needs("sign_up")[0]["sign_up"], "registration": form["entry"]["registration"] });
         let player = self.operator.ok("/sign-ups/approve", approval)["player"].as_u64().unwrap();
         let visitor = Visitor { key: form["key"].as_str().unwrap().into(), number, player };

@@ -1,0 +1,25 @@
+import { expect } from "@playwright/test";
+import { join, picture, received, send, test } from "./fixtures.ts";
+
+test("the README's pictures show a town in play", async ({ demo, page }) => {
+  await page.goto(demo.home);
+  await join(page, "Marguerite");
+  await expect(received(page, /./)).toBeVisible();
+  await send(page, "go to the pier");
+  await expect(received(page, /pier/i)).toBeVisible();
+  await page.getByLabel("Your text").scrollIntoViewIfNeeded();
+  await picture(page, "phone");
+
+  await page.goto(demo.operate);
+  await expect(page.getByRole("heading", { name: "Needs a person" })).toBeVisible();
+  await picture(page, "console");
+
+  await page.goto(demo.author);
+  await expect(page.getByRole("button", { name: "No problems" })).toBeVisible();
+  await page.getByRole("radio", { name: "Moment", exact: true }).check();
+  await picture(page, "timeline");
+
+  await page.goto(demo.board);
+  await expect(page.locator("#status")).toHaveText(/\d/);
+  await picture(page, "board");
+});

@@ -1,0 +1,198 @@
+//! Against a local server that keeps Twilio's documented contract.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Arc, Mutex};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use hmac::{Hmac, KeyInit, Mac};
+use url::form_urlencoded;
+
+use super::mock::{Mock, Request};
+use super::{ADA, BO};
+use crate::database::Database;
+use crate::process::{agent, log_of, outcome, token, until};
+use crate::venue::{Venue, Visitor, form};
+
+const PUBLIC_URL: &str = "https://game.example.org";
+const TOKEN: &str = "werewolf-test-token";
+
+pub type Form = BTreeMap<String, String>;
+
+pub fn settings(mock: &Mock) -> String {
+    format!(
+        "public_url = '{PUBLIC_URL}'\n[gateway]\nkind = 'twilio'\nurl = '{}'\nfrom = '+15005550100'\nuser = 'AC1'\npassword = '{TOKEN}'\n\
+         secret = '{TOKEN}'\nrate = 10000\ntimeout = '2s'\nconfirm_within = '2s'",
+        mock.url
+    )
+}
+
+/// `send` answers each well-made request to send a text.
+pub fn twilio(send: impl Fn(Form) -> (u16, String) + Send + Sync + 'static) -> Mock {
+    Mock::start(move |Request { path, authorization, body }| match &*path {
+        _ if authorization != format!("Basic {}", BASE64_STANDARD.encode(format!("AC1:{TOKEN}"))) => refusal(401, 20003),
+        "/2010-04-01/Accounts/AC1.json" => (200, "{}".into()),
+        "/2010-04-01/Accounts/AC1/Messages.json" => send(form_urlencoded::parse(body.as_bytes()).into_owned().collect()),
+        _ => refusal(404, 20404),
+    })
+}
+
+pub fn accepted() -> (u16, String) {
+    (201, r#"{"sid":"SM1","status":"queued","num_segments":"1","error_code":null}"#.into())
+}
+
+pub fn refusal(status: u16, code: u32) -> (u16, String) {
+    (status, format!(r#"{{"code":{code}}}"#))
+}
+
+/// Signs for the public address and posts to `url`, as if through a proxy. `fields` are in order.
+fn post(url: &str, path: &str, fields: &[(&str, &str)]) -> bool {
+    let signed: String = fields.iter().flat_map(|&(name, value)| [name, value]).collect();
+    let mac = Hmac::<sha1::Sha1>::new_from_slice(TOKEN.as_bytes()).unwrap().chain_update(format!("{PUBLIC_URL}{path}{signed}"));
+    let request = agent().post(format!("{url}{path}")).header("x-twilio-signature", BASE64_STANDARD.encode(mac.finalize().into_bytes()));
+    request.send_form(fields.iter().copied()).is_ok_and(|it| it.status() == 200)
+}
+
+pub fn text(url: &str, id: &str, from: &str, words: &str) -> bool {
+    post(url, "/sms/twilio", &[("Body", words), ("From", from), ("MessageSid", id)])
+}
+
+pub fn report(url: &str, sent: &Form, status: &str, code: &str) -> bool {
+    let path = sent["StatusCallback"].strip_prefix(PUBLIC_URL).unwrap().split('#').next().unwrap();
+    post(url, path, &[("ErrorCode", code), ("MessageSid", "SM1"), ("MessageStatus", status)])
+}
+
+pub fn join(venue: &Venue, name: &str, number: &'static str) -> Visitor {
+    venue.join_by(form(&token(), name, number), number, |code| assert!(text(&venue.server.url, &token(), number, code)))
+}
+
+/// A run whose gateway takes every text, unless it has been given other answers.
+struct Rig {
+    venue: Venue,
+    sent: Arc<Mutex<Vec<Form>>>,
+    answers: Arc<Mutex<VecDeque<(u16, String)>>>,
+    mock: Mock,
+}
+
+impl Rig {
+    fn new(database: &Database) -> Self {
+        let (sent, answers) = (Arc::<Mutex<Vec<_>>>::default(), Arc::<Mutex<VecDeque<_>>>::default());
+        let shared = (sent.clone(), answers.clone());
+        let mock = twilio(move |form| {
+            shared.0.lock().unwrap().push(form);
+            shared.1.lock().unwrap().pop_front().unwrap_or_else(accepted)
+        });
+        Self { venue: Venue::open(database, &settings(&mock)), sent, answers, mock }
+    }
+
+    fn join(&self) -> Visitor {
+        let ada = join(&self.venue, "Ada", ADA);
+        self.venue.awaits_as(&ada, "Welcome", "sent");
+        ada
+    }
+
+    fn text(&self, id: &str, from: &str, words: &str) {
+        assert!(text(&self.venue.server.url, id, from, words));
+    }
+
+    fn sent(&self, words: &str) -> Vec<Form> {
+        self.sent.lock().unwrap().iter().filter(|it| it["Body"].contains(words)).cloned().collect()
+    }
+
+    /// Has staff write to a player, and the gateway give these answers first.
+    fn write(&self, visitor: &Visitor, words: &str, answers: &[(u16, String)]) {
+        self.answers.lock().unwrap().extend(answers.iter().cloned());
+        self.venue.operator.order(serde_json::json!({ "write": { "to": { "player": visitor.player }, "text": words } }));
+    }
+}
+
+#[test]
+fn the_signature_vectors_are_taken_and_nothing_else_is() {
+    let database = Database::sqlite();
+    let rig = Rig::new(&database);
+    let body = "To=%2B15005550100&From=%2B15005550123&Body=Vote+Zo%C3%AB+%F0%9F%90%BA+&FromCity=&MessageSid=SM01";
+    let status = |more: &str, headers: &[(&str, &str)]| {
+        rig.venue.server.browser().request("POST", "/sms/twilio?town=a%20b", headers, Some(format!("{body}{more}").as_bytes())).status
+    };
+    let signed = |signature| ("x-twilio-signature", signature);
+    let sha256 = ("x-twilio-webhooks-signature-settings", "key=SK1,algorithm=HMAC_SHA256");
+    assert_eq!(status("", &[signed("aSd6QgJzg1G1mz1nsKVi0sMzJQU=")]), 200);
+    assert_eq!(status("", &[signed("dhFzOE1MAyi723ZQWUM3PtnKh4I=")]), 200);
+    assert_eq!(status("&X=b&X=a&X=b", &[signed("G6kI5U7p4y3F+geWVkgP+53QzyI=")]), 200);
+    assert_eq!(status("", &[signed("jXumY6xcBJs0lEf/61E/N4mFB/RPUtO5BW13V0avJEM="), sha256]), 200);
+    assert_eq!(status("&X=a", &[signed("aSd6QgJzg1G1mz1nsKVi0sMzJQU=")]), 403);
+    assert_eq!(status("", &[signed("")]), 403);
+    assert_eq!(status("", &[]), 403);
+    // All four were from one stranger.
+    until("the reply", || rig.sent("sign up at the desk").pop());
+    assert_eq!(rig.venue.notes().len(), 1);
+}
+
+on_both_databases!(stop_silences_until_start, reports_settle_a_text_and_never_move_it_back);
+
+async fn stop_silences_until_start(database: Database) {
+    let rig = Rig::new(&database);
+    let (ada, venue) = (rig.join(), &rig.venue);
+    rig.text("a", ADA, "say stop that");
+    rig.write(&ada, "one", &[]);
+    venue.awaits_as(&ada, "one", "sent");
+    // This one is queued behind a busy gateway when STOP comes.
+    rig.write(&ada, "second", &vec![refusal(429, 20429); 1_000]);
+    until("a try", || rig.sent("second").pop());
+    rig.text("b", ADA, " Stop\n");
+    assert_eq!(venue.awaits_as(&ada, "second", "expired")["reason"], "they have texted STOP");
+    rig.answers.lock().unwrap().clear();
+    rig.text("c", ADA, "start");
+    rig.text("b", ADA, " Stop\n");
+    rig.write(&ada, "third", &[]);
+    venue.awaits_as(&ada, "third", "sent");
+    rig.write(&ada, "fourth", &[refusal(400, 21610)]);
+    rig.write(&ada, "fifth", &[]);
+    venue.awaits_as(&ada, "fifth", "expired");
+    assert!(rig.sent("fifth").is_empty());
+}
+
+async fn reports_settle_a_text_and_never_move_it_back(database: Database) {
+    let rig = Rig::new(&database);
+    let (ada, venue, url) = (rig.join(), &rig.venue, &rig.venue.server.url);
+    let welcome = rig.sent("Welcome").remove(0);
+    assert_eq!([&*welcome["To"], &welcome["From"]], [ADA, "+15005550100"]);
+    assert!(["delivered", "sent", "queued"].iter().all(|status| report(url, &welcome, status, "")));
+    assert_eq!(venue.awaits(&ada, "Welcome")["delivery"], "delivered");
+
+    rig.write(&ada, "in doubt", &[(500, String::new())]);
+    assert!(report(url, &until("a try", || rig.sent("in doubt").pop()), "sent", ""));
+    rig.write(&ada, "never reported", &[(500, String::new())]);
+    venue.awaits_as(&ada, "never reported", "sent");
+    rig.write(&ada, "hopeless", &vec![(500, String::new()); 3]);
+    assert_eq!(venue.awaits_as(&ada, "hopeless", "sent")["reason"], "the gateway never confirmed it");
+    rig.write(&ada, "landline", &[refusal(400, 21614)]);
+    assert_eq!(venue.awaits_as(&ada, "landline", "failed")["reason"], "not a mobile number (Twilio 21614)");
+    assert_eq!(["in doubt", "never reported", "hopeless", "landline"].map(|words| rig.sent(words).len()), [1, 2, 3, 1]);
+    assert_eq!(venue.needs("failed_delivery").len(), 1);
+    assert!(!log_of(&database).contains(&ADA[4..]));
+}
+
+#[test]
+fn bad_credentials_alert_staff_and_texts_wait() {
+    let database = Database::sqlite();
+    let rig = Rig::new(&database);
+    let ada = rig.join();
+    rig.write(&ada, "patient", &vec![refusal(401, 20003); 1_000]);
+    until("the alert", || rig.venue.troubles().contains("refuses the `user` and `password`").then_some(()));
+    assert_eq!(rig.venue.operator.get("/today")["queued"], 1);
+    rig.answers.lock().unwrap().clear();
+    rig.venue.awaits_as(&ada, "patient", "sent");
+    until("the alert to go", || (rig.venue.troubles() == "[]").then_some(()));
+}
+
+#[test]
+fn the_doctor_checks_all_and_sends_one_text() {
+    let database = Database::sqlite();
+    let rig = Rig::new(&database);
+    let (is_well, said) = outcome(database.command("doctor").args(["--send-to", BO]));
+    assert!(is_well && said.contains("https://game.example.org/sms/twilio#rc=3"), "{said}");
+    assert_eq!(rig.sent("")[0]["To"], BO);
+    std::fs::write(database.folder.path().join("figurines.toml"), settings(&rig.mock).replace("10000", "0.1")).unwrap();
+    let (is_well, said) = outcome(database.command("doctor").env("FIGURINES_GATEWAY_PASSWORD", "wrong"));
+    assert!(!is_well && said.contains("FAULT Gateway: it refuses") && said.contains("FAULT Rate: 0.1 a second carries about 288 players"), "{said}");
+}

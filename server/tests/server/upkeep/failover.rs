@@ -1,0 +1,56 @@
+//! Several servers on one PostgreSQL.
+
+use std::time::Instant;
+
+use super::{awaits, join_both, text};
+use crate::database::{Database, assert_replay_agrees};
+use crate::process::{Server, log_of, until};
+
+fn await_lead(server: &Server, after: &str) {
+    let start = Instant::now();
+    until("the lead", || server.metric("leader").filter(|&it| it == 1));
+    println!("took over {:.1?} after {after}", start.elapsed());
+}
+
+#[tokio::test]
+async fn another_server_takes_over_from_one_that_is_frozen_killed_or_stopped() {
+    let Some(database) = Database::postgres().await else { return };
+    let other = Database { url: database.url.clone(), ..Database::sqlite() };
+    let (first, second) = (Server::start(&database), Server::start(&other));
+    assert_eq!([first.metric("leader"), second.metric("leader")], [Some(1), Some(0)]);
+    join_both(&second);
+    assert!(text(&first, "Ada", "1", "say first") && text(&second, "Ada", "1", "say first"));
+    awaits(&second, "Bo", "first");
+
+    assert!(text(&first, "Ada", "2", "say second"));
+    first.signal("STOP");
+    assert!(text(&second, "Ada", "3", "say third"));
+    await_lead(&second, "SIGSTOP");
+    awaits(&second, "Bo", "third");
+    first.signal("CONT");
+    until("it to step down", || first.metric("leader").filter(|&it| it == 0));
+    assert!(log_of(&database).contains("now follows") && text(&first, "Ada", "4", "say fourth"));
+    awaits(&first, "Bo", "fourth");
+
+    drop(second);
+    await_lead(&first, "SIGKILL");
+    let (mut first, third) = (first, Server::start(&other));
+    assert!(first.terminate().success());
+    await_lead(&third, "SIGTERM");
+    assert_eq!(["first", "second", "third", "fourth"].map(|word| awaits(&third, "Bo", word)), [1; 4]);
+    drop(third);
+    assert_replay_agrees(&database.open().await.unwrap()).await;
+}
+
+#[tokio::test]
+async fn a_frozen_transaction_times_out() {
+    let Some(database) = Database::postgres().await else { return };
+    let server = Server::start(&database);
+    join_both(&server);
+    let store = database.open().await.unwrap();
+    let mut frozen = store.pool().begin().await.unwrap();
+    sqlx::query("UPDATE run SET spent = spent").execute(&mut *frozen).await.unwrap();
+    assert!(text(&server, "Ada", "1", "say thawed"));
+    awaits(&server, "Bo", "thawed");
+    assert!(frozen.commit().await.is_err());
+}

@@ -1,0 +1,65 @@
+//! A data folder from each release, which every later one must open whole.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use crate::database::{Database, events, strings};
+use crate::process::{PASSWORD, Server, until};
+use crate::venue::Venue;
+
+const FOLDERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/releases");
+const FILES: [&str; 2] = ["figurines.db", "figurines.toml"];
+
+#[tokio::test]
+async fn every_releases_data_opens_whole() {
+    let folders = Vec::from_iter(std::fs::read_dir(FOLDERS).unwrap().map(|it| it.unwrap().path()));
+    assert!(!folders.is_empty());
+    for folder in folders {
+        let database = Database::sqlite();
+        FILES.iter().for_each(|file| _ = std::fs::copy(folder.join(file), database.folder.path().join(file)).unwrap());
+        let store = database.open().await.unwrap();
+        let game = store.load().await.unwrap().game;
+        assert_eq!(Vec::from_iter(game.players().map(|(_, it)| &*it.profile.nickname)), ["Ada", "Bo"]);
+        assert_eq!(events(&store).await.len(), strings(&store, "SELECT body FROM events").await.len());
+        assert_eq!(store.journal(0).await.unwrap().len(), strings(&store, "SELECT key FROM inputs").await.len());
+
+        let mut command = database.command("serve");
+        command.args(["--listen", "127.0.0.1:0"]);
+        let server = Server::spawn(&database, &std::fs::read_to_string(folder.join(FILES[1])).unwrap(), command);
+        let admin = server.browser();
+        admin.ok("/session", json!({ "name": "Root", "password": PASSWORD }));
+        for (path, words) in [
+            ("/player/texts?player=2", "καλημέρα"),
+            ("/player?player=1", "451"),
+            ("/needs?kind=report&player=2", "too loud"),
+            ("/accounts", "Olive"),
+            ("/audit", "texted STOP"),
+            ("/draft", "Quickstep"),
+            ("/traffic", "sign up at the desk"),
+        ] {
+            assert!(admin.get(path).to_string().contains(words), "{path} of {}", folder.display());
+        }
+    }
+}
+
+#[test]
+#[ignore = "it makes this release's folder, once"]
+fn keep_this_releases_data() {
+    let database = Database::sqlite();
+    let mut venue = Venue::open(&database, "");
+    let (ada, bo) = (venue.join("Ada", "+447400123451"), venue.join("Bo", "+447400123452"));
+    venue.admin.get("/draft");
+    venue.text(ada.number, "say καλημέρα");
+    venue.awaits(&bo, "καλημέρα");
+    for (number, text) in [(bo.number, "report too loud"), ("+447400123453", "hello"), (ada.number, "go mill")] {
+        venue.text(number, text);
+    }
+    venue.awaits_as(&ada, "You are at the mill", "delivered");
+    venue.text(ada.number, "stop");
+    until("the report", || venue.needs("report").pop());
+    assert!(venue.server.terminate().success());
+    let folder = PathBuf::from(FOLDERS).join(env!("CARGO_PKG_VERSION"));
+    std::fs::create_dir_all(FOLDERS).and_then(|()| std::fs::create_dir(&folder)).unwrap();
+    FILES.iter().for_each(|file| _ = std::fs::copy(database.folder.path().join(file), folder.join(file)).unwrap());
+}
