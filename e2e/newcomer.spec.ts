@@ -1,5 +1,5 @@
 import { expect, type Locator } from "@playwright/test";
-import { expectAccessible, join, picture, received, send, test } from "./fixtures.ts";
+import { expectAccessible, join, received, send, test } from "./fixtures.ts";
 
 /** How many of a canvas's pixels have the colour of a token. */
 function pixelsOf(canvas: Locator, token: string): Promise<number> {

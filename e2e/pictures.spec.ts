@@ -20,6 +20,6 @@ test("the README's pictures show a town in play", async ({ demo, page }) => {
   await picture(page, "timeline");
 
   await page.goto(demo.board);
-  await expect(page.locator("#status")).toHaveText(/\d/);
+  await expect(page.getByText(/on their way/)).toBeVisible();
   await picture(page, "board");
 });

@@ -31,9 +31,11 @@ pub fn listen(window: &Window, board: &Shared) {
         obey(&keys, press, &event);
     });
     let document = window.document();
-page::on(window, "mousedown", move |event: MouseEvent| match event.button() {
- // This click is for full screen.
- 0 if document.as_ref().is_some_and(|it| it.fullscreen_enabled() && it.fullscreen_element().is_none()) => {}
+    page::on(window, "mousedown", move |event: MouseEvent| match event.button() {
+        // This click is for full screen.
+        0 if document
+            .as_ref()
+            .is_some_and(|it| it.fullscreen_enabled() && it.fullscreen_element().is_none()) => {}
         0 => obey(&mouse, Press::Forward, &event),
         1 => obey(&mouse, Press::StartOrFinish, &event),
         2 => obey(&mouse, Press::Back, &event),

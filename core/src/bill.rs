@@ -30,7 +30,9 @@ pub struct Outlook {
 impl Outlook {
     pub fn of(game: &Game, now: WallTime) -> Self {
         let calendar = game.calendar();
-        let gone = |it: crate::time::Session| (now - it.opens).millis() as f64 / (it.closes - it.opens).millis().max(1) as f64;
+        let gone = |it: crate::time::Session| {
+            (now - it.opens).millis() as f64 / (it.closes - it.opens).millis().max(1) as f64
+        };
         Self {
             now,
             readers: game.players().filter(|(_, it)| it.status != Status::Gone).count() as u64,
@@ -44,10 +46,12 @@ impl Outlook {
 
 /// What the whole run will have cost, if the days to come are like the busier of the last two.
 pub fn forecast(game: &Game, spent: u64, now: WallTime) -> u64 {
-    let (Outlook { readers, days_left, day_gone, .. }, ledger) = (Outlook::of(game, now), game.ledger());
+    let (Outlook { readers, days_left, day_gone, .. }, ledger) =
+        (Outlook::of(game, now), game.ledger());
     let written: u64 = ledger.iter().map(|day| day.segments).sum();
     let a_day = ledger.iter().rev().take(2).map(|day| day.segments).max().unwrap_or(0);
-    let to_write = a_day as f64 * (days_left as f64 - day_gone) + (readers * days_left.min(1)) as f64;
+    let to_write =
+        a_day as f64 * (days_left as f64 - day_gone) + (readers * days_left.min(1)) as f64;
     // Not all that is written is sent: some players read on the web.
     spent + (to_write * spent as f64 / written.max(1) as f64) as u64
 }
@@ -106,7 +110,8 @@ impl Purse {
         }
         self.next_step = now + open_day.share(1, REVIEWS_A_DAY);
         // A day begins with a text to everyone, so it is given a start.
-        let (spent, pace) = ((self.spent - today.spent_before) as f64, today.share as f64 * (0.2 + 0.8 * day_gone));
+        let (spent, pace) =
+            ((self.spent - today.spent_before) as f64, today.share as f64 * (0.2 + 0.8 * day_gone));
         match (spent > pace, spent < 0.7 * pace) {
             (true, _) => Thrift::ALL.into_iter().find(|&step| step > thrift),
             (_, true) => Thrift::ALL.into_iter().rfind(|&step| step < thrift),
@@ -115,7 +120,12 @@ impl Purse {
     }
 
     /// Pays for a text, if it may go. One with no player is the server's own.
-    pub fn pay(&mut self, player: Option<PlayerId>, kind: TextKind, segments: u32) -> Result<(), Withheld> {
+    pub fn pay(
+        &mut self,
+        player: Option<PlayerId>,
+        kind: TextKind,
+        segments: u32,
+    ) -> Result<(), Withheld> {
         let (cost, today) = (u64::from(segments), &mut self.today);
         let theirs = today.spent_on.entry(player.unwrap_or_default()).or_default();
         let is_day_spent = self.spent.saturating_sub(today.spent_before) >= today.share;
@@ -123,6 +133,8 @@ impl Purse {
             _ if kind.keeps() => {}
             _ if self.spent + cost > self.limit => return Err(Withheld::AtTheLimit),
             TextKind::Broadcast => {}
+            // A sign-in code, of which each player can have only a few.
+            TextKind::Reply if player.is_none() => {}
             _ if is_day_spent && *theirs >= today.ration => return Err(Withheld::Rationed),
             _ => {}
         }
@@ -135,6 +147,9 @@ impl Purse {
     pub fn refund(&mut self, player: Option<PlayerId>, segments: u32) {
         let cost = u64::from(segments).min(self.spent - self.today.spent_before);
         self.spent -= cost;
-        self.today.spent_on.entry(player.unwrap_or_default()).and_modify(|it| *it = it.saturating_sub(cost));
+        self.today
+            .spent_on
+            .entry(player.unwrap_or_default())
+            .and_modify(|it| *it = it.saturating_sub(cost));
     }
 }

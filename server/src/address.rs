@@ -23,8 +23,8 @@ pub enum NotANumber {
     NoCountry,
     #[error("That is not a whole mobile number. Check it, and start with + if it is from abroad.")]
     WrongLength,
-#[error("This run cannot send texts to that country. Please give another number.")]
-Abroad,
+    #[error("This run cannot send texts to that country. Please give another number.")]
+    Abroad,
 }
 
 impl Address {
@@ -79,13 +79,18 @@ impl Address {
 
     /// A number that the tables cannot place goes by its country code alone.
     pub fn is_in(&self, region: Region) -> bool {
-        let has_code = |code| DATABASE.by_id(region.as_ref()).is_some_and(|it| it.country_code() == code);
-        phonenumber::parse(None, &self.0).is_ok_and(|it| it.country().id().map_or_else(|| has_code(it.code().value()), |id| id == region))
+        let has_code =
+            |code| DATABASE.by_id(region.as_ref()).is_some_and(|it| it.country_code() == code);
+        phonenumber::parse(None, &self.0).is_ok_and(|it| {
+            it.country().id().map_or_else(|| has_code(it.code().value()), |id| id == region)
+        })
     }
 
     /// As a gateway gives it, which is nearly always in the form that is stored.
     pub fn from_gateway(from: &str, region: Option<Region>) -> Option<Self> {
-        let is_whole = from.strip_prefix('+').is_some_and(|it| (7..=15).contains(&it.len()) && it.bytes().all(|it| it.is_ascii_digit()));
+        let is_whole = from.strip_prefix('+').is_some_and(|it| {
+            (7..=15).contains(&it.len()) && it.bytes().all(|it| it.is_ascii_digit())
+        });
         if is_whole { Some(Self(from.to_owned())) } else { Self::typed(from, region).ok() }
     }
 

@@ -14,11 +14,13 @@ use tokio::sync::{Notify, broadcast, mpsc, oneshot, watch};
 use crate::clock::Clock;
 use crate::engine::Engine;
 use crate::gateway::{self, Gateway};
-use crate::intake;
-use crate::vitals::Vitals;
 use crate::http::Limits;
+use crate::intake;
 use crate::settings::Settings;
-use crate::store::{Act, Arrival, Batch, Fact, Holder, InputKey, Owner, PhoneText, Running, Store, Verdict};
+use crate::store::{
+    Act, Arrival, Batch, Fact, Holder, InputKey, Owner, PhoneText, Running, Store, Verdict,
+};
+use crate::vitals::Vitals;
 
 /// A request waits this long for the engine. Its sender may then safely try again.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -41,11 +43,11 @@ struct Shared {
     limits: Limits,
     clock: Clock,
     questions: mpsc::Sender<Question>,
-gateway: Option<Arc<dyn Gateway>>,
-vitals: Vitals,
-intake: mpsc::Sender<intake::Waiting>,
-/// While this server leads, its fence.
-lead: watch::Sender<Option<i64>>,
+    gateway: Option<Arc<dyn Gateway>>,
+    vitals: Vitals,
+    intake: mpsc::Sender<intake::Waiting>,
+    /// While this server leads, its fence.
+    lead: watch::Sender<Option<i64>>,
     inbox: Notify,
     outbox: Notify,
     changes: broadcast::Sender<Change>,
@@ -64,13 +66,24 @@ impl Host {
     }
 
     /// Takes over, unless another server leads. Then it follows.
-    pub async fn join(store: Store, settings: Settings, clock: Clock, holder: &Holder) -> Result<(Self, Engine)> {
+    pub async fn join(
+        store: Store,
+        settings: Settings,
+        clock: Clock,
+        holder: &Holder,
+    ) -> Result<(Self, Engine)> {
         let leads = store.is_free_for(holder).await?;
         let running = if leads { store.take_over(holder).await? } else { store.load().await? };
         Ok(Self::start(store, settings, clock, running, leads))
     }
 
-    fn start(store: Store, settings: Settings, clock: Clock, running: Running, leads: bool) -> (Self, Engine) {
+    fn start(
+        store: Store,
+        settings: Settings,
+        clock: Clock,
+        running: Running,
+        leads: bool,
+    ) -> (Self, Engine) {
         let (questions, asked) = mpsc::channel(256);
         let (intake, texts) = mpsc::channel(8 * intake::MOST_A_COMMIT);
         let host = Self(Arc::new(Shared {
@@ -78,7 +91,7 @@ impl Host {
             vitals: Vitals::default(),
             intake,
             lead: watch::Sender::new(leads.then_some(running.progress.fence)),
-store,
+            store,
             settings,
             limits: Limits::default(),
             clock,
@@ -102,7 +115,8 @@ store,
 
     /// This server's own, and those of sending.
     pub async fn troubles(&self) -> Vec<(Trouble, String)> {
-        let sending: Option<std::collections::BTreeMap<Trouble, String>> = self.store().fact(Fact::SendingTroubles).await.unwrap_or_default();
+        let sending: Option<std::collections::BTreeMap<Trouble, String>> =
+            self.store().fact(Fact::SendingTroubles).await.unwrap_or_default();
         self.vitals().troubles(self.now()).into_iter().chain(sending.unwrap_or_default()).collect()
     }
 
@@ -267,9 +281,9 @@ store,
     }
 
     pub(crate) fn committed(&self, batch: &Batch) {
-let outcomes = || batch.steps.iter().map(|step| &step.outcome);
+        let outcomes = || batch.steps.iter().map(|step| &step.outcome);
         if !batch.steps.is_empty() {
-self.wake_outbox();
+            self.wake_outbox();
             let events = outcomes().flat_map(|outcome| &outcome.events);
             self.announce(
                 events

@@ -1,6 +1,7 @@
 //! A text has come from a phone. Only a player's goes any further than this.
 
 use anyhow::Result;
+use figurines_core::api::traffic::Trouble;
 use figurines_core::sms;
 use figurines_core::town::Phrase;
 
@@ -28,11 +29,16 @@ pub enum Sender {
 pub async fn receive(host: &Host, from: &Address, delivery: &str, text: String) -> Result<Sender> {
     let store = host.store();
     let is_stop = sms::is_opt_out(&text);
-    if is_stop || (STARTS.iter().any(|it| it.eq_ignore_ascii_case(text.trim())) && store.is_stopped(from).await?) {
+    if is_stop
+        || (STARTS.iter().any(|it| it.eq_ignore_ascii_case(text.trim()))
+            && store.is_stopped(from).await?)
+    {
         set_stopped(host, from, is_stop, delivery).await?;
         return Ok(Sender::Player);
     }
-    if let Some(code) = code_in(&text) && store.prove(from, &code, host.now()).await? {
+    if let Some(code) = code_in(&text)
+        && store.prove(from, &code, host.now()).await?
+    {
         host.announce([].into());
         return Ok(Sender::Visitor);
     }
@@ -42,7 +48,8 @@ pub async fn receive(host: &Host, from: &Address, delivery: &str, text: String) 
     if from.number().is_some() && host.settings().gateway.allows(from) {
         let release = host.release().await?;
         let edition = release.edition(&release.language);
-        let words = crate::towns::phrases(edition).fill(Phrase::StrangerText, &[("town", &edition.town.about.name)]);
+        let words = crate::towns::phrases(edition)
+            .fill(Phrase::StrangerText, &[("town", &edition.town.about.name)]);
         store.answer_stranger(from, &words, host.now()).await?;
         host.wake_outbox();
     }
@@ -52,13 +59,22 @@ pub async fn receive(host: &Host, from: &Address, delivery: &str, text: String) 
 /// Takes a gateway's report on a text that it was given.
 pub async fn report(host: &Host, reference: Reference, outcome: Outcome) -> Result<()> {
     let is_opt_out = outcome == Outcome::OptedOut;
+    if let Outcome::Misconfigured(why) = &outcome {
+        let words = format!("The SMS gateway takes texts and then fails them: {why}.");
+        host.vitals().raise(Trouble::Gateway, words, host.now());
+    }
     let fate = match outcome {
         Outcome::Accepted => Fate::Sent,
         Outcome::Delivered => Fate::Delivered,
         Outcome::OptedOut => Fate::Withheld("the carrier has had STOP from them"),
-        Outcome::Unknown(why) | Outcome::Later(why) | Outcome::Refused(why) | Outcome::Misconfigured(why) => Fate::Failed(why),
+        Outcome::Unknown(why)
+        | Outcome::Later(why)
+        | Outcome::Refused(why)
+        | Outcome::Misconfigured(why) => Fate::Failed(why),
     };
-    let Some(letter) = host.store().report(reference, fate, host.now()).await? else { return Ok(()) };
+    let Some(letter) = host.store().report(reference, fate, host.now()).await? else {
+        return Ok(());
+    };
     if is_opt_out {
         note_opt_out(host, &letter).await?;
     }
@@ -75,8 +91,10 @@ pub async fn note_opt_out(host: &Host, letter: &Letter) -> Result<()> {
 
 async fn set_stopped(host: &Host, address: &Address, is_stopped: bool, cause: &str) -> Result<()> {
     let player = host.store().player_at(address).await?;
-    let id = secrets::digest(&format!("{player:?} {cause}")).try_into().map_err(anyhow::Error::msg)?;
-    let act = Act::new("A phone", if is_stopped { "texted STOP" } else { "texted START" }, host.now())?;
+    let id =
+        secrets::digest(&format!("{player:?} {cause}")).try_into().map_err(anyhow::Error::msg)?;
+    let act =
+        Act::new("A phone", if is_stopped { "texted STOP" } else { "texted START" }, host.now())?;
     host.store().set_stopped(address, is_stopped, &Act { id, ..act.to(player) }).await
 }
 

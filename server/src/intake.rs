@@ -22,9 +22,16 @@ pub async fn store_texts(host: Host, mut texts: mpsc::Receiver<Waiting>) {
         match host.store().enqueue_texts(texts, host.now()).await {
             Ok(found) => {
                 host.wake_engine();
-                answers.into_iter().zip(found).for_each(|(answer, is_player)| _ = answer.send(is_player));
+                answers
+                    .into_iter()
+                    .zip(found)
+                    .for_each(|(answer, is_player)| _ = answer.send(is_player));
             }
-            Err(error) => host.vitals().raise(Trouble::Database, crate::vitals::storage_trouble(&error), host.now()),
+            Err(error) => host.vitals().raise(
+                Trouble::Database,
+                crate::vitals::storage_trouble(&error),
+                host.now(),
+            ),
         }
     }
 }

@@ -40,7 +40,11 @@ pub fn link(listener: &TcpListener) -> Result<String> {
 }
 
 /// Serves until Ctrl-C or SIGTERM, and then finishes the batch in hand.
-pub async fn run(host: Host, engine: impl Future<Output = Result<()>> + Send + 'static, listener: TcpListener) -> Result<()> {
+pub async fn run(
+    host: Host,
+    engine: impl Future<Output = Result<()>> + Send + 'static,
+    listener: TcpListener,
+) -> Result<()> {
     if !http::PAGES_ARE_BUILT {
         tracing::warn!(
             "this build has no browser bundles, so its pages stay blank; use `./x run` or `./x build`"
@@ -50,8 +54,9 @@ pub async fn run(host: Host, engine: impl Future<Output = Result<()>> + Send + '
     let outbox = tokio::spawn(outbox::deliver(host.clone()));
     tokio::spawn(housekeeping::keep_house(host.clone()));
     let service = http::router(host.clone()).into_make_service_with_connect_info::<SocketAddr>();
-    let listener = axum::serve::ListenerExt::tap_io(listener, |stream| _ = stream.set_nodelay(true));
-let routes = tokio::spawn(axum::serve(listener, service).into_future());
+    let listener =
+        axum::serve::ListenerExt::tap_io(listener, |stream| _ = stream.set_nodelay(true));
+    let routes = tokio::spawn(axum::serve(listener, service).into_future());
     let ended = tokio::select! {
         ended = &mut engine => ended,
         signal = stop_signal() => {

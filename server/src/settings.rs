@@ -44,9 +44,9 @@ pub struct Settings {
     pub play: Play,
     pub bill: Bill,
     pub gateway: GatewaySettings,
-pub backups: Backups,
-/// With it, `/metrics` wants it as a bearer token.
-pub metrics_token: Option<Secret>,
+    pub backups: Backups,
+    /// With it, `/metrics` wants it as a bearer token.
+    pub metrics_token: Option<Secret>,
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -82,8 +82,8 @@ pub struct Bill {
     /// What one segment costs to send.
     pub price: f64,
     pub currency: String,
-/// For the whole run, in that currency.
-pub budget: Option<f64>,
+    /// For the whole run, in that currency.
+    pub budget: Option<f64>,
 }
 
 impl Default for Bill {
@@ -134,7 +134,7 @@ impl Settings {
             anyhow!("the settings cannot be used:\n{}", towns::listed(&problems))
         })?;
         settings.gateway.read_environment();
-settings.check().with_context(|| path.display().to_string())?;
+        settings.check().with_context(|| path.display().to_string())?;
         Ok(settings)
     }
 
@@ -161,8 +161,14 @@ settings.check().with_context(|| path.display().to_string())?;
             "players who get no texts must be able to play from their page; remove `from_page = false`"
         );
         anyhow::ensure!((0.0..=1e6).contains(&self.bill.price), "`price` is a number from 0 up");
-        anyhow::ensure!(self.bill.budget.is_none_or(|it| it >= 0.0 && self.bill.price > 0.0), "a `budget` is a number from 0 up, and needs a `price`");
-        anyhow::ensure!(self.backups.every >= Span::seconds(1), "backups are made `every` second at most");
+        anyhow::ensure!(
+            self.bill.budget.is_none_or(|it| it >= 0.0 && self.bill.price > 0.0),
+            "a `budget` is a number from 0 up, and needs a `price`"
+        );
+        anyhow::ensure!(
+            self.backups.every >= Span::seconds(1),
+            "backups are made `every` second at most"
+        );
         self.gateway.check(self.public_url())
     }
 
@@ -180,11 +186,13 @@ settings.check().with_context(|| path.display().to_string())?;
     }
 
     /// A typed number that this run may send to.
-pub fn textable(&self, typed: &str) -> Result<Address, NotANumber> {
- Some(Address::typed(typed, self.region())?).filter(|it| self.gateway.allows(it)).ok_or(NotANumber::Abroad)
-}
+    pub fn textable(&self, typed: &str) -> Result<Address, NotANumber> {
+        Some(Address::typed(typed, self.region())?)
+            .filter(|it| self.gateway.allows(it))
+            .ok_or(NotANumber::Abroad)
+    }
 
-pub fn tariff(&self) -> Tariff {
+    pub fn tariff(&self) -> Tariff {
         Tariff { price: self.bill.price, currency: self.bill.currency.clone() }
     }
 

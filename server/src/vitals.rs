@@ -34,7 +34,10 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Vitals {
     pub fn raise(&self, trouble: Trouble, words: String, now: WallTime) {
-        if lock(&self.troubles).insert(trouble, (words.clone(), now)).is_none_or(|(before, _)| before != words) {
+        if lock(&self.troubles)
+            .insert(trouble, (words.clone(), now))
+            .is_none_or(|(before, _)| before != words)
+        {
             tracing::warn!(?trouble, "{words}");
         }
     }
@@ -57,8 +60,10 @@ impl Vitals {
         counts.rows += (batch.records.len() + batch.screen.len()) as u64;
         for step in &batch.steps {
             let (events, texts) = (&step.outcome.events, &step.outcome.texts);
-            counts.texts_played += u64::from(matches!(step.entry, Entry::Input(Input::Text { .. })));
-            counts.refused += events.iter().filter(|it| matches!(it.what, Happening::Refused(_))).count() as u64;
+            counts.texts_played +=
+                u64::from(matches!(step.entry, Entry::Input(Input::Text { .. })));
+            counts.refused +=
+                events.iter().filter(|it| matches!(it.what, Happening::Refused(_))).count() as u64;
             counts.texts_written += texts.len() as u64;
             counts.rows += (1 + events.len() + texts.len()) as u64;
         }
@@ -70,5 +75,8 @@ impl Vitals {
 }
 
 pub fn storage_trouble(error: &anyhow::Error) -> String {
-    format!("Nothing can be stored, so play has stopped and new texts are refused. It resumes by itself once the disk has room and the database answers. The cause: {}.", error.root_cause())
+    format!(
+        "Nothing can be stored, so play has stopped and new texts are refused. It resumes by itself once the disk has room and the database answers. The cause: {}.",
+        error.root_cause()
+    )
 }

@@ -60,10 +60,20 @@ pub struct TimedText {
 impl TimedText {
     /// Blank lines and those that start with `#` are passed over.
     pub fn read_all(script: &str) -> Result<Vec<Self>, String> {
-        let lines = script.trim_start_matches('\u{feff}').split('\n').flat_map(|it| it.trim_end().split('\r'));
-        let lines = lines.map(str::trim).zip(1..).filter(|(it, _)| !it.is_empty() && !it.starts_with('#'));
-        let mistake = |number: usize| format!("Line {number} is not a wait, a player's number and a text, like `30s 12 go pier`.");
-        let texts: Vec<Self> = lines.map(|(line, number)| Self::read(line).ok_or_else(|| mistake(number))).collect::<Result<_, _>>()?;
+        let lines = script
+            .trim_start_matches('\u{feff}')
+            .split('\n')
+            .flat_map(|it| it.trim_end().split('\r'));
+        let lines =
+            lines.map(str::trim).zip(1..).filter(|(it, _)| !it.is_empty() && !it.starts_with('#'));
+        let mistake = |number: usize| {
+            format!(
+                "Line {number} is not a wait, a player's number and a text, like `30s 12 go pier`."
+            )
+        };
+        let texts: Vec<Self> = lines
+            .map(|(line, number)| Self::read(line).ok_or_else(|| mistake(number)))
+            .collect::<Result<_, _>>()?;
         let is_in_range = (1..=MOST_TIMED_TEXTS).contains(&texts.len());
         is_in_range.then_some(texts).ok_or(format!("Give from 1 to {MOST_TIMED_TEXTS} texts."))
     }
@@ -71,6 +81,10 @@ impl TimedText {
     fn read(line: &str) -> Option<Self> {
         let (wait, rest) = line.split_once(char::is_whitespace)?;
         let (player, text) = rest.trim_start().split_once(char::is_whitespace)?;
-        Some(Self { wait: super::from_word(wait).ok()?, player: PlayerId(player.parse().ok()?), text: text.trim().to_owned() })
+        Some(Self {
+            wait: super::from_word(wait).ok()?,
+            player: PlayerId(player.parse().ok()?),
+            text: text.trim().to_owned(),
+        })
     }
 }

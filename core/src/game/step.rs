@@ -64,7 +64,7 @@ impl Game {
                 self.catch_up(since.min(now), u32::MAX);
                 self.act(Cause::Host, |game| game.resume(now));
             }
-Input::Restored => self.act(Cause::Host, |game| game.close_as_restored(now)),
+            Input::Restored => self.act(Cause::Host, |game| game.close_as_restored(now)),
             _ => {
                 self.catch_up(now, u32::MAX);
                 self.turn.outcome.rejection = self.play(input).err();

@@ -34,8 +34,8 @@ pub struct Plan {
     /// Without it, the town's first.
     pub schedule: Option<ScheduleId>,
     pub thrift: Thrift,
-/// A budget in segments, kept as a server keeps it. It chooses the thrift.
-pub budget: Option<u64>,
+    /// A budget in segments, kept as a server keeps it. It chooses the thrift.
+    pub budget: Option<u64>,
     /// What the gateway can send, in segments an hour.
     pub sending_rate: u32,
     /// Players whose whole story is wanted, beyond one of each temperament.
@@ -48,7 +48,8 @@ impl Default for Plan {
             players: 1_000,
             seed: 1,
             schedule: None,
-            thrift: Thrift::None, budget: None,
+            thrift: Thrift::None,
+            budget: None,
             sending_rate: 3_600,
             stories: Vec::new(),
         }
@@ -72,7 +73,7 @@ pub struct Rehearsal {
     game: Game,
     troupe: Troupe,
     tally: Tally,
- purse: Option<Purse>,
+    purse: Option<Purse>,
 }
 
 impl Rehearsal {
@@ -99,7 +100,8 @@ impl Rehearsal {
         }
         Ok(Self {
             troupe: Troupe::new(&game, plan.players, plan.seed),
-            tally: Tally::new(&game, plan), purse: plan.budget.map(|total| Purse::new(total, 0)),
+            tally: Tally::new(&game, plan),
+            purse: plan.budget.map(|total| Purse::new(total, 0)),
             game,
         })
     }
@@ -174,13 +176,19 @@ impl Rehearsal {
                 reports.extend(purse.review(Outlook::of(&self.game, now)).map(Input::SetThrift));
             }
             let withheld = outcome.texts.extract_if(.., |text| {
-                purse.pay(Some(text.player), text.kind, crate::sms::segments(text.prose.as_str())).is_err()
+                purse
+                    .pay(Some(text.player), text.kind, crate::sms::segments(text.prose.as_str()))
+                    .is_err()
             });
-            reports.extend(withheld.map(|it| Input::TextExpired { player: it.player, receipt: it.receipt, asked: None }));
+            reports.extend(withheld.map(|it| Input::TextExpired {
+                player: it.player,
+                receipt: it.receipt,
+                asked: None,
+            }));
         }
         self.tally.count(&self.game, &self.troupe, &input, &outcome);
         let registered = outcome.registered();
-for text in &outcome.texts {
+        for text in &outcome.texts {
             self.troupe.nudge(&self.game, text.player, now);
             reports.extend(
                 text.asks

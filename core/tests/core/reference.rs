@@ -16,16 +16,23 @@ fn kind(schema: &Value) -> String {
     if let Some(name) = schema["$ref"].as_str().and_then(|it| it.rsplit('/').next()) {
         return format!("[{name}](#{})", name.to_lowercase());
     } else if let Some(options) = options {
-        return Vec::from_iter(options.iter().filter(|it| it["type"] != "null").map(kind)).join(" or ");
+        return Vec::from_iter(options.iter().filter(|it| it["type"] != "null").map(kind))
+            .join(" or ");
     } else if let Some(words) = schema["enum"].as_array() {
         return Vec::from_iter(words.iter().map(|it| format!("`{it}`"))).join(" or ");
     } else if let Some(fields) = schema["properties"].as_object() {
-        return format!("{{ {} }}", Vec::from_iter(fields.iter().map(|(key, it)| format!("`{key}` = {}", kind(it)))).join(", "));
+        return format!(
+            "{{ {} }}",
+            Vec::from_iter(fields.iter().map(|(key, it)| format!("`{key}` = {}", kind(it))))
+                .join(", ")
+        );
     }
     match schema["type"].as_str().or(schema["type"][0].as_str()) {
         _ if !schema["const"].is_null() => format!("`{}`", schema["const"]),
         Some("array") => format!("list of {}", kind(&schema["items"])),
-        Some("object") if schema["additionalProperties"].is_object() => format!("table of {}", kind(&schema["additionalProperties"])),
+        Some("object") if schema["additionalProperties"].is_object() => {
+            format!("table of {}", kind(&schema["additionalProperties"]))
+        }
         Some("object") => "table".into(),
         Some("string") => "text".into(),
         Some("boolean") => "true or false".into(),
@@ -38,19 +45,33 @@ fn kind(schema: &Value) -> String {
 fn section(name: &str, schema: &Value) -> String {
     let head = format!("\n## {name}\n\n{}", about(schema));
     let Some(fields) = schema["properties"].as_object() else {
-        let explained = schema["oneOf"].as_array().into_iter().flatten().filter(|it| !about(it).is_empty());
-        let notes: String = explained.map(|it| format!("\n- {}: {}", kind(it), about(it))).collect();
-        return format!("{}\n\nWritten as {}.\n{notes}", head.trim_end(), kind(schema)).trim_end().to_owned() + "\n";
+        let explained =
+            schema["oneOf"].as_array().into_iter().flatten().filter(|it| !about(it).is_empty());
+        let notes: String =
+            explained.map(|it| format!("\n- {}: {}", kind(it), about(it))).collect();
+        return format!("{}\n\nWritten as {}.\n{notes}", head.trim_end(), kind(schema))
+            .trim_end()
+            .to_owned()
+            + "\n";
     };
     let rows = fields.iter().map(|(key, field)| {
         let usual = match &field["default"] {
-            _ if schema["required"].as_array().is_some_and(|it| it.contains(&key.as_str().into())) => "needed".into(),
+            _ if schema["required"]
+                .as_array()
+                .is_some_and(|it| it.contains(&key.as_str().into())) =>
+            {
+                "needed".into()
+            }
             value @ (Value::Bool(_) | Value::Number(_) | Value::String(_)) => format!("`{value}`"),
             _ => String::new(),
         };
         format!("| `{key}` | {} | {usual} | {} |\n", kind(field), about(field))
     });
-    format!("{}\n\n| Key | Takes | Default | Meaning |\n|---|---|---|---|\n{}", head.trim_end(), String::from_iter(rows))
+    format!(
+        "{}\n\n| Key | Takes | Default | Meaning |\n|---|---|---|---|\n{}",
+        head.trim_end(),
+        String::from_iter(rows)
+    )
 }
 
 #[test]

@@ -164,7 +164,11 @@ fn an_arrival_leaves_out_nobody_and_nothing_that_it_has_room_for() {
             let stems: Vec<&str> = things.map(|it| &it.name[..3]).collect();
             if !stems.is_empty() && room > 60 {
                 looked_at[1] += 1;
-                assert!(stems.iter().any(|stem| words.contains(stem)), "{words}");
+                assert!(
+                    stems.iter().any(|stem| words.contains(stem)),
+                    "{words} {stems:?} {:?}",
+                    outcome.events
+                );
             }
         }
     });
@@ -176,14 +180,18 @@ fn half_a_budget_is_kept_to_and_lasts_to_everyones_ending() {
     use figurines_core::game::Status;
     use figurines_core::narrator::TextKind;
 
-    let budget = Rehearsal::new(bundled(), &players(600)).unwrap().finish(&mut |_, _, _, _| {}).segments_out / 2;
-    let mut rehearsal = Rehearsal::new(bundled(), &Plan { budget: Some(budget), ..players(600) }).unwrap();
+    let budget =
+        Rehearsal::new(bundled(), &players(600)).unwrap().finish(&mut |_, _, _, _| {}).segments_out
+            / 2;
+    let mut rehearsal =
+        Rehearsal::new(bundled(), &Plan { budget: Some(budget), ..players(600) }).unwrap();
     let (mut spent, mut ended, mut days_with_replies) = (0, BTreeSet::new(), BTreeSet::new());
     rehearsal.play_until(figurines_core::time::WallTime(i64::MAX), &mut |game, now, _, outcome| {
         for text in outcome.texts {
             spent += u64::from(sms::segments(text.prose.as_str()));
             ended.extend((text.kind == TextKind::Ending).then_some(text.player));
-            days_with_replies.extend((text.kind == TextKind::Reply).then(|| game.calendar().zone().day(now)));
+            days_with_replies
+                .extend((text.kind == TextKind::Reply).then(|| game.calendar().zone().day(now)));
         }
     });
     println!("{spent} of {budget} segments; {} endings", ended.len());

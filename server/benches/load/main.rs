@@ -44,7 +44,8 @@ async fn measure(players: u32, time: Duration) -> Result<()> {
     let run = Run::of(players).await?;
     let server = run.serve(&[])?;
     let before = at_rest(&server).await?;
-    let (crowd, start, mut halfway) = (Crowd::gather(server.address, players, None), Instant::now(), None);
+    let (crowd, start, mut halfway) =
+        (Crowd::gather(server.address, players, None), Instant::now(), None);
     let (mut watcher, mut now) = (Connection::to(server.address).await?, before.clone());
     while start.elapsed() < time {
         sleep(GLANCE).await;
@@ -55,15 +56,30 @@ async fn measure(players: u32, time: Duration) -> Result<()> {
         }
     }
     let done = |name: &str| now[name] - before[name];
-    let (texts, rate) = (done("texts_played_total"), done("texts_played_total") / start.elapsed().as_secs_f64());
+    let (texts, rate) =
+        (done("texts_played_total"), done("texts_played_total") / start.elapsed().as_secs_f64());
     crowd.disperse().await;
     row("Texts played a second", format!("{rate:.0}"));
     row("Commands refused", format!("{:.1}%", 100.0 * done("commands_refused_total") / texts));
     row("Texts out, for each in", format!("{:.2}", done("texts_written_total") / texts));
     // The engine's rows, the text's own, and the status of each text out.
-    row("Rows written, for each text", format!("{:.1}", (done("rows_written_total") + texts + done("texts_written_total")) / texts));
+    row(
+        "Rows written, for each text",
+        format!(
+            "{:.1}",
+            (done("rows_written_total") + texts + done("texts_written_total")) / texts
+        ),
+    );
     row("Backlog at the end, in and out", format!("{} and {}", now["inbox"], now["outbox"]));
-    row("Memory halfway, at the end, and at the peak", format!("{:.0}, {:.0} and {:.0} MB", halfway.unwrap_or_default(), server.megabytes("VmRSS")?, server.megabytes("VmHWM")?));
+    row(
+        "Memory halfway, at the end, and at the peak",
+        format!(
+            "{:.0}, {:.0} and {:.0} MB",
+            halfway.unwrap_or_default(),
+            server.megabytes("VmRSS")?,
+            server.megabytes("VmHWM")?
+        ),
+    );
 
     at_rest(&server).await?;
     let crowd = Crowd::gather(server.address, players, Some(rate / 2.0));
@@ -73,29 +89,57 @@ async fn measure(players: u32, time: Duration) -> Result<()> {
     at_rest(&server).await?;
     let crowd = Crowd::gather(server.address, players, Some(100.0));
     let opened = open_a_day(&run, &server).await?;
-    row("Acknowledgement while a day opens", format!("{}; {opened}", waits(crowd.disperse().await)));
+    row(
+        "Acknowledgement while a day opens",
+        format!("{}; {opened}", waits(crowd.disperse().await)),
+    );
 
     at_rest(&server).await?;
     let used = server.cpu_seconds()?;
     sleep(time / 6).await;
-    row("CPU when idle", format!("{:.1}% of a core", 100.0 * (server.cpu_seconds()? - used) / (time / 6).as_secs_f64()));
+    row(
+        "CPU when idle",
+        format!(
+            "{:.1}% of a core",
+            100.0 * (server.cpu_seconds()? - used) / (time / 6).as_secs_f64()
+        ),
+    );
 
     drop(server);
     let start = Instant::now();
     let server = run.serve(&["--store-only"])?;
-    row("Ready after SIGKILL", format!("{:.2} s, at a peak of {:.0} MB", start.elapsed().as_secs_f64(), server.megabytes("VmHWM")?));
+    row(
+        "Ready after SIGKILL",
+        format!(
+            "{:.2} s, at a peak of {:.0} MB",
+            start.elapsed().as_secs_f64(),
+            server.megabytes("VmHWM")?
+        ),
+    );
     let (crowd, start) = (Crowd::gather(server.address, players, None), Instant::now());
     sleep(time / 6).await;
     let baseline = crowd.disperse().await.len() as f64 / start.elapsed().as_secs_f64();
-    row("Baseline: texts stored a second, unplayed", format!("{baseline:.0}, so the ratio is {:.2}", rate / baseline));
+    row(
+        "Baseline: texts stored a second, unplayed",
+        format!("{baseline:.0}, so the ratio is {:.2}", rate / baseline),
+    );
     Ok(())
 }
 
 async fn open_a_day(run: &Run, server: &Server) -> Result<String> {
     let (store, start) = (run.store().await?, Instant::now());
     let before = Connection::to(server.address).await?.metrics().await?["texts_written_total"];
-    for (id, action) in (1..).zip([StaffAction::Close { silently: true, until: None }, StaffAction::Open { silently: false, until: None }]) {
-        store.enqueue(&InputKey::order(&Token::from_bits(id)), Arrival::at(machine_time()), Input::Staff(action)).await?;
+    for (id, action) in (1..).zip([
+        StaffAction::Close { silently: true, until: None },
+        StaffAction::Open { silently: false, until: None },
+    ]) {
+        store
+            .enqueue(
+                &InputKey::order(&Token::from_bits(id)),
+                Arrival::at(machine_time()),
+                Input::Staff(action),
+            )
+            .await?;
     }
     store.close().await;
     sleep(Duration::from_secs(1)).await;
@@ -117,7 +161,11 @@ async fn at_rest(server: &Server) -> Result<HashMap<String, f64>> {
 
 fn waits(mut receipts: Vec<Receipt>) -> String {
     receipts.sort_by_key(|(_, wait)| *wait);
-    let at = |percent: usize| receipts.get(receipts.len() * percent / 100).map_or(f64::NAN, |(_, wait)| wait.as_secs_f64() * 1e3);
+    let at = |percent: usize| {
+        receipts
+            .get(receipts.len() * percent / 100)
+            .map_or(f64::NAN, |(_, wait)| wait.as_secs_f64() * 1e3)
+    };
     format!("median {:.1} ms, p99 {:.1} ms", at(50), at(99))
 }
 
@@ -132,8 +180,12 @@ async fn kill() -> Result<()> {
         acknowledged.extend(crowd.disperse().await);
     }
     at_rest(&run.serve(&[])?).await?;
-    let keys: Vec<String> = sqlx::query_scalar("SELECT key FROM inputs WHERE seq IS NOT NULL AND key LIKE 'text:%'").fetch_all(run.store().await?.pool()).await?;
-    let played: HashSet<u64> = keys.iter().filter_map(|key| key.rsplit(':').next()?.parse().ok()).collect();
+    let keys: Vec<String> =
+        sqlx::query_scalar("SELECT key FROM inputs WHERE seq IS NOT NULL AND key LIKE 'text:%'")
+            .fetch_all(run.store().await?.pool())
+            .await?;
+    let played: HashSet<u64> =
+        keys.iter().filter_map(|key| key.rsplit(':').next()?.parse().ok()).collect();
     let lost = acknowledged.iter().filter(|(id, _)| !played.contains(id)).count();
     println!("\n{KILLS} SIGKILLs: {} texts acknowledged, {lost} lost.", acknowledged.len());
     ensure!(lost == 0 && run.command("replay").status()?.success(), "the kills did harm");

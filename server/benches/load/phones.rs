@@ -18,7 +18,9 @@ use tokio::time::Instant;
 pub const PUBLIC_URL: &str = "https://game.example.org";
 pub const TOKEN: &str = "bench";
 pub const PLACES: [&str; 20] = [
-    "mill", "green", "harbour", "library", "station", "bakery", "church", "school", "market", "quarry", "garage", "cinema", "bridge", "castle", "farm", "pier", "museum", "hotel", "arcade", "brewery",
+    "mill", "green", "harbour", "library", "station", "bakery", "church", "school", "market",
+    "quarry", "garage", "cinema", "bridge", "castle", "farm", "pier", "museum", "hotel", "arcade",
+    "brewery",
 ];
 const IN_FLIGHT: u32 = 256;
 
@@ -44,8 +46,13 @@ impl Connection {
         loop {
             self.1.reserve(4_096);
             ensure!(self.0.read_buf(&mut self.1).await? > 0, "the server has gone");
-            let Some((head, body)) = std::str::from_utf8(&self.1)?.split_once("\r\n\r\n") else { continue };
-            let length = head.lines().find_map(|it| it.strip_prefix("content-length: ")).context("no length")?;
+            let Some((head, body)) = std::str::from_utf8(&self.1)?.split_once("\r\n\r\n") else {
+                continue;
+            };
+            let length = head
+                .lines()
+                .find_map(|it| it.strip_prefix("content-length: "))
+                .context("no length")?;
             if body.len() >= length.parse()? {
                 ensure!(head.starts_with("HTTP/1.1 200"), "{head}");
                 return Ok(body.to_owned());
@@ -55,14 +62,17 @@ impl Connection {
 
     pub async fn metrics(&mut self) -> Result<HashMap<String, f64>> {
         let text = self.ask("GET /metrics HTTP/1.1\r\nhost: bench\r\n\r\n").await?;
-        let lines = text.lines().filter_map(|line| line.strip_prefix("figurines_")?.split_once(' '));
+        let lines =
+            text.lines().filter_map(|line| line.strip_prefix("figurines_")?.split_once(' '));
         lines.map(|(name, value)| Ok((name.to_owned(), value.parse()?))).collect()
     }
 
     async fn text(&mut self, id: u64, player: u32, words: &str) -> Result<()> {
         let from = number(player);
-        let mac = Hmac::<sha1::Sha1>::new_from_slice(TOKEN.as_bytes())?.chain_update(format!("{PUBLIC_URL}/sms/twilioBody{words}From{from}MessageSid{id}"));
-        let body = format!("Body={}&From=%2B{}&MessageSid={id}", words.replace(' ', "+"), &from[1..]);
+        let mac = Hmac::<sha1::Sha1>::new_from_slice(TOKEN.as_bytes())?
+            .chain_update(format!("{PUBLIC_URL}/sms/twilioBody{words}From{from}MessageSid{id}"));
+        let body =
+            format!("Body={}&From=%2B{}&MessageSid={id}", words.replace(' ', "+"), &from[1..]);
         let request = format!(
             "POST /sms/twilio HTTP/1.1\r\nhost: bench\r\ncontent-type: application/x-www-form-urlencoded\r\nx-twilio-signature: {}\r\ncontent-length: {}\r\n\r\n{body}",
             BASE64_STANDARD.encode(mac.finalize().into_bytes()),
@@ -96,20 +106,29 @@ impl Crowd {
     /// timetable, and a wait is counted from the time on it.
     pub fn gather(address: SocketAddr, players: u32, rate: Option<f64>) -> Self {
         let (may_text, allowed) = tokio::sync::watch::channel(true);
-        let (mut phones, start, slots) = (JoinSet::new(), Instant::now(), Arc::new(AtomicU64::new(0)));
+        let (mut phones, start, slots) =
+            (JoinSet::new(), Instant::now(), Arc::new(AtomicU64::new(0)));
         for _ in 0..IN_FLIGHT {
             let (mut allowed, slots) = (allowed.clone(), slots.clone());
             phones.spawn(async move {
-                let (mut receipts, mut dice) = (Vec::new(), Dice::new(NEXT_ID.fetch_add(1, Ordering::Relaxed)));
+                let (mut receipts, mut dice) =
+                    (Vec::new(), Dice::new(NEXT_ID.fetch_add(1, Ordering::Relaxed)));
                 let Ok(mut connection) = Connection::to(address).await else { return receipts };
                 while allowed.has_changed().is_ok() && allowed.wait_for(|&it| it).await.is_ok() {
                     let mut due = Instant::now();
                     if let Some(rate) = rate {
-                        due = start + Duration::from_secs_f64(slots.fetch_add(1, Ordering::Relaxed) as f64 / rate);
+                        due = start
+                            + Duration::from_secs_f64(
+                                slots.fetch_add(1, Ordering::Relaxed) as f64 / rate,
+                            );
                         tokio::time::sleep_until(due).await;
                     }
                     let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-                    if connection.text(id, 1 + dice.below(players), &words(&mut dice)).await.is_err() {
+                    if connection
+                        .text(id, 1 + dice.below(players), &words(&mut dice))
+                        .await
+                        .is_err()
+                    {
                         break;
                     }
                     receipts.push((id, due.elapsed()));

@@ -34,9 +34,16 @@ fn town(players: u32) -> Result<String> {
     let (mut town, mut spawns) = (SCHEDULE.to_owned(), String::new());
     for place in PLACES {
         writeln!(town, "[[destination]]\nid = '{place}'\nname = 'the {place}'\nentry = true")?;
-        write!(spawns, "{{ at = '{place}', side = 'outside', count = {} }},", players * THINGS / 100 / PLACES.len() as u32)?;
+        write!(
+            spawns,
+            "{{ at = '{place}', side = 'outside', count = {} }},",
+            players * THINGS / 100 / PLACES.len() as u32
+        )?;
     }
-    writeln!(town, "[[thing]]\nid = 'pebble'\nkind = 'other'\nname = 'pebble'\nplural = 'pebbles'\non_self = {{ text = 'It is smooth.' }}\nspawns = [{spawns}]")?;
+    writeln!(
+        town,
+        "[[thing]]\nid = 'pebble'\nkind = 'other'\nname = 'pebble'\nplural = 'pebbles'\non_self = {{ text = 'It is smooth.' }}\nspawns = [{spawns}]"
+    )?;
     Ok(town)
 }
 
@@ -44,23 +51,33 @@ impl Run {
     pub async fn of(players: u32) -> Result<Self> {
         // Under the build folder, as /tmp may be memory and so make syncing free.
         let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
-        let settings = format!("seed = 1\npublic_url = '{PUBLIC_URL}'\n[gateway]\nkind = 'twilio'\nfrom = '+15005550100'\nuser = 'AC'\npassword = '{TOKEN}'\nurl = 'http://127.0.0.1:9'\ndry_run = true");
+        let settings = format!(
+            "seed = 1\npublic_url = '{PUBLIC_URL}'\n[gateway]\nkind = 'twilio'\nfrom = '+15005550100'\naccount_sid = 'AC'\nauth_token = '{TOKEN}'\nbase_url = 'http://127.0.0.1:9'\ndry_run = true"
+        );
         std::fs::write(folder.path().join("figurines.toml"), settings)?;
         std::fs::write(folder.path().join("town.toml"), town(players)?)?;
-        let (release, now) = (towns::release(Some(&folder.path().join("town.toml")))?, machine_time());
+        let (release, now) =
+            (towns::release(Some(&folder.path().join("town.toml")))?, machine_time());
         let mut game = Settings::in_folder(folder.path())?.new_game(release, now)?;
         for nth in 1..=players {
-            let letters: String = nth.to_string().bytes().flat_map(|digit| [char::from(b"bdfgklmnrz"[usize::from(digit - b'0')]), 'o']).collect();
+            let letters: String = nth
+                .to_string()
+                .bytes()
+                .flat_map(|digit| [char::from(b"bdfgklmnrz"[usize::from(digit - b'0')]), 'o'])
+                .collect();
             let registration = json!({ "nickname": format!("A{letters}"), "description": "a visitor", "consent": { "play": true } });
             let outcome = game.step(now, &Input::Register(serde_json::from_value(registration)?));
-            let player = outcome.registered().with_context(|| format!("{:?}", outcome.rejection))?;
+            let player =
+                outcome.registered().with_context(|| format!("{:?}", outcome.rejection))?;
             game.step(now, &Input::Staff(StaffAction::Approve { player }));
         }
         let store = Store::in_folder(folder.path()).await?;
         store.create_run(&mut game).await?;
         let mut transaction = store.pool().begin().await?;
         for nth in 1..=players {
-            let query = sqlx::query("INSERT INTO contacts (owner, address, is_proved, player) VALUES ($1, $1, 1, $2)");
+            let query = sqlx::query(
+                "INSERT INTO contacts (owner, address, is_proved, player) VALUES ($1, $1, 1, $2)",
+            );
             query.bind(number(nth)).bind(i64::from(nth)).execute(&mut *transaction).await?;
         }
         transaction.commit().await?;
@@ -80,8 +97,16 @@ impl Run {
 
     /// Returns once it is ready.
     pub fn serve(&self, flags: &[&str]) -> Result<Server> {
-        let mut child = self.command("serve").args(["--listen", "127.0.0.1:0"]).args(flags).stdout(Stdio::piped()).spawn()?;
-        let greeting = BufReader::new(child.stdout.as_mut().context("no output")?).lines().next().context("the server did not start")??;
+        let mut child = self
+            .command("serve")
+            .args(["--listen", "127.0.0.1:0"])
+            .args(flags)
+            .stdout(Stdio::piped())
+            .spawn()?;
+        let greeting = BufReader::new(child.stdout.as_mut().context("no output")?)
+            .lines()
+            .next()
+            .context("the server did not start")??;
         let address = greeting.split('/').nth(2).context("no address")?.parse()?;
         Ok(Server { child, address })
     }
@@ -103,7 +128,13 @@ impl Server {
 
     pub fn cpu_seconds(&self) -> Result<f64> {
         let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.child.id()))?;
-        Ok(stat.split_whitespace().skip(13).take(2).map(str::parse::<f64>).sum::<Result<f64, _>>()? / 100.0)
+        Ok(stat
+            .split_whitespace()
+            .skip(13)
+            .take(2)
+            .map(str::parse::<f64>)
+            .sum::<Result<f64, _>>()?
+            / 100.0)
     }
 }
 

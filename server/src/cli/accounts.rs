@@ -41,7 +41,8 @@ impl Accounts {
     pub async fn run(self) -> Result<()> {
         let store = self.place.open_run().await?;
         let settings = Settings::in_folder(&self.place.data)?;
-        let manager = Manager { store: &store, name: "The command line", now: crate::clock::machine_time() };
+        let manager =
+            Manager { store: &store, name: "The command line", now: crate::clock::machine_time() };
         let named = async |name: &str| {
             let found = store.account_named(name).await?.map(|(account, _)| account);
             found.with_context(|| format!("there is no account named {name}"))

@@ -16,7 +16,11 @@ pub struct Backup {
 impl Backup {
     pub async fn run(self) -> Result<()> {
         self.place.open_run().await?.back_up(&self.file).await?;
-        Ok(writeln!(stdout(), "The run is in {}. Keep figurines.toml with it.", self.file.display())?)
+        Ok(writeln!(
+            stdout(),
+            "The run is in {}. Keep figurines.toml with it.",
+            self.file.display()
+        )?)
     }
 }
 
@@ -35,6 +39,9 @@ impl Restore {
         let restored = store.restore(&self.file, crate::clock::machine_time()).await;
         store.close().await;
         restored?;
-        Ok(writeln!(stdout(), "The run is restored, and closed. Start the server, and open the town from the console.")?)
+        Ok(writeln!(
+            stdout(),
+            "The run is restored, and closed. Start the server, and open the town from the console."
+        )?)
     }
 }

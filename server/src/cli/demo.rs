@@ -5,8 +5,8 @@ use figurines_core::api::{Role, word_for};
 use figurines_core::ids::PlayerId;
 use serde_json::Value;
 
-use crate::host::Host;
 use crate::gateway::GatewaySettings;
+use crate::host::Host;
 use crate::settings::{Settings, SignUp};
 use crate::store::{Fact, PassKind, Store};
 use crate::{crowd, serving, towns};
@@ -46,7 +46,10 @@ impl Demo {
             demo: true,
             sign_up: SignUp { minors: true, ..SignUp::default() },
             // From a range that is kept for fiction.
-            gateway: GatewaySettings { from: Some("+447700900000".into()), ..GatewaySettings::default() },
+            gateway: GatewaySettings {
+                from: Some("+447700900000".into()),
+                ..GatewaySettings::default()
+            },
             ..Settings::default()
         };
         let troupe =

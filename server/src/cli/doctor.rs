@@ -35,20 +35,34 @@ impl Doctor {
         let gateway = gateway::of(&settings);
         if let Some(gateway) = &gateway {
             checks.push(("Gateway", gateway.check().map(|()| "takes the credentials".into())));
-            checks.extend(open_day.as_ref().ok().map(|&open_day| ("Rate", self.check_rate(&settings, open_day))));
+            checks.extend(
+                open_day
+                    .as_ref()
+                    .ok()
+                    .map(|&open_day| ("Rate", self.check_rate(&settings, open_day))),
+            );
         } else {
             checks.push(("Gateway", Ok("none that reaches real phones".into())));
         }
         checks.insert(1, ("Database", open_day.map(|_| "can be used".into())));
-        checks.extend(self.send_to.as_ref().map(|number| ("Test text", send_test(&settings, gateway.as_deref(), number))));
+        checks.extend(
+            self.send_to
+                .as_ref()
+                .map(|number| ("Test text", send_test(&settings, gateway.as_deref(), number))),
+        );
         for (name, result) in &checks {
-            let (mark, words) = result.as_ref().map_or_else(|why| ("FAULT", format!("{why:#}")), |words| ("ok", words.clone()));
+            let (mark, words) = result
+                .as_ref()
+                .map_or_else(|why| ("FAULT", format!("{why:#}")), |words| ("ok", words.clone()));
             writeln!(stdout(), "{mark:6}{name}: {words}")?;
         }
         if let Some(gateway) = gateway {
             writeln!(stdout(), "\n{}", gateway.instructions())?;
         }
-        ensure!(checks.iter().all(|(_, result)| result.is_ok()), "mend each fault above, and run this again");
+        ensure!(
+            checks.iter().all(|(_, result)| result.is_ok()),
+            "mend each fault above, and run this again"
+        );
         Ok(())
     }
 
@@ -70,8 +84,16 @@ impl Doctor {
         // Half is kept free for the busy hours, and a text to everyone must leave before it is stale.
         let a_day = rate * open_day.millis() as f64 / 1e3 / 2.0 / SEGMENTS_A_DAY;
         let most = a_day.min(rate * settings.gateway.stale_after.millis() as f64 / 1e3) as u64;
-        let words = format!("{rate} a second carries about {} players; a text to {} takes {}", grouped(most), grouped(self.players), roughly(to_all));
-        ensure!(most >= self.players.into(), "{words}; get a faster route, or say how many you expect with --players");
+        let words = format!(
+            "{rate} a second carries about {} players; a text to {} takes {}",
+            grouped(most),
+            grouped(self.players),
+            roughly(to_all)
+        );
+        ensure!(
+            most >= self.players.into(),
+            "{words}; get a faster route, or say how many you expect with --players"
+        );
         Ok(words)
     }
 }
@@ -83,6 +105,9 @@ fn send_test(settings: &Settings, gateway: Option<&dyn Gateway>, number: &str) -
     match gateway.send(&Parcel { reference: Reference { id: 0, at: machine_time() }, to, words }) {
         Outcome::Accepted | Outcome::Delivered => Ok("the gateway has taken it".into()),
         Outcome::OptedOut => bail!("that phone has texted STOP; text START from it first"),
-        Outcome::Unknown(why) | Outcome::Later(why) | Outcome::Refused(why) | Outcome::Misconfigured(why) => bail!(why),
+        Outcome::Unknown(why)
+        | Outcome::Later(why)
+        | Outcome::Refused(why)
+        | Outcome::Misconfigured(why) => bail!(why),
     }
 }

@@ -101,10 +101,10 @@ impl Cli {
             Self::Demo(demo) => as_a_server(demo.run()),
             Self::Serve(serve) => as_a_server(serve.run()),
             Self::Doctor(doctor) => as_a_server(doctor.run()),
-Self::Backup(backup) => as_a_server(backup.run()),
-Self::Restore(restore) => as_a_server(restore.run()),
-Self::Replay(replay) => as_a_server(replay.run()),
-Self::Accounts(accounts) => as_a_server(accounts.run()),
+            Self::Backup(backup) => as_a_server(backup.run()),
+            Self::Restore(restore) => as_a_server(restore.run()),
+            Self::Replay(replay) => as_a_server(replay.run()),
+            Self::Accounts(accounts) => as_a_server(accounts.run()),
             Self::Export(export) => as_a_server(export.run()),
             Self::Import(import) => as_a_server(import.run()),
             Self::Rehearse(rehearse) => rehearse.run(&mut stdout()).map(|()| ExitCode::SUCCESS),
@@ -124,7 +124,10 @@ Self::Accounts(accounts) => as_a_server(accounts.run()),
 }
 
 fn as_a_server(server: impl Future<Output = Result<()>>) -> Result<ExitCode> {
-    let log = tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).log_internal_errors(false);
+    let log = tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .with_target(false)
+        .log_internal_errors(false);
     match std::env::var("FIGURINES_LOG").as_deref() {
         Ok("json") => log.json().flatten_event(true).init(),
         Ok("text") | Err(_) => log.init(),

@@ -22,9 +22,9 @@ pub struct Serve {
     town: Option<PathBuf>,
     #[arg(long, value_name = "ADDR", default_value = super::USUAL_ADDRESS)]
     listen: String,
-/// Store texts and play none. It is the benchmark's baseline
-#[arg(long, hide = true)]
-store_only: bool,
+    /// Store texts and play none. It is the benchmark's baseline
+    #[arg(long, hide = true)]
+    store_only: bool,
 }
 
 impl Serve {
@@ -42,8 +42,14 @@ impl Serve {
         let holder = Holder::of(&self.place.data)?;
         let (host, mut engine) = Host::join(store, settings, clock, &holder).await?;
         // A town that was given at the last start too must not undo what the studio has published since.
-        let digest = given.as_ref().map(|it| serde_json::to_string(it.authored())).transpose()?.map(|it| crate::secrets::digest(&it));
-        let is_new = host.leads() && digest.is_some() && digest != host.store().fact(Fact::GivenTown).await?;
+        let digest = given
+            .as_ref()
+            .map(|it| serde_json::to_string(it.authored()))
+            .transpose()?
+            .map(|it| crate::secrets::digest(&it));
+        let is_new = host.leads()
+            && digest.is_some()
+            && digest != host.store().fact(Fact::GivenTown).await?;
         if !host.settings().agree_with(engine.game()) {
             tracing::warn!(
                 "the run keeps the dates and hours that it began with, though the settings now differ"
@@ -66,9 +72,9 @@ impl Serve {
             tracing::info!("the changed town is now release {}", engine.game().release_id());
         }
         if is_new {
-host.store().set_fact(Fact::GivenTown, &digest).await?;
-}
-let link = serving::link(&listener)?;
+            host.store().set_fact(Fact::GivenTown, &digest).await?;
+        }
+        let link = serving::link(&listener)?;
         let first = Manager { store: host.store(), name: "The server", now: host.now() }
             .first_link()
             .await?;
@@ -82,7 +88,15 @@ let link = serving::link(&listener)?;
         std::io::Write::write_all(&mut std::io::stdout(), greeting.as_bytes())?;
         if self.store_only {
             let idle = host.clone();
-            return serving::run(host, async move { idle.stopped().await; Ok(()) }, listener).await;
+            return serving::run(
+                host,
+                async move {
+                    idle.stopped().await;
+                    Ok(())
+                },
+                listener,
+            )
+            .await;
         }
         tokio::spawn(crate::backups::keep_backing_up(host.clone(), self.place.data));
         serving::run(host, engine.run_in_turn(holder), listener).await

@@ -17,8 +17,13 @@ impl Engine {
         while !self.host.is_stopping() {
             if self.host.leads() {
                 match self.lead().await {
-                    Err(error) if error.is::<Fenced>() => tracing::warn!("{error}, so this one now follows"),
-                    ended => return ended.and(self.host.store().give_up(self.running.progress.fence).await),
+                    Err(error) if error.is::<Fenced>() => {
+                        tracing::warn!("{error}, so this one now follows")
+                    }
+                    ended => {
+                        return ended
+                            .and(self.host.store().give_up(self.running.progress.fence).await);
+                    }
                 }
                 self.host.set_lead(None);
                 is_in_step = false;
@@ -26,7 +31,11 @@ impl Engine {
             is_in_step = match self.follow(&holder, is_in_step).await {
                 Ok(()) => true,
                 Err(error) => {
-                    self.host.vitals().raise(Trouble::Database, crate::vitals::storage_trouble(&error), self.host.now());
+                    self.host.vitals().raise(
+                        Trouble::Database,
+                        crate::vitals::storage_trouble(&error),
+                        self.host.now(),
+                    );
                     tokio::time::sleep(LOOK_EVERY).await;
                     false
                 }
@@ -60,7 +69,9 @@ impl Engine {
     async fn play_journal(&mut self) -> Result<bool> {
         loop {
             let (running, mut batch) = (&mut self.running, Batch::default());
-            for Played { seq, at, entry } in self.host.store().journal(running.progress.last_input).await? {
+            for Played { seq, at, entry } in
+                self.host.store().journal(running.progress.last_input).await?
+            {
                 if seq != running.progress.last_input + 1 {
                     return Ok(false);
                 }

@@ -120,7 +120,11 @@ impl Engine {
         loop {
             tracing::error!("the batch was dropped, and will be played again: {error:#}");
             if !error.is::<Panic>() {
-                self.host.vitals().raise(Trouble::Database, crate::vitals::storage_trouble(&error), self.host.now());
+                self.host.vitals().raise(
+                    Trouble::Database,
+                    crate::vitals::storage_trouble(&error),
+                    self.host.now(),
+                );
             }
             tokio::select! {
                 () = tokio::time::sleep(*pause) => *pause = (*pause * 2).min(LONGEST_PAUSE),
@@ -160,8 +164,8 @@ impl Engine {
         self.host.store().commit(&batch, *progress).await?;
         self.noted_alive = progress.alive_at;
         self.host.vitals().clear(Trouble::Database);
-self.host.vitals().count(&batch);
-self.host.committed(&batch);
+        self.host.vitals().count(&batch);
+        self.host.committed(&batch);
         Ok(())
     }
 }

@@ -81,7 +81,9 @@ impl Turn<'_> {
         for Pending { key, received, entry } in pending {
             // All that can be due between two texts of one moment is the first's doing, and the
             // second's step sees to it. That spares the journal a row for each.
-            let follows_a_text = self.batch.steps.last().is_some_and(|it| it.at == received && matches!(it.entry, Entry::Input(Input::Text { .. })));
+            let follows_a_text = self.batch.steps.last().is_some_and(|it| {
+                it.at == received && matches!(it.entry, Entry::Input(Input::Text { .. }))
+            });
             if !follows_a_text && !self.catch_up(received)? {
                 return Ok(());
             }
@@ -125,9 +127,16 @@ impl Turn<'_> {
             if !was_down {
                 return Ok(true);
             }
-            let words = format!("The server was down for {}, or its clock leapt. The game clock stood still meanwhile.", figurines_core::figures::roughly(until - alive_at));
-            self.engine.host.vitals().raise(figurines_core::api::traffic::Trouble::Outage, words, self.engine.host.now());
-self.step(None, until, Entry::Input(Input::Resumed { since: alive_at }))?;
+            let words = format!(
+                "The server was down for {}, or its clock leapt. The game clock stood still meanwhile.",
+                figurines_core::figures::roughly(until - alive_at)
+            );
+            self.engine.host.vitals().raise(
+                figurines_core::api::traffic::Trouble::Outage,
+                words,
+                self.engine.host.now(),
+            );
+            self.step(None, until, Entry::Input(Input::Resumed { since: alive_at }))?;
         }
     }
 

@@ -99,9 +99,9 @@ impl Cast {
                     word_for(profile.age),
                 ];
                 // The order of joining would give away whose figurine is whose.
-let mut joined = timestamp(attendance.joined);
-joined.truncate(if self.is_identified { joined.len() } else { "2027-03-01".len() });
-row.extend([profile.is_staff.to_string(), joined]);
+                let mut joined = timestamp(attendance.joined);
+                joined.truncate(if self.is_identified { joined.len() } else { "2027-03-01".len() });
+                row.extend([profile.is_staff.to_string(), joined]);
                 row.push(attendance.last_text.map(timestamp).unwrap_or_default());
                 row.extend(
                     [

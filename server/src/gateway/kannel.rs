@@ -15,19 +15,29 @@ impl Gateway for Kannel {
         // Left to itself, Kannel turns all that GSM lacks into question marks.
         let coding = if sms::is_gsm(words) { "0" } else { UCS2 };
         let report = format!("{}&report={reference}&status=%d", self.hook());
-        let query = [("from", &*self.0.from()), ("to", to.reveal()), ("text", words), ("charset", "UTF-8"), ("coding", coding), ("dlr-mask", "31"), ("dlr-url", &report)];
+        let query = [
+            ("from", &*self.0.from()),
+            ("to", to.reveal()),
+            ("text", words),
+            ("charset", "UTF-8"),
+            ("coding", coding),
+            ("dlr-mask", "31"),
+            ("dlr-url", &report),
+        ];
         self.request(&query).map_or_else(|it| it, |it| it.outcome())
     }
 
     fn hear(&self, hook: &Hook<'_>) -> Result<Heard, Unheard> {
         // A text in UCS-2 is not UTF-8, so the query is read as bytes.
         let bytes = |name: &'static str| {
-            let mut pairs = hook.uri.query().unwrap_or_default().split('&').filter_map(|it| it.split_once('='));
+            let mut pairs =
+                hook.uri.query().unwrap_or_default().split('&').filter_map(|it| it.split_once('='));
             let (_, value) = pairs.find(|it| it.0 == name).ok_or(Unheard::Incomplete(name))?;
             Ok(Vec::from_iter(percent_encoding::percent_decode_str(&value.replace('+', " "))))
         };
         let field = |name| bytes(name).map(|it: Vec<u8>| String::from_utf8_lossy(&it).into_owned());
-        if !field("token").is_ok_and(|token| wire::is_same(&token, self.0.settings.secret.reveal())) {
+        if !field("token").is_ok_and(|token| wire::is_same(&token, self.0.settings.secret.reveal()))
+        {
             return Err(Unheard::Unsigned);
         }
         if let Ok(reference) = field("report") {
@@ -37,10 +47,16 @@ impl Gateway for Kannel {
                 "16" => Outcome::Refused("the carrier rejected it".into()),
                 _ => Outcome::Accepted,
             };
-            return Ok(Reference::read(&reference).map_or(Heard::Nothing, |it| Heard::Report(it, outcome)));
+            return Ok(
+                Reference::read(&reference).map_or(Heard::Nothing, |it| Heard::Report(it, outcome))
+            );
         }
-        let words = match field("coding").is_ok_and(|it| it == UCS2) && !field("charset").is_ok_and(|it| it.eq_ignore_ascii_case("UTF-8")) {
-            true => String::from_utf16_lossy(&Vec::from_iter(bytes("text")?.as_chunks().0.iter().map(|&pair| u16::from_be_bytes(pair)))),
+        let words = match field("coding").is_ok_and(|it| it == UCS2)
+            && !field("charset").is_ok_and(|it| it.eq_ignore_ascii_case("UTF-8"))
+        {
+            true => String::from_utf16_lossy(&Vec::from_iter(
+                bytes("text")?.as_chunks().0.iter().map(|&pair| u16::from_be_bytes(pair)),
+            )),
             false => field("text")?,
         };
         Ok(Heard::Text { id: field("id")?, from: field("from")?, words })
@@ -48,11 +64,17 @@ impl Gateway for Kannel {
 
     /// With nobody to send to, good credentials are answered with 400 and bad ones with 403.
     fn check(&self) -> anyhow::Result<()> {
-        wire::ensure_accepted(self.request(&[]).map_or_else(|it| it, |it| if it.status == 400 { Outcome::Accepted } else { it.outcome() }))
+        wire::ensure_accepted(self.request(&[]).map_or_else(
+            |it| it,
+            |it| if it.status == 400 { Outcome::Accepted } else { it.outcome() },
+        ))
     }
 
     fn instructions(&self) -> String {
-        format!("In kannel.conf, give the default sms-service\n  get-url = \"{}&id=%I&from=%p&coding=%c&charset=%C&text=%b\"", self.hook())
+        format!(
+            "In kannel.conf, give the default sms-service\n  get-url = \"{}&id=%I&from=%p&coding=%c&charset=%C&text=%b\"",
+            self.hook()
+        )
     }
 }
 
@@ -62,8 +84,17 @@ impl Kannel {
     }
 
     fn request(&self, query: &[(&str, &str)]) -> Result<Reply, Outcome> {
-        let (settings, mut pairs) = (&self.0.settings, url::form_urlencoded::Serializer::new(String::new()));
-        pairs.append_pair("username", &settings.user).append_pair("password", settings.password.reveal()).extend_pairs(query);
-        wire::reply(self.0.agent.get(self.0.url("", &format!("/cgi-bin/sendsms?{}", pairs.finish()))).call())
+        let (credentials, mut pairs) =
+            (self.0.settings.credentials(), url::form_urlencoded::Serializer::new(String::new()));
+        pairs
+            .append_pair("username", credentials.user)
+            .append_pair("password", credentials.password)
+            .extend_pairs(query);
+        wire::reply(
+            self.0
+                .agent
+                .get(self.0.url("", &format!("/cgi-bin/sendsms?{}", pairs.finish())))
+                .call(),
+        )
     }
 }

@@ -16,10 +16,12 @@ pub struct GatewaySettings {
     /// The number that players text.
     pub from: Option<String>,
     /// Where the gateway is. Twilio and Android have their public services as defaults.
-    pub url: Option<String>,
-    /// For Twilio, the account SID.
+    pub base_url: Option<String>,
+    /// Twilio's credentials.
+    pub account_sid: String,
+    pub auth_token: Secret,
+    /// Kannel's or the Android app's.
     pub user: String,
-    /// For Twilio, the auth token.
     pub password: Secret,
     /// What proves a webhook: Kannel's token, Android's signing key, or Twilio's shared key.
     pub secret: Secret,
@@ -50,6 +52,13 @@ pub enum GatewayKind {
     Android,
 }
 
+pub struct Credentials<'a> {
+    pub user: &'a str,
+    pub password: &'a str,
+    /// What the settings call them.
+    pub keys: &'static str,
+}
+
 #[derive(Clone, Default, Deserialize, JsonSchema)]
 pub struct Secret(String);
 
@@ -70,7 +79,9 @@ impl Default for GatewaySettings {
         Self {
             kind: GatewayKind::Simulator,
             from: None,
-            url: None,
+            base_url: None,
+            account_sid: String::new(),
+            auth_token: Secret::default(),
             user: String::new(),
             password: Secret::default(),
             secret: Secret::default(),
@@ -86,7 +97,11 @@ impl Default for GatewaySettings {
 
 impl GatewaySettings {
     pub(crate) fn read_environment(&mut self) {
-        for (name, secret) in [("FIGURINES_GATEWAY_PASSWORD", &mut self.password), ("FIGURINES_GATEWAY_SECRET", &mut self.secret)] {
+        for (name, secret) in [
+            ("FIGURINES_GATEWAY_AUTH_TOKEN", &mut self.auth_token),
+            ("FIGURINES_GATEWAY_PASSWORD", &mut self.password),
+            ("FIGURINES_GATEWAY_SECRET", &mut self.secret),
+        ] {
             if let Ok(value) = std::env::var(name) {
                 *secret = Secret(value);
             }
@@ -94,34 +109,69 @@ impl GatewaySettings {
     }
 
     pub(crate) fn check(&self, public_url: Option<&str>) -> Result<()> {
-        ensure!((0.001..=100_000.0).contains(&self.rate), "`rate` is in segments a second, from 0.001 to 100000");
+        ensure!(
+            (0.001..=100_000.0).contains(&self.rate),
+            "`rate` is in segments a second, from 0.001 to 100000"
+        );
         ensure!(self.timeout > Span::ZERO, "`timeout` must be longer than nothing");
         if let Some(country) = self.countries.iter().find(|it| region_named(it).is_none()) {
-            anyhow::bail!("`{country}` in `countries` is not a country's two letters, such as \"GB\"");
+            anyhow::bail!(
+                "`{country}` in `countries` is not a country's two letters, such as \"GB\""
+            );
         }
         if matches!(self.kind, GatewayKind::Simulator | GatewayKind::None) {
             return Ok(());
         }
-        ensure!(public_url.is_some(), "a gateway needs `public_url`, at which it reaches this server");
+        ensure!(
+            public_url.is_some(),
+            "a gateway needs `public_url`, at which it reaches this server"
+        );
         ensure!(self.from.is_some(), "[gateway] needs `from`, the number that players text");
-        ensure!(!self.user.is_empty() && !self.password.reveal().is_empty(), "[gateway] needs `user` and `password`");
-        let is_web = |url: &String| url::Url::parse(url).is_ok_and(|it| matches!(it.scheme(), "http" | "https"));
-        ensure!(self.url.as_ref().is_none_or(is_web), "write the gateway's `url` like \"http://127.0.0.1:13013\"");
+        let Credentials { user, password, keys } = self.credentials();
+        ensure!(!user.is_empty() && !password.is_empty(), "[gateway] needs {keys}");
+        let is_web = |url: &String| {
+            url::Url::parse(url).is_ok_and(|it| matches!(it.scheme(), "http" | "https"))
+        };
+        ensure!(
+            self.base_url.as_ref().is_none_or(is_web),
+            "write the gateway's `base_url` like \"http://127.0.0.1:13013\""
+        );
         let secret = self.secret.reveal();
         match self.kind {
-            GatewayKind::Android => ensure!(!secret.is_empty(), "[gateway] needs `secret`, the app's signing key"),
+            GatewayKind::Android => {
+                ensure!(!secret.is_empty(), "[gateway] needs `secret`, the app's signing key")
+            }
             GatewayKind::Kannel => {
-                ensure!(self.url.is_some(), "[gateway] needs `url`, where Kannel's sendsms listens");
+                ensure!(
+                    self.base_url.is_some(),
+                    "[gateway] needs `base_url`, where Kannel's sendsms listens"
+                );
                 // Kannel would expand anything that had to be escaped.
-                let is_safe = secret.len() >= SHORTEST_TOKEN && secret.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'-');
-                ensure!(is_safe, "[gateway] needs `secret`: {SHORTEST_TOKEN} or more random letters, digits and dashes");
+                let is_safe = secret.len() >= SHORTEST_TOKEN
+                    && secret.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'-');
+                ensure!(
+                    is_safe,
+                    "[gateway] needs `secret`: {SHORTEST_TOKEN} or more random letters, digits and dashes"
+                );
             }
             _ => {}
         }
         Ok(())
     }
 
+    pub fn credentials(&self) -> Credentials<'_> {
+        let (user, password, keys) = match self.kind {
+            GatewayKind::Twilio => {
+                (&self.account_sid, &self.auth_token, "`account_sid` and `auth_token`")
+            }
+            _ => (&self.user, &self.password, "`user` and `password`"),
+        };
+        Credentials { user: user.trim(), password: password.reveal(), keys }
+    }
+
     pub fn allows(&self, address: &Address) -> bool {
-        self.countries.is_empty() || address.number().is_none() || self.countries.iter().filter_map(|it| region_named(it)).any(|it| address.is_in(it))
+        self.countries.is_empty()
+            || address.number().is_none()
+            || self.countries.iter().filter_map(|it| region_named(it)).any(|it| address.is_in(it))
     }
 }

@@ -20,13 +20,25 @@ impl Gateway for Twilio {
     fn send(&self, Parcel { reference, to, words }: &Parcel) -> Outcome {
         let callback = format!("{}/sms/twilio?text={reference}{RETRIES}", self.0.public_url);
         let valid_for = (self.0.settings.stale_after.millis() / 1_000).clamp(1, 36_000).to_string();
-        let form = [("To", to.reveal()), ("From", &self.0.from()), ("Body", words), ("StatusCallback", &callback), ("ValidityPeriod", &valid_for)];
-        let request = self.0.agent.post(self.account("/Messages.json")).header("authorization", self.0.basic_auth());
+        let form = [
+            ("To", to.reveal()),
+            ("From", &self.0.from()),
+            ("Body", words),
+            ("StatusCallback", &callback),
+            ("ValidityPeriod", &valid_for),
+        ];
+        let request = self
+            .0
+            .agent
+            .post(self.account("/Messages.json"))
+            .header("authorization", self.0.basic_auth());
         let reply = match wire::reply(request.send_form(form)) {
             Ok(reply) => reply,
             Err(outcome) => return outcome,
         };
-        let code = serde_json::from_str::<serde_json::Value>(&reply.body).ok().and_then(|it| it["code"].as_u64());
+        let code = serde_json::from_str::<serde_json::Value>(&reply.body)
+            .ok()
+            .and_then(|it| it["code"].as_u64());
         code.filter(|_| (400..500).contains(&reply.status)).map_or_else(|| reply.outcome(), meaning)
     }
 
@@ -36,47 +48,78 @@ impl Gateway for Twilio {
         if !self.is_signed(hook, &signed) {
             return Err(Unheard::Unsigned);
         }
-        let field = |name| fields.iter().find(|it| it.0 == name).map(|it| it.1.to_string()).ok_or(Unheard::Incomplete(name));
+        let field = |name| {
+            fields
+                .iter()
+                .find(|it| it.0 == name)
+                .map(|it| it.1.to_string())
+                .ok_or(Unheard::Incomplete(name))
+        };
         let mut query = form_urlencoded::parse(hook.uri.query().unwrap_or_default().as_bytes());
         let Some((_, reference)) = query.find(|it| it.0 == "text") else {
-            return Ok(Heard::Text { id: field("MessageSid")?, from: field("From")?, words: field("Body")? });
+            return Ok(Heard::Text {
+                id: field("MessageSid")?,
+                from: field("From")?,
+                words: field("Body")?,
+            });
         };
         let outcome = match &*field("MessageStatus")? {
             "delivered" | "read" => Outcome::Delivered,
-            "failed" | "undelivered" | "canceled" => meaning(field("ErrorCode").ok().and_then(|it| it.parse().ok()).unwrap_or(30008)),
+            "failed" | "undelivered" | "canceled" => {
+                meaning(field("ErrorCode").ok().and_then(|it| it.parse().ok()).unwrap_or(30008))
+            }
             _ => Outcome::Accepted,
         };
         Ok(Reference::read(&reference).map_or(Heard::Nothing, |it| Heard::Report(it, outcome)))
     }
 
     fn check(&self) -> anyhow::Result<()> {
-        let request = self.0.agent.get(self.account(".json")).header("authorization", self.0.basic_auth());
+        let request =
+            self.0.agent.get(self.account(".json")).header("authorization", self.0.basic_auth());
         wire::ensure_accepted(wire::reply(request.call()).map_or_else(|it| it, |it| it.outcome()))
     }
 
     fn instructions(&self) -> String {
-        format!("In Twilio's console, set the number's \"A message comes in\" to HTTP POST and\n  {}/sms/twilio{RETRIES}", self.0.public_url)
+        format!(
+            "In Twilio's console, set the number's \"A message comes in\" to HTTP POST and\n  {}/sms/twilio{RETRIES}",
+            self.0.public_url
+        )
     }
 }
 
 impl Twilio {
     fn account(&self, rest: &str) -> String {
-        self.0.url(USUAL_URL, &format!("/2010-04-01/Accounts/{}{rest}", self.0.settings.user.trim()))
+        self.0.url(
+            USUAL_URL,
+            &format!("/2010-04-01/Accounts/{}{rest}", self.0.settings.credentials().user),
+        )
     }
 
     /// It signs the public address, which a proxy hides, and may or may not count the port.
     fn is_signed(&self, hook: &Hook<'_>, fields: &str) -> bool {
-        let (Ok(public), Some(Ok(signature))) = (url::Url::parse(&self.0.public_url), hook.header("x-twilio-signature").map(|it| BASE64_STANDARD.decode(it))) else {
+        let (Ok(public), Some(Ok(signature))) = (
+            url::Url::parse(&self.0.public_url),
+            hook.header("x-twilio-signature").map(|it| BASE64_STANDARD.decode(it)),
+        ) else {
             return false;
         };
-        let (settings, path) = (&self.0.settings, hook.uri.path_and_query().map_or("", |it| it.as_str()));
-        let is_sha256 = hook.header("x-twilio-webhooks-signature-settings").is_some_and(|it| it.contains("HMAC_SHA256"));
+        let (settings, path) =
+            (&self.0.settings, hook.uri.path_and_query().map_or("", |it| it.as_str()));
+        let is_sha256 = hook
+            .header("x-twilio-webhooks-signature-settings")
+            .is_some_and(|it| it.contains("HMAC_SHA256"));
         let ports = [String::new(), format!(":{}", public.port_or_known_default().unwrap_or(443))];
         ports.iter().any(|port| {
-            let signed = format!("{}://{}{port}{path}{fields}", public.scheme(), public.host_str().unwrap_or_default());
+            let signed = format!(
+                "{}://{}{port}{path}{fields}",
+                public.scheme(),
+                public.host_str().unwrap_or_default()
+            );
             match is_sha256 {
                 true => verify::<Hmac<sha2::Sha256>>(settings.secret.reveal(), &signed, &signature),
-                false => verify::<Hmac<sha1::Sha1>>(settings.password.reveal(), &signed, &signature),
+                false => {
+                    verify::<Hmac<sha1::Sha1>>(settings.credentials().password, &signed, &signature)
+                }
             }
         })
     }
@@ -84,14 +127,18 @@ impl Twilio {
 
 fn verify<M: Mac + KeyInit>(key: &str, signed: &str, signature: &[u8]) -> bool {
     // Anyone can sign with an empty key.
-    !key.is_empty() && M::new_from_slice(key.as_bytes()).is_ok_and(|mac| mac.chain_update(signed).verify_slice(signature).is_ok())
+    !key.is_empty()
+        && M::new_from_slice(key.as_bytes())
+            .is_ok_and(|mac| mac.chain_update(signed).verify_slice(signature).is_ok())
 }
 
 fn meaning(code: u64) -> Outcome {
     let (outcome, why): (fn(String) -> Outcome, _) = match code {
         21610 => return Outcome::OptedOut,
-        20003 | 20404 => (Outcome::Misconfigured, "it refuses the `user` and `password`"),
-        21212 | 21606 => (Outcome::Misconfigured, "`from` is not a number that this account can text from"),
+        20003 | 20404 => (Outcome::Misconfigured, "it refuses the `account_sid` and `auth_token`"),
+        21212 | 21606 => {
+            (Outcome::Misconfigured, "`from` is not a number that this account can text from")
+        }
         30032 | 30034 => (Outcome::Misconfigured, "the number has not been verified or registered"),
         14107 | 20429 | 21611 | 30001 => (Outcome::Later, "it is busy"),
         21211 | 21614 | 30006 => (Outcome::Refused, "not a mobile number"),

@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ureq::{Agent, Error, Timeout};
 
+use super::settings::Credentials;
 use super::{GatewaySettings, Outcome};
 use crate::settings::Settings;
 
@@ -28,14 +29,21 @@ impl Wire {
         let mut config = Agent::config_builder().http_status_as_error(false).max_redirects(0);
         config = config.timeout_global(Some(timeout)).timeout_connect(Some(timeout / 2));
         // A gateway that is reached without TLS is on this network.
-        if gateway.url.as_ref().is_some_and(|url| url.starts_with("http:")) {
+        if gateway.base_url.as_ref().is_some_and(|url| url.starts_with("http:")) {
             config = config.proxy(None);
         }
-        Self { agent: config.build().into(), settings: gateway, public_url: settings.public_url().unwrap_or_default().to_owned() }
+        Self {
+            agent: config.build().into(),
+            settings: gateway,
+            public_url: settings.public_url().unwrap_or_default().to_owned(),
+        }
     }
 
     pub fn url(&self, usual: &str, path: &str) -> String {
-        format!("{}{path}", self.settings.url.as_deref().unwrap_or(usual).trim().trim_end_matches('/'))
+        format!(
+            "{}{path}",
+            self.settings.base_url.as_deref().unwrap_or(usual).trim().trim_end_matches('/')
+        )
     }
 
     pub fn from(&self) -> String {
@@ -43,7 +51,8 @@ impl Wire {
     }
 
     pub fn basic_auth(&self) -> String {
-        format!("Basic {}", BASE64_STANDARD.encode(format!("{}:{}", self.settings.user.trim(), self.settings.password.reveal())))
+        let Credentials { user, password, .. } = self.settings.credentials();
+        format!("Basic {}", BASE64_STANDARD.encode(format!("{user}:{password}")))
     }
 }
 
@@ -51,18 +60,39 @@ impl Wire {
 pub fn reply(result: Result<ureq::http::Response<ureq::Body>, Error>) -> Result<Reply, Outcome> {
     let unreachable = || Outcome::Later("it cannot be reached".into());
     let mut response = result.map_err(|error| match error {
-        Error::HostNotFound | Error::ConnectionFailed | Error::Timeout(Timeout::Connect | Timeout::Resolve) => unreachable(),
-        Error::Io(error) if error.kind() == ErrorKind::InvalidData => Outcome::Later("its certificate or its answer is not valid".into()),
+        Error::HostNotFound
+        | Error::ConnectionFailed
+        | Error::Timeout(Timeout::Connect | Timeout::Resolve) => unreachable(),
+        Error::Io(error) if error.kind() == ErrorKind::InvalidData => {
+            Outcome::Later("its certificate or its answer is not valid".into())
+        }
         Error::Io(error) if !is_after_connecting(error.kind()) => unreachable(),
         _ => Outcome::Unknown("it did not answer".into()),
     })?;
-    let body = response.body_mut().with_config().limit(MOST_ANSWER_BYTES).read_to_string().unwrap_or_default();
+    let body = response
+        .body_mut()
+        .with_config()
+        .limit(MOST_ANSWER_BYTES)
+        .read_to_string()
+        .unwrap_or_default();
     Ok(Reply { status: response.status().as_u16(), body })
 }
 
 fn is_after_connecting(kind: ErrorKind) -> bool {
-    use ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, Interrupted, TimedOut, UnexpectedEof, WouldBlock};
-    matches!(kind, BrokenPipe | ConnectionAborted | ConnectionReset | Interrupted | TimedOut | UnexpectedEof | WouldBlock)
+    use ErrorKind::{
+        BrokenPipe, ConnectionAborted, ConnectionReset, Interrupted, TimedOut, UnexpectedEof,
+        WouldBlock,
+    };
+    matches!(
+        kind,
+        BrokenPipe
+            | ConnectionAborted
+            | ConnectionReset
+            | Interrupted
+            | TimedOut
+            | UnexpectedEof
+            | WouldBlock
+    )
 }
 
 impl Reply {
@@ -71,8 +101,10 @@ impl Reply {
         let status = self.status;
         match status {
             200..300 => Outcome::Accepted,
-            401 | 403 => Outcome::Misconfigured("it refuses the `user` and `password`".into()),
-            300..400 | 404 | 405 => Outcome::Misconfigured(format!("it answers {status} at this `url`")),
+            401 | 403 => Outcome::Misconfigured("it refuses the credentials".into()),
+            300..400 | 404 | 405 => {
+                Outcome::Misconfigured(format!("it answers {status} at this `base_url`"))
+            }
             408 | 429 | 503 => Outcome::Later(format!("it is busy ({status})")),
             400..500 => Outcome::Refused(format!("the gateway refused it ({status})")),
             _ => Outcome::Unknown(format!("it answers {status}")),
@@ -83,7 +115,10 @@ impl Reply {
 /// For a request that only tries the credentials.
 pub fn ensure_accepted(outcome: Outcome) -> anyhow::Result<()> {
     match outcome {
-        Outcome::Unknown(why) | Outcome::Later(why) | Outcome::Refused(why) | Outcome::Misconfigured(why) => Err(anyhow::anyhow!(why)),
+        Outcome::Unknown(why)
+        | Outcome::Later(why)
+        | Outcome::Refused(why)
+        | Outcome::Misconfigured(why) => Err(anyhow::anyhow!(why)),
         _ => Ok(()),
     }
 }

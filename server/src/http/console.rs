@@ -14,7 +14,6 @@ use figurines_core::town::{self, Side, SourceFile, Tuning};
 
 use super::error::sentence;
 use super::{Answer, Api, Caller, Failure};
-use crate::address::Address;
 use crate::host::Host;
 use crate::store::{Act, InputKey, SignUpStage};
 
@@ -55,7 +54,14 @@ async fn today(host: Host, caller: Caller, _: GetToday) -> Answer<Today> {
     });
     let (glance, needs) = named.await?;
     let duty = store.on_duty().await?.and_then(|address| address.ending());
-    Ok(Today { glance, needs, unlisted, duty, queued: store.count_queued().await?, troubles: host.troubles().await })
+    Ok(Today {
+        glance,
+        needs,
+        unlisted,
+        duty,
+        queued: store.count_queued().await?,
+        troubles: host.troubles().await,
+    })
 }
 
 async fn order(host: Host, caller: Caller, Order { id, deed }: Order) -> Answer<()> {
@@ -169,9 +175,8 @@ async fn tuning(host: Host, _: Caller, _: GetTuning) -> Answer<Tuning> {
 }
 
 async fn set_duty(host: Host, caller: Caller, SetDuty { number }: SetDuty) -> Answer<()> {
-    let address = (!number.trim().is_empty())
-        .then(|| host.settings().textable(&number))
-        .transpose()?;
+    let address =
+        (!number.trim().is_empty()).then(|| host.settings().textable(&number)).transpose()?;
     let did = if address.is_some() { "put a number on duty" } else { "took the number off duty" };
     Ok(host.store().set_duty(address.as_ref(), &caller.act(&host, did)?).await?)
 }

@@ -50,10 +50,14 @@ impl From<anyhow::Error> for Failure {
             None => {}
         }
         tracing::error!("a request failed: {error:#}");
-        Self::new(
-            StatusCode::SERVICE_UNAVAILABLE,
-            "The server could not do that just now. Please try again.",
-        )
+        // An alert cannot be read out of a database that is away, so pages learn of it here.
+        let message = match error.is::<sqlx::Error>() {
+            true => {
+                "The server cannot use its database just now. Nothing is lost, and play resumes by itself. Please try again."
+            }
+            false => "The server could not do that just now. Please try again.",
+        };
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, message)
     }
 }
 

@@ -53,7 +53,8 @@ pub fn router(host: Host) -> Router {
         documents::routes,
         help_desk::routes,
         home::routes,
-        live::routes, monitoring::routes,
+        live::routes,
+        monitoring::routes,
         play::routes,
         player_sessions::routes,
         players::routes,
@@ -61,7 +62,9 @@ pub fn router(host: Host) -> Router {
         sessions::routes,
         sign_up::routes,
         simulator::routes,
-        studio::routes, traffic::routes, webhooks::routes,
+        studio::routes,
+        traffic::routes,
+        webhooks::routes,
     ] {
         routes(&mut api);
     }

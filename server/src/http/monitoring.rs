@@ -11,9 +11,22 @@ use crate::secrets::digest;
 use crate::vitals::Counts;
 
 pub fn routes(api: &mut Api) {
-    api.add(Route::get("/healthz", Access::Anyone, "Whether the engine and the database answer."), health);
-    api.add(Route::get("/readyz", Access::Anyone, "Whether this server can store texts."), readiness);
-    api.add(Route::get("/metrics", Access::Anyone, "For Prometheus. It wants `metrics_token`, if that is set."), metrics);
+    api.add(
+        Route::get("/healthz", Access::Anyone, "Whether the engine and the database answer."),
+        health,
+    );
+    api.add(
+        Route::get("/readyz", Access::Anyone, "Whether this server can store texts."),
+        readiness,
+    );
+    api.add(
+        Route::get(
+            "/metrics",
+            Access::Anyone,
+            "For Prometheus. It wants `metrics_token`, if that is set.",
+        ),
+        metrics,
+    );
 }
 
 async fn health(State(host): State<Host>) -> (StatusCode, &'static str) {
@@ -32,15 +45,32 @@ async fn readiness(State(host): State<Host>) -> (StatusCode, &'static str) {
 }
 
 async fn metrics(State(host): State<Host>, headers: HeaderMap) -> Answer<String> {
-    let given = headers.get(header::AUTHORIZATION).and_then(|it| it.to_str().ok()?.strip_prefix("Bearer "));
-    if host.settings().metrics_token.as_ref().is_some_and(|it| given.map(digest) != Some(digest(it.reveal()))) {
-        return Err(Failure::new(StatusCode::UNAUTHORIZED, "Give `metrics_token` as a bearer token."));
+    let given =
+        headers.get(header::AUTHORIZATION).and_then(|it| it.to_str().ok()?.strip_prefix("Bearer "));
+    if host
+        .settings()
+        .metrics_token
+        .as_ref()
+        .is_some_and(|it| given.map(digest) != Some(digest(it.reveal())))
+    {
+        return Err(Failure::new(
+            StatusCode::UNAUTHORIZED,
+            "Give `metrics_token` as a bearer token.",
+        ));
     }
     let (store, troubles) = (host.store(), host.troubles().await);
     let Counts { commits, texts_played, refused, texts_written, rows } = host.vitals().counts();
     // What the database cannot say just now is left out, so that the trouble is still seen.
     let has_database = troubles.iter().all(|(it, _)| *it != Trouble::Database);
-    let stored = if has_database { [store.count_pending().await.ok(), store.count_queued().await.ok(), store.spent().await.ok()] } else { [None; 3] };
+    let stored = if has_database {
+        [
+            store.count_pending().await.ok(),
+            store.count_queued().await.ok(),
+            store.spent().await.ok(),
+        ]
+    } else {
+        [None; 3]
+    };
     let figures = [
         ("leader", "1 if this server runs the engine.", Some(u64::from(host.leads()))),
         ("commits_total", "Batches that this server's engine has committed.", Some(commits)),
@@ -54,9 +84,16 @@ async fn metrics(State(host): State<Host>, headers: HeaderMap) -> Answer<String>
     ];
     let figures = figures.into_iter().filter_map(|(name, help, value)| {
         let kind = if name.ends_with("_total") { "counter" } else { "gauge" };
-        Some(format!("# HELP figurines_{name} {help}\n# TYPE figurines_{name} {kind}\nfigurines_{name} {}\n", value?))
+        Some(format!(
+            "# HELP figurines_{name} {help}\n# TYPE figurines_{name} {kind}\nfigurines_{name} {}\n",
+            value?
+        ))
     });
-    let troubles = troubles.iter().map(|(it, _)| format!("figurines_trouble{{kind=\"{}\"}} 1\n", word_for(it)));
-    let heading = "# HELP figurines_trouble What is wrong, while it is.\n# TYPE figurines_trouble gauge\n".to_owned();
+    let troubles = troubles
+        .iter()
+        .map(|(it, _)| format!("figurines_trouble{{kind=\"{}\"}} 1\n", word_for(it)));
+    let heading =
+        "# HELP figurines_trouble What is wrong, while it is.\n# TYPE figurines_trouble gauge\n"
+            .to_owned();
     Ok(figures.chain([heading]).chain(troubles).collect())
 }

@@ -16,9 +16,9 @@ use serde_json::json;
 
 use super::simulator::check_length;
 use super::{Answer, Api, Caller, Failure, Route};
+use crate::gateway::GatewayKind;
 use crate::host::Host;
 use crate::paper::keepsake::{self, Reader};
-use crate::gateway::GatewayKind;
 use crate::store::{Act, InputKey, PassKind};
 use crate::stories;
 

@@ -11,7 +11,6 @@ use figurines_core::town::{Audience, Release};
 
 use super::error::sentence;
 use super::{Answer, Api, Caller, Failure};
-use crate::address::Address;
 use crate::host::Host;
 use crate::store::Entry;
 

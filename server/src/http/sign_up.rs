@@ -18,8 +18,8 @@ use figurines_core::{narrator, sms};
 
 use super::{Answer, Api, Caller, Failure};
 use crate::address::Address;
-use crate::host::Host;
 use crate::gateway::GatewayKind;
+use crate::host::Host;
 use crate::store::{Act, Owner, SignUpStage, StoredSignUp};
 use crate::{inbound, markup, secrets};
 

@@ -92,7 +92,10 @@ fn stranger() -> Failure {
 
 pub async fn view(host: &Host, player: PlayerId) -> Result<PhoneView> {
     let (mut lines, now) = (host.store().story(player, None, MOST_LINES).await?, host.now());
-    lines.retain(|line| line.delivery.is_none_or(|it| matches!(it, Delivery::Delivered | Delivery::Sent | Delivery::Shown)));
+    lines.retain(|line| {
+        line.delivery
+            .is_none_or(|it| matches!(it, Delivery::Delivered | Delivery::Sent | Delivery::Shown))
+    });
     let page = host.store().card_path(player, now).await?;
     let view = host.ask(move |game| {
         let record = game.player(player)?;

@@ -16,27 +16,59 @@ use crate::inbound;
 const MAX_ID_BYTES: usize = 128;
 
 pub fn routes(api: &mut Api) {
-    api.add(Route::post("/sms/twilio", Access::Anyone, "Texts and reports that Twilio has signed."), hear);
-    api.add(Route::get("/sms/kannel", Access::Anyone, "Texts and reports that have Kannel's token."), hear);
-    api.add(Route::post("/sms/android", Access::Anyone, "Texts and reports that the Android app has signed."), hear);
+    api.add(
+        Route::post("/sms/twilio", Access::Anyone, "Texts and reports that Twilio has signed."),
+        hear,
+    );
+    api.add(
+        Route::get("/sms/kannel", Access::Anyone, "Texts and reports that have Kannel's token."),
+        hear,
+    );
+    api.add(
+        Route::post(
+            "/sms/android",
+            Access::Anyone,
+            "Texts and reports that the Android app has signed.",
+        ),
+        hear,
+    );
 }
 
 /// It answers once what it heard is on disk.
-async fn hear(State(host): State<Host>, uri: Uri, headers: HeaderMap, body: Bytes) -> Answer<Response> {
+async fn hear(
+    State(host): State<Host>,
+    uri: Uri,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Answer<Response> {
     let kind = host.settings().gateway.kind;
-    let gateway = host.gateway().filter(|_| uri.path().ends_with(&word_for(kind))).ok_or_else(|| Failure::not_found("This run uses another gateway."))?;
-    let heard = gateway.hear(&Hook { uri: &uri, headers: &headers, body: &body, now: host.now() }).map_err(|why| match why {
-        Unheard::Unsigned => Failure::new(StatusCode::FORBIDDEN, "The signature is missing or wrong. Check `public_url` and the gateway's keys."),
-        Unheard::Incomplete(field) => Failure::new(StatusCode::BAD_REQUEST, format!("The request has no `{field}`.")),
-    })?;
+    let gateway = host
+        .gateway()
+        .filter(|_| uri.path().ends_with(&word_for(kind)))
+        .ok_or_else(|| Failure::not_found("This run uses another gateway."))?;
+    let heard = gateway
+        .hear(&Hook { uri: &uri, headers: &headers, body: &body, now: host.now() })
+        .map_err(|why| match why {
+            Unheard::Unsigned => Failure::new(
+                StatusCode::FORBIDDEN,
+                "The signature is missing or wrong. Check `public_url` and the gateway's keys.",
+            ),
+            Unheard::Incomplete(field) => {
+                Failure::new(StatusCode::BAD_REQUEST, format!("The request has no `{field}`."))
+            }
+        })?;
     match heard {
         Heard::Text { id, .. } if !(1..=MAX_ID_BYTES).contains(&id.len()) => {
-            return Err(Failure::new(StatusCode::BAD_REQUEST, format!("A text's id has from 1 to {MAX_ID_BYTES} bytes.")));
+            return Err(Failure::new(
+                StatusCode::BAD_REQUEST,
+                format!("A text's id has from 1 to {MAX_ID_BYTES} bytes."),
+            ));
         }
         // A sender that is no number, such as a carrier's name, cannot be a player or be answered.
         Heard::Text { id, from, words } => {
             if let Some(from) = Address::from_gateway(&from, host.settings().region()) {
-                inbound::receive(&host, &from, &id, words.chars().take(MAX_TEXT_LENGTH).collect()).await?;
+                inbound::receive(&host, &from, &id, words.chars().take(MAX_TEXT_LENGTH).collect())
+                    .await?;
             }
         }
         Heard::Report(reference, outcome) => inbound::report(&host, reference, outcome).await?,
@@ -44,7 +76,9 @@ async fn hear(State(host): State<Host>, uri: Uri, headers: HeaderMap, body: Byte
     }
     // Kannel repeats after anything but 200, and may text the body to the sender.
     Ok(match kind {
-        GatewayKind::Twilio => ([(header::CONTENT_TYPE, "text/xml")], "<Response/>").into_response(),
+        GatewayKind::Twilio => {
+            ([(header::CONTENT_TYPE, "text/xml")], "<Response/>").into_response()
+        }
         _ => StatusCode::OK.into_response(),
     })
 }

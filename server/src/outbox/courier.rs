@@ -9,10 +9,10 @@ use figurines_core::api::traffic::Trouble;
 use tokio::task::JoinSet;
 use tokio::time::Instant;
 
+use super::AT_A_TIME;
 use super::pace::{Pace, back_off};
 use super::queue::Queue;
 use super::sorter::{Route, STOPPED, Sorter};
-use super::AT_A_TIME;
 use crate::gateway::{Gateway, Outcome, Parcel};
 use crate::host::Host;
 use crate::store::{Fate, Letter, Settlement};
@@ -36,7 +36,16 @@ pub struct Courier {
 impl Courier {
     pub fn new(host: Host, gateway: Arc<dyn Gateway>, sorter: Sorter) -> Self {
         let pace = Pace::new(host.settings().gateway.rate, Instant::now());
-        Self { host, gateway, sorter, queue: Queue::default(), pace, cursor: 0, in_flight: JoinSet::new(), settlement: Settlement::default() }
+        Self {
+            host,
+            gateway,
+            sorter,
+            queue: Queue::default(),
+            pace,
+            cursor: 0,
+            in_flight: JoinSet::new(),
+            settlement: Settlement::default(),
+        }
     }
 
     pub async fn run(mut self) -> Result<()> {
@@ -65,7 +74,11 @@ impl Courier {
 
     async fn read_new(&mut self) -> Result<()> {
         let store = self.host.store();
-        store.unsent(i64::MIN, 0, AT_A_TIME).await?.into_iter().for_each(|note| self.queue.add(note));
+        store
+            .unsent(i64::MIN, 0, AT_A_TIME)
+            .await?
+            .into_iter()
+            .for_each(|note| self.queue.add(note));
         loop {
             let tickets = store.unsent(self.cursor, i64::MAX, AT_A_TIME).await?;
             self.cursor = tickets.last().map_or(self.cursor, |it| it.id);
@@ -84,22 +97,38 @@ impl Courier {
     /// Takes as many texts as the rate allows, and gives those that are to be sent.
     async fn choose(&mut self) -> Result<Vec<(Letter, Parcel)>> {
         let (now, mut tickets, mut leaving) = (Instant::now(), Vec::new(), Vec::new());
-        while let Some(ticket) = self.queue.peek(now).filter(|_| tickets.len() < self.room() && self.pace.next() <= now) {
+        while let Some(ticket) =
+            self.queue.peek(now).filter(|_| tickets.len() < self.room() && self.pace.next() <= now)
+        {
             self.queue.take(ticket);
             self.pace.spend(ticket.segments, now);
             tickets.push(ticket);
         }
-        let mut letters = self.host.store().letters(tickets.iter().map(|it| it.id).collect::<Vec<_>>()).await?;
+        let mut letters =
+            self.host.store().letters(tickets.iter().map(|it| it.id).collect::<Vec<_>>()).await?;
         for ticket in tickets {
-            let letter = letters.iter().position(|it| it.ticket.id == ticket.id).map(|at| letters.swap_remove(at));
-            let is_in_doubt = |it: &Letter| it.attempts > 0 && self.host.now() - it.attempted_at < self.host.settings().gateway.confirm_within;
+            let letter = letters
+                .iter()
+                .position(|it| it.ticket.id == ticket.id)
+                .map(|at| letters.swap_remove(at));
+            let is_in_doubt = |it: &Letter| {
+                it.attempts > 0
+                    && self.host.now() - it.attempted_at
+                        < self.host.settings().gateway.confirm_within
+            };
             match letter.filter(|it| it.status <= Delivery::Sending) {
                 None => self.queue.finish(ticket),
-                Some(letter) if is_in_doubt(&letter) => self.queue.put_off(ticket, |_| now + LOOK_AGAIN),
+                Some(letter) if is_in_doubt(&letter) => {
+                    self.queue.put_off(ticket, |_| now + LOOK_AGAIN)
+                }
                 Some(letter) => match self.sorter.route(&letter) {
                     Route::Settled(fate) => self.finish(letter, fate),
                     Route::Send(to) => {
-                        let parcel = Parcel { reference: letter.reference(), to, words: letter.words.clone() };
+                        let parcel = Parcel {
+                            reference: letter.reference(),
+                            to,
+                            words: letter.words.clone(),
+                        };
                         self.settlement.attempts.push(ticket);
                         leaving.push((letter, parcel));
                         continue;
@@ -113,7 +142,8 @@ impl Courier {
 
     async fn wait(&mut self) -> Result<()> {
         let is_ready = self.queue.peek(Instant::now()).is_some();
-        let due = if is_ready { Some(self.pace.next()) } else { self.queue.next_due() }.filter(|_| self.room() > 0);
+        let due = if is_ready { Some(self.pace.next()) } else { self.queue.next_due() }
+            .filter(|_| self.room() > 0);
         tokio::select! {
             Some(landed) = self.in_flight.join_next() => self.take_in(landed?).await?,
             () = tokio::time::sleep_until(due.unwrap_or_else(Instant::now)), if due.is_some() => {}
@@ -144,7 +174,10 @@ impl Courier {
                 self.pace.fail(now);
                 self.queue.put_off(ticket, |tries| now + back_off(tries));
                 if is_misconfigured || self.pace.is_down() {
-                    self.sorter.note(Trouble::Gateway, Some(format!("The SMS gateway takes no texts: {why}. They wait on disk.")));
+                    self.sorter.note(
+                        Trouble::Gateway,
+                        Some(format!("The SMS gateway takes no texts: {why}. They wait on disk.")),
+                    );
                 }
                 return Ok(());
             }

@@ -29,7 +29,9 @@ pub async fn deliver(host: Host) {
         };
         if let Err(error) = result.await {
             if !error.is::<Fenced>() {
-                tracing::error!("texts wait on disk, as the outbox cannot be read or written: {error:#}");
+                tracing::error!(
+                    "texts wait on disk, as the outbox cannot be read or written: {error:#}"
+                );
             }
             tokio::time::sleep(RETRY).await;
         }

@@ -32,7 +32,8 @@ impl Pace {
     }
 
     pub fn spend(&mut self, segments: u32, now: Instant) {
-        self.next = self.next.max(now.checked_sub(BURST).unwrap_or(now)) + self.a_segment * segments;
+        self.next =
+            self.next.max(now.checked_sub(BURST).unwrap_or(now)) + self.a_segment * segments;
     }
 
     /// For a text that turned out not to need sending.

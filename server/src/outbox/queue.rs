@@ -102,7 +102,9 @@ mod tests {
     fn a_reply_overtakes_a_broadcast_but_not_its_own_players() {
         use TextKind::{Broadcast, News, Reply};
         let mut queue = Queue::default();
-        for (id, (player, kind)) in (1..).zip([(1, Broadcast), (2, Broadcast), (3, Broadcast), (4, News), (3, Reply)]) {
+        for (id, (player, kind)) in
+            (1..).zip([(1, Broadcast), (2, Broadcast), (3, Broadcast), (4, News), (3, Reply)])
+        {
             queue.add(Ticket { id, player: Some(PlayerId(player)), kind, segments: 1 });
         }
         let order = std::iter::from_fn(|| {

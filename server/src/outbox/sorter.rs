@@ -47,7 +47,9 @@ impl Sorter {
     /// Shares the budget out afresh, if that is due.
     pub async fn review(&mut self) -> Result<()> {
         let now = self.host.now();
-        let Some(purse) = self.purse.as_mut().filter(|it| it.is_due_for_review(now)) else { return Ok(()) };
+        let Some(purse) = self.purse.as_mut().filter(|it| it.is_due_for_review(now)) else {
+            return Ok(());
+        };
         match purse.review(self.host.ask(move |game| Outlook::of(game, now)).await?) {
             Some(thrift) => self.ask_for(thrift).await,
             None => Ok(()),
@@ -68,7 +70,8 @@ impl Sorter {
     }
 
     fn address(&mut self, letter: &Letter) -> Result<Address, Fate> {
-        let (settings, Ticket { player, kind, segments, .. }) = (self.host.settings(), letter.ticket);
+        let (settings, Ticket { player, kind, segments, .. }) =
+            (self.host.settings(), letter.ticket);
         let gateway = &settings.gateway;
         let wants_it = match letter.channel.unwrap_or(settings.play.channel) {
             Channel::WebAndDaily => matches!(kind, TextKind::Opening | TextKind::Ending),
@@ -79,19 +82,26 @@ impl Sorter {
             GatewayKind::Simulator => true,
             _ => to.number().is_some(),
         };
-        let to = letter.to.as_ref().filter(can_be_texted).filter(|_| !gateway.dry_run && (wants_it || player.is_none())).ok_or(Fate::Shown)?;
+        let to = letter
+            .to
+            .as_ref()
+            .filter(can_be_texted)
+            .filter(|_| !gateway.dry_run && (wants_it || player.is_none()))
+            .ok_or(Fate::Shown)?;
         if letter.is_stopped {
             return Err(Fate::Withheld(STOPPED));
         } else if !gateway.allows(to) {
             return Err(Fate::Withheld("the number is outside the allowed countries"));
-        } else if letter.attempts >= MOST_ATTEMPTS || (self.host.now() - letter.at > gateway.stale_after && !kind.keeps()) {
+        } else if letter.attempts >= MOST_ATTEMPTS
+            || (self.host.now() - letter.at > gateway.stale_after && !kind.keeps())
+        {
             return Err(Fate::Stale);
         }
         match self.purse.as_mut().map_or(Ok(()), |purse| purse.pay(player, kind, segments)) {
             Ok(()) => Ok(to.clone()),
             Err(Withheld::Rationed) => Err(Fate::Withheld("today's share of the budget is spent")),
             Err(Withheld::AtTheLimit) => {
-                let words = "The budget is spent. Only replies to HELP and REPORT, texts from staff and the ending go out. Raise `budget` and restart to send the rest.";
+                let words = "The budget is spent. Only replies to HELP and REPORT, texts from staff and the ending go out. To play on, raise `budget` and restart. What was held back goes into recaps.";
                 self.note(Trouble::Budget, Some(words.into()));
                 Err(Fate::Withheld("the budget is spent"))
             }
@@ -111,7 +121,8 @@ impl Sorter {
     }
 
     pub async fn settle(&mut self, settlement: &Settlement) -> Result<()> {
-        let (host, has_news) = (&self.host, !settlement.fates.is_empty() || self.troubles != self.stored_troubles);
+        let (host, has_news) =
+            (&self.host, !settlement.fates.is_empty() || self.troubles != self.stored_troubles);
         host.store().settle(self.fence, settlement, host.now()).await?;
         if self.troubles != self.stored_troubles {
             self.troubles.values().for_each(|words| tracing::warn!("{words}"));
@@ -120,7 +131,9 @@ impl Sorter {
         }
         if has_news {
             host.wake_engine();
-            host.announce(settlement.fates.iter().filter_map(|(letter, _)| letter.ticket.player).collect());
+            host.announce(
+                settlement.fates.iter().filter_map(|(letter, _)| letter.ticket.player).collect(),
+            );
         }
         Ok(())
     }

@@ -39,7 +39,8 @@ pub async fn page(host: &Host) -> Result<String> {
     let mut by_stay = vec![0; stays.last().map_or(0, |longest| longest + 1)];
     stays.iter().for_each(|&stay| by_stay[stay] += 1);
     let with = |status| visitors.iter().filter(|it| it.0 == status).count() as u64;
-    let (texted, segments) = (stays.iter().filter(|&&stay| stay > 0).count() as u64, host.store().spent().await?);
+    let (texted, segments) =
+        (stays.iter().filter(|&&stay| stay > 0).count() as u64, host.store().spent().await?);
     let each = figurines_core::api::accounts::Tariff {
         price: tariff.price / players.max(1) as f64,
         ..tariff.clone()

@@ -39,7 +39,14 @@ impl Store {
                 .bind(player)
                 .fetch_one(&mut *transaction)
                 .await?;
-            outbox::note(&mut transaction, &owner, figurines_core::narrator::TextKind::Reply, text, now).await?;
+            outbox::note(
+                &mut transaction,
+                &owner,
+                figurines_core::narrator::TextKind::Reply,
+                text,
+                now,
+            )
+            .await?;
         }
         Ok(transaction.commit().await?)
     }

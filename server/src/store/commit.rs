@@ -83,11 +83,15 @@ impl Store {
             }
         }
         if batch.is_rehearsed {
- let texts = batch.steps.iter().flat_map(|step| &step.outcome.texts);
- let segments: i64 = texts.map(|it| i64::from(figurines_core::sms::segments(it.prose.as_str()))).sum();
- sqlx::query("UPDATE run SET spent = spent + $1").bind(segments).execute(&mut *transaction).await?;
-}
-write_inputs(&mut transaction, &batch.steps, before).await?;
+            let texts = batch.steps.iter().flat_map(|step| &step.outcome.texts);
+            let segments: i64 =
+                texts.map(|it| i64::from(figurines_core::sms::segments(it.prose.as_str()))).sum();
+            sqlx::query("UPDATE run SET spent = spent + $1")
+                .bind(segments)
+                .execute(&mut *transaction)
+                .await?;
+        }
+        write_inputs(&mut transaction, &batch.steps, before).await?;
         write_outcomes(&mut transaction, batch, before).await?;
         write_records(&mut transaction, &batch.records).await?;
         let events = Vec::from_iter(batch.steps.iter().flat_map(|step| &step.outcome.events));
@@ -157,7 +161,9 @@ async fn write_outcomes(connection: &mut AnyConnection, batch: &Batch, before: i
             let (id, body) = (i64::try_from(text.id.0)?, serde_json::to_string(text)?);
             texts.push(row![
                 id,
-                i64::from(text.player.0), word_for(text.kind), i64::from(figurines_core::sms::segments(text.prose.as_str())),
+                i64::from(text.player.0),
+                word_for(text.kind),
+                i64::from(figurines_core::sms::segments(text.prose.as_str())),
                 VERSION,
                 body,
                 text.wall.0,

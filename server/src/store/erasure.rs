@@ -64,7 +64,7 @@ impl Store {
                 .await?;
         let entries = sqlx::query("DELETE FROM sign_ups").execute(&mut *transaction).await?;
         if purged.rows_affected() + entries.rows_affected() > 0 {
-facts::write(&mut transaction, Fact::NeedsScrubbing, &true).await?;
+            facts::write(&mut transaction, Fact::NeedsScrubbing, &true).await?;
         }
         Ok(transaction.commit().await?)
     }

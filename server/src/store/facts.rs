@@ -19,10 +19,10 @@ pub enum Fact {
     /// Each of the demo's pages, and the path that signs in to it.
     DemoLinks,
     Table,
-/// A digest of the town that `serve --town` was last given.
-GivenTown,
-/// What is wrong with sending, for every server's console.
-SendingTroubles,
+    /// A digest of the town that `serve --town` was last given.
+    GivenTown,
+    /// What is wrong with sending, for every server's console.
+    SendingTroubles,
     /// The draft's last.
     Revision,
     Underlay,

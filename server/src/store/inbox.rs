@@ -41,7 +41,7 @@ impl InputKey {
         Self(format!("thrift:{}", at.0))
     }
 
-/// For what the engine does of its own accord.
+    /// For what the engine does of its own accord.
     pub(super) fn step(seq: i64, entry: &Entry) -> Self {
         match entry {
             Entry::Input(Input::Text { player, .. }) => Self::text(*player, &format!("step-{seq}")),
@@ -116,16 +116,23 @@ impl Store {
             rows::places(&reader, 0, size)
         );
         let addresses = texts.iter().map(|it| it.from.reveal()).cycle().take(size);
-        let query = addresses.fold(sqlx::query_as(sqlx::AssertSqlSafe(sql)), |query, address| query.bind(address));
-        let players: std::collections::HashMap<String, Option<i64>> = query.fetch_all(&mut *reader).await?.into_iter().collect();
+        let query = addresses
+            .fold(sqlx::query_as(sqlx::AssertSqlSafe(sql)), |query, address| query.bind(address));
+        let players: std::collections::HashMap<String, Option<i64>> =
+            query.fetch_all(&mut *reader).await?.into_iter().collect();
         drop(reader);
         let (mut inputs, mut found) = (rows(), Vec::new());
         for PhoneText { from, delivery, text } in texts {
-            let player = players.get(from.reveal()).copied().flatten().map(player_from).transpose()?;
+            let player =
+                players.get(from.reveal()).copied().flatten().map(player_from).transpose()?;
             found.push(player.is_some());
             if let Some(player) = player {
                 let input = Input::Text { player, text, received: now };
-                inputs.push(row_of(&InputKey::text(player, &super::plain(&delivery)), Arrival::at(now), input)?);
+                inputs.push(row_of(
+                    &InputKey::text(player, &super::plain(&delivery)),
+                    Arrival::at(now),
+                    input,
+                )?);
             }
         }
         let mut transaction = self.begin().await?;
@@ -196,5 +203,11 @@ pub(super) fn rows() -> Rows<5> {
 
 pub(super) fn row_of(key: &InputKey, at: Arrival, input: impl Into<Entry>) -> Result<[Cell; 5]> {
     let input: Entry = input.into();
-    Ok(row![key.0.clone(), at.0, player_column(input.player()), VERSION, serde_json::to_string(&input)?])
+    Ok(row![
+        key.0.clone(),
+        at.0,
+        player_column(input.player()),
+        VERSION,
+        serde_json::to_string(&input)?
+    ])
 }

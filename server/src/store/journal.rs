@@ -67,8 +67,11 @@ impl Store {
 
     /// The next page of entries. Before the checkpoint, erasure may have left gaps.
     pub async fn journal(&self, after: i64) -> Result<Vec<Played>> {
-        let query = sqlx::query_as("SELECT seq, played_at, version, body, fault FROM inputs WHERE seq > $1 ORDER BY seq LIMIT $2");
-        let rows: Vec<(i64, i64, i64, String, Option<String>)> = query.bind(after).bind(PAGE).fetch_all(&self.readers).await?;
+        let query = sqlx::query_as(
+            "SELECT seq, played_at, version, body, fault FROM inputs WHERE seq > $1 ORDER BY seq LIMIT $2",
+        );
+        let rows: Vec<(i64, i64, i64, String, Option<String>)> =
+            query.bind(after).bind(PAGE).fetch_all(&self.readers).await?;
         let played = rows.into_iter().map(|(seq, at, version, body, fault)| {
             let entry = match (read_body(version, &body), fault) {
                 (Ok(entry @ Entry::Input(Input::SetAside(_))), _) => entry,
@@ -81,9 +84,19 @@ impl Store {
     }
 
     /// The stored events that have these ids, and the inputs that caused them.
-    pub async fn events_between(&self, first: EventId, last: EventId) -> Result<Vec<(i64, GameEvent)>> {
-        let query = sqlx::query_as("SELECT input, version, body FROM events WHERE id >= $1 AND id <= $2 ORDER BY id");
-        let rows: Vec<(i64, i64, String)> = query.bind(i64::try_from(first.0)?).bind(i64::try_from(last.0)?).fetch_all(&self.readers).await?;
+    pub async fn events_between(
+        &self,
+        first: EventId,
+        last: EventId,
+    ) -> Result<Vec<(i64, GameEvent)>> {
+        let query = sqlx::query_as(
+            "SELECT input, version, body FROM events WHERE id >= $1 AND id <= $2 ORDER BY id",
+        );
+        let rows: Vec<(i64, i64, String)> = query
+            .bind(i64::try_from(first.0)?)
+            .bind(i64::try_from(last.0)?)
+            .fetch_all(&self.readers)
+            .await?;
         rows.iter().map(|(input, version, body)| Ok((*input, read_body(*version, body)?))).collect()
     }
 }

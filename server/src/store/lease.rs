@@ -30,13 +30,23 @@ impl Holder {
 impl Store {
     /// SQL for the moment that is `leases` leases from now.
     pub(super) fn lease_from_now(&self, leases: u32) -> String {
-        if self.is_sqlite { "0".into() } else { format!("{POSTGRES_NOW} + {}", leases * LEASE_MILLIS) }
+        if self.is_sqlite {
+            "0".into()
+        } else {
+            format!("{POSTGRES_NOW} + {}", leases * LEASE_MILLIS)
+        }
     }
 
     /// Whether `holder` would take the lead from nobody.
     pub async fn is_free_for(&self, holder: &Holder) -> Result<bool> {
-        let sql = format!("SELECT id FROM run WHERE lease <= {} OR holder = $1", self.lease_from_now(0));
-        Ok(self.is_sqlite || sqlx::query(AssertSqlSafe(sql)).bind(&holder.0).fetch_optional(&self.readers).await?.is_some())
+        let sql =
+            format!("SELECT id FROM run WHERE lease <= {} OR holder = $1", self.lease_from_now(0));
+        Ok(self.is_sqlite
+            || sqlx::query(AssertSqlSafe(sql))
+                .bind(&holder.0)
+                .fetch_optional(&self.readers)
+                .await?
+                .is_some())
     }
 
     /// Takes over, but only if the lease has run out.
@@ -49,11 +59,21 @@ impl Store {
     }
 
     /// Gives the new fence, and the last input that was played before it.
-    pub(super) async fn raise_fence(&self, holder: &Holder, condition: &str) -> Result<Option<(i64, i64)>> {
+    pub(super) async fn raise_fence(
+        &self,
+        holder: &Holder,
+        condition: &str,
+    ) -> Result<Option<(i64, i64)>> {
         // The first lease is longer, as the game has yet to be read.
-        let sql = format!("UPDATE run SET fence = fence + 1, holder = $1, lease = {} WHERE {condition} RETURNING fence, last_input", self.lease_from_now(2));
+        let sql = format!(
+            "UPDATE run SET fence = fence + 1, holder = $1, lease = {} WHERE {condition} RETURNING fence, last_input",
+            self.lease_from_now(2)
+        );
         let mut transaction = self.begin().await?;
-        let raised = sqlx::query_as(AssertSqlSafe(sql)).bind(&holder.0).fetch_optional(&mut *transaction).await?;
+        let raised = sqlx::query_as(AssertSqlSafe(sql))
+            .bind(&holder.0)
+            .fetch_optional(&mut *transaction)
+            .await?;
         if raised.is_some() {
             super::journal::checkpoint_if_upgraded(&mut transaction).await?;
         }
@@ -63,6 +83,10 @@ impl Store {
 
     /// Lets another server take over at once.
     pub async fn give_up(&self, fence: i64) -> Result<()> {
-        Ok(sqlx::query("UPDATE run SET lease = 0 WHERE fence = $1").bind(fence).execute(&self.writers).await.map(drop)?)
+        Ok(sqlx::query("UPDATE run SET lease = 0 WHERE fence = $1")
+            .bind(fence)
+            .execute(&self.writers)
+            .await
+            .map(drop)?)
     }
 }

@@ -34,7 +34,7 @@ pub use contacts::Owner;
 pub use facts::Fact;
 use figurines_core::game::STATE_VERSION;
 use figurines_core::ids::PlayerId;
-pub use inbox::{Arrival, InputKey, PhoneText, Pending, Verdict};
+pub use inbox::{Arrival, InputKey, Pending, PhoneText, Verdict};
 pub use journal::{Entry, Played};
 pub use lease::Holder;
 pub use needs::{Claimant, Taken, Topic};
@@ -104,8 +104,10 @@ impl Store {
             let options =
                 options.test_before_acquire(!is_sqlite).after_connect(move |connection, _| {
                     Box::pin(async move {
-                        connection.execute(if is_sqlite { SQLITE_PRAGMAS } else { POSTGRES_SETTINGS }).await?;
-Ok(())
+                        connection
+                            .execute(if is_sqlite { SQLITE_PRAGMAS } else { POSTGRES_SETTINGS })
+                            .await?;
+                        Ok(())
                     })
                 });
             options.connect(url)
@@ -137,7 +139,9 @@ Ok(())
         let begin = match self.is_sqlite {
             true => "BEGIN",
             // It locks nothing, so it may take its time.
-            false => "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 600000",
+            false => {
+                "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 600000"
+            }
         };
         Ok(self.readers.begin_with(begin).await?)
     }

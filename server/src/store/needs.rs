@@ -93,12 +93,28 @@ async fn tell_duty(
     player: PlayerId,
     report: &GameEvent,
 ) -> Result<()> {
-    let query = sqlx::query("SELECT 1 FROM contacts WHERE owner = $1 AND NOT EXISTS (SELECT 1 FROM needs WHERE kind = 'report' AND player = $2)");
-    if query.bind(ON_DUTY).bind(i64::from(player.0)).fetch_optional(&mut *connection).await?.is_some() {
-        let text = format!("Figurines: player {player} has sent a report. Please open the console.");
-        super::outbox::note(connection, ON_DUTY, figurines_core::narrator::TextKind::Safety, &text, report.wall).await?;
+    let query = sqlx::query(
+        "SELECT 1 FROM contacts WHERE owner = $1 AND NOT EXISTS (SELECT 1 FROM needs WHERE kind = 'report' AND player = $2)",
+    );
+    if query
+        .bind(ON_DUTY)
+        .bind(i64::from(player.0))
+        .fetch_optional(&mut *connection)
+        .await?
+        .is_some()
+    {
+        let text =
+            format!("Figurines: player {player} has sent a report. Please open the console.");
+        super::outbox::note(
+            connection,
+            ON_DUTY,
+            figurines_core::narrator::TextKind::Safety,
+            &text,
+            report.wall,
+        )
+        .await?;
     }
-Ok(())
+    Ok(())
 }
 
 impl Store {

@@ -12,22 +12,32 @@ const MOST_STRANGERS_A_DAY: i64 = 200;
 
 impl Store {
     pub async fn is_stopped(&self, address: &Address) -> Result<bool> {
-        let query = sqlx::query("SELECT owner FROM contacts WHERE address = $1 AND is_proved = 1 AND is_stopped = 1");
+        let query = sqlx::query(
+            "SELECT owner FROM contacts WHERE address = $1 AND is_proved = 1 AND is_stopped = 1",
+        );
         Ok(query.bind(address.reveal()).fetch_optional(&self.readers).await?.is_some())
     }
 
     /// A repeat of `act` does nothing, so a late copy of STOP cannot undo START.
     pub async fn set_stopped(&self, address: &Address, is_stopped: bool, act: &Act) -> Result<()> {
         let mut transaction = self.begin().await?;
-        let query = sqlx::query("UPDATE contacts SET is_stopped = $1 WHERE address = $2").bind(i64::from(is_stopped));
-        if query.bind(address.reveal()).execute(&mut *transaction).await?.rows_affected() > 0 && act.write(&mut transaction).await? {
+        let query = sqlx::query("UPDATE contacts SET is_stopped = $1 WHERE address = $2")
+            .bind(i64::from(is_stopped));
+        if query.bind(address.reveal()).execute(&mut *transaction).await?.rows_affected() > 0
+            && act.write(&mut transaction).await?
+        {
             transaction.commit().await?;
         }
         Ok(())
     }
 
     /// Does nothing for a number that has been answered within a day.
-    pub async fn answer_stranger(&self, address: &Address, words: &str, now: WallTime) -> Result<()> {
+    pub async fn answer_stranger(
+        &self,
+        address: &Address,
+        words: &str,
+        now: WallTime,
+    ) -> Result<()> {
         let owner = format!("stranger:{}", crate::secrets::digest(address.reveal()));
         let mut transaction = self.begin().await?;
         let query = sqlx::query(
@@ -35,7 +45,8 @@ impl Store {
              WHERE (SELECT COUNT(*) FROM contacts WHERE owner LIKE 'stranger:%') < $4
              AND NOT EXISTS (SELECT 1 FROM contacts WHERE address = $2 AND is_proved = 1) ON CONFLICT DO NOTHING",
         );
-        let query = query.bind(&owner).bind(address.reveal()).bind(now.0).bind(MOST_STRANGERS_A_DAY);
+        let query =
+            query.bind(&owner).bind(address.reveal()).bind(now.0).bind(MOST_STRANGERS_A_DAY);
         if query.execute(&mut *transaction).await?.rows_affected() == 1 {
             outbox::note(&mut transaction, &owner, TextKind::Closing, words, now).await?;
         }

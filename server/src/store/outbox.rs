@@ -13,7 +13,9 @@ use figurines_core::time::WallTime;
 use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::rows::{listed, row};
-use super::{Arrival, Fenced, InputKey, Store, VERSION, inbox, needs, plain, player_from, read_body};
+use super::{
+    Arrival, Fenced, InputKey, Store, VERSION, inbox, needs, plain, player_from, read_body,
+};
 use crate::address::Address;
 
 /// How a gateway names a text. The time is in it because a restored run uses ids again.
@@ -110,7 +112,8 @@ impl Store {
         let query = sqlx::query_as(
             "SELECT id, player, kind, segments FROM outbox WHERE status IN ('queued', 'sending') AND id > $1 AND id < $2 ORDER BY id LIMIT $3",
         );
-        let rows = query.bind(after).bind(before).bind(i64::from(limit)).fetch_all(&self.readers).await?;
+        let rows =
+            query.bind(after).bind(before).bind(i64::from(limit)).fetch_all(&self.readers).await?;
         rows.into_iter().map(ticket).collect()
     }
 
@@ -129,15 +132,23 @@ impl Store {
         if fates.is_empty() && attempts.is_empty() && retractions.is_empty() {
             return Ok(());
         }
-        let cost = |tickets: &[Ticket]| tickets.iter().map(|it| i64::from(it.segments)).sum::<i64>();
+        let cost =
+            |tickets: &[Ticket]| tickets.iter().map(|it| i64::from(it.segments)).sum::<i64>();
         let mut transaction = self.begin().await?;
-        let query = sqlx::query("UPDATE run SET spent = spent + $1 WHERE fence = $2").bind(cost(attempts) - cost(retractions)).bind(fence);
+        let query = sqlx::query("UPDATE run SET spent = spent + $1 WHERE fence = $2")
+            .bind(cost(attempts) - cost(retractions))
+            .bind(fence);
         ensure!(query.execute(&mut *transaction).await?.rows_affected() == 1, Fenced);
         for Ticket { id, .. } in retractions {
-            sqlx::query("UPDATE outbox SET attempts = attempts - 1 WHERE id = $1 AND attempts > 0").bind(id).execute(&mut *transaction).await?;
+            sqlx::query("UPDATE outbox SET attempts = attempts - 1 WHERE id = $1 AND attempts > 0")
+                .bind(id)
+                .execute(&mut *transaction)
+                .await?;
         }
         for Ticket { id, .. } in attempts {
-            let query = sqlx::query("UPDATE outbox SET status = 'sending', attempts = attempts + 1, attempted_at = $1 WHERE id = $2 AND status IN ('queued', 'sending')");
+            let query = sqlx::query(
+                "UPDATE outbox SET status = 'sending', attempts = attempts + 1, attempted_at = $1 WHERE id = $2 AND status IN ('queued', 'sending')",
+            );
             query.bind(now.0).bind(id).execute(&mut *transaction).await?;
         }
         write_fates(&mut transaction, fates, now).await?;
@@ -145,7 +156,12 @@ impl Store {
     }
 
     /// Takes a gateway's word for what became of a text, and gives that text if it is this run's.
-    pub async fn report(&self, reference: Reference, fate: Fate, now: WallTime) -> Result<Option<Letter>> {
+    pub async fn report(
+        &self,
+        reference: Reference,
+        fate: Fate,
+        now: WallTime,
+    ) -> Result<Option<Letter>> {
         let letter = self.letters([reference.id]).await?.pop().filter(|it| it.at == reference.at);
         if let Some(letter) = letter.clone().filter(|it| it.status < fate.columns().0) {
             let mut transaction = self.begin().await?;
@@ -157,7 +173,11 @@ impl Store {
 }
 
 /// Moves each status forwards, never back, and has the game told what it must know.
-async fn write_fates(connection: &mut AnyConnection, fates: &[(Letter, Fate)], now: WallTime) -> Result<()> {
+async fn write_fates(
+    connection: &mut AnyConnection,
+    fates: &[(Letter, Fate)],
+    now: WallTime,
+) -> Result<()> {
     use Delivery::{Expired, Failed, Queued, Sending, Sent, Shown};
     let mut groups = BTreeMap::<_, BTreeMap<_, _>>::new();
     for (letter, fate) in fates {
@@ -165,28 +185,47 @@ async fn write_fates(connection: &mut AnyConnection, fates: &[(Letter, Fate)], n
     }
     let (mut inputs, mut needs) = (inbox::rows(), needs::rows());
     for ((status, reason), letters) in groups {
-        let earlier = [Queued, Sending, Sent, Shown, Expired, Failed].into_iter().filter(|&it| it < status);
+        let earlier =
+            [Queued, Sending, Sent, Shown, Expired, Failed].into_iter().filter(|&it| it < status);
         let sql = format!(
             "UPDATE outbox SET status = $1, reason = $2 WHERE id IN ({}) AND status IN ('{}') RETURNING id",
             listed(letters.keys().copied()),
             Vec::from_iter(earlier.map(word_for)).join("','"),
         );
-        let query = sqlx::query_scalar(AssertSqlSafe(sql)).persistent(false).bind(word_for(status)).bind(&reason);
+        let query = sqlx::query_scalar(AssertSqlSafe(sql))
+            .persistent(false)
+            .bind(word_for(status))
+            .bind(&reason);
         let moved: Vec<i64> = query.fetch_all(&mut *connection).await?;
         for (letter, fate) in moved.iter().filter_map(|id| letters.get(id)) {
-            let Some(OutgoingText { id, player, asks, receipt, .. }) = &letter.text else { continue };
+            let Some(OutgoingText { id, player, asks, receipt, .. }) = &letter.text else {
+                continue;
+            };
             let (player, has_left) = (*player, !matches!(status, Expired | Failed));
             if status == Failed {
-                needs.push(row![word_for(Alert::FailedDelivery), i64::from(player.0), letter.ticket.id, now.0, reason.clone(), "[]".to_owned()]);
+                needs.push(row![
+                    word_for(Alert::FailedDelivery),
+                    i64::from(player.0),
+                    letter.ticket.id,
+                    now.0,
+                    reason.clone(),
+                    "[]".to_owned()
+                ]);
             }
             // Only a dilemma that went stale is asked again: any other would be held back again.
             let asked = || asks.clone().filter(|_| **fate == Fate::Stale);
             let report = match has_left {
                 true => asks.clone().map(|dilemma| Input::DilemmaSent { player, dilemma }),
-                false => Some(Input::TextExpired { player, receipt: receipt.clone(), asked: asked() }),
+                false => {
+                    Some(Input::TextExpired { player, receipt: receipt.clone(), asked: asked() })
+                }
             };
             if let Some(report) = report {
-                inputs.push(inbox::row_of(&InputKey::fate_of(*id, has_left), Arrival::at(now), report)?);
+                inputs.push(inbox::row_of(
+                    &InputKey::fate_of(*id, has_left),
+                    Arrival::at(now),
+                    report,
+                )?);
             }
         }
     }
@@ -195,7 +234,12 @@ async fn write_fates(connection: &mut AnyConnection, fates: &[(Letter, Fate)], n
 }
 
 fn ticket((id, player, kind, segments): (i64, Option<i64>, String, i64)) -> Result<Ticket> {
-    Ok(Ticket { id, player: player.map(player_from).transpose()?, kind: from_word(&kind)?, segments: segments.try_into()? })
+    Ok(Ticket {
+        id,
+        player: player.map(player_from).transpose()?,
+        kind: from_word(&kind)?,
+        segments: segments.try_into()?,
+    })
 }
 
 async fn letters(connection: &mut AnyConnection, ids: &str) -> Result<Vec<Letter>> {
@@ -227,7 +271,11 @@ async fn letters(connection: &mut AnyConnection, ids: &str) -> Result<Vec<Letter
 }
 
 /// A row's words and, unless it is a note, the game's text.
-pub(super) fn read_text(id: i64, version: i64, body: &str) -> Result<(String, Option<OutgoingText>)> {
+pub(super) fn read_text(
+    id: i64,
+    version: i64,
+    body: &str,
+) -> Result<(String, Option<OutgoingText>)> {
     if id < 0 {
         return Ok((read_body(version, body)?, None));
     }
@@ -236,7 +284,13 @@ pub(super) fn read_text(id: i64, version: i64, body: &str) -> Result<(String, Op
 }
 
 /// Queues a text that the game never sees.
-pub(super) async fn note(connection: &mut AnyConnection, owner: &str, kind: TextKind, words: &str, now: WallTime) -> Result<()> {
+pub(super) async fn note(
+    connection: &mut AnyConnection,
+    owner: &str,
+    kind: TextKind,
+    words: &str,
+    now: WallTime,
+) -> Result<()> {
     sqlx::query("INSERT INTO outbox (id, contact, kind, segments, version, body, at, status) VALUES ($1, $2, $3, $4, $5, $6, $7, 'queued')")
         .bind(-1 - i64::try_from(crate::secrets::random_seed()? >> 12)?)
         .bind(owner)

@@ -33,13 +33,21 @@ impl<const COLUMNS: usize> Rows<COLUMNS> {
 }
 
 /// `cells` holds one row after another.
-pub async fn insert(connection: &mut AnyConnection, into: &str, tail: &str, columns: usize, cells: Vec<Cell>) -> Result<()> {
+pub async fn insert(
+    connection: &mut AnyConnection,
+    into: &str,
+    tail: &str,
+    columns: usize,
+    cells: Vec<Cell>,
+) -> Result<()> {
     let mut cells = cells.into_iter();
     for size in CHUNKS {
         if cells.len() < size * columns {
             continue;
         }
-        let values = Vec::from_iter((0..size).map(|row| places(connection, row * columns, columns))).join("),(");
+        let values =
+            Vec::from_iter((0..size).map(|row| places(connection, row * columns, columns)))
+                .join("),(");
         let sql = format!("INSERT INTO {into} VALUES ({values}) {tail}");
         while cells.len() >= size * columns {
             let mut query = sqlx::query(AssertSqlSafe(sql.as_str()));

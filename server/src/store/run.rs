@@ -58,8 +58,9 @@ impl Store {
     pub async fn take_over(&self, holder: &Holder) -> Result<Running> {
         // Data that cannot be read is left untouched.
         let mut running = self.load().await?;
-        let (fence, last_input) = self.raise_fence(holder, "TRUE").await?.context("there is no run")?;
-if last_input != running.progress.last_input {
+        let (fence, last_input) =
+            self.raise_fence(holder, "TRUE").await?.context("there is no run")?;
+        if last_input != running.progress.last_input {
             running = self.load().await?;
         }
         running.progress.fence = fence;
@@ -68,7 +69,11 @@ if last_input != running.progress.last_input {
 
     /// The game as of the last commit.
     pub async fn load(&self) -> Result<Running> {
-        self.read_state("SELECT fence, release, last_input, alive_at FROM run", "SELECT kind, id, version, body FROM records").await
+        self.read_state(
+            "SELECT fence, release, last_input, alive_at FROM run",
+            "SELECT kind, id, version, body FROM records",
+        )
+        .await
     }
 
     /// The game from which the journal can be replayed.
@@ -78,16 +83,26 @@ if last_input != running.progress.last_input {
     }
 
     pub async fn alive_at(&self) -> Result<Option<WallTime>> {
-        Ok(sqlx::query_scalar("SELECT alive_at FROM run").fetch_optional(&self.readers).await?.map(WallTime))
+        Ok(sqlx::query_scalar("SELECT alive_at FROM run")
+            .fetch_optional(&self.readers)
+            .await?
+            .map(WallTime))
     }
 
     async fn read_state(&self, progress: &'static str, records: &'static str) -> Result<Running> {
         let mut snapshot = self.snapshot().await?;
-        let (fence, release, last_input, alive_at): (i64, i64, i64, i64) = sqlx::query_as(progress).fetch_one(&mut *snapshot).await?;
-        let progress = Progress { fence, release: ReleaseId(release.try_into()?), last_input, alive_at: WallTime(alive_at) };
-        let rows: Vec<(String, i64, i64, String)> = sqlx::query_as(records).fetch_all(&mut *snapshot).await?;
+        let (fence, release, last_input, alive_at): (i64, i64, i64, i64) =
+            sqlx::query_as(progress).fetch_one(&mut *snapshot).await?;
+        let progress = Progress {
+            fence,
+            release: ReleaseId(release.try_into()?),
+            last_input,
+            alive_at: WallTime(alive_at),
+        };
+        let rows: Vec<(String, i64, i64, String)> =
+            sqlx::query_as(records).fetch_all(&mut *snapshot).await?;
         snapshot.commit().await?;
-let records = rows.into_iter().map(|(kind, id, version, body)| {
+        let records = rows.into_iter().map(|(kind, id, version, body)| {
             let known = RecordKind::ALL.into_iter().find(|known| known.name() == kind);
             let kind = known.with_context(|| {
                 format!("a `{kind}` record was stored by a newer Figurines; upgrade")
@@ -95,7 +110,10 @@ let records = rows.into_iter().map(|(kind, id, version, body)| {
             Ok(Record { kind, id: id.try_into()?, version: version.try_into()?, body: Some(body) })
         });
         let records = records.collect::<Result<Vec<Record>>>()?;
-        Ok(Running { game: Game::restore(self.release(progress.release).await?, records)?, progress })
+        Ok(Running {
+            game: Game::restore(self.release(progress.release).await?, records)?,
+            progress,
+        })
     }
 
     pub async fn release(&self, id: ReleaseId) -> Result<Arc<Release>> {

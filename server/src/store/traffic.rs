@@ -28,9 +28,13 @@ impl Store {
     /// The latest texts, newest first.
     pub async fn traffic(&self, limit: usize) -> Result<Vec<Passage>> {
         let (mut passages, most) = (Vec::new(), i64::try_from(limit)?);
-        let query = sqlx::query_as("SELECT key, version, body, played_game FROM inputs WHERE seq IS NOT NULL AND key LIKE 'text:%' ORDER BY seq DESC LIMIT $1");
+        let query = sqlx::query_as(
+            "SELECT key, version, body, played_game FROM inputs WHERE seq IS NOT NULL AND key LIKE 'text:%' ORDER BY seq DESC LIMIT $1",
+        );
         for row in query.bind(most).fetch_all(&self.readers).await? {
-            passages.extend(history::line_in(row)?.map(|(player, line)| Passage { player: Some(player), line }));
+            passages.extend(
+                history::line_in(row)?.map(|(player, line)| Passage { player: Some(player), line }),
+            );
         }
         for query in [
             "SELECT id, player, version, body, at, status, reason FROM outbox WHERE id > 0 ORDER BY id DESC LIMIT $1",
@@ -39,8 +43,18 @@ impl Store {
             type Row = (i64, Option<i64>, i64, String, i64, String, Option<String>);
             let rows: Vec<Row> = sqlx::query_as(query).bind(most).fetch_all(&self.readers).await?;
             for (id, player, version, body, at, status, reason) in rows {
-                let ((text, _), delivery) = (outbox::read_text(id, version, &body)?, Some(from_word(&status)?));
-                let line = Line { id: id.to_string(), direction: Direction::Out, at: WallTime(at), game: None, text, delivery, reason, more: None };
+                let ((text, _), delivery) =
+                    (outbox::read_text(id, version, &body)?, Some(from_word(&status)?));
+                let line = Line {
+                    id: id.to_string(),
+                    direction: Direction::Out,
+                    at: WallTime(at),
+                    game: None,
+                    text,
+                    delivery,
+                    reason,
+                    more: None,
+                };
                 passages.push(Passage { player: player.map(player_from).transpose()?, line });
             }
         }

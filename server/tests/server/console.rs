@@ -56,7 +56,7 @@ async fn one_operator_answers_a_request_once(database: Database) {
     let reference = figurines::store::Reference { id: text.id.0 as i64, at: text.wall };
     crate::database::execute(&store, "UPDATE outbox SET status = 'sent' WHERE id = 1").await;
     store.report(reference, Fate::Failed("a landline".into()), text.wall).await.unwrap();
-let today = venue.operator.get("/today");
+    let today = venue.operator.get("/today");
     let kinds = Vec::from_iter(
         today["needs"].as_array().unwrap().iter().map(|it| it["kind"].as_str().unwrap()),
     );
@@ -230,7 +230,9 @@ async fn an_erased_player_leaves_only_the_evidence_of_an_open_report(database: D
         store.scrub(true).await.unwrap();
         let files = std::fs::read_dir(database.folder.path())
             .unwrap()
-            .map(|it| std::fs::read(it.unwrap().path()).unwrap());
+            .map(|it| it.unwrap().path())
+            .filter(|it| it.is_file())
+            .map(|it| std::fs::read(it).unwrap());
         let found = strings(&store, everything).await.concat()
             + &String::from_utf8_lossy(&Vec::from_iter(files).concat());
         Vec::from_iter(

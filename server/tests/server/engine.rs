@@ -328,7 +328,14 @@ async fn a_changed_town_is_published_and_replayed(database: Database) {
 async fn data_from_a_newer_version_is_refused(database: Database) {
     let store = Run::start(&database).await.stop().await;
     execute(&store, "UPDATE records SET version = 2 WHERE kind = 'world'").await;
-    assert!(store.take_over(&Default::default()).await.unwrap_err().to_string().contains("newer Figurines"));
+    assert!(
+        store
+            .take_over(&Default::default())
+            .await
+            .unwrap_err()
+            .to_string()
+            .contains("newer Figurines")
+    );
     assert_eq!(strings(&store, "SELECT CAST(fence AS TEXT) FROM run").await, ["1"]);
     execute(&store, "UPDATE _sqlx_migrations SET version = 99").await;
     assert!(format!("{:#}", database.open().await.unwrap_err()).contains("newer Figurines"));

@@ -48,7 +48,7 @@ impl Server {
         std::fs::write(folder.join("figurines.toml"), settings).unwrap();
         let log = File::options().create(true).append(true).open(folder.join("log")).unwrap();
         let mut child = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
-let output = BufReader::new(child.stdout.take().unwrap()).lines();
+        let output = BufReader::new(child.stdout.take().unwrap()).lines();
         let mut server = Self { child, output, url: String::new() };
         let greeting =
             server.output.next().unwrap_or_else(|| panic!("{}", log_of(database))).unwrap();
@@ -61,7 +61,13 @@ let output = BufReader::new(child.stdout.take().unwrap()).lines();
     }
 
     pub fn signal(&self, signal: &str) {
-        assert!(Command::new("sh").args(["-c", "kill -s $0 $1", signal, &self.id()]).status().unwrap().success());
+        assert!(
+            Command::new("sh")
+                .args(["-c", "kill -s $0 $1", signal, &self.id()])
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 
     pub fn terminate(&mut self) -> std::process::ExitStatus {
@@ -71,7 +77,9 @@ let output = BufReader::new(child.stdout.take().unwrap()).lines();
 
     pub fn metric(&self, name: &str) -> Option<u64> {
         let metrics = self.browser().page("/metrics").text;
-        metrics.lines().find_map(|line| line.strip_prefix(&format!("figurines_{name} "))?.parse().ok())
+        metrics
+            .lines()
+            .find_map(|line| line.strip_prefix(&format!("figurines_{name} "))?.parse().ok())
     }
 
     pub fn browser(&self) -> Browser {

@@ -52,6 +52,7 @@ async fn a_number_is_proved_and_then_an_operator_approves(database: Database) {
     assert_eq!(progress(&declined), "gone");
     let store = database.open().await.unwrap();
     store.forget_abandoned(figurines_core::time::WallTime(i64::MAX)).await.unwrap();
+    store.forget_strangers(figurines_core::time::WallTime(i64::MAX)).await.unwrap();
     assert_eq!(strings(&store, "SELECT address FROM contacts").await, ["+447400123456"]);
 }
 

@@ -68,7 +68,9 @@ impl Venue {
     /// Waits until the last text with these words has this status.
     #[track_caller]
     pub fn awaits_as(&self, visitor: &Visitor, words: &str, status: &str) -> Value {
-        until(&format!("{words} to be {status}"), || self.received(visitor, words).pop().filter(|it| it["delivery"] == status))
+        until(&format!("{words} to be {status}"), || {
+            self.received(visitor, words).pop().filter(|it| it["delivery"] == status)
+        })
     }
 
     /// `prove` texts the code that it is given.

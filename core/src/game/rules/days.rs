@@ -147,7 +147,9 @@ impl Game {
     pub(in crate::game) fn close_as_restored(&mut self, now: WallTime) {
         let since = self.now();
         if !matches!(self.phase(), Phase::Ended { .. }) {
-            self.world.clock.stop(since, self.calendar.opening_from(now).first().map(|it| it.opens));
+            self.world
+                .clock
+                .stop(since, self.calendar.opening_from(now).first().map(|it| it.opens));
         }
         self.world.round = None;
         for player in self.index.timers.awaiting_texts() {

@@ -66,23 +66,36 @@ fn insist(url: &RwLock<String>, request: impl Fn(&str) -> bool) {
 
 #[tokio::test]
 async fn ten_thousand_texts_are_each_played_once_and_every_reply_is_settled() {
-    let carrier = Arc::new(Mutex::new(Carrier { dice: Dice::new(9), taken: BTreeMap::new(), reports: Vec::new(), reported_delivered: BTreeSet::new() }));
+    let carrier = Arc::new(Mutex::new(Carrier {
+        dice: Dice::new(9),
+        taken: BTreeMap::new(),
+        reports: Vec::new(),
+        reported_delivered: BTreeSet::new(),
+    }));
     let (database, shared) = (Database::sqlite(), carrier.clone());
     let mock = twilio::twilio(move |form| answer(&shared, form));
     let venue = Venue::open(&database, &twilio::settings(&mock));
     let visitors = Vec::from_iter((0..PLAYERS).map(|nth| {
-        let name = format!("K{}{}a", char::from(b'a' + (nth / 8) as u8), char::from(b'l' + (nth % 8) as u8));
+        let name = format!(
+            "K{}{}a",
+            char::from(b'a' + (nth / 8) as u8),
+            char::from(b'l' + (nth % 8) as u8)
+        );
         twilio::join(&venue, &name, format!("+4474001234{nth:02}").leak())
     }));
-    let (url, acknowledged, is_over) = (RwLock::new(venue.server.url.clone()), AtomicU32::new(0), AtomicBool::new(false));
+    let (url, acknowledged, is_over) =
+        (RwLock::new(venue.server.url.clone()), AtomicU32::new(0), AtomicBool::new(false));
     let (mut server, mut dice) = (venue.server, Dice::new(10));
     thread::scope(|scope| {
         for visitor in &visitors {
             scope.spawn(|| {
                 for nth in 0..TEXTS_EACH {
-                    let words = if nth % 3 == 0 { format!("say number {nth}") } else { "update".into() };
+                    let words =
+                        if nth % 3 == 0 { format!("say number {nth}") } else { "update".into() };
                     for _repeat in 0..=u32::from(nth % 20 == 0) {
-                        insist(&url, |url| twilio::text(url, &nth.to_string(), visitor.number, &words));
+                        insist(&url, |url| {
+                            twilio::text(url, &nth.to_string(), visitor.number, &words)
+                        });
                     }
                     acknowledged.fetch_add(1, SeqCst);
                     thread::sleep(Duration::from_millis(60));
@@ -94,11 +107,16 @@ async fn ten_thousand_texts_are_each_played_once_and_every_reply_is_settled() {
                 while !is_over.load(SeqCst) {
                     let mut held = carrier.lock().unwrap();
                     let Carrier { dice, reports, reported_delivered, .. } = &mut *held;
-                    let next = (!reports.is_empty()).then(|| reports.swap_remove(dice.below(reports.len() as u32) as usize));
-                    reported_delivered.extend(next.iter().filter(|it| it.1 == "delivered").map(|it| id_of(&it.0)));
+                    let next = (!reports.is_empty())
+                        .then(|| reports.swap_remove(dice.below(reports.len() as u32) as usize));
+                    reported_delivered.extend(
+                        next.iter().filter(|it| it.1 == "delivered").map(|it| id_of(&it.0)),
+                    );
                     drop(held);
                     match next {
-                        Some((form, status)) => insist(&url, |url| twilio::report(url, &form, status, "30005")),
+                        Some((form, status)) => {
+                            insist(&url, |url| twilio::report(url, &form, status, "30005"))
+                        }
                         None => thread::sleep(Duration::from_millis(20)),
                     }
                 }
@@ -106,15 +124,21 @@ async fn ten_thousand_texts_are_each_played_once_and_every_reply_is_settled() {
         }
         let _over = SetOnDrop(&is_over);
         for kill in 0..KILLS {
-            let due = PLAYERS * TEXTS_EACH / KILLS * kill + dice.below(PLAYERS * TEXTS_EACH / KILLS);
+            let due =
+                PLAYERS * TEXTS_EACH / KILLS * kill + dice.below(PLAYERS * TEXTS_EACH / KILLS);
             until("more texts", || (acknowledged.load(SeqCst) >= due).then_some(()));
             drop(server);
             server = Server::with(&database, &twilio::settings(&mock));
             *url.write().unwrap() = server.url.clone();
         }
-        until("the last text", || (acknowledged.load(SeqCst) == PLAYERS * TEXTS_EACH).then_some(()));
+        until("the last text", || {
+            (acknowledged.load(SeqCst) == PLAYERS * TEXTS_EACH).then_some(())
+        });
         let backlog = || server.metric("inbox").unwrap() + server.metric("outbox").unwrap();
-        while let before @ 1.. = { thread::sleep(Duration::from_secs(1)); backlog() } {
+        while let before @ 1.. = {
+            thread::sleep(Duration::from_secs(1));
+            backlog()
+        } {
             until("the backlog to shrink", || (backlog() < before).then_some(()));
         }
         until("the reports", || carrier.lock().unwrap().reports.is_empty().then_some(()));
@@ -130,17 +154,35 @@ async fn ten_thousand_texts_are_each_played_once_and_every_reply_is_settled() {
     }
     assert_eq!(Vec::from_iter(effects.into_values()), [TEXTS_EACH; PLAYERS as usize]);
     assert_replay_agrees(&store).await;
-    let rows = strings(&store, "SELECT id || ' ' || status || (CASE WHEN reason IS NULL THEN '' ELSE '!' END) FROM outbox").await;
-    let statuses = BTreeMap::from_iter(rows.iter().map(|row| row.split_once(' ').unwrap()).map(|(id, status)| (id.parse::<i64>().unwrap(), status)));
+    let rows = strings(
+        &store,
+        "SELECT id || ' ' || status || (CASE WHEN reason IS NULL THEN '' ELSE '!' END) FROM outbox",
+    )
+    .await;
+    let statuses = BTreeMap::from_iter(
+        rows.iter()
+            .map(|row| row.split_once(' ').unwrap())
+            .map(|(id, status)| (id.parse::<i64>().unwrap(), status)),
+    );
     let carrier = carrier.lock().unwrap();
     let taken = BTreeSet::from_iter(carrier.taken.values().flatten());
     for (id, &status) in &statuses {
-        assert!(["delivered", "sent", "sent!", "expired", "failed!"].contains(&status), "{id} is {status}");
-        assert_eq!(status == "delivered", carrier.reported_delivered.contains(id), "{id} is {status}");
+        assert!(
+            ["delivered", "sent", "sent!", "expired", "failed!"].contains(&status),
+            "{id} is {status}"
+        );
+        assert_eq!(
+            status == "delivered",
+            carrier.reported_delivered.contains(id),
+            "{id} is {status}"
+        );
         assert!(status != "sent" || taken.contains(id), "{id} never left");
     }
     for ids in carrier.taken.values() {
-        assert!(ids.is_sorted() && ids.chunk_by(PartialEq::eq).all(|copies| copies.len() <= 3), "{ids:?}");
+        assert!(
+            ids.is_sorted() && ids.chunk_by(PartialEq::eq).all(|copies| copies.len() <= 3),
+            "{ids:?}"
+        );
     }
     let copies = carrier.taken.values().flatten().count() - taken.len();
     println!("{} texts out, and {copies} second copies", statuses.len());

@@ -42,7 +42,7 @@ fn play(programs: &Path, recodes: &str) {
     let listeners = [(); 5].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
     let [admin, link, phone, send, game] = listeners.map(|it| it.local_addr().unwrap().port());
     let settings = format!(
-        "region = 'GB'\npublic_url = 'http://127.0.0.1:{game}'\n[gateway]\nkind = 'kannel'\nurl = 'http://127.0.0.1:{send}'\n\
+        "region = 'GB'\npublic_url = 'http://127.0.0.1:{game}'\n[gateway]\nkind = 'kannel'\nbase_url = 'http://127.0.0.1:{send}'\n\
          from = '+447700900000'\nuser = 'figurines'\npassword = 'sending'\nsecret = 'a-token-of-some-length'\nrate = 100"
     );
     let mut command = database.command("serve");
@@ -51,12 +51,25 @@ fn play(programs: &Path, recodes: &str) {
     let (is_well, said) = outcome(&mut database.command("doctor"));
     assert!(!is_well && said.contains("FAULT Gateway: it cannot be reached"), "{said}");
 
-    let mut conf = include_str!("kannel.conf").replace("RECODES", recodes).replace("GET_URL", said.lines().find(|it| it.contains("get-url")).unwrap().trim());
-    for (name, port) in [("ADMIN_PORT", admin), ("BOX_PORT", link), ("PHONE_PORT", phone), ("SEND_PORT", send)] {
+    let mut conf = include_str!("kannel.conf")
+        .replace("RECODES", recodes)
+        .replace("GET_URL", said.lines().find(|it| it.contains("get-url")).unwrap().trim());
+    for (name, port) in
+        [("ADMIN_PORT", admin), ("BOX_PORT", link), ("PHONE_PORT", phone), ("SEND_PORT", send)]
+    {
         conf = conf.replace(name, &port.to_string());
     }
     std::fs::write(database.folder.path().join("kannel.conf"), conf).unwrap();
-    let start = |name| Daemon(Command::new(programs.join(name)).args(["-v", "4", "kannel.conf"]).current_dir(database.folder.path()).stderr(Stdio::null()).spawn().unwrap());
+    let start = |name| {
+        Daemon(
+            Command::new(programs.join(name))
+                .args(["-v", "4", "kannel.conf"])
+                .current_dir(database.folder.path())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap(),
+        )
+    };
     let (_bearerbox, phones) = (start("bearerbox"), connect(phone));
     connect(link);
     let (_smsbox, _) = (start("smsbox"), connect(send));
@@ -81,7 +94,8 @@ fn play(programs: &Path, recodes: &str) {
     // Bo's phone gets it in parts, which it joins.
     phones.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
     let (mut lines, mut joined) = (BufReader::new(&phones).split(b'\n'), Vec::new());
-    let wanted = Vec::from_iter(written["text"].as_str().unwrap().encode_utf16().flat_map(u16::to_be_bytes));
+    let wanted =
+        Vec::from_iter(written["text"].as_str().unwrap().encode_utf16().flat_map(u16::to_be_bytes));
     while joined.len() < wanted.len() {
         let line = String::from_utf8_lossy(&lines.next().unwrap().unwrap()).into_owned();
         if let Some((_, part)) = line.split_once(" data ").filter(|(head, _)| head.contains(BO)) {
@@ -89,5 +103,12 @@ fn play(programs: &Path, recodes: &str) {
         }
     }
     assert_eq!(joined, wanted);
-    assert_eq!(venue.server.browser().page("/sms/kannel?token=guess&id=1&from=%2B447400123451&text=leave").status, 403);
+    assert_eq!(
+        venue
+            .server
+            .browser()
+            .page("/sms/kannel?token=guess&id=1&from=%2B447400123451&text=leave")
+            .status,
+        403
+    );
 }

@@ -18,16 +18,25 @@ pub struct Mock {
 impl Mock {
     /// `answer` may take its time.
     pub fn start(answer: impl Fn(Request) -> (u16, String) + Send + Sync + 'static) -> Self {
-        let (answer, listener) = (Arc::new(answer), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
-        let router = axum::Router::new().fallback(async move |uri: Uri, headers: HeaderMap, body: String| {
-            let authorization = headers["authorization"].to_str().unwrap().into();
-            let request = Request { path: uri.path().into(), authorization, body };
-            let (status, body) = tokio::task::spawn_blocking(move || answer(request)).await.unwrap();
-            (StatusCode::from_u16(status).unwrap(), body)
-        });
-        let (url, runtime) = (format!("http://{}", listener.local_addr().unwrap()), tokio::runtime::Runtime::new().unwrap());
+        let (answer, listener) =
+            (Arc::new(answer), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+        let router = axum::Router::new().fallback(
+            async move |uri: Uri, headers: HeaderMap, body: String| {
+                let authorization = headers["authorization"].to_str().unwrap().into();
+                let request = Request { path: uri.path().into(), authorization, body };
+                let (status, body) =
+                    tokio::task::spawn_blocking(move || answer(request)).await.unwrap();
+                (StatusCode::from_u16(status).unwrap(), body)
+            },
+        );
+        let (url, runtime) = (
+            format!("http://{}", listener.local_addr().unwrap()),
+            tokio::runtime::Runtime::new().unwrap(),
+        );
         listener.set_nonblocking(true).unwrap();
-        runtime.spawn(async { axum::serve(tokio::net::TcpListener::from_std(listener).unwrap(), router).await });
+        runtime.spawn(async {
+            axum::serve(tokio::net::TcpListener::from_std(listener).unwrap(), router).await
+        });
         Self { url, runtime: Some(runtime) }
     }
 }

@@ -31,7 +31,12 @@ fn at_the_limit_of_the_budget_only_help_and_staff_get_through() {
     venue.text(ADA, "commands");
     venue.awaits_as(&ada, "Text GO place", "delivered");
     venue.operator.order(json!("end"));
-    let last = || venue.received(&ada, "").pop().filter(|it| !it["text"].as_str().unwrap().contains("Text GO"));
+    let last = || {
+        venue
+            .received(&ada, "")
+            .pop()
+            .filter(|it| !it["text"].as_str().unwrap().contains("Text GO"))
+    };
     until("the ending", || last().filter(|it| it["delivery"] == "delivered"));
 }
 
@@ -40,7 +45,9 @@ fn a_file_of_timed_texts_is_played_whole_or_not_at_all() {
     let database = Database::sqlite();
     let venue = Venue::open(&database, "");
     let (ada, bo) = (venue.join("Ada", ADA), venue.join("Bo", BO));
-    let play = |script: &str| venue.admin.post("/traffic/script", json!({ "id": token(), "script": script }));
+    let play = |script: &str| {
+        venue.admin.post("/traffic/script", json!({ "id": token(), "script": script }))
+    };
     assert!(play("0s 1 say no\n\nsoon 1 hello").refusal().starts_with("422 script Line 3 is not"));
     assert_eq!(play("0s 1 say no\n0s 9 hello").refusal(), "422 script There is no player 9.");
     assert_eq!(play("\u{feff}# A scene\r\n0s\t2  say καλημέρα\r\n\r\n500ms 2 go mill\r").json(), 2);

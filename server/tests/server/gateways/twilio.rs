@@ -10,7 +10,7 @@ use url::form_urlencoded;
 use super::mock::{Mock, Request};
 use super::{ADA, BO};
 use crate::database::Database;
-use crate::process::{agent, log_of, outcome, token, until};
+use crate::process::{Server, agent, log_of, outcome, token, until};
 use crate::venue::{Venue, Visitor, form};
 
 const PUBLIC_URL: &str = "https://game.example.org";
@@ -20,7 +20,7 @@ pub type Form = BTreeMap<String, String>;
 
 pub fn settings(mock: &Mock) -> String {
     format!(
-        "public_url = '{PUBLIC_URL}'\n[gateway]\nkind = 'twilio'\nurl = '{}'\nfrom = '+15005550100'\nuser = 'AC1'\npassword = '{TOKEN}'\n\
+        "public_url = '{PUBLIC_URL}'\n[gateway]\nkind = 'twilio'\nbase_url = '{}'\nfrom = '+15005550100'\naccount_sid = 'AC1'\nauth_token = '{TOKEN}'\n\
          secret = '{TOKEN}'\nrate = 10000\ntimeout = '2s'\nconfirm_within = '2s'",
         mock.url
     )
@@ -29,9 +29,15 @@ pub fn settings(mock: &Mock) -> String {
 /// `send` answers each well-made request to send a text.
 pub fn twilio(send: impl Fn(Form) -> (u16, String) + Send + Sync + 'static) -> Mock {
     Mock::start(move |Request { path, authorization, body }| match &*path {
-        _ if authorization != format!("Basic {}", BASE64_STANDARD.encode(format!("AC1:{TOKEN}"))) => refusal(401, 20003),
+        _ if authorization
+            != format!("Basic {}", BASE64_STANDARD.encode(format!("AC1:{TOKEN}"))) =>
+        {
+            refusal(401, 20003)
+        }
         "/2010-04-01/Accounts/AC1.json" => (200, "{}".into()),
-        "/2010-04-01/Accounts/AC1/Messages.json" => send(form_urlencoded::parse(body.as_bytes()).into_owned().collect()),
+        "/2010-04-01/Accounts/AC1/Messages.json" => {
+            send(form_urlencoded::parse(body.as_bytes()).into_owned().collect())
+        }
         _ => refusal(404, 20404),
     })
 }
@@ -47,8 +53,12 @@ pub fn refusal(status: u16, code: u32) -> (u16, String) {
 /// Signs for the public address and posts to `url`, as if through a proxy. `fields` are in order.
 fn post(url: &str, path: &str, fields: &[(&str, &str)]) -> bool {
     let signed: String = fields.iter().flat_map(|&(name, value)| [name, value]).collect();
-    let mac = Hmac::<sha1::Sha1>::new_from_slice(TOKEN.as_bytes()).unwrap().chain_update(format!("{PUBLIC_URL}{path}{signed}"));
-    let request = agent().post(format!("{url}{path}")).header("x-twilio-signature", BASE64_STANDARD.encode(mac.finalize().into_bytes()));
+    let mac = Hmac::<sha1::Sha1>::new_from_slice(TOKEN.as_bytes())
+        .unwrap()
+        .chain_update(format!("{PUBLIC_URL}{path}{signed}"));
+    let request = agent()
+        .post(format!("{url}{path}"))
+        .header("x-twilio-signature", BASE64_STANDARD.encode(mac.finalize().into_bytes()));
     request.send_form(fields.iter().copied()).is_ok_and(|it| it.status() == 200)
 }
 
@@ -62,7 +72,9 @@ pub fn report(url: &str, sent: &Form, status: &str, code: &str) -> bool {
 }
 
 pub fn join(venue: &Venue, name: &str, number: &'static str) -> Visitor {
-    venue.join_by(form(&token(), name, number), number, |code| assert!(text(&venue.server.url, &token(), number, code)))
+    venue.join_by(form(&token(), name, number), number, |code| {
+        assert!(text(&venue.server.url, &token(), number, code))
+    })
 }
 
 /// A run whose gateway takes every text, unless it has been given other answers.
@@ -75,7 +87,8 @@ struct Rig {
 
 impl Rig {
     fn new(database: &Database) -> Self {
-        let (sent, answers) = (Arc::<Mutex<Vec<_>>>::default(), Arc::<Mutex<VecDeque<_>>>::default());
+        let (sent, answers) =
+            (Arc::<Mutex<Vec<_>>>::default(), Arc::<Mutex<VecDeque<_>>>::default());
         let shared = (sent.clone(), answers.clone());
         let mock = twilio(move |form| {
             shared.0.lock().unwrap().push(form);
@@ -101,7 +114,9 @@ impl Rig {
     /// Has staff write to a player, and the gateway give these answers first.
     fn write(&self, visitor: &Visitor, words: &str, answers: &[(u16, String)]) {
         self.answers.lock().unwrap().extend(answers.iter().cloned());
-        self.venue.operator.order(serde_json::json!({ "write": { "to": { "player": visitor.player }, "text": words } }));
+        self.venue.operator.order(
+            serde_json::json!({ "write": { "to": { "player": visitor.player }, "text": words } }),
+        );
     }
 }
 
@@ -111,7 +126,16 @@ fn the_signature_vectors_are_taken_and_nothing_else_is() {
     let rig = Rig::new(&database);
     let body = "To=%2B15005550100&From=%2B15005550123&Body=Vote+Zo%C3%AB+%F0%9F%90%BA+&FromCity=&MessageSid=SM01";
     let status = |more: &str, headers: &[(&str, &str)]| {
-        rig.venue.server.browser().request("POST", "/sms/twilio?town=a%20b", headers, Some(format!("{body}{more}").as_bytes())).status
+        rig.venue
+            .server
+            .browser()
+            .request(
+                "POST",
+                "/sms/twilio?town=a%20b",
+                headers,
+                Some(format!("{body}{more}").as_bytes()),
+            )
+            .status
     };
     let signed = |signature| ("x-twilio-signature", signature);
     let sha256 = ("x-twilio-webhooks-signature-settings", "key=SK1,algorithm=HMAC_SHA256");
@@ -164,10 +188,19 @@ async fn reports_settle_a_text_and_never_move_it_back(database: Database) {
     rig.write(&ada, "never reported", &[(500, String::new())]);
     venue.awaits_as(&ada, "never reported", "sent");
     rig.write(&ada, "hopeless", &vec![(500, String::new()); 3]);
-    assert_eq!(venue.awaits_as(&ada, "hopeless", "sent")["reason"], "the gateway never confirmed it");
+    assert_eq!(
+        venue.awaits_as(&ada, "hopeless", "sent")["reason"],
+        "the gateway never confirmed it"
+    );
     rig.write(&ada, "landline", &[refusal(400, 21614)]);
-    assert_eq!(venue.awaits_as(&ada, "landline", "failed")["reason"], "not a mobile number (Twilio 21614)");
-    assert_eq!(["in doubt", "never reported", "hopeless", "landline"].map(|words| rig.sent(words).len()), [1, 2, 3, 1]);
+    assert_eq!(
+        venue.awaits_as(&ada, "landline", "failed")["reason"],
+        "not a mobile number (Twilio 21614)"
+    );
+    assert_eq!(
+        ["in doubt", "never reported", "hopeless", "landline"].map(|words| rig.sent(words).len()),
+        [1, 2, 3, 1]
+    );
     assert_eq!(venue.needs("failed_delivery").len(), 1);
     assert!(!log_of(&database).contains(&ADA[4..]));
 }
@@ -178,7 +211,9 @@ fn bad_credentials_alert_staff_and_texts_wait() {
     let rig = Rig::new(&database);
     let ada = rig.join();
     rig.write(&ada, "patient", &vec![refusal(401, 20003); 1_000]);
-    until("the alert", || rig.venue.troubles().contains("refuses the `user` and `password`").then_some(()));
+    until("the alert", || {
+        rig.venue.troubles().contains("refuses the `account_sid` and `auth_token`").then_some(())
+    });
     assert_eq!(rig.venue.operator.get("/today")["queued"], 1);
     rig.answers.lock().unwrap().clear();
     rig.venue.awaits_as(&ada, "patient", "sent");
@@ -192,7 +227,46 @@ fn the_doctor_checks_all_and_sends_one_text() {
     let (is_well, said) = outcome(database.command("doctor").args(["--send-to", BO]));
     assert!(is_well && said.contains("https://game.example.org/sms/twilio#rc=3"), "{said}");
     assert_eq!(rig.sent("")[0]["To"], BO);
-    std::fs::write(database.folder.path().join("figurines.toml"), settings(&rig.mock).replace("10000", "0.1")).unwrap();
-    let (is_well, said) = outcome(database.command("doctor").env("FIGURINES_GATEWAY_PASSWORD", "wrong"));
-    assert!(!is_well && said.contains("FAULT Gateway: it refuses") && said.contains("FAULT Rate: 0.1 a second carries about 288 players"), "{said}");
+    std::fs::write(
+        database.folder.path().join("figurines.toml"),
+        settings(&rig.mock).replace("10000", "0.1"),
+    )
+    .unwrap();
+    let (is_well, said) =
+        outcome(database.command("doctor").env("FIGURINES_GATEWAY_AUTH_TOKEN", "wrong"));
+    assert!(
+        !is_well
+            && said.contains("FAULT Gateway: it refuses")
+            && said.contains("FAULT Rate: 0.1 a second carries about 288 players"),
+        "{said}"
+    );
+    // The mock knows no TLS, so a handshake is begun and comes to nothing.
+    std::fs::write(
+        database.folder.path().join("figurines.toml"),
+        settings(&rig.mock).replace("http:", "https:"),
+    )
+    .unwrap();
+    let (is_well, said) = outcome(&mut database.command("doctor"));
+    assert!(!is_well && said.contains("FAULT Gateway") && !said.contains("panicked"), "{said}");
+}
+
+#[test]
+fn a_carrier_that_will_not_take_the_number_alerts_staff() {
+    let database = Database::sqlite();
+    let rig = Rig::new(&database);
+    rig.join();
+    assert!(report(&rig.venue.server.url, &rig.sent("Welcome")[0], "undelivered", "30034"));
+    assert!(rig.venue.troubles().contains("has not been verified or registered"));
+}
+
+#[test]
+fn the_fewest_settings_make_a_real_run() {
+    let (database, mock) = (Database::sqlite(), twilio(|_| accepted()));
+    let fewest = format!(
+        "public_url = '{PUBLIC_URL}'\nregion = 'GB'\ntime_zone = 'Europe/London'\n[gateway]\nkind = 'twilio'\n\
+         account_sid = 'AC1'\nauth_token = '{TOKEN}'\nfrom = '+447700900000'\nbase_url = '{}'",
+        mock.url
+    );
+    let venue = Venue::of(Server::with(&database, &fewest));
+    venue.awaits_as(&join(&venue, "Ada", ADA), "Welcome", "sent");
 }

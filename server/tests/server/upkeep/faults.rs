@@ -32,11 +32,21 @@ async fn expect_recovery(server: Server, database: &Database) {
 #[tokio::test]
 async fn a_full_disk_is_reported_and_play_resumes_by_itself() {
     let (database, mut command) = (Database::sqlite(), Command::new("sh"));
-    command.args(["-c", "trap '' XFSZ; exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_figurines")]).args(database.command("serve").get_args());
+    command
+        .args(["-c", "trap '' XFSZ; exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_figurines")])
+        .args(database.command("serve").get_args());
     command.args(["--listen", "127.0.0.1:0", "--town", TOWN]).env("FIGURINES_LOG", "json");
     let mut server = Server::spawn(&database, "demo = true", command);
     let admin = server.first_admin();
-    let limit = |bytes: &str| assert!(Command::new("prlimit").args(["--pid", &server.id(), &format!("--fsize={bytes}:")]).status().unwrap().success());
+    let limit = |bytes: &str| {
+        assert!(
+            Command::new("prlimit")
+                .args(["--pid", &server.id(), &format!("--fsize={bytes}:")])
+                .status()
+                .unwrap()
+                .success()
+        )
+    };
     join_both(&server);
     assert!(text(&server, "Ada", "1", "say before"));
     limit("65536");
@@ -45,7 +55,11 @@ async fn a_full_disk_is_reported_and_play_resumes_by_itself() {
     limit("unlimited");
     expect_recovery(server, &database).await;
     let log = log_of(&database);
-    assert!(log.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()).any(|line| line["trouble"] == "Database"));
+    assert!(
+        log.lines()
+            .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap())
+            .any(|line| line["trouble"] == "Database")
+    );
 }
 
 #[tokio::test]
@@ -54,11 +68,23 @@ async fn a_database_that_goes_away_is_reported_and_play_resumes_by_itself() {
     let server = Server::start(&database);
     join_both(&server);
     assert!(text(&server, "Ada", "1", "say before"));
-    let name = database.url.as_ref().unwrap().split(['/', '?']).find(|it| it.starts_with("test_")).unwrap();
-    let mut keeper = AnyConnection::connect(&std::env::var("FIGURINES_TEST_POSTGRES").unwrap()).await.unwrap();
-    let mut run = async |sql: String| drop(sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut keeper).await.unwrap());
+    let name = database
+        .url
+        .as_ref()
+        .unwrap()
+        .split(['/', '?'])
+        .find(|it| it.starts_with("test_"))
+        .unwrap();
+    let mut keeper =
+        AnyConnection::connect(&std::env::var("FIGURINES_TEST_POSTGRES").unwrap()).await.unwrap();
+    let mut run = async |sql: String| {
+        drop(sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut keeper).await.unwrap())
+    };
     run(format!("ALTER DATABASE {name} ALLOW_CONNECTIONS false")).await;
-    run(format!("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{name}'")).await;
+    run(format!(
+        "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{name}'"
+    ))
+    .await;
     expect_alert(&server, &database);
     run(format!("ALTER DATABASE {name} ALLOW_CONNECTIONS true")).await;
     expect_recovery(server, &database).await;
@@ -76,7 +102,11 @@ async fn sigterm_loses_nothing(database: Database) {
 async fn a_clock_that_has_jumped_back_is_reported_and_play_goes_on() {
     let database = Database::sqlite();
     join_both(&Server::start(&database));
-    crate::database::execute(&database.open().await.unwrap(), "UPDATE run SET alive_at = alive_at + 3600000").await;
+    crate::database::execute(
+        &database.open().await.unwrap(),
+        "UPDATE run SET alive_at = alive_at + 3600000",
+    )
+    .await;
     let server = Server::start(&database);
     assert!(text(&server, "Ada", "1", "go mill"));
     awaits(&server, "Ada", "You are at the mill");

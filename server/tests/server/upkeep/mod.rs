@@ -23,9 +23,11 @@ fn text(server: &Server, name: &str, id: &str, words: &str) -> bool {
 #[track_caller]
 fn awaits(server: &Server, name: &str, words: &str) -> usize {
     until(words, || {
-        let (_, phone) = post(&server.url, "/api/v1/phone/texts", &json!({ "phone": phone_of(name) }))?;
+        let (_, phone) =
+            post(&server.url, "/api/v1/phone/texts", &json!({ "phone": phone_of(name) }))?;
         let lines = phone["lines"].as_array()?.iter().filter(|it| it["direction"] == "out");
-        Some(lines.map(|it| it["text"].as_str().unwrap().matches(words).count()).sum()).filter(|&count| count > 0)
+        Some(lines.map(|it| it["text"].as_str().unwrap().matches(words).count()).sum())
+            .filter(|&count| count > 0)
     })
 }
 

@@ -17,16 +17,31 @@ async fn every_releases_data_opens_whole() {
     assert!(!folders.is_empty());
     for folder in folders {
         let database = Database::sqlite();
-        FILES.iter().for_each(|file| _ = std::fs::copy(folder.join(file), database.folder.path().join(file)).unwrap());
+        FILES.iter().for_each(|file| {
+            _ = std::fs::copy(folder.join(file), database.folder.path().join(file)).unwrap()
+        });
         let store = database.open().await.unwrap();
         let game = store.load().await.unwrap().game;
-        assert_eq!(Vec::from_iter(game.players().map(|(_, it)| &*it.profile.nickname)), ["Ada", "Bo"]);
-        assert_eq!(events(&store).await.len(), strings(&store, "SELECT body FROM events").await.len());
-        assert_eq!(store.journal(0).await.unwrap().len(), strings(&store, "SELECT key FROM inputs").await.len());
+        assert_eq!(
+            Vec::from_iter(game.players().map(|(_, it)| &*it.profile.nickname)),
+            ["Ada", "Bo"]
+        );
+        assert_eq!(
+            events(&store).await.len(),
+            strings(&store, "SELECT body FROM events").await.len()
+        );
+        assert_eq!(
+            store.journal(0).await.unwrap().len(),
+            strings(&store, "SELECT key FROM inputs").await.len()
+        );
 
         let mut command = database.command("serve");
         command.args(["--listen", "127.0.0.1:0"]);
-        let server = Server::spawn(&database, &std::fs::read_to_string(folder.join(FILES[1])).unwrap(), command);
+        let server = Server::spawn(
+            &database,
+            &std::fs::read_to_string(folder.join(FILES[1])).unwrap(),
+            command,
+        );
         let admin = server.browser();
         admin.ok("/session", json!({ "name": "Root", "password": PASSWORD }));
         for (path, words) in [
@@ -52,7 +67,9 @@ fn keep_this_releases_data() {
     venue.admin.get("/draft");
     venue.text(ada.number, "say καλημέρα");
     venue.awaits(&bo, "καλημέρα");
-    for (number, text) in [(bo.number, "report too loud"), ("+447400123453", "hello"), (ada.number, "go mill")] {
+    for (number, text) in
+        [(bo.number, "report too loud"), ("+447400123453", "hello"), (ada.number, "go mill")]
+    {
         venue.text(number, text);
     }
     venue.awaits_as(&ada, "You are at the mill", "delivered");
@@ -61,5 +78,7 @@ fn keep_this_releases_data() {
     assert!(venue.server.terminate().success());
     let folder = PathBuf::from(FOLDERS).join(env!("CARGO_PKG_VERSION"));
     std::fs::create_dir_all(FOLDERS).and_then(|()| std::fs::create_dir(&folder)).unwrap();
-    FILES.iter().for_each(|file| _ = std::fs::copy(database.folder.path().join(file), folder.join(file)).unwrap());
+    FILES.iter().for_each(|file| {
+        _ = std::fs::copy(database.folder.path().join(file), folder.join(file)).unwrap()
+    });
 }

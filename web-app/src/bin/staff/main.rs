@@ -101,9 +101,11 @@ fn frame(venue: Memo<Venue>, account: &Account) -> AnyView {
         ("/write", "Write"),
         ("/pacing", "Pacing"),
         ("/figures", "Figures"),
-        ("/traffic", "Traffic"), ("/staff", "Staff"),
+        ("/traffic", "Traffic"),
+        ("/staff", "Staff"),
     ];
-    let links = pages.into_iter().filter(|(path, _)| is_admin || !["/staff", "/traffic"].contains(path));
+    let links =
+        pages.into_iter().filter(|(path, _)| is_admin || !["/staff", "/traffic"].contains(path));
     let links = links.map(
         |(path, name)| view! { <A href=format!("/operate{path}") exact=path.is_empty()>{name}</A> },
     );

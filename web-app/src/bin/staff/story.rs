@@ -31,9 +31,9 @@ pub fn fate(delivery: Delivery) -> &'static str {
     match delivery {
         Delivery::Queued => "waiting",
         Delivery::Sending => "sending",
-Delivery::Sent => "sent",
-Delivery::Shown => "on their page",
-Delivery::Expired => "expired unsent",
+        Delivery::Sent => "sent",
+        Delivery::Shown => "on their page",
+        Delivery::Expired => "expired unsent",
         Delivery::Failed => "failed",
         Delivery::Delivered => "delivered",
     }

@@ -45,7 +45,11 @@ fn bill(&Bill { spent, forecast, budget, thrift }: &Bill) -> AnyView {
 fn passage(Passage { player, line }: Passage) -> AnyView {
     let way = if line.direction == Direction::In { "From" } else { "To" };
     let who = player.map_or("Server's note".to_owned(), |player| format!("{way} {player}"));
-    let note = [Some(console().time(line.at)), line.delivery.map(|it| story::fate(it).to_owned()), line.reason];
+    let note = [
+        Some(console().time(line.at)),
+        line.delivery.map(|it| story::fate(it).to_owned()),
+        line.reason,
+    ];
     view! {
         <li>
             <a href=player.map(|player| format!("/operate/players/{player}"))>
@@ -59,18 +63,31 @@ fn passage(Passage { player, line }: Passage) -> AnyView {
 }
 
 fn simulator() -> AnyView {
-    let (task, player, text) = (Task::default(), RwSignal::<String>::default(), RwSignal::<String>::default());
-    let send = move || task.run(|id| PlayScript { id, script: format!("0s {} {}", player.get(), text.get()) }, move |_| text.write().clear());
+    let (task, player, text) =
+        (Task::default(), RwSignal::<String>::default(), RwSignal::<String>::default());
+    let send = move || {
+        task.run(
+            |id| PlayScript { id, script: format!("0s {} {}", player.get(), text.get()) },
+            move |_| text.write().clear(),
+        )
+    };
     let (upload, id) = (Task::default(), unique_id());
     let chosen = move |event| {
         let input: web_sys::HtmlInputElement = event_target(&event);
         let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
         input.set_value("");
         if file.size() > (MOST_SCRIPT_BYTES / 2) as f64 {
-            return upload.refuse("script", &format!("A file can have up to {} kB.", MOST_SCRIPT_BYTES >> 11));
+            return upload.refuse(
+                "script",
+                &format!("A file can have up to {} kB.", MOST_SCRIPT_BYTES >> 11),
+            );
         }
         leptos::task::spawn_local_scoped(async move {
-            let script = JsFuture::from(file.text()).await.ok().and_then(|it| it.as_string()).unwrap_or_default();
+            let script = JsFuture::from(file.text())
+                .await
+                .ok()
+                .and_then(|it| it.as_string())
+                .unwrap_or_default();
             upload.run_saying(|id| PlayScript { id, script: script.clone() }, "It is playing.");
         });
     };

@@ -281,7 +281,7 @@ impl Scene<'_> {
         // What happens rises from the strip's middle, and the harm hangs below it.
         let (pace, middle) = (&layout.timeline.pace, 50.0);
         type Measure = fn(&Pace) -> f64;
-let measures: [(Measure, _, _, _); 2] = [
+        let measures: [(Measure, _, _, _); 2] = [
             (|it| it.happenings, &palette.sea, -30.0, "How much happens"),
             (|it| it.harm, &palette.signal, 25.0, "How much harm"),
         ];
