@@ -352,13 +352,17 @@ impl Filling<'_> {
 
     fn things(&mut self) -> Option<()> {
         let page = self.page();
-        let things = page.things_here();
+        let mut things = page.things_here();
         if !self.repeats && things.iter().all(|(thing, _)| page.mind().told.things.contains(thing))
         {
             return None;
         }
-        let (list, named) =
-            page.thing_lists(&things, self.room()).find(|(list, _)| self.fits(list))?;
+        // If the first has too long a name, another may still fit.
+        let (list, named) = (0..things.len()).find_map(|_| {
+            let found = page.thing_lists(&things, self.room()).find(|(list, _)| self.fits(list));
+            things.rotate_left(usize::from(found.is_none()));
+            found
+        })?;
         let named: Vec<_> = things[..named].iter().map(|&(thing, _)| thing.clone()).collect();
         self.write(Some(list))?.told.things.extend(named);
         Some(())

@@ -99,10 +99,12 @@ async fn a_player_reads_only_their_own_story_and_can_erase_it(database: Database
             ))
             .text;
         let is_own = methods["get"]["x-access"] == "player";
+        // The map, which anyone may see, names every place.
+        let beside_the_map = read.rsplit("</svg>").next().unwrap();
         assert!(
             !read.contains("gooseberry")
                 && !read.contains("123451")
-                && !(is_own && read.contains("mill")),
+                && !(is_own && beside_the_map.contains("mill")),
             "{path}: {read}"
         );
     }

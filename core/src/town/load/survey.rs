@@ -249,7 +249,7 @@ fn has_type(shape: &Value, node: &Node) -> bool {
         Content::Scalar(number) if number.is_i64() => "integer",
         Content::Scalar(_) => "number",
     };
-    types(shape).any(|wanted| wanted == found)
+    types(shape).any(|wanted| wanted == found || (wanted, found) == ("number", "integer"))
 }
 
 fn describe(shape: &Value) -> &'static str {
@@ -258,6 +258,7 @@ fn describe(shape: &Value) -> &'static str {
         (Some("string"), Some("time-of-day")) => "a time in quotes, like \"06:10\"",
         (Some("string"), _) => "text in \"quotes\"",
         (Some("integer"), _) => "a whole number, without quotes",
+        (Some("number"), _) => "a number like 2 or 0.5, without quotes or a unit",
         (Some("boolean"), _) => "true or false, without quotes",
         (Some("array"), _) => "a list in [brackets] or under [[double brackets]]",
         (Some("object"), _) => "a table of keys in {braces} or under [single brackets]",

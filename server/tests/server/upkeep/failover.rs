@@ -19,18 +19,18 @@ async fn another_server_takes_over_from_one_that_is_frozen_killed_or_stopped() {
     let (first, second) = (Server::start(&database), Server::start(&other));
     assert_eq!([first.metric("leader"), second.metric("leader")], [Some(1), Some(0)]);
     join_both(&second);
-    assert!(text(&first, "Ada", "1", "say first") && text(&second, "Ada", "1", "say first"));
-    awaits(&second, "Bo", "first");
+    assert!(text(&first, "Ada", "1", "say apples") && text(&second, "Ada", "1", "say apples"));
+    awaits(&second, "Bo", "apples");
 
-    assert!(text(&first, "Ada", "2", "say second"));
+    assert!(text(&first, "Ada", "2", "say pears"));
     first.signal("STOP");
-    assert!(text(&second, "Ada", "3", "say third"));
+    assert!(text(&second, "Ada", "3", "say plums"));
     await_lead(&second, "SIGSTOP");
-    awaits(&second, "Bo", "third");
+    awaits(&second, "Bo", "plums");
     first.signal("CONT");
     until("it to step down", || first.metric("leader").filter(|&it| it == 0));
-    assert!(log_of(&database).contains("now follows") && text(&first, "Ada", "4", "say fourth"));
-    awaits(&first, "Bo", "fourth");
+    assert!(log_of(&database).contains("now follows") && text(&first, "Ada", "4", "say figs"));
+    awaits(&first, "Bo", "figs");
 
     drop(second);
     await_lead(&first, "SIGKILL");
@@ -38,7 +38,7 @@ async fn another_server_takes_over_from_one_that_is_frozen_killed_or_stopped() {
     assert!(first.terminate().success());
     await_lead(&third, "SIGTERM");
     assert_eq!(
-        ["first", "second", "third", "fourth"].map(|word| awaits(&third, "Bo", word)),
+        ["apples", "pears", "plums", "figs"].map(|word| awaits(&third, "Bo", word)),
         [1; 4]
     );
     drop(third);

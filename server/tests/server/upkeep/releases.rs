@@ -50,7 +50,7 @@ async fn every_releases_data_opens_whole() {
             ("/needs?kind=report&player=2", "too loud"),
             ("/accounts", "Olive"),
             ("/audit", "texted STOP"),
-            ("/draft", "Quickstep"),
+            ("/draft?since=0", "Quickstep"),
             ("/traffic", "sign up at the desk"),
         ] {
             assert!(admin.get(path).to_string().contains(words), "{path} of {}", folder.display());
@@ -64,7 +64,7 @@ fn keep_this_releases_data() {
     let database = Database::sqlite();
     let mut venue = Venue::open(&database, "");
     let (ada, bo) = (venue.join("Ada", "+447400123451"), venue.join("Bo", "+447400123452"));
-    venue.admin.get("/draft");
+    venue.admin.get("/draft?since=0");
     venue.text(ada.number, "say καλημέρα");
     venue.awaits(&bo, "καλημέρα");
     for (number, text) in
