@@ -121,7 +121,7 @@ async fn play(host: &Host, mut troupe: Troupe) -> Result<()> {
         for (deed, delivery) in deeds.into_iter().zip(&mut deliveries) {
             match deed {
                 Deed::Text(player, text) => {
-                    host.receive(player, &delivery.to_string(), text).await?
+                    host.receive(player, &delivery.to_string(), text).await?;
                 }
                 Deed::Join(bot, registration) => {
                     let owner = host.store().add_simulated(&crate::secrets::token()?).await?;

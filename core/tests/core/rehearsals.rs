@@ -164,11 +164,7 @@ fn an_arrival_leaves_out_nobody_and_nothing_that_it_has_room_for() {
             let stems: Vec<&str> = things.map(|it| &it.name[..3]).collect();
             if !stems.is_empty() && room > 60 {
                 looked_at[1] += 1;
-                assert!(
-                    stems.iter().any(|stem| words.contains(stem)),
-                    "{words} {stems:?} {:?}",
-                    outcome.events
-                );
+                assert!(stems.iter().any(|stem| words.contains(stem)), "{words}");
             }
         }
     });

@@ -118,7 +118,7 @@ impl Rehearse {
         }
         match path.filter(|_| !self.json) {
             Some(path) => {
-                writeln!(out, "{}\nThe whole report is {}", report.summary(), path.display())?
+                writeln!(out, "{}\nThe whole report is {}", report.summary(), path.display())?;
             }
             None => writeln!(out, "{}", serde_json::to_string(&report)?)?,
         }

@@ -18,7 +18,7 @@ impl Engine {
             if self.host.leads() {
                 match self.lead().await {
                     Err(error) if error.is::<Fenced>() => {
-                        tracing::warn!("{error}, so this one now follows")
+                        tracing::warn!("{error}, so this one now follows");
                     }
                     ended => {
                         return ended

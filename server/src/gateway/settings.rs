@@ -139,7 +139,7 @@ impl GatewaySettings {
         let secret = self.secret.reveal();
         match self.kind {
             GatewayKind::Android => {
-                ensure!(!secret.is_empty(), "[gateway] needs `secret`, the app's signing key")
+                ensure!(!secret.is_empty(), "[gateway] needs `secret`, the app's signing key");
             }
             GatewayKind::Kannel => {
                 ensure!(

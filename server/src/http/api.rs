@@ -168,7 +168,7 @@ impl Api {
             Vec::from_iter(places.map(|name| json!({ "name": name, "in": "path", "required": true, "schema": { "type": "string" } })));
         match (route.takes.map(|takes| takes(&mut self.schemas)), route.method) {
             (Some(body), Method::Post) => {
-                operation["requestBody"] = json!({ "required": true, "content": content(body) })
+                operation["requestBody"] = json!({ "required": true, "content": content(body) });
             }
             (Some(query), Method::Get) => {
                 let query = query.to_value();

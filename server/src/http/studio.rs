@@ -34,7 +34,7 @@ pub fn routes(api: &mut Api) {
     api.add(Route::get("/api/v1/draft/export/{file}", Access::Authors, summary), export);
     // Base64 makes four bytes of three.
     api.allowing(MAX_UPLOAD_BYTES * 3 / 2, |api| {
-        _ = api.call(save).call(import).call(set_underlay)
+        _ = api.call(save).call(import).call(set_underlay);
     });
 }
 

@@ -119,7 +119,7 @@ impl Courier {
             match letter.filter(|it| it.status <= Delivery::Sending) {
                 None => self.queue.finish(ticket),
                 Some(letter) if is_in_doubt(&letter) => {
-                    self.queue.put_off(ticket, |_| now + LOOK_AGAIN)
+                    self.queue.put_off(ticket, |_| now + LOOK_AGAIN);
                 }
                 Some(letter) => match self.sorter.route(&letter) {
                     Route::Settled(fate) => self.finish(letter, fate),

@@ -187,7 +187,7 @@ pub(super) async fn write_records(
         let (kind, id) = (record.kind.name(), i64::try_from(record.id)?);
         match &record.body {
             Some(body) => {
-                changed.push(row![kind.to_owned(), id, i64::from(record.version), body.clone()])
+                changed.push(row![kind.to_owned(), id, i64::from(record.version), body.clone()]);
             }
             None => {
                 let query = sqlx::query("DELETE FROM records WHERE kind = $1 AND id = $2");

@@ -125,7 +125,7 @@ impl Store {
         most: i64,
         viewer: &Claimant<'_>,
     ) -> Result<(Vec<Need>, Vec<(Alert, u64)>)> {
-        let rows: Vec<(String, i64, i64, i64, i64, String, Option<String>)> = sqlx::query_as(
+        let rows = sqlx::query_as::<_, (String, i64, i64, i64, i64, String, Option<String>)>(
             "SELECT topics.kind, topics.player, total, items, since, words,
                     CASE WHEN claimed_until > $1 AND claim <> $2 THEN claimed_by END
              FROM (SELECT kind, player, MIN(id) AS first, COUNT(*) AS items, MIN(at) AS since,

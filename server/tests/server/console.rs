@@ -228,13 +228,7 @@ async fn an_erased_player_leaves_only_the_evidence_of_an_open_report(database: D
         UNION ALL SELECT body FROM sign_ups UNION ALL SELECT words || evidence FROM needs UNION ALL SELECT text FROM misunderstood";
     let left = async || {
         store.scrub(true).await.unwrap();
-        let files = std::fs::read_dir(database.folder.path())
-            .unwrap()
-            .map(|it| it.unwrap().path())
-            .filter(|it| it.is_file())
-            .map(|it| std::fs::read(it).unwrap());
-        let found = strings(&store, everything).await.concat()
-            + &String::from_utf8_lossy(&Vec::from_iter(files).concat());
+        let found = strings(&store, everything).await.concat() + &database.files();
         Vec::from_iter(
             ["uillon", "7400123451", "marmalade", "gooseberry", "rhubarb"]
                 .into_iter()

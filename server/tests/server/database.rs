@@ -48,6 +48,13 @@ impl Database {
         command
     }
 
+    /// All that is in the data folder's files, as text to search.
+    pub fn files(&self) -> String {
+        let paths = self.folder.path().read_dir().unwrap().map(|it| it.unwrap().path());
+        let bytes = paths.filter(|it| it.is_file()).flat_map(|it| std::fs::read(it).unwrap());
+        String::from_utf8_lossy(&Vec::from_iter(bytes)).into_owned()
+    }
+
     pub async fn open(&self) -> anyhow::Result<Store> {
         match &self.url {
             Some(url) => Store::on_postgres(url).await,

@@ -37,6 +37,7 @@ mod numbers;
 mod play;
 mod process;
 mod routes;
+mod settings;
 mod sign_up;
 mod studio;
 mod upkeep;

@@ -102,9 +102,9 @@ async fn a_player_reads_only_their_own_story_and_can_erase_it(database: Database
         // The map, which anyone may see, names every place.
         let beside_the_map = read.rsplit("</svg>").next().unwrap();
         assert!(
-            !read.contains("gooseberry")
-                && !read.contains("123451")
-                && !(is_own && beside_the_map.contains("mill")),
+            !(read.contains("gooseberry")
+                || read.contains("123451")
+                || is_own && beside_the_map.contains("mill")),
             "{path}: {read}"
         );
     }
@@ -129,10 +129,7 @@ async fn a_player_reads_only_their_own_story_and_can_erase_it(database: Database
     wish(&own, json!("erase"));
     assert_eq!(own.page("/api/v1/play/now").status, 401);
     assert!(other.get("/play/story").to_string().contains("[...] says"));
-    let files = std::fs::read_dir(database.folder.path())
-        .unwrap()
-        .flat_map(|it| std::fs::read(it.unwrap().path()).unwrap());
-    let files = String::from_utf8_lossy(&Vec::from_iter(files)).into_owned();
+    let files = database.files();
     assert_eq!(
         ["uillon", "7400123451", "marmalade", "gooseberry"].iter().find(|it| files.contains(**it)),
         None

@@ -100,7 +100,7 @@ impl Server {
                 _ = browser.ok(
                     "/invitation/accept",
                     json!({ "token": token, "name": name, "password": PASSWORD }),
-                )
+                );
             }
             None => assert_eq!(
                 browser.request("GET", &link[link.find("/enter/").unwrap()..], &[], None).status,

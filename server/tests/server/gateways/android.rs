@@ -71,7 +71,7 @@ fn a_phone_and_its_sim_carry_a_game() {
         )
     };
     let ada = venue.join_by(form(&token(), "Ada", ADA), ADA, |code| {
-        assert_eq!(text("key", 0, "a", code), 200)
+        assert_eq!(text("key", 0, "a", code), 200);
     });
     assert_eq!(
         [text("other", 0, "b", "say forged"), text("key", 400, "b", "say stale")],

@@ -115,7 +115,7 @@ async fn ten_thousand_texts_are_each_played_once_and_every_reply_is_settled() {
                     drop(held);
                     match next {
                         Some((form, status)) => {
-                            insist(&url, |url| twilio::report(url, &form, status, "30005"))
+                            insist(&url, |url| twilio::report(url, &form, status, "30005"));
                         }
                         None => thread::sleep(Duration::from_millis(20)),
                     }

@@ -73,7 +73,7 @@ pub fn report(url: &str, sent: &Form, status: &str, code: &str) -> bool {
 
 pub fn join(venue: &Venue, name: &str, number: &'static str) -> Visitor {
     venue.join_by(form(&token(), name, number), number, |code| {
-        assert!(text(&venue.server.url, &token(), number, code))
+        assert!(text(&venue.server.url, &token(), number, code));
     })
 }
 

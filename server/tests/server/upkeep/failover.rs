@@ -37,10 +37,7 @@ async fn another_server_takes_over_from_one_that_is_frozen_killed_or_stopped() {
     let (mut first, third) = (first, Server::start(&other));
     assert!(first.terminate().success());
     await_lead(&third, "SIGTERM");
-    assert_eq!(
-        ["apples", "pears", "plums", "figs"].map(|word| awaits(&third, "Bo", word)),
-        [1; 4]
-    );
+    assert_eq!(["apples", "pears", "plums", "figs"].map(|word| awaits(&third, "Bo", word)), [1; 4]);
     drop(third);
     assert_replay_agrees(&database.open().await.unwrap()).await;
 }

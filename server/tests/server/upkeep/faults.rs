@@ -45,7 +45,7 @@ async fn a_full_disk_is_reported_and_play_resumes_by_itself() {
                 .status()
                 .unwrap()
                 .success()
-        )
+        );
     };
     join_both(&server);
     assert!(text(&server, "Ada", "1", "say before"));
@@ -78,7 +78,7 @@ async fn a_database_that_goes_away_is_reported_and_play_resumes_by_itself() {
     let mut keeper =
         AnyConnection::connect(&std::env::var("FIGURINES_TEST_POSTGRES").unwrap()).await.unwrap();
     let mut run = async |sql: String| {
-        drop(sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut keeper).await.unwrap())
+        sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut keeper).await.unwrap();
     };
     run(format!("ALTER DATABASE {name} ALLOW_CONNECTIONS false")).await;
     run(format!(

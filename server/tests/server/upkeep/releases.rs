@@ -18,7 +18,7 @@ async fn every_releases_data_opens_whole() {
     for folder in folders {
         let database = Database::sqlite();
         FILES.iter().for_each(|file| {
-            _ = std::fs::copy(folder.join(file), database.folder.path().join(file)).unwrap()
+            _ = std::fs::copy(folder.join(file), database.folder.path().join(file)).unwrap();
         });
         let store = database.open().await.unwrap();
         let game = store.load().await.unwrap().game;
@@ -79,6 +79,6 @@ fn keep_this_releases_data() {
     let folder = PathBuf::from(FOLDERS).join(env!("CARGO_PKG_VERSION"));
     std::fs::create_dir_all(FOLDERS).and_then(|()| std::fs::create_dir(&folder)).unwrap();
     FILES.iter().for_each(|file| {
-        _ = std::fs::copy(database.folder.path().join(file), folder.join(file)).unwrap()
+        _ = std::fs::copy(database.folder.path().join(file), folder.join(file)).unwrap();
     });
 }

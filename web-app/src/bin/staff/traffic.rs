@@ -69,7 +69,7 @@ fn simulator() -> AnyView {
         task.run(
             |id| PlayScript { id, script: format!("0s {} {}", player.get(), text.get()) },
             move |_| text.write().clear(),
-        )
+        );
     };
     let (upload, id) = (Task::default(), unique_id());
     let chosen = move |event| {
