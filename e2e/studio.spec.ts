@@ -131,12 +131,13 @@ test("an author grows a new town, tries it, publishes it to a live player, and g
     await text("b", "It sulks.");
     await give.selectOption("mission: feed the well");
     await text("take bun", "That is the bun.");
-    await text("go well", "set off");
+    await text("go well", "Off you tramp to the well");
     await text("go well", "The well gulps.");
     await expect(texts).toContainText("A bucket rolls past you");
     await picture(page, "studio-phone");
 
     await turnTo(page, "Edit");
+    await side(page).getByText("When the player arrives at the well").click();
     await field(page, "Text").last().fill("The well says thank you.");
     await turnTo(page, "Test phone");
     await expect(texts).toContainText("The well says thank you.");

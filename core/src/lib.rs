@@ -18,6 +18,7 @@ pub mod ids;
 pub mod narrator;
 pub mod parser;
 pub mod rehearsal;
+mod rudeness;
 pub mod sms;
 pub mod studio;
 mod suggest;

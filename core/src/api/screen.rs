@@ -1,11 +1,10 @@
 //! The spectator screen, and what is fit for it.
 
-use rustrict::CensorStr;
-
 use super::{Direction, TownClock};
 use crate::game::{Cause, Game, Happening, Input, Outcome, Profile, has_contact_details};
 use crate::ids::{FigurineId, PlayerId};
 use crate::narrator::{OutgoingText, TextKind};
+use crate::rudeness::is_rude;
 use crate::sms;
 use crate::time::TimeOfDay;
 
@@ -147,8 +146,7 @@ impl ScreenLine {
         let profile = willing(game, player)?;
         // A street address cannot be told from other words, but it has a digit in it.
         let is_doubtful = |words: &&str| {
-            words.is_inappropriate()
-                || (*words != profile.nickname && words.contains(char::is_numeric))
+            is_rude(words) || (*words != profile.nickname && words.contains(char::is_numeric))
         };
         let clearance = if written.iter().chain([&&*profile.nickname]).any(is_doubtful) {
             Clearance::Flagged

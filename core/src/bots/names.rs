@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use rustrict::CensorStr;
-
 use crate::dice::Dice;
+use crate::rudeness::is_rude;
 
 /// Stands before the first letter, and after the last.
 const EDGE: char = '\0';
@@ -56,9 +55,7 @@ impl NameMaker {
 
     /// A name that is not rude and that `is_free`, unless the list is too short to give one.
     pub fn suggest(&self, dice: &mut Dice, is_free: impl Fn(&str) -> bool) -> Option<String> {
-        (0..TRIES)
-            .filter_map(|_| self.make(dice))
-            .find(|name| is_free(name) && !name.is_inappropriate())
+        (0..TRIES).filter_map(|_| self.make(dice)).find(|name| is_free(name) && !is_rude(name))
     }
 
     fn make(&self, dice: &mut Dice) -> Option<String> {

@@ -1,6 +1,5 @@
 //! The record of everything that happens. Texts, histories and statistics all come from it.
 
-use rustrict::CensorStr;
 use serde::{Deserialize, Serialize};
 
 use super::{Culprit, Health, Place, PlayTimes, Spot, Thrift, TimerKind};
@@ -9,6 +8,7 @@ use crate::ids::{
     ThingId,
 };
 use crate::parser::Verb;
+use crate::rudeness::is_rude;
 use crate::time::{GameTime, WallTime};
 use crate::town::{EffectRef, Ending, Response, Source};
 
@@ -396,7 +396,7 @@ impl Happening {
     pub fn alert(&self) -> Option<Alert> {
         match self {
             Self::Reported { .. } => Some(Alert::Report),
-            Self::Said { words } if words.is_inappropriate() => Some(Alert::Flagged),
+            Self::Said { words } if is_rude(words) => Some(Alert::Flagged),
             Self::HelpAsked { .. } => Some(Alert::Help),
             Self::Died => Some(Alert::LastText),
             Self::Struggling { .. } => Some(Alert::NotUnderstood),

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use figurines::address::Address;
 use serde_json::json;
 
 use crate::database::{Database, events, strings};
@@ -34,6 +35,24 @@ async fn every_releases_data_opens_whole() {
             store.journal(0).await.unwrap().len(),
             strings(&store, "SELECT key FROM inputs").await.len()
         );
+        // A server would purge these at once, as the run is long over.
+        assert!(
+            store
+                .player_at(&Address::typed("+447400123451", None).unwrap())
+                .await
+                .unwrap()
+                .is_some()
+        );
+        let letters = store
+            .letters(
+                strings(&store, "SELECT id || '' FROM outbox")
+                    .await
+                    .iter()
+                    .map(|id| id.parse().unwrap()),
+            )
+            .await
+            .unwrap();
+        assert!(letters.iter().any(|it| it.words.contains("sign up at the desk")));
 
         let mut command = database.command("serve");
         command.args(["--listen", "127.0.0.1:0"]);
@@ -46,12 +65,11 @@ async fn every_releases_data_opens_whole() {
         admin.ok("/session", json!({ "name": "Root", "password": PASSWORD }));
         for (path, words) in [
             ("/player/texts?player=2", "καλημέρα"),
-            ("/player?player=1", "451"),
+            ("/player?player=1", "mill"),
             ("/needs?kind=report&player=2", "too loud"),
             ("/accounts", "Olive"),
             ("/audit", "texted STOP"),
             ("/draft?since=0", "Quickstep"),
-            ("/traffic", "sign up at the desk"),
         ] {
             assert!(admin.get(path).to_string().contains(words), "{path} of {}", folder.display());
         }
