@@ -5,6 +5,10 @@ use std::process::ExitCode;
 use clap::Parser;
 use figurines::cli::Cli;
 
+/// Under load, a quarter of the time goes to the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     Cli::parse().run().unwrap_or_else(|error| {
         // A reader such as `head` may stop early, and that is no fault.

@@ -64,3 +64,12 @@ fn argon2(password: &str) -> Result<String> {
     });
     hash.map_err(|error| anyhow!("cannot hash a password: {error}"))
 }
+
+/// Makes an empty file that only its owner can read, unless there is one. Any failure is left for
+/// whoever then writes it to report.
+pub fn make_private(path: &std::path::Path) {
+    let mut options = std::fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    _ = options.write(true).create_new(true).open(path);
+}

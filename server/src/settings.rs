@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 use figurines_core::api::accounts::Tariff;
 use figurines_core::api::play::Channel;
+use figurines_core::figures::{counted, roughly};
 use figurines_core::game::{Game, Setup};
 use figurines_core::ids::ScheduleId;
 use figurines_core::time::{Calendar, Span, TimeOfDay, WallTime, Zone};
@@ -19,7 +20,6 @@ use crate::address::{Address, NotANumber};
 use crate::gateway::{GatewayKind, GatewaySettings, Secret};
 use crate::towns;
 
-const FILE: &str = "figurines.toml";
 const TEMPLATE: &str = include_str!("settings.toml");
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -123,10 +123,13 @@ impl Default for Backups {
 }
 
 impl Settings {
+    pub const FILE: &str = "figurines.toml";
+
     /// Reads the folder's settings. Where it has none, it is given a commented file of defaults.
     pub fn in_folder(folder: &Path) -> Result<Self> {
-        let path = folder.join(FILE);
+        let path = folder.join(Self::FILE);
         if !path.exists() {
+            crate::secrets::make_private(&path);
             std::fs::write(&path, TEMPLATE)
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
@@ -134,8 +137,24 @@ impl Settings {
             anyhow!("the settings cannot be used:\n{}", towns::listed(&problems))
         })?;
         settings.gateway.read_environment();
-        settings.check().with_context(|| path.display().to_string())?;
+        settings
+            .check()
+            .and_then(|()| settings.complete_from())
+            .with_context(|| path.display().to_string())?;
         Ok(settings)
+    }
+
+    /// Gateways want the number whole. A short code stays as it is.
+    fn complete_from(&mut self) -> Result<()> {
+        let Some(from) = &self.gateway.from else { return Ok(()) };
+        let plain = from.replace([' ', '-', '(', ')', '.'], "");
+        let is_short_code =
+            (3..=6).contains(&plain.len()) && plain.bytes().all(|it| it.is_ascii_digit());
+        let whole = || Some(Address::from_gateway(&plain, self.region())?.reveal().to_owned());
+        let from = if is_short_code { Some(plain.clone()) } else { whole() };
+        self.gateway.from =
+            Some(from.context("write `from` like \"+447700900000\", or as a short code")?);
+        Ok(())
     }
 
     fn check(&self) -> Result<()> {
@@ -200,25 +219,49 @@ impl Settings {
         let (schedule, calendar) = self.plan(&release, now)?;
         anyhow::ensure!(
             calendar.last_closing() > now,
-            "the run's last day is past; change `first_day` in {FILE}"
+            "the run's last day is past; change `first_day` in figurines.toml"
         );
         let seed = self.seed.map_or_else(crate::secrets::random_seed, Ok)?;
         Ok(Game::new(release, Setup { calendar, tuning: schedule.tuning, seed, now }))
     }
 
-    /// Whether these settings give the dates and hours that `game` was made with.
-    pub fn agree_with(&self, game: &Game) -> bool {
-        let sessions = game.calendar().sessions();
-        let planned =
-            sessions.first().and_then(|first| self.plan(game.release(), first.opens).ok());
-        planned.is_some_and(|(_, calendar)| calendar.sessions() == sessions)
+    /// When `game` is open. It fails if these settings would now give other dates or hours.
+    pub fn describe_calendar(&self, game: &Game) -> Result<String> {
+        let (sessions, zone) = (game.calendar().sessions(), self.zone()?);
+        let (first, last) =
+            sessions.first().zip(sessions.last()).context("the run has no open day")?;
+        let moment = |at: WallTime| {
+            at.timestamp()
+                .map(|it| {
+                    it.to_zoned_datetime(zone.clone())
+                        .strftime("%a %-d %b %Y at %H:%M %Z")
+                        .to_string()
+                })
+                .unwrap_or_default()
+        };
+        let words = format!(
+            "open on {} for about {} each, from {} to {}",
+            counted(sessions.len() as u64, "day"),
+            roughly(game.calendar().open_day()),
+            moment(first.opens),
+            moment(last.closes)
+        );
+        let planned = self.plan(game.release(), first.opens);
+        anyhow::ensure!(
+            planned.is_ok_and(|(_, calendar)| calendar.sessions() == sessions),
+            "the run keeps the calendar that it began with, though the settings now differ: it is {words}. Open and close it from the console, or begin again in a new folder"
+        );
+        Ok(words)
     }
 
     pub(crate) fn plan(&self, release: &Release, now: WallTime) -> Result<(Schedule, Calendar)> {
         let usual = release.schedule(self.schedule.as_ref()).with_context(|| {
             let known: Vec<_> =
                 release.town.schedules.iter().map(|it| format!("`{}`", it.id)).collect();
-            format!("the town has no such `schedule` as {FILE} names; it has: {}", known.join(", "))
+            format!(
+                "the town has no such `schedule` as figurines.toml names; it has: {}",
+                known.join(", ")
+            )
         })?;
         let dates = &self.calendar;
         let schedule = Schedule {

@@ -18,7 +18,12 @@ pub static BASES: LazyLock<Bases> =
 /// The files of the town at `path`, or with none of the bundled one, in the order of their names.
 pub fn files(path: Option<&Path>) -> Result<Vec<SourceFile>> {
     let Some(path) = path else { return Ok(embedded(BUNDLED)) };
-    if !path.is_dir() {
+    if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) {
+        let mut files = crate::exchange::unzip(&read(path)?.bytes)
+            .with_context(|| path.display().to_string())?;
+        files.sort_by(|a, b| a.name.cmp(&b.name));
+        return Ok(files);
+    } else if !path.is_dir() {
         return Ok(vec![read(path)?]);
     }
     let mut files = Vec::new();

@@ -50,7 +50,7 @@ pub fn ring(footprint: Option<&Footprint>) -> AnyView {
 }
 
 #[component]
-pub fn Qr(code: QrCode, label: &'static str) -> impl IntoView {
+pub fn Qr(code: QrCode, #[prop(into)] label: String) -> impl IntoView {
     view! { <svg class="qr" viewBox=format!("0 0 {0} {0}", code.side) role="img" aria-label=label><path d=code.path /></svg> }
 }
 

@@ -4,11 +4,11 @@ use figurines_core::api::TownView;
 use figurines_core::api::sign_up::Preview;
 use figurines_core::game::{PlayTimes, Pronouns, Registration, RegistrationError};
 use figurines_core::time::TimeOfDay;
-use figurines_core::town::{Figurine, Question};
+use figurines_core::town::{Figurine, Phrase, Phrases, Question};
 use leptos::prelude::*;
 
 use crate::bind;
-use crate::forms::{Bound, Choice, Field, Pick, options, unique_id};
+use crate::forms::{Bound, Choice, Field, Pick, unique_id};
 use crate::pictures::Silhouette;
 use crate::remote::fetch;
 use crate::task::Task;
@@ -69,7 +69,14 @@ pub fn Identity(
     task: Task,
     entry: RwSignal<Registration>,
     #[prop(optional)] with_sample: bool,
+    /// Without them it is in English, as the staff's pages are.
+    #[prop(optional)]
+    phrases: Phrases,
 ) -> impl IntoView {
+    let phrases = StoredValue::new(phrases);
+    let say = move |phrase, english: &str| {
+        phrases.read_value().0.get(&phrase).map_or(english, String::as_str).to_owned()
+    };
     let sample = with_sample.then(|| fetch(move || Preview { registration: entry.get() }).value);
     let is_taken = Memo::new(move |_| {
         sample.and_then(|it| it.get()?.mistake) == Some(RegistrationError::NicknameTaken.into())
@@ -84,22 +91,25 @@ pub fn Identity(
         view! { <button type="button" on:click=move |_| entry.write().nickname.clone_from(&chosen)>{name}</button> }
     };
     let text = move || sample?.get()?.text;
-    let pronouns =
-        options([(Pronouns::She, "she"), (Pronouns::He, "he"), (Pronouns::They, "they")]);
+    let pronouns = vec![
+        (Pronouns::She, say(Phrase::She, "she")),
+        (Pronouns::He, say(Phrase::He, "he")),
+        (Pronouns::They, say(Phrase::They, "they")),
+    ];
     view! {
-        <Field task name="nickname" label="Name" value=bind!(entry.nickname) />
+        <Field task name="nickname" label=say(Phrase::Nickname, "Name") value=bind!(entry.nickname) />
         <Show when=move || !names.read().is_empty()>
-            <div class="suggestions" role="group" aria-label="Free names">
-                <span aria-live="polite">{move || if is_taken.get() { "That one is taken. Try" } else { "Or try" }}</span>
+            <div class="suggestions" role="group" aria-label=say(Phrase::FreeNames, "Free names")>
+                <span aria-live="polite">{move || if is_taken.get() { say(Phrase::NameTaken, "That one is taken. Try") } else { say(Phrase::OrTry, "Or try") }}</span>
                 {move || names.get().into_iter().map(suggestion).collect_view()}
             </div>
         </Show>
-        <Field task name="description" label="You are…" value=bind!(entry.description) />
-        <Choice label="Others call you" options=pronouns value=bind!(entry.pronouns) />
+        <Field task name="description" label=say(Phrase::YouAre, "You are…") value=bind!(entry.description) />
+        <Choice label=say(Phrase::Pronouns, "Others call you") options=pronouns value=bind!(entry.pronouns) />
         <Show when=move || with_sample>
             <figure class="sample">
-                <figcaption>"What others will read"</figcaption>
-                <p class="bubble" dir="auto">{move || text().unwrap_or_else(|| "Give a name and a description to see.".into())}</p>
+                <figcaption>{say(Phrase::Sample, "What others will read")}</figcaption>
+                <p class="bubble" dir="auto">{move || text().unwrap_or_else(|| say(Phrase::NoSample, "Give a name and a description to see."))}</p>
             </figure>
         </Show>
     }

@@ -60,13 +60,13 @@ impl Workshop {
                     .and_then(|(trial, release)| trial.play(release));
                 report(&Report::Checked(self.problems.clone(), played))?;
             }
-            Errand::Rehearse { players, seed } => {
+            Errand::Rehearse { players, seed, schedule } => {
                 let release = self
                     .release
                     .clone()
                     .ok_or_else(|| JsError::new("A town with errors cannot be rehearsed."))?;
                 let mut rehearsal =
-                    Rehearsal::new(release, &Plan { players, seed, ..Plan::default() })?;
+                    Rehearsal::new(release, &Plan { players, seed, schedule, ..Plan::default() })?;
                 let (mut until, mut shown) = (rehearsal.game().now(), 0);
                 while rehearsal.play_until(until, &mut |_, _, _, _| {}) {
                     until = until + STRIDE;

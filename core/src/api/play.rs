@@ -63,6 +63,8 @@ data! {
         /// None where they have no choice.
         pub channel: Option<Channel>,
         pub is_shared: bool,
+        /// They have texted STOP.
+        pub has_stopped: bool,
     }
 
     pub struct Situation {

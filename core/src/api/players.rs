@@ -26,6 +26,8 @@ calls! {
     Operators may Get "/why" GetReasons { text: TextId } -> Vec<Reason>;
     /// Tie a player to another phone number.
     Operators may Post "/player/number" CorrectNumber { player: PlayerId, number: String } -> ();
+    /// Stop a lost card from working, and sign its player out everywhere. The next card is a new one.
+    Operators may Post "/player/card/cancel" CancelCard { player: PlayerId } -> ();
     /// A player's whole phone number. Asking for it goes into the audit log.
     Admins may Post "/player/number/reveal" RevealNumber { player: PlayerId } -> Option<String>;
 }
@@ -60,6 +62,8 @@ data! {
         pub play_times: Option<PlayTimes>,
         pub attendance: Attendance,
         pub number_ends: Option<String>,
+        /// They have texted STOP.
+        pub has_stopped: bool,
     }
 
     #[derive(Copy)]
@@ -127,7 +131,7 @@ impl PlayerRow {
 }
 
 impl Dossier {
-    /// The host adds the end of the number.
+    /// The host adds what is known of their phone.
     pub fn of(game: &Game, id: PlayerId) -> Option<Self> {
         let (player, release) = (game.player(id)?, game.release());
         let name = |id| Some((id, game.player(id)?.profile.nickname.clone()));
@@ -150,6 +154,7 @@ impl Dossier {
             play_times: game.play_times_on(id, game.calendar().zone().day(game.now())),
             attendance: player.attendance,
             number_ends: None,
+            has_stopped: false,
         })
     }
 }

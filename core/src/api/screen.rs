@@ -101,7 +101,17 @@ impl ScreenLine {
                 )
             });
         let text = sms::tidy(text);
-        (is_play && !has_contact_details(&text)).then_some(())?;
+        let names_the_unwilling = || {
+            let found = outcome.events.iter().filter_map(|it| match it.what {
+                Found { other } => Some(other),
+                _ => None,
+            });
+            let named = text
+                .split(|it: char| !it.is_alphanumeric())
+                .filter_map(|word| game.player_named(word));
+            found.chain(named).any(|other| willing(game, other).is_none())
+        };
+        (is_play && !has_contact_details(&text) && !names_the_unwilling()).then_some(())?;
         Self::new(game, *player, Direction::In, event.game, &text, &[&text])
     }
 

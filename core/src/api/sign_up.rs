@@ -3,6 +3,7 @@
 use super::{ApiError, QrCode, Token, TownView};
 use crate::game::Registration;
 use crate::ids::{DestinationId, LanguageId, PlayerId};
+use crate::town::Phrases;
 
 calls! {
     /// What the sign-up form shows.
@@ -29,6 +30,9 @@ data! {
     pub struct Desk {
         pub town: TownView,
         pub languages: Vec<Language>,
+        /// The form's own words, and the language that they are in.
+        pub phrases: Phrases,
+        pub language: LanguageId,
         pub admits_minors: bool,
         /// At a kiosk, a code that leads to the same form on the visitor's own phone.
         pub own_phone: Option<QrCode>,

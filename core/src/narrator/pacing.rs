@@ -133,7 +133,13 @@ impl Narration<'_> {
         }
         news::mark(self.game, reader, event);
         self.mind(reader).learn(&news.draft.teaches);
-        self.mind(reader).pending.push(news);
+        let pending = &mut self.mind(reader).pending;
+        // Two remarks in quick succession need not be acknowledged twice in the same words.
+        let is_echo = |last: &mut News| last.topic == topic && last.draft.prose == news.draft.prose;
+        pending.pop_if(|last| {
+            is_reply && matches!(event.what, Happening::Said { .. }) && is_echo(last)
+        });
+        pending.push(news);
         if is_reply {
             self.replied_to = Some(reader);
         }

@@ -10,10 +10,11 @@ impl Game {
     pub fn left_out_of(&self, text: &OutgoingText) -> Option<String> {
         let place = Place::At(text.scene.clone()?);
         let wordings = self.describe(text.player, &place, text.game)?;
-        wordings
-            .iter()
-            .all(|it| !text.prose.as_str().contains(it))
-            .then(|| wordings.into_iter().next())?
+        let is_told = |words: &str| text.prose.as_str().contains(words.trim());
+        let whole = wordings.first().filter(|_| !wordings.iter().any(|it| is_told(it)))?;
+        // A short description is often the beginning of the long one.
+        let rest = String::from_iter(whole.split_inclusive(". ").skip_while(|it| is_told(it)));
+        (!rest.is_empty()).then_some(rest)
     }
 
     /// How a place looks to a player at a time, in each of its wordings.

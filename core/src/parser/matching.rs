@@ -50,6 +50,9 @@ struct Fit {
     is_alias: bool,
 }
 
+/// A bit for each typed word that has gone to a name.
+type Spent = u32;
+
 /// Words beyond these are not an attempt at a name.
 const MAX_WORDS: usize = 16;
 
@@ -75,15 +78,19 @@ pub fn nearest<'a, T: Clone + PartialEq + 'a>(
         .iter()
         .map(|word| (Spelling::new(word), if is_everyday(word) { Leeway::Exact } else { leeway }));
     let query = Query { words: words.collect(), joined, leeway };
-    let fits: Vec<(Fit, &T)> =
+    let fits: Vec<((Fit, Spent), &T)> =
         candidates.into_iter().filter_map(|it| Some((query.fit(it)?, &it.id))).collect();
-    let Some(best) = fits.iter().map(|(fit, _)| *fit).min() else { return Target::Unknown };
+    let Some((best, best_spent)) = fits.iter().map(|(fit, _)| *fit).min() else {
+        return Target::Unknown;
+    };
     let mut found = Vec::new();
-    for (fit, id) in fits {
+    for ((fit, spent), id) in fits {
         // Only an exact name outranks an alias. Between two guesses, the player is asked.
         let is_guess = best.spare_words > 0 || best.edits > 0 || best.is_partial;
         let ties = fit == best || (is_guess && Fit { is_alias: best.is_alias, ..fit } == best);
-        if ties && !found.contains(id) {
+        // Of two names side by side, the longer is no likelier.
+        let is_beside = spent & best_spent == 0 && fit.edits <= best.edits;
+        if (ties || is_beside) && !found.contains(id) {
             found.push(id.clone());
         }
     }
@@ -98,11 +105,11 @@ struct Query {
 }
 
 impl Query {
-    fn fit<T>(&self, candidate: &Candidate<T>) -> Option<Fit> {
+    fn fit<T>(&self, candidate: &Candidate<T>) -> Option<(Fit, Spent)> {
         let whole =
             |edits| Fit { spare_words: 0, edits, is_partial: false, is_alias: !candidate.is_name };
         if self.joined == candidate.joined {
-            return Some(whole(0));
+            return Some((whole(0), Spent::MAX));
         }
         // Spaces may be missing or misplaced: `light house`, `policestation`.
         let may_run_together = self.words.len() != candidate.words.len()
@@ -114,8 +121,8 @@ impl Query {
             may_run_together.then(|| self.joined.typo_of(&candidate.joined, Leeway::Whole));
 
         // A bit for each of the name's words that has been matched.
-        let (mut used, mut fit) = (0_u32, whole(0));
-        for (word, leeway) in &self.words {
+        let (mut used, mut spent, mut fit) = (0_u32, 0, whole(0));
+        for (nth, (word, leeway)) in self.words.iter().enumerate() {
             let unused = candidate
                 .words
                 .iter()
@@ -123,7 +130,10 @@ impl Query {
                 .enumerate()
                 .filter(|(at, _)| used >> at & 1 == 0);
             match unused.filter_map(|(at, known)| Some((word.typo_of(known, *leeway)?, at))).min() {
-                Some((edits, at)) => (fit.edits, used) = (fit.edits + edits, used | 1 << at),
+                Some((edits, at)) => {
+                    (fit.edits, used, spent) =
+                        (fit.edits + edits, used | 1 << at, spent | 1 << nth);
+                }
                 None => fit.spare_words += 1,
             }
         }
@@ -137,6 +147,7 @@ impl Query {
             }
             (true, true) => false,
         };
-        allowed.then_some(fit).into_iter().chain(run_together.flatten().map(whole)).min()
+        let run_together = run_together.flatten().map(|edits| (whole(edits), Spent::MAX));
+        allowed.then_some((fit, spent)).into_iter().chain(run_together).min()
     }
 }

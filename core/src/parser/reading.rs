@@ -7,7 +7,7 @@ use super::{
     Candidate, Command, Leeway, Lexicon, MAX_TEXT_LENGTH, Reading, Situation, Target, Verb, fold,
     nearest, split,
 };
-use crate::ids::{PlayerId, ThingId};
+use crate::ids::{DestinationId, PlayerId, ThingId};
 use crate::town::{Keyword, Letter};
 
 /// After a keyword, this many words that name nothing are a wrong name. More are chat.
@@ -137,10 +137,11 @@ impl Reader<'_> {
                 Some(Command::Report(own_words()))
             }
             (Keyword::Drop, Sureness::Direct) => Some(Command::Drop),
-            (Keyword::Drop, _) => match self.thing(words, Leeway::Part) {
-                Target::Unknown => None,
-                _ => Some(Command::Drop),
-            },
+            (Keyword::Drop, _) => {
+                let leeway =
+                    if sureness == Sureness::LedIn { Leeway::Part } else { Leeway::Verbatim };
+                (self.thing(words, leeway) != Target::Unknown).then_some(Command::Drop)
+            }
             (Keyword::Update, Sureness::Direct) if spare() <= LONGEST_UNKNOWN_NAME => {
                 Some(Command::Update)
             }
@@ -180,7 +181,7 @@ impl Reader<'_> {
             (command(target), found)
         }
         match verb {
-            Verb::Go => with(Command::Go, self.among(words, &self.lexicon.destinations, leeway)),
+            Verb::Go => with(Command::Go, self.destination(words, leeway)),
             Verb::PickUp => with(Command::PickUp, self.thing(words, leeway)),
             Verb::Use => with(Command::Use, self.thing(words, leeway)),
             Verb::Find => with(Command::Find, self.player(words, leeway)),
@@ -201,6 +202,26 @@ impl Reader<'_> {
         nearest(&lexicon.telling(words), candidates, leeway, |word| {
             lexicon.is(word, Keyword::Everyday)
         })
+    }
+
+    /// In `from the mill to the pier` and `the pier near the mill`, the mill is only a landmark.
+    fn destination(&self, words: &[SmolStr], leeway: Leeway) -> Target<DestinationId> {
+        let (lexicon, mut goal, mut rest, mut is_goal) = (self.lexicon, Vec::new(), words, true);
+        while let Some(first) = rest.first() {
+            let landmark = lexicon.begins(rest, &[Keyword::Landmark]);
+            is_goal = landmark.is_none() && (is_goal || lexicon.is(first, Keyword::Towards));
+            goal.extend(is_goal.then(|| first.clone()));
+            rest = &rest[landmark.unwrap_or(1)..];
+        }
+        let named = |words, leeway| self.among(words, &lexicon.destinations, leeway);
+        // A name may itself hold such a word. Chat is full of them, so only a sure GO skips any.
+        match leeway == Leeway::Among
+            && goal.len() < words.len()
+            && named(words, Leeway::Verbatim) == Target::Unknown
+        {
+            true => named(&goal, leeway),
+            false => named(words, leeway),
+        }
     }
 
     fn thing(&self, words: &[SmolStr], leeway: Leeway) -> Target<ThingId> {

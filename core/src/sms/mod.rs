@@ -83,11 +83,24 @@ fn is_plain(text: &str) -> bool {
     text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'Z' | b'a'..=b'z'))
 }
 
-/// Whether carriers take this, as a whole text, for a wish to get no more.
+/// Whether this, as a whole text, is a wish to get no more. The first eight are the carriers'.
 pub fn is_opt_out(text: &str) -> bool {
-    const WORDS: [&str; 8] =
-        ["STOP", "STOPALL", "UNSUBSCRIBE", "CANCEL", "END", "QUIT", "REVOKE", "OPTOUT"];
-    WORDS.iter().any(|word| word.eq_ignore_ascii_case(text.trim()))
+    const WISHES: [&str; 12] = [
+        "stop",
+        "stopall",
+        "unsubscribe",
+        "cancel",
+        "end",
+        "quit",
+        "revoke",
+        "optout",
+        "stoptexts",
+        "stoptexting",
+        "stoptextingme",
+        "unsubscribeme",
+    ];
+    let words = text.split(|it: char| !it.is_alphanumeric()).map(str::to_lowercase);
+    WISHES.contains(&&*String::from_iter(words.filter(|it| !matches!(&**it, "please" | "pls"))))
 }
 
 /// The septets that a character takes, if GSM has it.

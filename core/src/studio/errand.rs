@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Change;
 use super::trial::{Played, Trial};
+use crate::ids::ScheduleId;
 use crate::town::Problem;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -18,6 +19,8 @@ pub enum Errand {
     Rehearse {
         players: u32,
         seed: u64,
+        /// Without it, the town's first.
+        schedule: Option<ScheduleId>,
     },
 }
 

@@ -158,6 +158,8 @@ pub enum Keyword {
     Everyday,
     Reaction,
     Indoors,
+    Landmark,
+    Towards,
     Hours,
     Minutes,
     Numbers,

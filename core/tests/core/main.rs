@@ -7,6 +7,7 @@ mod checks;
 mod corpora;
 mod invariants;
 mod loading;
+mod phrasings;
 mod random_play;
 mod reference;
 mod rehearsals;

@@ -4,6 +4,7 @@ use figurines_core::town::Town;
 use serde_json::Value;
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/town-reference.md");
+const MOST_KEYS_LISTED: usize = 20;
 const HEAD: &str = "# Town reference\n\nEvery table and key of a town's files, made from the schema. \
                     [Writing a town](writing-a-town.md) shows how they fit together.\n";
 
@@ -21,6 +22,12 @@ fn kind(schema: &Value) -> String {
     } else if let Some(words) = schema["enum"].as_array() {
         return Vec::from_iter(words.iter().map(|it| format!("`{it}`"))).join(" or ");
     } else if let Some(fields) = schema["properties"].as_object() {
+        if let Some(first) = fields.values().next().filter(|_| fields.len() > MOST_KEYS_LISTED) {
+            return format!(
+                "table of {}, with the keys of [the base](../content/base/en.toml)",
+                kind(first)
+            );
+        }
         return format!(
             "{{ {} }}",
             Vec::from_iter(fields.iter().map(|(key, it)| format!("`{key}` = {}", kind(it))))

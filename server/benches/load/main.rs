@@ -169,7 +169,6 @@ fn waits(mut receipts: Vec<Receipt>) -> String {
     format!("median {:.1} ms, p99 {:.1} ms", at(50), at(99))
 }
 
-/// A text that was played twice would make the journal disagree with the stored events.
 async fn kill() -> Result<()> {
     let (run, mut dice, mut acknowledged) = (Run::of(1_000).await?, Dice::new(1), Vec::new());
     for _ in 0..KILLS {
@@ -187,7 +186,19 @@ async fn kill() -> Result<()> {
     let played: HashSet<u64> =
         keys.iter().filter_map(|key| key.rsplit(':').next()?.parse().ok()).collect();
     let lost = acknowledged.iter().filter(|(id, _)| !played.contains(id)).count();
-    println!("\n{KILLS} SIGKILLs: {} texts acknowledged, {lost} lost.", acknowledged.len());
-    ensure!(lost == 0 && run.command("replay").status()?.success(), "the kills did harm");
+    // Each playing takes a new number in the journal, and a second would take its row from the first.
+    let twice: i64 = sqlx::query_scalar(
+        "SELECT last_input - (SELECT COUNT(*) FROM inputs WHERE seq IS NOT NULL) FROM run",
+    )
+    .fetch_one(run.store().await?.pool())
+    .await?;
+    println!(
+        "\n{KILLS} SIGKILLs: {} texts acknowledged, {lost} lost, {twice} played twice.",
+        acknowledged.len()
+    );
+    ensure!(
+        lost == 0 && twice == 0 && run.command("replay").status()?.success(),
+        "the kills did harm"
+    );
     Ok(())
 }

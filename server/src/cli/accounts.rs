@@ -4,7 +4,6 @@ use anyhow::{Context, Result};
 use figurines_core::api::{Role, from_word, word_for};
 
 use crate::accounts::Manager;
-use crate::settings::Settings;
 
 #[derive(Debug, clap::Args)]
 pub struct Accounts {
@@ -40,7 +39,7 @@ fn role(word: &str) -> Result<Role, String> {
 impl Accounts {
     pub async fn run(self) -> Result<()> {
         let store = self.place.open_run().await?;
-        let settings = Settings::in_folder(&self.place.data)?;
+        let settings = self.place.settings().await?;
         let manager =
             Manager { store: &store, name: "The command line", now: crate::clock::machine_time() };
         let named = async |name: &str| {

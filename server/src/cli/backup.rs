@@ -34,6 +34,7 @@ pub struct Restore {
 
 impl Restore {
     pub async fn run(self) -> Result<()> {
+        anyhow::ensure!(self.file.is_file(), "there is no file {}", self.file.display());
         let _lock = crate::serving::lock(&self.place.data)?;
         let store = self.place.open().await?;
         let restored = store.restore(&self.file, crate::clock::machine_time()).await;
@@ -41,7 +42,7 @@ impl Restore {
         restored?;
         Ok(writeln!(
             stdout(),
-            "The run is restored, and closed. Start the server, and open the town from the console."
+            "The run is restored, and closed. Put its figurines.toml in the data folder, start the server, and open the town from the console."
         )?)
     }
 }

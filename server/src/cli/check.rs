@@ -51,6 +51,14 @@ impl Check {
             writeln!(out, "{}", serde_json::to_string(&report)?)?;
         } else {
             report.print(loaded.town.as_ref().map(|town| &*town.about.name), out)?;
+            if loaded.release.is_none()
+                && path.is_some_and(|it| it.extension().is_some_and(|it| it == "toml"))
+            {
+                writeln!(
+                    out,
+                    "Only this one file was read. If the town has more, name its folder."
+                )?;
+            }
         }
         Ok(if loaded.release.is_some() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }

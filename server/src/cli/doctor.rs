@@ -1,25 +1,34 @@
 //! `figurines doctor`.
 
 use std::io::{Write, stdout};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use figurines_core::figures::{grouped, roughly};
-use figurines_core::time::Span;
+use figurines_core::game::{Game, Setup};
+use figurines_core::rehearsal::{Plan, Rehearsal};
 
+use crate::address::{Address, NotANumber};
 use crate::clock::machine_time;
-use crate::gateway::{self, Gateway, Outcome, Parcel};
+use crate::gateway::{self, Gateway, GatewaySettings, Outcome, Parcel};
 use crate::settings::Settings;
-use crate::store::{Reference, Store};
+use crate::store::Reference;
+use crate::towns;
 
-/// What a player costs in a day, in rehearsals of the bundled town, rounded up.
-const SEGMENTS_A_DAY: f64 = 15.0;
+/// A larger run is rehearsed at this size, with its share of the rate.
+const MOST_REHEARSED: u32 = 1_000;
+/// A text should wait no longer than this part of a day's play.
+const PART_OF_A_DAY: u32 = 15;
 
 #[derive(Debug, clap::Args)]
 pub struct Doctor {
     #[command(flatten)]
     place: super::Place,
+    /// For a run that has not begun, its town's folder or JSON file [default: the bundled town]
+    #[arg(long, value_name = "PATH")]
+    town: Option<PathBuf>,
     /// How many players are expected
-    #[arg(long, default_value_t = 1_000)]
+    #[arg(long, default_value_t = 1_000, value_parser = clap::value_parser!(u32).range(1..))]
     players: u32,
     /// Send one real text to this number
     #[arg(long, value_name = "NUMBER")]
@@ -29,22 +38,47 @@ pub struct Doctor {
 impl Doctor {
     pub async fn run(self) -> Result<()> {
         ensure!(self.place.data.is_dir(), "there is no folder {}", self.place.data.display());
-        let settings = Settings::in_folder(&self.place.data)?;
-        let open_day = self.check_database(&settings).await;
+        let settings = self.place.settings().await?;
         let mut checks = vec![("Settings", Ok("can be used".to_owned()))];
+        let game = match self.stored_game().await {
+            Ok(stored) => {
+                checks.push(("Database", Ok("can be used".into())));
+                let game = stored.map_or_else(
+                    || settings.new_game(towns::release(self.town.as_deref())?, machine_time()),
+                    Ok,
+                );
+                checks.push((
+                    "Calendar",
+                    game.as_ref()
+                        .map_err(|why| anyhow::anyhow!("{why:#}"))
+                        .and_then(|it| settings.describe_calendar(it)),
+                ));
+                game.ok()
+            }
+            Err(why) => {
+                checks.push(("Database", Err(why)));
+                None
+            }
+        };
         let gateway = gateway::of(&settings);
         if let Some(gateway) = &gateway {
-            checks.push(("Gateway", gateway.check().map(|()| "takes the credentials".into())));
-            checks.extend(
-                open_day
-                    .as_ref()
-                    .ok()
-                    .map(|&open_day| ("Rate", self.check_rate(&settings, open_day))),
-            );
+            let at = settings
+                .gateway
+                .base_url
+                .as_ref()
+                .map(|url| format!(" (`base_url` is {url})"))
+                .unwrap_or_default();
+            checks.push((
+                "Gateway",
+                gateway
+                    .check()
+                    .map(|()| "takes the credentials".into())
+                    .map_err(|why| anyhow::anyhow!("{why}{at}")),
+            ));
+            checks.extend(game.map(|game| ("Rate", self.check_rate(&settings.gateway, &game))));
         } else {
             checks.push(("Gateway", Ok("none that reaches real phones".into())));
         }
-        checks.insert(1, ("Database", open_day.map(|_| "can be used".into())));
         checks.extend(
             self.send_to
                 .as_ref()
@@ -66,33 +100,38 @@ impl Doctor {
         Ok(())
     }
 
-    /// Gives the length of a day's play.
-    async fn check_database(&self, settings: &Settings) -> Result<Span> {
-        if self.place.database_url.is_some() || self.place.data.join(Store::FILE).exists() {
-            let store = self.place.open().await?;
-            if store.has_run().await? {
-                return Ok(store.load().await?.game.calendar().open_day());
-            }
-        }
+    async fn stored_game(&self) -> Result<Option<Game>> {
         tempfile::tempfile_in(&self.place.data).context("cannot write in the data folder")?;
-        Ok(settings.plan(&*crate::towns::release(None)?, machine_time())?.1.open_day())
+        match self.place.run_if_any().await? {
+            Some(store) => Ok(Some(store.load().await?.game)),
+            None => Ok(None),
+        }
     }
 
-    fn check_rate(&self, settings: &Settings, open_day: Span) -> Result<String> {
-        let (rate, players) = (settings.gateway.rate, f64::from(self.players));
-        let to_all = Span::from_millis((players / rate * 1e3) as i64);
-        // Half is kept free for the busy hours, and a text to everyone must leave before it is stale.
-        let a_day = rate * open_day.millis() as f64 / 1e3 / 2.0 / SEGMENTS_A_DAY;
-        let most = a_day.min(rate * settings.gateway.stale_after.millis() as f64 / 1e3) as u64;
+    /// How much is sent depends on the town and its schedule, so bots play them.
+    fn check_rate(&self, gateway: &GatewaySettings, game: &Game) -> Result<String> {
+        let (players, calendar) = (self.players.min(MOST_REHEARSED), game.calendar().clone());
+        let share = f64::from(players) / f64::from(self.players);
+        let plan = Plan {
+            players,
+            sending_rate: (gateway.rate * 3_600.0 * share).ceil() as u32,
+            ..Plan::default()
+        };
+        let bearable = gateway.stale_after.min(calendar.open_day().share(1, PART_OF_A_DAY));
+        let now = calendar.sessions().first().context("the run has no open day")?.opens;
+        let setup = Setup { calendar, tuning: game.tuning().clone(), seed: plan.seed, now };
+        let found = Rehearsal::of(Game::new(game.release().clone(), setup), &plan)?
+            .finish(&mut |_, _, _, _| {});
         let words = format!(
-            "{rate} a second carries about {} players; a text to {} takes {}",
-            grouped(most),
+            "at {} a second, the longest wait for a text among {} players is {}",
+            gateway.rate,
             grouped(self.players),
-            roughly(to_all)
+            roughly(found.longest_wait)
         );
         ensure!(
-            most >= self.players.into(),
-            "{words}; get a faster route, or say how many you expect with --players"
+            found.longest_wait <= bearable,
+            "{words}, and over {} spoils this schedule; get a faster route, or say how many you expect with --players",
+            roughly(bearable)
         );
         Ok(words)
     }
@@ -100,7 +139,10 @@ impl Doctor {
 
 fn send_test(settings: &Settings, gateway: Option<&dyn Gateway>, number: &str) -> Result<String> {
     let gateway = gateway.context("choose a gateway in figurines.toml first")?;
-    let to = settings.textable(number)?;
+    let to: Address = settings.textable(number).map_err(|why| match why {
+        NotANumber::Abroad => anyhow::anyhow!("that number is outside the gateway's `countries`"),
+        why => why.into(),
+    })?;
     let words = "Figurines can reach this phone. Reply with any word to try the way back.".into();
     match gateway.send(&Parcel { reference: Reference { id: 0, at: machine_time() }, to, words }) {
         Outcome::Accepted | Outcome::Delivered => Ok("the gateway has taken it".into()),

@@ -75,7 +75,9 @@ impl Import {
                 _ => {}
             }
         }
-        if !self.preview {
+        if changes.is_empty() {
+            println!("The draft is like that already.");
+        } else if !self.preview {
             let clashes = store.change_draft("The command line", changes, revision).await?;
             ensure!(
                 clashes == 0,

@@ -16,8 +16,9 @@ mod serve;
 use std::io::{stdin, stdout};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
+use crate::settings::Settings;
 use crate::store::Store;
 
 const USUAL_ADDRESS: &str = "127.0.0.1:8080";
@@ -80,18 +81,31 @@ impl Place {
         }
     }
 
+    async fn run_if_any(&self) -> Result<Option<Store>> {
+        if self.database_url.is_none() && !self.data.join(Store::FILE).exists() {
+            return Ok(None);
+        }
+        let store = self.open().await?;
+        Ok(store.has_run().await?.then_some(store))
+    }
+
     /// For commands that have no use for an empty database.
     async fn open_run(&self) -> Result<Store> {
         let missing = || {
             format!("there is no run in {}; start one with `figurines serve`", self.data.display())
         };
+        self.run_if_any().await?.with_context(missing)
+    }
+
+    /// A run is never given the defaults in place of its own, as its texts would go to the simulator.
+    async fn settings(&self) -> Result<Settings> {
+        let file = self.data.join(Settings::FILE);
         anyhow::ensure!(
-            self.database_url.is_some() || self.data.join(Store::FILE).exists(),
-            missing()
+            file.exists() || self.run_if_any().await?.is_none(),
+            "there is a run here, but no {}; copy the run's own there, or for the simulator make an empty one",
+            file.display()
         );
-        let store = self.open().await?;
-        anyhow::ensure!(store.has_run().await?, missing());
-        Ok(store)
+        Settings::in_folder(&self.data)
     }
 }
 

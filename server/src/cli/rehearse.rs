@@ -191,6 +191,8 @@ impl Keeper {
                 folder.display()
             );
             store.create_run(&mut game).await?;
+            // This leaves the default settings, without which a run is not served.
+            crate::settings::Settings::in_folder(folder)?;
             Ok(store)
         })?;
         Ok(Self { runtime, store, recorder: Recorder::default(), _lock })

@@ -14,7 +14,7 @@ pub struct Replay {
     #[command(flatten)]
     place: super::Place,
     /// Stop at this moment, such as 2027-03-01T15:30Z [default: the last that was played]
-    #[arg(long, value_name = "TIME")]
+    #[arg(long, value_name = "TIME", value_parser = read_moment)]
     until: Option<jiff::Timestamp>,
 }
 
@@ -84,4 +84,10 @@ impl Replay {
 
 fn moment(at: WallTime) -> String {
     at.timestamp().map(|it| format!("{it:.0}")).unwrap_or_default()
+}
+
+fn read_moment(typed: &str) -> Result<jiff::Timestamp, &'static str> {
+    typed.parse().map_err(
+        |_| "write it like 2027-03-01T15:30Z, or with an offset like 2027-03-01T15:30+01:00",
+    )
 }

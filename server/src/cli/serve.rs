@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use figurines_core::api::word_for;
 use figurines_core::studio::Draft;
 
 use crate::accounts::Manager;
 use crate::host::Host;
-use crate::settings::Settings;
 use crate::store::{Fact, Holder};
 use crate::{serving, towns};
 
@@ -30,7 +30,7 @@ pub struct Serve {
 impl Serve {
     pub async fn run(self) -> Result<()> {
         let _lock = serving::lock(&self.place.data)?;
-        let settings = Settings::in_folder(&self.place.data)?;
+        let settings = self.place.settings().await?;
         let given = self.town.as_deref().map(|path| towns::release(Some(path))).transpose()?;
         let listener = serving::listen(&self.listen).await?;
         let store = self.place.open().await?;
@@ -50,11 +50,11 @@ impl Serve {
         let is_new = host.leads()
             && digest.is_some()
             && digest != host.store().fact(Fact::GivenTown).await?;
-        if !host.settings().agree_with(engine.game()) {
-            tracing::warn!(
-                "the run keeps the dates and hours that it began with, though the settings now differ"
-            );
+        match host.settings().describe_calendar(engine.game()) {
+            Ok(words) => tracing::info!("the run is {words}"),
+            Err(why) => tracing::warn!("{why}"),
         }
+        tracing::info!("the gateway is `{}`", word_for(host.settings().gateway.kind));
         if let Some(release) =
             given.filter(|given| is_new && given.authored() != engine.game().release().authored())
         {

@@ -4,6 +4,7 @@ mod archive;
 pub mod csv;
 
 use anyhow::{Context, Result};
+pub use archive::unzip;
 use figurines_core::api::from_word;
 use figurines_core::studio::sheets::{self, Sheet};
 use figurines_core::studio::{Change, Draft};
@@ -63,7 +64,7 @@ pub fn import(files: &[SourceFile], draft: &Draft) -> Result<Vec<Change>, Vec<St
                 continue;
             }
             "zip" => {
-                town_files.extend(archive::unzip(&file.bytes).map_err(unreadable)?);
+                town_files.extend(unzip(&file.bytes).map_err(unreadable)?);
                 continue;
             }
             // What a file holds counts for more than what it is called.

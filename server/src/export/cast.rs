@@ -1,13 +1,15 @@
 //! Who is in an export, and under what name.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use anyhow::Result;
 use figurines_core::api::word_for;
 use figurines_core::game::{Attendance, Profile, Status, has_contact_details};
 use figurines_core::ids::{PlayerId, QuestionId};
 use figurines_core::narrator::{BLANK, OutgoingText, TextKind};
-use figurines_core::town::StoryDay;
+use figurines_core::parser::{Anywhere, Command, Reading};
+use figurines_core::town::{Release, StoryDay};
 
 use super::{Row, timestamp};
 use crate::host::Host;
@@ -18,6 +20,7 @@ const LONGEST_NAME: usize = 4;
 
 pub struct Cast {
     pub day: StoryDay,
+    release: Arc<Release>,
     is_identified: bool,
     members: BTreeMap<PlayerId, Member>,
     /// Everyone, by each spelling of their nickname in lower case.
@@ -72,7 +75,14 @@ impl Cast {
             (id, Member { name, number, profile, status, attendance })
         });
         let questions = release.town.questions.iter().map(|it| it.id.clone()).collect();
-        Ok(Self { day: release.day(), is_identified, members: members.collect(), names, questions })
+        Ok(Self {
+            day: release.day(),
+            release,
+            is_identified,
+            members: members.collect(),
+            names,
+            questions,
+        })
     }
 
     /// None for someone who is left out.
@@ -135,13 +145,26 @@ impl Cast {
         rows
     }
 
-    /// What a player typed, with pseudonyms for the nicknames in it.
+    /// What a player typed, with pseudonyms for the nicknames in it, and without their words to staff.
     pub fn typed(&self, text: &str) -> String {
         if self.is_identified {
             return text.to_owned();
         } else if has_contact_details(text) {
             return BLANK.to_owned();
         }
+        match self.release.lexicon().read(text, &Anywhere) {
+            // The name may be misspelt, or that of someone who has been erased.
+            Reading::Command(
+                command @ (Command::Find(_)
+                | Command::Block(_)
+                | Command::Help(_)
+                | Command::Report(_)),
+            ) => format!("{} {BLANK}", command.name()),
+            _ => self.masked(text),
+        }
+    }
+
+    fn masked(&self, text: &str) -> String {
         let characters = Vec::from_iter(text.chars());
         let runs = Vec::from_iter(
             characters

@@ -16,7 +16,7 @@ impl Gateway for Kannel {
         let coding = if sms::is_gsm(words) { "0" } else { UCS2 };
         let report = format!("{}&report={reference}&status=%d", self.hook());
         let query = [
-            ("from", &*self.0.from()),
+            ("from", self.0.from()),
             ("to", to.reveal()),
             ("text", words),
             ("charset", "UTF-8"),

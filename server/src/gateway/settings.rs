@@ -120,6 +120,10 @@ impl GatewaySettings {
             );
         }
         if matches!(self.kind, GatewayKind::Simulator | GatewayKind::None) {
+            ensure!(
+                self.account_sid.is_empty() && self.user.is_empty(),
+                "[gateway] has credentials, so set its `kind` to \"twilio\", \"kannel\" or \"android\""
+            );
             return Ok(());
         }
         ensure!(

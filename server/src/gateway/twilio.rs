@@ -22,7 +22,7 @@ impl Gateway for Twilio {
         let valid_for = (self.0.settings.stale_after.millis() / 1_000).clamp(1, 36_000).to_string();
         let form = [
             ("To", to.reveal()),
-            ("From", &self.0.from()),
+            ("From", self.0.from()),
             ("Body", words),
             ("StatusCallback", &callback),
             ("ValidityPeriod", &valid_for),

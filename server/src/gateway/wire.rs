@@ -46,8 +46,8 @@ impl Wire {
         )
     }
 
-    pub fn from(&self) -> String {
-        self.settings.from.as_deref().unwrap_or_default().replace([' ', '-', '(', ')'], "")
+    pub fn from(&self) -> &str {
+        self.settings.from.as_deref().unwrap_or_default()
     }
 
     pub fn basic_auth(&self) -> String {
@@ -60,9 +60,12 @@ impl Wire {
 pub fn reply(result: Result<ureq::http::Response<ureq::Body>, Error>) -> Result<Reply, Outcome> {
     let unreachable = || Outcome::Later("it cannot be reached".into());
     let mut response = result.map_err(|error| match error {
-        Error::HostNotFound
-        | Error::ConnectionFailed
-        | Error::Timeout(Timeout::Connect | Timeout::Resolve) => unreachable(),
+        Error::HostNotFound => {
+            Outcome::Later("it cannot be reached, as its name is not known".into())
+        }
+        Error::ConnectionFailed | Error::Timeout(Timeout::Connect | Timeout::Resolve) => {
+            unreachable()
+        }
         Error::Io(error) if error.kind() == ErrorKind::InvalidData => {
             Outcome::Later("its certificate or its answer is not valid".into())
         }

@@ -67,7 +67,13 @@ async fn any_card(
     Extension(caller): Extension<Caller>,
     whose: Result<Query<Whose>, QueryRejection>,
 ) -> Answer<Html<String>> {
-    let page = cards::page(&host, &caller.knock.site(&host), whose?.player).await?;
+    let player = whose?.player;
+    let page = cards::page(&host, &caller.knock.site(&host), player).await?;
+    if player.is_some() && page.is_some() {
+        host.store()
+            .note(&caller.act(&host, "opened a card, which signs its player in")?.to(player))
+            .await?;
+    }
     page.map(Html).ok_or_else(|| Failure::not_found("There is no such player."))
 }
 

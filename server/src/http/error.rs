@@ -72,7 +72,18 @@ impl From<JsonRejection> for Failure {
                     figurines_core::api::studio::MAX_UPLOAD_BYTES >> 20
                 ),
             ),
-            status => Self::new(status, rejection.body_text()),
+            status => {
+                let words = rejection.body_text();
+                let fault = words
+                    .strip_prefix("Failed to deserialize the JSON body into the target type: ");
+                match fault.map(|it| (it, it.split_once(": "))) {
+                    Some((_, Some((field, why)))) if !field.contains(' ') => {
+                        Self::in_field(field, sentence(why))
+                    }
+                    Some((why, _)) => Self::new(status, sentence(why)),
+                    None => Self::new(status, words),
+                }
+            }
         }
     }
 }

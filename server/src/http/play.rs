@@ -9,7 +9,7 @@ use figurines_core::api::play::{
     DATA, GetJourney, GetNow, GetStory, Journey, Now, Play, Share, Situation, Story, Visit, Wish,
 };
 use figurines_core::api::{Access, Token};
-use figurines_core::game::{Input, StaffAction};
+use figurines_core::game::{Game, Input, StaffAction};
 use figurines_core::time::WallTime;
 use figurines_core::town::Keyword;
 use serde_json::json;
@@ -49,6 +49,7 @@ async fn now(host: Host, caller: Caller, _: GetNow) -> Answer<Now> {
         situation,
         may_text: settings.play.from_page,
         channel,
+        has_stopped: store.has_stopped(player).await?,
         is_shared: store.has_pass(PassKind::Share, player).await?,
     })
 }
@@ -75,6 +76,9 @@ async fn play(host: Host, caller: Caller, Play { id, wish }: Play) -> Answer<()>
             return Err(Failure::conflict("this run is played by text only"));
         }
         Wish::Text(text) => check_length(&text).map(|()| text)?,
+        Wish::Rest if !host.ask(Game::is_open).await? => {
+            return Err(Failure::conflict("the town is closed, so everyone is resting already"));
+        }
         Wish::Rest => release.command(Keyword::Rest, ""),
         Wish::LeaveTown => release.command(Keyword::LeaveTown, ""),
         Wish::Channel(channel) => return Ok(host.store().set_channel(player, channel).await?),
@@ -128,7 +132,8 @@ async fn data(
         );
     let all = json!({
         "figurine": player,
-        "number": store.address_of(player).await?.as_ref().and_then(|it| it.number()),
+        // Whoever holds the card can download this, and operators print cards.
+        "number_ends": store.address_of(player).await?.and_then(|it| it.ending()),
         "channel": store.channel(player).await?,
         "profile": profile,
         "status": status,

@@ -1,8 +1,8 @@
 //! What staff see of players.
 
 use figurines_core::api::players::{
-    CorrectNumber, Dossier, FindPlayers, Found, GetDossier, GetReasons, GetTexts, Reason,
-    RevealNumber,
+    CancelCard, CorrectNumber, Dossier, FindPlayers, Found, GetDossier, GetReasons, GetTexts,
+    Reason, RevealNumber,
 };
 use figurines_core::api::{Line, word_for};
 use figurines_core::game::{Cause, GameEvent, Happening, Input};
@@ -18,6 +18,7 @@ const LINES_A_PAGE: u32 = 40;
 
 pub fn routes(api: &mut Api) {
     api.call(find).call(dossier).call(texts).call(reasons).call(correct_number).call(reveal_number);
+    api.call(cancel_card);
 }
 
 async fn find(host: Host, _: Caller, search: FindPlayers) -> Answer<Found> {
@@ -26,7 +27,8 @@ async fn find(host: Host, _: Caller, search: FindPlayers) -> Answer<Found> {
 
 async fn dossier(host: Host, _: Caller, GetDossier { player }: GetDossier) -> Answer<Dossier> {
     let number_ends = host.store().address_of(player).await?.and_then(|address| address.ending());
-    Ok(Dossier { number_ends, ..look_up(&host, player).await? })
+    let has_stopped = host.store().has_stopped(player).await?;
+    Ok(Dossier { number_ends, has_stopped, ..look_up(&host, player).await? })
 }
 
 async fn look_up(host: &Host, player: PlayerId) -> Answer<Dossier> {
@@ -147,6 +149,11 @@ async fn correct_number(
     is_done
         .then_some(())
         .ok_or_else(|| Failure::in_field("number", "That number has another figurine."))
+}
+
+async fn cancel_card(host: Host, caller: Caller, CancelCard { player }: CancelCard) -> Answer<()> {
+    look_up(&host, player).await?;
+    Ok(host.store().cancel_card(player, &caller.act(&host, "cancelled a card")?.to(player)).await?)
 }
 
 async fn reveal_number(

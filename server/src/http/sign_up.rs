@@ -40,8 +40,11 @@ async fn desk(host: Host, caller: Caller, GetDesk { language }: GetDesk) -> Answ
         .map(|it| Language { id: it.language.clone(), name: it.grammar.name.clone() });
     let own_phone = (is_kiosk && !settings.sign_up.kiosk_only)
         .then(|| markup::qr_code(&(caller.knock.site(&host) + "/join")));
+    let edition = release.edition(language.as_ref().unwrap_or(&release.language));
     Ok(Desk {
-        town: TownView::of(release.edition(language.as_ref().unwrap_or(&release.language))),
+        town: TownView::of(edition),
+        phrases: crate::towns::phrases(edition),
+        language: edition.language.clone(),
         languages: languages.collect(),
         admits_minors: settings.sign_up.minors,
         own_phone: own_phone.transpose()?,
@@ -205,6 +208,13 @@ async fn approve(
     // An operator mends the wording, but cannot consent for anyone or change their age.
     let registration =
         Registration { consent: given.consent, age: given.age, is_staff: false, ..registration };
+    // A refusal must not reach the journal, where the entry would outlast being declined.
+    let asked = registration.clone();
+    if let Err(error) = host.ask(move |game| vet(game, &asked)).await?
+        && host.store().sign_up(&owner).await?.is_none_or(|it| it.player.is_none())
+    {
+        return Err(error.into());
+    }
     let player = host.admit(&owner, registration).await??;
     host.store()
         .note_approval(&owner, guardian, &caller.act(&host, "approved a sign-up")?.to(player))

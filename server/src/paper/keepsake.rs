@@ -1,6 +1,6 @@
 //! A player's day, typeset.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 use figurines_core::api::{Direction, TownView};
@@ -23,9 +23,11 @@ pub enum Reader {
 pub async fn page(host: &Host, player: PlayerId, reader: Reader) -> Result<Option<String>> {
     let found = host.ask(move |game| {
         let profile = game.player(player).filter(|_| game.is_over_for(player))?.profile.clone();
-        Some((game.release().clone(), profile))
+        let descriptions: HashSet<_> =
+            game.players().map(|(_, it)| it.profile.description.clone()).collect();
+        Some((game.release().clone(), profile, descriptions))
     });
-    let Some((release, profile)) = found.await? else { return Ok(None) };
+    let Some((release, profile, descriptions)) = found.await? else { return Ok(None) };
     let edition = release.edition(&profile.language);
     let (town, phrases, written) =
         (TownView::of(edition), towns::phrases(edition), stories::all_written(host, player).await?);
@@ -45,8 +47,10 @@ pub async fn page(host: &Host, player: PlayerId, reader: Reader) -> Result<Optio
         let prose = match reader {
             Reader::Owner => text.prose.clone(),
             Reader::Anyone if has_speech || text.kind == TextKind::Speech => return None,
-            Reader::Anyone => text.prose.requoted(|author, _| {
-                (author != player).then(|| phrases.get(Phrase::Someone).to_owned())
+            Reader::Anyone => text.prose.requoted(|author, words| {
+                let stand_in =
+                    if descriptions.contains(words) { Phrase::Stranger } else { Phrase::Someone };
+                (author != player).then(|| phrases.get(stand_in).to_owned())
             }),
         };
         Some((text.id.to_string(), prose.as_str().to_owned()))

@@ -117,7 +117,8 @@ impl Store {
         }
         sqlx::query(
             "INSERT INTO contacts (owner, address, is_proved, player) VALUES ($1, $2, 1, $3)
-             ON CONFLICT (player) DO UPDATE SET address = excluded.address",
+             ON CONFLICT (player) DO UPDATE SET address = excluded.address,
+             is_stopped = CASE WHEN contacts.address = excluded.address THEN contacts.is_stopped ELSE 0 END",
         )
         .bind(format!("player:{player}"))
         .bind(address.reveal())

@@ -78,7 +78,11 @@ impl Store {
         let (size, statements): (_, &[&'static str]) = match self.is_sqlite {
             true => (
                 "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
-                &["VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"],
+                // Its copy of the database must not be made in memory.
+                &[
+                    "PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY",
+                    "PRAGMA wal_checkpoint(TRUNCATE)",
+                ],
             ),
             false => (
                 "SELECT pg_database_size(current_database())",

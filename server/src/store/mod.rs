@@ -53,6 +53,10 @@ const MIGRATIONS: [(&str, &str); 1] =
 
 const SQLITE_PRAGMAS: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; \
                               PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;";
+/// A batch touches a page of several indexes for each player. These keep such pages in memory, and
+/// copy them out of the log once for many batches.
+const SQLITE_WRITER_PRAGMAS: &str =
+    "PRAGMA cache_size = -12000; PRAGMA wal_autocheckpoint = 16000; PRAGMA temp_store = MEMORY";
 /// A server that freezes in a transaction must not keep the others out.
 const POSTGRES_SETTINGS: &str = "SET idle_in_transaction_session_timeout = 5000";
 const READERS: u32 = 4;
@@ -71,6 +75,7 @@ impl Store {
     /// Opens the SQLite database in a data folder, and makes it if need be.
     pub async fn in_folder(folder: &Path) -> Result<Self> {
         let path = folder.join(Self::FILE);
+        crate::secrets::make_private(&path);
         let path = path.to_str().context("the data folder's name must be Unicode")?;
         // All but the plainest bytes are escaped, so that no name is taken for a part of the URL.
         let escaped: String = (path.bytes())
@@ -98,24 +103,35 @@ impl Store {
 
     async fn open(url: &str, is_sqlite: bool) -> Result<Self> {
         sqlx::any::install_default_drivers();
-        let pool = |connections| {
+        let pool = |connections, statements: &'static [&'static str]| {
             let options =
                 AnyPoolOptions::new().max_connections(connections).acquire_timeout(CONNECT_WITHIN);
             let options =
                 options.test_before_acquire(!is_sqlite).after_connect(move |connection, _| {
                     Box::pin(async move {
-                        connection
-                            .execute(if is_sqlite { SQLITE_PRAGMAS } else { POSTGRES_SETTINGS })
-                            .await?;
+                        for &statement in statements {
+                            connection.execute(statement).await?;
+                        }
                         Ok(())
                     })
                 });
             options.connect(url)
         };
-        // SQLite has one writer at a time, and its writers are fairest when they queue here.
-        let writers = pool(if is_sqlite { 1 } else { READERS }).await?;
+        let writers = match is_sqlite {
+            // SQLite has one writer at a time, and its writers are fairest when they queue here.
+            true => pool(1, &[SQLITE_PRAGMAS, SQLITE_WRITER_PRAGMAS]).await?,
+            false => pool(READERS, &[POSTGRES_SETTINGS]).await?,
+        };
         migrate(&writers).await?;
-        Ok(Self { writers, readers: pool(READERS).await?, is_sqlite })
+        Ok(Self {
+            writers,
+            readers: pool(
+                READERS,
+                if is_sqlite { &[SQLITE_PRAGMAS] } else { &[POSTGRES_SETTINGS] },
+            )
+            .await?,
+            is_sqlite,
+        })
     }
 
     /// Waits for all connections to finish, which leaves SQLite's log folded into its one file.

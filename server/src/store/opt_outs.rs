@@ -1,6 +1,7 @@
 //! Who wants no texts, and strangers who have had their one.
 
 use anyhow::Result;
+use figurines_core::ids::PlayerId;
 use figurines_core::narrator::TextKind;
 use figurines_core::time::{Span, WallTime};
 
@@ -16,6 +17,11 @@ impl Store {
             "SELECT owner FROM contacts WHERE address = $1 AND is_proved = 1 AND is_stopped = 1",
         );
         Ok(query.bind(address.reveal()).fetch_optional(&self.readers).await?.is_some())
+    }
+
+    pub async fn has_stopped(&self, player: PlayerId) -> Result<bool> {
+        let query = sqlx::query("SELECT owner FROM contacts WHERE player = $1 AND is_stopped = 1");
+        Ok(query.bind(i64::from(player.0)).fetch_optional(&self.readers).await?.is_some())
     }
 
     /// A repeat of `act` does nothing, so a late copy of STOP cannot undo START.

@@ -9,7 +9,7 @@ use serde::Serialize;
 use sqlx::AnyConnection;
 
 use super::accounts::account_from;
-use super::{Store, player_from};
+use super::{Act, Store, player_from};
 use crate::secrets;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -27,6 +27,8 @@ pub enum PassKind {
     Player,
     Card,
     Share,
+    /// It signs nobody in. It is kept so that the next card differs from it.
+    CancelledCard,
 }
 
 impl PassKind {
@@ -35,7 +37,7 @@ impl PassKind {
             Self::Invitation => 7,
             Self::Session => 30,
             Self::Player => 120,
-            Self::Card | Self::Share => 3_650,
+            Self::Card | Self::CancelledCard | Self::Share => 3_650,
             Self::Link | Self::Display => 400,
         };
         Span::DAY.share(days, 1)
@@ -110,7 +112,8 @@ impl Store {
 
     /// The path that a player's card leads to. It is the same each time that the card is printed.
     pub async fn card_path(&self, player: PlayerId, now: WallTime) -> Result<String> {
-        let seed = format!("card:{}:{player}", self.secret().await?.as_str());
+        let cancelled = self.count_passes(PassKind::CancelledCard, player).await?;
+        let seed = format!("card:{}:{player}:{cancelled}", self.secret().await?.as_str());
         let token =
             Token::try_from(secrets::digest(&seed)[..24].to_owned()).map_err(anyhow::Error::msg)?;
         if self.player_with(PassKind::Card, &token, now).await?.is_none() {
@@ -120,11 +123,27 @@ impl Store {
         Ok(format!("/play/enter/{}", token.as_str()))
     }
 
+    /// Whoever has found the card may have signed in with it, so every browser is signed out too.
+    pub async fn cancel_card(&self, player: PlayerId, act: &Act) -> Result<()> {
+        let mut transaction = self.begin().await?;
+        act.write(&mut transaction).await?;
+        for statement in [
+            "UPDATE passes SET kind = 'cancelled_card' WHERE holder = $1 AND kind = 'card'",
+            "DELETE FROM passes WHERE holder = $1 AND kind = 'player'",
+        ] {
+            sqlx::query(statement).bind(i64::from(player.0)).execute(&mut *transaction).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
     pub async fn has_pass(&self, kind: PassKind, player: PlayerId) -> Result<bool> {
-        let query = sqlx::query("SELECT hash FROM passes WHERE holder = $1 AND kind = $2")
-            .bind(i64::from(player.0))
-            .bind(word_for(kind));
-        Ok(query.fetch_optional(&self.readers).await?.is_some())
+        Ok(self.count_passes(kind, player).await? > 0)
+    }
+
+    async fn count_passes(&self, kind: PassKind, player: PlayerId) -> Result<i64> {
+        let query =
+            sqlx::query_scalar("SELECT COUNT(*) FROM passes WHERE holder = $1 AND kind = $2");
+        Ok(query.bind(i64::from(player.0)).bind(word_for(kind)).fetch_one(&self.readers).await?)
     }
 
     pub async fn withdraw_all(&self, kind: PassKind, player: PlayerId) -> Result<()> {

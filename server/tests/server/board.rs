@@ -65,6 +65,8 @@ async fn the_screen_shows_only_what_is_fit_for_a_room(database: Database) {
         "say ring 07400 123451",
         "say a@example.org",
         "my flat is by the park",
+        "find violet",
+        "say hello Violet",
         "block violet",
     ];
     for text in ["say oh fuck", "say come to 12 Acacia Road"]

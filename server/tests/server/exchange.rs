@@ -126,6 +126,7 @@ fn a_sheet_as_people_really_save_it_gives_the_same_event() {
         ("health", "helth", "Row 1: there is no column `helth`; did you mean `health`?"),
         ("\nfog", "\n", "Row 2: give its `id`"),
         ("\"", "", "Row 2: it has more cells than there are columns"),
+        ("\nfog", "\nTotal\nfog", "Row 2: `total` is new, but has no text and no place"),
         ("id,", "name,", "No row names the columns"),
     ] {
         let refusal = event("a.csv", plain.replace(from, to)).unwrap_err();

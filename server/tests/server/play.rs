@@ -8,8 +8,24 @@ use crate::venue::{Venue, form};
 
 on_both_databases!(
     a_code_signs_in_once_and_the_form_tells_and_costs_little,
-    a_player_reads_only_their_own_story_and_can_erase_it
+    a_player_reads_only_their_own_story_and_can_erase_it,
+    a_cancelled_card_signs_nobody_in
 );
+
+async fn a_cancelled_card_signs_nobody_in(database: Database) {
+    let venue = Venue::open(&database, "");
+    let (ada, finder) = (venue.join("Ada", "+447400123451"), venue.server.browser());
+    let card = venue.operator.page("/cards?player=1").text;
+    let link = card[card.find("/play/enter/").unwrap()..].split('"').next().unwrap();
+    let status = || finder.page("/api/v1/play/now").status;
+    finder.page(link);
+    assert_eq!(status(), 200);
+    venue.operator.ok("/player/card/cancel", json!({ "player": 1 }));
+    assert_eq!(status(), 401);
+    assert_eq!(venue.signed_in(&ada).page("/api/v1/play/now").status, 200);
+    finder.page(link);
+    assert_eq!(status(), 401);
+}
 
 async fn a_code_signs_in_once_and_the_form_tells_and_costs_little(database: Database) {
     let venue = Venue::open(&database, "");
@@ -81,8 +97,8 @@ async fn a_player_reads_only_their_own_story_and_can_erase_it(database: Database
         (true, false)
     );
     assert_eq!(
-        (&own.get("/play/data.json")["number"], own.page("/play/keepsake").status),
-        (&json!(ada.number), 404)
+        (&own.get("/play/data.json")["number_ends"], own.page("/play/keepsake").status),
+        (&json!("451"), 404)
     );
 
     // Every route that Bo can read, asked as nearly as it can be about Quillon.

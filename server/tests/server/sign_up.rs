@@ -51,6 +51,9 @@ async fn a_number_is_proved_and_then_an_operator_approves(database: Database) {
     venue.operator.ok("/sign-ups/decline", json!({ "id": venue.needs("sign_up")[0]["sign_up"] }));
     assert_eq!(progress(&declined), "gone");
     let store = database.open().await.unwrap();
+    assert!(
+        strings(&store, "SELECT body FROM inputs WHERE rejection IS NOT NULL").await.is_empty()
+    );
     store.forget_abandoned(figurines_core::time::WallTime(i64::MAX)).await.unwrap();
     store.forget_strangers(figurines_core::time::WallTime(i64::MAX)).await.unwrap();
     assert_eq!(strings(&store, "SELECT address FROM contacts").await, ["+447400123456"]);

@@ -11,7 +11,7 @@ use crate::suggest;
 use crate::town::{Bases, Problem};
 
 /// Authors' own columns, which are passed over.
-const IGNORED: [&str; 6] = ["", "original", "note", "notes", "comment", "comments"];
+const IGNORED: [&str; 7] = ["", "original", "note", "notes", "comment", "comments", "remarks"];
 
 fn heading(cell: &str) -> String {
     cell.trim().trim_start_matches('\u{feff}').to_lowercase().replace([' ', '-'], "_")
@@ -181,6 +181,18 @@ impl Reading<'_> {
                     (!members.is_empty()).then(|| (column.name.clone(), one_or_many(members)))
                 });
                 scopes.extend(Some(Value::from_iter(fields)).filter(|it| *it != json!({})));
+            }
+            // A spreadsheet's row of totals would be such an item.
+            if scopes.is_empty()
+                && self.draft.get(key).is_none()
+                && value["text"].as_str().is_none_or(str::is_empty)
+                && !value["text"].is_array()
+            {
+                self.faults.push(format!(
+                    "Row {}: `{}` is new, but has no text and no place; fill it in or remove it",
+                    self.rows[0].0,
+                    key.id()
+                ));
             }
             value["scopes"] = scopes.into();
         }

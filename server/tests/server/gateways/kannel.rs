@@ -48,7 +48,7 @@ fn play(programs: &Path, recodes: &str) {
     let mut command = database.command("serve");
     command.args(["--listen", &format!("127.0.0.1:{game}"), "--town", TOWN]);
     let venue = Venue::of(Server::spawn(&database, &settings, command));
-    let (is_well, said) = outcome(&mut database.command("doctor"));
+    let (is_well, said) = outcome(database.command("doctor").args(["--players", "2"]));
     assert!(!is_well && said.contains("FAULT Gateway: it cannot be reached"), "{said}");
 
     let mut conf = include_str!("kannel.conf")
@@ -73,7 +73,9 @@ fn play(programs: &Path, recodes: &str) {
     let (_bearerbox, phones) = (start("bearerbox"), connect(phone));
     connect(link);
     let (_smsbox, _) = (start("smsbox"), connect(send));
-    until("the doctor's blessing", || outcome(&mut database.command("doctor")).0.then_some(()));
+    until("the doctor's blessing", || {
+        outcome(database.command("doctor").args(["--players", "2"])).0.then_some(())
+    });
 
     let text = |from: &str, line: &str| writeln!(&phones, "{from} +447700900000 {line}").unwrap();
     let join = |name, number| {

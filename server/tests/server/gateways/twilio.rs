@@ -173,6 +173,10 @@ async fn stop_silences_until_start(database: Database) {
     rig.write(&ada, "fifth", &[]);
     venue.awaits_as(&ada, "fifth", "expired");
     assert!(rig.sent("fifth").is_empty());
+    assert_eq!(venue.operator.get("/player?player=1")["has_stopped"], true);
+    venue.operator.ok("/player/number", serde_json::json!({ "player": 1, "number": BO }));
+    rig.write(&ada, "sixth", &[]);
+    venue.awaits_as(&ada, "sixth", "sent");
 }
 
 async fn reports_settle_a_text_and_never_move_it_back(database: Database) {
@@ -224,20 +228,25 @@ fn bad_credentials_alert_staff_and_texts_wait() {
 fn the_doctor_checks_all_and_sends_one_text() {
     let database = Database::sqlite();
     let rig = Rig::new(&database);
-    let (is_well, said) = outcome(database.command("doctor").args(["--send-to", BO]));
+    let (is_well, said) =
+        outcome(database.command("doctor").args(["--send-to", BO, "--players", "20"]));
     assert!(is_well && said.contains("https://game.example.org/sms/twilio#rc=3"), "{said}");
     assert_eq!(rig.sent("")[0]["To"], BO);
     std::fs::write(
         database.folder.path().join("figurines.toml"),
-        settings(&rig.mock).replace("10000", "0.1"),
+        settings(&rig.mock).replace("10000", "0.001"),
     )
     .unwrap();
-    let (is_well, said) =
-        outcome(database.command("doctor").env("FIGURINES_GATEWAY_AUTH_TOKEN", "wrong"));
+    let (is_well, said) = outcome(
+        database
+            .command("doctor")
+            .args(["--players", "100"])
+            .env("FIGURINES_GATEWAY_AUTH_TOKEN", "wrong"),
+    );
     assert!(
         !is_well
             && said.contains("FAULT Gateway: it refuses")
-            && said.contains("FAULT Rate: 0.1 a second carries about 288 players"),
+            && said.contains("FAULT Rate: at 0.001 a second, the longest wait"),
         "{said}"
     );
     // The mock knows no TLS, so a handshake is begun and comes to nothing.
@@ -246,7 +255,7 @@ fn the_doctor_checks_all_and_sends_one_text() {
         settings(&rig.mock).replace("http:", "https:"),
     )
     .unwrap();
-    let (is_well, said) = outcome(&mut database.command("doctor"));
+    let (is_well, said) = outcome(database.command("doctor").args(["--players", "1"]));
     assert!(!is_well && said.contains("FAULT Gateway") && !said.contains("panicked"), "{said}");
 }
 

@@ -7,6 +7,7 @@ use figurines_core::api::Token;
 use figurines_core::api::sign_up::{Desk, GetDesk, Progress};
 use figurines_core::game::Registration;
 use figurines_core::ids::LanguageId;
+use figurines_core::town::Phrase;
 use figurines_web::browser::{Memory, every, random_token};
 use figurines_web::registration::first_draft;
 use figurines_web::remote::fetch;
@@ -63,7 +64,12 @@ fn visit(desk: Memo<Desk>, language: RwSignal<Option<LanguageId>>, clear: Callba
         idle: RwSignal::new(0),
         clear,
     };
-    document().set_title(&format!("Join {}", desk.read().town.name));
+    Effect::new(move || {
+        document().set_title(&visit.fill(Phrase::JoinTown, &[("town", &desk.read().town.name)]));
+        _ = document()
+            .document_element()
+            .map(|root| root.set_attribute("lang", desk.read().language.as_str()));
+    });
     let listeners = [
         window_event_listener(ev::pointerdown, move |_| visit.idle.set(0)),
         window_event_listener(ev::input, move |_| visit.idle.set(0)),
@@ -79,13 +85,13 @@ fn visit(desk: Memo<Desk>, language: RwSignal<Option<LanguageId>>, clear: Callba
     let warning = move || {
         let left = visit.seconds_left();
         (is_kiosk && left <= 20 && *visit.entry.read() != untouched)
-            .then(|| format!("This page clears itself in {left} s. Touch it to stay."))
+            .then(|| visit.fill(Phrase::ClearsSoon, &[("seconds", &left.to_string())]))
     };
     view! {
         <main class="desk">
             <header>
                 <h1>{move || desk.read().town.name.clone()}</h1>
-                <button class="quiet" hidden=!is_kiosk on:click=move |_| clear.run(())>"Start again"</button>
+                <button class="quiet" hidden=!is_kiosk on:click=move |_| clear.run(())>{move || visit.say(Phrase::StartAgain)}</button>
             </header>
             {move || if is_sent.get() { untrack(|| progress::view(visit)) } else { untrack(|| steps::view(visit, step)) }}
             <p class="banner" role="timer">{warning}</p>
@@ -95,6 +101,14 @@ fn visit(desk: Memo<Desk>, language: RwSignal<Option<LanguageId>>, clear: Callba
 }
 
 impl Visit {
+    fn say(self, phrase: Phrase) -> String {
+        self.fill(phrase, &[])
+    }
+
+    fn fill(self, phrase: Phrase, values: &[(&str, &str)]) -> String {
+        self.desk.read().phrases.fill(phrase, values)
+    }
+
     /// Until a kiosk takes the visitor to have walked away.
     fn seconds_left(self) -> u32 {
         let patience: u32 = match &*self.progress.read() {

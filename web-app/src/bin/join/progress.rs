@@ -1,6 +1,7 @@
 //! After the form: proving the number, waiting for an operator, and the card.
 
 use figurines_core::api::sign_up::{GetProgress, Pretend, Progress};
+use figurines_core::town::Phrase;
 use figurines_web::browser::every;
 use figurines_web::forms::Outcome;
 use figurines_web::pictures::{Qr, TownMap, ring};
@@ -31,19 +32,19 @@ pub fn view(visit: Visit) -> AnyView {
         KEY.keep::<()>(None);
         visit.progress.set(None);
     };
-    let next = move || view! { <button class="primary" on:click=move |_| visit.clear.run(())>"Finish"</button> };
+    let next = move || view! { <button class="primary" on:click=move |_| visit.clear.run(())>{visit.say(Phrase::Finish)}</button> };
     let screen = move || {
         let (desk, key) = (visit.desk.get_untracked(), visit.key.get_value());
         Some(match visit.progress.get()? {
             Progress::Unproved { code, to, qr } => view! {
-                <h2>"Now text us this code"</h2>
+                <h2>{visit.say(Phrase::Prove)}</h2>
                 <p class="code">{code.clone()}</p>
-                <p>"Send it from your own phone to " <b class="number">{to.clone().unwrap_or_else(|| "the number at the desk".into())}</b></p>
-                {qr.filter(|_| desk.is_kiosk).map(|code| view! { <Qr code label="A code that writes the text for you" /> })}
-                <p class="hint">"That way we know that the number is yours. This page moves on by itself."</p>
+                <p>{visit.say(Phrase::ProveTo)} " " <b class="number">{to.clone().unwrap_or_else(|| visit.say(Phrase::DeskNumber))}</b></p>
+                {qr.filter(|_| desk.is_kiosk).map(|code| view! { <Qr code label=visit.say(Phrase::WriteText) /> })}
+                <p class="hint">{visit.say(Phrase::ProveHint)}</p>
                 <div class="buttons">
-                    <button on:click=back>"Change my number"</button>
-                    {to.filter(|_| !desk.is_kiosk).map(|to| view! { <a class="button primary" href=format!("sms:{to}?&body={code}")>"Write the text"</a> })}
+                    <button on:click=back>{visit.say(Phrase::ChangeNumber)}</button>
+                    {to.filter(|_| !desk.is_kiosk).map(|to| view! { <a class="button primary" href=format!("sms:{to}?&body={code}")>{visit.say(Phrase::WriteText)}</a> })}
                     {desk.is_demo.then(|| view! {
                         <button class="primary" on:click=move |_| task.run(|_| Pretend { key: key.clone() }, drop)>"Pretend to send it"</button>
                     })}
@@ -51,34 +52,34 @@ pub fn view(visit: Visit) -> AnyView {
             }
             .into_any(),
             Progress::Proved => view! {
-                <h2>"Take your figurine to the desk"</h2>
-                <p>"Someone will look over your entry, and put you in the town."</p>
-                <div class="buttons" hidden=!desk.is_kiosk><button on:click=move |_| visit.clear.run(())>"Let the next visitor start"</button></div>
+                <h2>{visit.say(Phrase::ToTheDesk)}</h2>
+                <p>{visit.say(Phrase::ToTheDeskHint)}</p>
+                <div class="buttons" hidden=!desk.is_kiosk><button on:click=move |_| visit.clear.run(())>{visit.say(Phrase::NextVisitor)}</button></div>
             }
             .into_any(),
             Progress::Approved(placement) => {
                 let label = placement.at.as_ref().map(|at| desk.town.label(at).to_owned()).unwrap_or_default();
                 // A card signs its player in, so it must not be left open on a kiosk. The desk prints it.
-                let card = (!desk.is_kiosk).then(|| view! { <a class="button" href=format!("/card/{}", key.as_str()) target="_blank">"Your card"</a> });
+                let card = (!desk.is_kiosk).then(|| view! { <a class="button" href=format!("/card/{}", key.as_str()) target="_blank">{visit.say(Phrase::YourCard)}</a> });
                 let here = ring(placement.at.and_then(|at| desk.town.map.footprint(&at)));
                 view! {
-                    <h2 dir="auto">{format!("Welcome, {}", placement.nickname)}</h2>
-                    <p>{format!("You are figurine number {}, and you start here: {label}. Your first text comes once the town is open.", placement.player)}</p>
-                    <TownMap town=desk.town label=format!("A map, with a ring round {label}")>{here}</TownMap>
+                    <h2 dir="auto">{visit.fill(Phrase::Welcome, &[("name", &placement.nickname)])}</h2>
+                    <p>{visit.fill(Phrase::Placed, &[("number", &placement.player.to_string()), ("place", &label)])}</p>
+                    <TownMap town=desk.town label=format!("{}: {label}", visit.say(Phrase::Map))>{here}</TownMap>
                     <div class="buttons">{card}{next()}</div>
                 }
                 .into_any()
             }
             Progress::AlreadyPlaying => view! {
-                <h2>"This number has a figurine already"</h2>
-                <p>"Each phone plays one. Text the town to hear from yours, or ask at the desk."</p>
-                <div class="buttons"><button on:click=back>"Use another number"</button>{next()}</div>
+                <h2>{visit.say(Phrase::AlreadyPlaying)}</h2>
+                <p>{visit.say(Phrase::AlreadyPlayingHint)}</p>
+                <div class="buttons"><button on:click=back>{visit.say(Phrase::ChangeNumber)}</button>{next()}</div>
             }
             .into_any(),
             Progress::Gone => view! {
-                <h2>"This sign-up has lapsed"</h2>
-                <p>"Please ask at the desk, or try again."</p>
-                <div class="buttons"><button on:click=back>"Try again"</button>{next()}</div>
+                <h2>{visit.say(Phrase::Lapsed)}</h2>
+                <p>{visit.say(Phrase::LapsedHint)}</p>
+                <div class="buttons"><button on:click=back>{visit.say(Phrase::TryAgain)}</button>{next()}</div>
             }
             .into_any(),
         })
@@ -87,7 +88,7 @@ pub fn view(visit: Visit) -> AnyView {
         <section class="progress" aria-live="polite">
             {screen}
             <Outcome task />
-            <p class="hint">{move || latest.failure.read().is_some().then_some("No connection just now. Still trying…")}</p>
+            <p class="hint">{move || latest.failure.read().is_some().then(|| visit.say(Phrase::Offline))}</p>
         </section>
     }
     .into_any()

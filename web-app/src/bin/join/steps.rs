@@ -2,9 +2,10 @@
 
 use figurines_core::api::sign_up::{Entry, Preview, SignUp};
 use figurines_core::game::AgeBand;
+use figurines_core::town::Phrase;
 use figurines_web::bind;
 use figurines_web::browser::effect;
-use figurines_web::forms::{Bound, Checked, Choice, Field, Form, Outcome, Tick, options};
+use figurines_web::forms::{Bound, Checked, Choice, Field, Form, Outcome, Tick};
 use figurines_web::pictures::{Qr, Silhouette};
 use figurines_web::registration::{Answers, Hours, Identity, Shelf};
 use figurines_web::task::Task;
@@ -22,12 +23,12 @@ pub enum Step {
 }
 
 impl Step {
-    fn title(self) -> &'static str {
+    fn title(self) -> Phrase {
         match self {
-            Self::Figurine => "Choose your figurine",
-            Self::Name => "Who will you be?",
-            Self::Questions => "A few questions",
-            Self::Phone => "Your phone",
+            Self::Figurine => Phrase::ChooseFigurine,
+            Self::Name => Phrase::WhoWillYouBe,
+            Self::Questions => Phrase::Questions,
+            Self::Phone => Phrase::YourPhone,
         }
     }
 
@@ -96,9 +97,9 @@ pub fn view(visit: Visit, step: RwSignal<Step>) -> AnyView {
     let body = move || {
         match step.get() {
         Step::Figurine => untrack(|| figurine(visit)),
-        Step::Name => view! { <Identity task entry with_sample=true /> }.into_any(),
+        Step::Name => view! { <Identity task entry with_sample=true phrases=desk.read_untracked().phrases.clone() /> }.into_any(),
         Step::Questions => view! {
-            <p class="hint">"The town may bring your answers into your story. You can leave any of them out."</p>
+            <p class="hint">{visit.say(Phrase::QuestionsHint)}</p>
             <Answers task entry questions=desk.read_untracked().town.questions.clone() />
         }
         .into_any(),
@@ -112,17 +113,17 @@ pub fn view(visit: Visit, step: RwSignal<Step>) -> AnyView {
                 <p class="name" dir="auto">{move || entry.read().nickname.clone()}</p>
                 <p dir="auto">{move || entry.read().description.clone()}</p>
                 {move || desk.get().own_phone.filter(|_| step.get() == Step::Figurine).map(|code| view! {
-                    <div class="own-phone"><Qr code label="A code that leads to this form" /><p>"Or sign up on your own phone"</p></div>
+                    <div class="own-phone"><Qr code label=visit.say(Phrase::OwnPhone) /><p>{visit.say(Phrase::OwnPhone)}</p></div>
                 })}
             </aside>
             <Form task on_submit=submit>
-                <p class="eyebrow">{move || format!("Step {} of {count}", place() + 1)}</p>
-                <h2 tabindex="-1" node_ref=heading>{move || step.get().title()}</h2>
+                <p class="eyebrow">{move || visit.fill(Phrase::StepOf, &[("step", &(place() + 1).to_string()), ("steps", &count.to_string())])}</p>
+                <h2 tabindex="-1" node_ref=heading>{move || visit.say(step.get().title())}</h2>
                 {body}
                 <Outcome task />
                 <div class="buttons">
-                    <button type="button" hidden=move || place() == 0 on:click=move |_| { task.mistake.set(None); go(place().saturating_sub(1)); }>"Back"</button>
-                    <button class="primary">{move || if step.get() == Step::Phone { "Sign up" } else { "Next" }}</button>
+                    <button type="button" hidden=move || place() == 0 on:click=move |_| { task.mistake.set(None); go(place().saturating_sub(1)); }>{move || visit.say(Phrase::Back)}</button>
+                    <button class="primary">{move || visit.say(if step.get() == Step::Phone { Phrase::SignUp } else { Phrase::Next })}</button>
                 </div>
             </Form>
         </div>
@@ -130,7 +131,8 @@ pub fn view(visit: Visit, step: RwSignal<Step>) -> AnyView {
     .into_any()
 }
 
-fn figurine(Visit { desk, entry, language, .. }: Visit) -> AnyView {
+fn figurine(visit: Visit) -> AnyView {
+    let Visit { desk, entry, language, .. } = visit;
     let languages =
         Vec::from_iter(desk.get().languages.into_iter().map(|it| (Some(it.id), it.name)));
     let own = languages.first().and_then(|it| it.0.clone());
@@ -142,7 +144,7 @@ fn figurine(Visit { desk, entry, language, .. }: Visit) -> AnyView {
         },
     );
     view! {
-        {(languages.len() > 1).then(|| view! { <Choice label="The language of your texts" options=languages value /> })}
+        {(languages.len() > 1).then(|| view! { <Choice label=visit.say(Phrase::Language) options=languages value /> })}
         <p class="hint">{move || desk.read().town.invitation.clone()}</p>
         {move || view! { <Shelf entry figurines=desk.read().town.figurines.clone() /> }}
     }
@@ -154,29 +156,26 @@ fn phone(visit: Visit, task: Task) -> AnyView {
         (visit.entry, if visit.desk.read().is_kiosk { "off" } else { "tel" });
     let (admits_minors, ages) = (
         visit.desk.read().admits_minors,
-        options([(AgeBand::Adult, "18 or over"), (AgeBand::Minor, "Under 18")]),
+        vec![
+            (AgeBand::Adult, visit.say(Phrase::Adult)),
+            (AgeBand::Minor, visit.say(Phrase::Minor)),
+        ],
     );
-    let words = [
-        "When may the town text you?",
-        "Whenever it is open",
-        "Between certain hours",
-        "From",
-        "Until",
-    ]
-    .map(String::from);
+    let words = [Phrase::PlayTimes, Phrase::AnyTime, Phrase::Between, Phrase::From, Phrase::Until]
+        .map(|it| visit.say(it));
     view! {
-        <div hidden=!visit.desk.read().asks_number><Field task name="number" label="Mobile number" kind="tel" autocomplete value=visit.number hint="Other players never see it." /></div>
+        <div hidden=!visit.desk.read().asks_number><Field task name="number" label=visit.say(Phrase::Number) kind="tel" autocomplete value=visit.number hint=visit.say(Phrase::NumberHint) /></div>
         <Hours value=bind!(entry.play_times) words />
-        <Checked task name="age"><Choice label="Your age" options=ages value=bind!(entry.age) /></Checked>
+        <Checked task name="age"><Choice label=visit.say(Phrase::Age) options=ages value=bind!(entry.age) /></Checked>
         <Show when=move || admits_minors && entry.read().age == AgeBand::Minor>
-            <Field task name="guardian" label="Name of your parent or guardian" value=visit.guardian
-                hint="They type it themselves, to agree to what is ticked below." />
+            <Field task name="guardian" label=visit.say(Phrase::Guardian) value=visit.guardian
+                hint=visit.say(Phrase::GuardianHint) />
         </Show>
         <Checked task name="consent">
-            <Tick label="I want to play, and to get texts. Other players will read my name and what I say." value=bind!(entry.consent.play) />
+            <Tick label=visit.say(Phrase::ConsentPlay) value=bind!(entry.consent.play) />
         </Checked>
-        <Tick label="My texts may be shown on a screen in the venue." value=bind!(entry.consent.screen) />
-        <Tick label="My texts may be used for research, without my name or number." value=bind!(entry.consent.research) />
+        <Tick label=visit.say(Phrase::ConsentScreen) value=bind!(entry.consent.screen) />
+        <Tick label=visit.say(Phrase::ConsentResearch) value=bind!(entry.consent.research) />
     }
     .into_any()
 }

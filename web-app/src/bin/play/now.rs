@@ -20,10 +20,12 @@ pub fn view(site: Site) -> AnyView {
     let news = watch(|| GetStory { before: None, search: String::new() }).show(move |story| {
         let fresh = Memo::new(move |_| story.read().lines.iter().filter(|it| site.last_visit.get().is_some_and(|last| it.1.at > last)).count());
         let lines = Signal::derive(move || story.with(|it| it.lines[it.lines.len().saturating_sub(fresh.get().max(LATEST))..].to_vec()));
-        view! { <h2>{move || say(if fresh.get() > 0 { Phrase::Since } else { Phrase::Latest })}</h2> {story::lines(lines, false)} }
+        let has_more = move || story.with(|it| it.has_earlier && fresh.get() == it.lines.len());
+        view! { <h2>{move || say(if fresh.get() > 0 { Phrase::Since } else { Phrase::Latest })}</h2> <p hidden=move || !has_more()><a class="button" href="/play/story">{say(Phrase::Earlier)}</a></p> {story::lines(lines, false)} }
     });
     view! {
         {move || summary(situation.get())}
+        <p class="hint" hidden=move || !site.now.read().has_stopped>{say(Phrase::Stopped)}</p>
         <section>{news}</section>
         {site.now.read().may_text.then(|| composer(situation))}
         {map(site, ring.into_any())}

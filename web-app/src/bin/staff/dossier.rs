@@ -2,7 +2,7 @@
 
 use figurines_core::api::console::{Deed, Order, Recipients};
 use figurines_core::api::players::{
-    CorrectNumber, Dossier, GetDossier, MissionState, RevealNumber,
+    CancelCard, CorrectNumber, Dossier, GetDossier, MissionState, RevealNumber,
 };
 use figurines_core::figures::counted;
 use figurines_core::game::{AgeBand, Status};
@@ -91,6 +91,10 @@ fn facts(it: Dossier) -> AnyView {
                 (profile.consent.research, "research"),
             ]),
         ),
+        (
+            "Texts",
+            listed(&[(it.has_stopped, "They texted STOP, and get none until they text START")]),
+        ),
         ("Number", it.number_ends.as_ref().map(|it| format!("Ends in {it}")).unwrap_or_default()),
     ];
     let facts = facts
@@ -158,6 +162,9 @@ fn deeds(player: PlayerId, dossier: Memo<Dossier>) -> AnyView {
             <div class="buttons start">
                 <button on:click=mute>{move || if dossier.read().is_muted { "Unmute" } else { "Mute" }}</button>
                 <button hidden=!console.is_admin on:click=reveal>"Show whole number"</button>
+                <Confirmed label="Cancel their card…" question=asking("Cancel the card of") yes="Cancel the card" on_yes=move || task.run_saying(|_| CancelCard { player }, "The old card no longer works. Print them a new one.")>
+                    <p>"If it is lost, whoever finds it can sign in as them. This stops that, and signs them out of their page everywhere."</p>
+                </Confirmed>
                 <Confirmed label="Remove…" question=asking("Remove") yes="Remove" class="danger" on_yes=move || order(Deed::Remove { player }, "They have been removed.")>
                     <p>"Their game ends for good, and they get one text that says so. Their story is kept."</p>
                 </Confirmed>

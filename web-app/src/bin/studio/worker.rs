@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use figurines_core::ids::ScheduleId;
 use figurines_core::studio::Draft;
 use figurines_core::studio::errand::{Errand, Report};
 use leptos::prelude::*;
@@ -98,7 +99,12 @@ pub fn check_as_it_changes(studio: Studio) {
 }
 
 /// `progress` is in thousandths while it runs.
-pub fn rehearse(studio: Studio, players: u32, progress: RwSignal<Option<u64>>) {
+pub fn rehearse(
+    studio: Studio,
+    players: u32,
+    schedule: Option<ScheduleId>,
+    progress: RwSignal<Option<u64>>,
+) {
     progress.set(Some(0));
     let worker = Worker::new(studio, move |worker, report| {
         match report {
@@ -126,6 +132,6 @@ pub fn rehearse(studio: Studio, players: u32, progress: RwSignal<Option<u64>>) {
             Draft::default().changes_to(&studio.draft.read_untracked()),
             None,
         ));
-        worker.send(&Errand::Rehearse { players, seed: 1 });
+        worker.send(&Errand::Rehearse { players, seed: 1, schedule });
     });
 }

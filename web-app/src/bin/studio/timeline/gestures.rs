@@ -270,6 +270,11 @@ impl Hands {
             "0" => self.zoom(0.0),
             "Delete" | "Backspace" => {
                 let changes = timeline.remove(&studio.draft.read(), &studio.bars.read());
+                if changes.is_empty() && !studio.bars.read().is_empty() {
+                    studio.say(
+                        "A description has no other place to be. Its form has Delete.".to_owned(),
+                    );
+                }
                 studio.change(changes);
                 self.keep(BTreeSet::new());
             }

@@ -100,7 +100,7 @@ pub fn view(studio: Studio) -> AnyView {
             <Pick label="Dragging makes" options=makes value=hands.making />
             <button aria-label="Zoom out" on:click=move |_| hands.zoom(0.5)>"−"</button>
             <button aria-label="Zoom in" on:click=move |_| hands.zoom(2.0)>"+"</button>
-            <button on:click=move |_| hands.select_all(|_, _| true)>"Select all shown"</button>
+            <button on:click=move |_| hands.select_all(|_, _| true) aria-label="Select all shown">"Select all"</button>
             <button popovertarget="keys">"Keys"</button>
             <dl id="keys" class="facts panel" popover="auto">{KEYS.map(|(keys, does)| view! { <dt>{keys}</dt><dd>{does}</dd> })}</dl>
             {rehearsal(studio)}
@@ -197,6 +197,18 @@ fn surface(hands: Hands) -> AnyView {
 fn rehearsal(studio: Studio) -> AnyView {
     let (players, progress, venue) =
         (RwSignal::new(1_000_u32), RwSignal::new(None), fetch(|| GetVenue {}).value);
+    let ids = Memo::new(move |_| {
+        Vec::from_iter(
+            studio.draft.read().members("schedule").iter().map(|(key, _)| key.id().to_owned()),
+        )
+    });
+    let schedule = RwSignal::new(None);
+    let schedules = move || {
+        let options =
+            Vec::from_iter(ids.get().into_iter().map(|id| (Some(id.as_str().into()), id)));
+        schedule.set(options.first().and_then(|it| it.0.clone()));
+        (options.len() > 1).then(|| view! { <Pick label="Schedule" options value=schedule /> })
+    };
     let found = move || {
         let (it, tariff) = (studio.rehearsed.get()?, venue.get()?.tariff);
         let met = percent(
@@ -215,7 +227,8 @@ fn rehearsal(studio: Studio) -> AnyView {
     };
     view! {
         <Pick label="Players" options=Vec::from([40, 200, 1_000, 3_000].map(|it| (it, grouped(it)))) value=players />
-        <button class="primary" disabled=move || progress.read().is_some() on:click=move |_| worker::rehearse(studio, players.get(), progress)>
+        {schedules}
+        <button class="primary" disabled=move || progress.read().is_some() on:click=move |_| worker::rehearse(studio, players.get(), schedule.get(), progress)>
             {move || progress.get().map_or("Rehearse".to_owned(), |so_far| format!("Rehearsing, {}%", so_far / 10))}
         </button>
         {found}

@@ -1,0 +1,53 @@
+//! Everyday turns of phrase, as Low Marram reads them.
+
+use figurines_core::parser::{Anywhere, Command, Reading, Target};
+
+use crate::support::bundled;
+
+fn read(text: &str) -> Option<Command> {
+    match bundled().lexicon().read(text, &Anywhere) {
+        Reading::Command(command) => Some(command),
+        _ => None,
+    }
+}
+
+#[test]
+fn a_landmark_is_not_the_goal() {
+    for (text, goal) in [
+        ("go from the town hall to the pier", "pier"),
+        ("go to the pier from the post office", "pier"),
+        ("go to the pub near the town hall", "pub"),
+        ("go to the pub from the library", "pub"),
+        ("go to the pub next to the water tower", "pub"),
+        ("drop in at the cafe", "cafe"),
+    ] {
+        assert_eq!(read(text), Some(Command::Go(Target::One(goal.into()))), "{text}");
+    }
+    assert_eq!(read("walk out of the church"), Some(Command::Go(Target::Missing)));
+    assert!(matches!(read("go pier or town hall"), Some(Command::Go(Target::Several(_)))));
+}
+
+#[test]
+fn an_idiom_takes_and_drops_nothing() {
+    for (text, name) in [
+        ("take a look", "update"),
+        ("take a break", "rest"),
+        ("get help", "help"),
+        ("ask for help", "help"),
+    ] {
+        assert_eq!(read(text).map(|it| it.name()), Some(name), "{text}");
+    }
+    assert_eq!(read("take the bus"), Some(Command::PickUp(Target::Unknown)));
+    assert_eq!(read("drop by the cafe"), None);
+}
+
+#[test]
+fn opting_out_survives_manners_but_is_never_speech() {
+    use figurines_core::sms::is_opt_out;
+    assert!(
+        ["STOP.", "Stop please", "please stop texting me!", "opt-out", "“quit”"]
+            .into_iter()
+            .all(is_opt_out)
+    );
+    assert!(!["say stop", "bus stop", "stop that", "please", ""].into_iter().any(is_opt_out));
+}
