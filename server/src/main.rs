@@ -10,6 +10,8 @@ use figurines::cli::Cli;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    // Left to itself, it keeps some 20 MB that is no longer in use.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
     Cli::parse().run().unwrap_or_else(|error| {
         // A reader such as `head` may stop early, and that is no fault.
         if error

@@ -50,7 +50,9 @@ pub async fn run(
             "this build has no browser bundles, so its pages stay blank; use `./x run` or `./x build`"
         );
     }
-    let mut engine = tokio::spawn(engine);
+    // A batch keeps a thread busy for milliseconds, and would hold up the webhooks that shared it.
+    let runtime = tokio::runtime::Handle::current();
+    let mut engine = tokio::task::spawn_blocking(move || runtime.block_on(engine));
     let outbox = tokio::spawn(outbox::deliver(host.clone()));
     tokio::spawn(housekeeping::keep_house(host.clone()));
     let service = http::router(host.clone()).into_make_service_with_connect_info::<SocketAddr>();

@@ -56,13 +56,8 @@ impl Engine {
             self.host.announce([].into());
         }
         self.host.vitals().clear(Trouble::Database);
-        let mut alarm = std::pin::pin!(tokio::time::sleep(LOOK_EVERY));
-        loop {
-            tokio::select! {
-                Some(question) = self.questions.recv() => question(&self.running.game),
-                () = &mut alarm => return Ok(()),
-            }
-        }
+        self.answer_for(LOOK_EVERY).await;
+        Ok(())
     }
 
     /// Says whether it could. An erasure leaves gaps, and then the game must be read afresh.

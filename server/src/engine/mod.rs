@@ -21,6 +21,8 @@ use crate::store::{Batch, Entry, Fenced, Running, Step};
 const HEARTBEAT: Span = Span::seconds(5);
 /// With several servers, it renews the lease too.
 const SHARED_HEARTBEAT: Span = Span::seconds(1);
+/// Many small commits would keep webhooks from the database, so inputs are left to gather.
+const GATHER: Duration = Duration::from_millis(15);
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
@@ -79,7 +81,7 @@ impl Engine {
 
     /// Plays all that waits, and then goes over to `release`.
     pub async fn publish(&mut self, release: Arc<Release>) -> Result<()> {
-        while self.turn().await? == Load::Busy {}
+        while self.turn().await? != Load::Idle {}
         let (game, entry) =
             (&mut self.running.game, Entry::Publish(Box::new(release.authored().clone())));
         let step =
@@ -99,6 +101,9 @@ impl Engine {
             }
             return tokio::task::yield_now().await;
         }
+        if load == Load::CaughtUp {
+            return self.answer_for(GATHER).await;
+        }
         self.is_careful = false;
         let heartbeat = self.noted_alive + self.heartbeat();
         let until =
@@ -111,6 +116,16 @@ impl Engine {
                 () = &mut alarm => return,
                 () = self.host.inbox_filled() => return,
                 () = self.host.stopped() => return,
+            }
+        }
+    }
+
+    async fn answer_for(&mut self, time: Duration) {
+        let mut alarm = std::pin::pin!(tokio::time::sleep(time));
+        loop {
+            tokio::select! {
+                Some(question) = self.questions.recv() => question(&self.running.game),
+                () = &mut alarm => return,
             }
         }
     }

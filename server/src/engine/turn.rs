@@ -10,7 +10,7 @@ use super::{Engine, HEARTBEAT};
 use crate::store::{Batch, Entry, InputKey, Pending, Step};
 
 /// These bound a transaction, and so how long a webhook can wait for the database.
-const MOST_INPUTS: u32 = 512;
+const MOST_INPUTS: u32 = 256;
 const MOST_TICKS: usize = 16;
 const DUE_PER_TICK: u32 = 32;
 
@@ -18,6 +18,8 @@ const DUE_PER_TICK: u32 = 32;
 pub enum Load {
     /// More may be waiting.
     Busy,
+    /// There was work, and it is all done.
+    CaughtUp,
     Idle,
 }
 
@@ -48,7 +50,11 @@ impl Engine {
         if !is_idle || self.running.progress.alive_at - self.noted_alive >= self.heartbeat() {
             self.commit(batch).await?;
         }
-        Ok(if is_idle { Load::Idle } else { Load::Busy })
+        Ok(match (is_idle, is_whole) {
+            (true, _) => Load::Idle,
+            (_, true) => Load::CaughtUp,
+            _ => Load::Busy,
+        })
     }
 
     /// Passes over what made the engine panic, so that play can go on.

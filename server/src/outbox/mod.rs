@@ -14,7 +14,9 @@ use sorter::{Route, Sorter};
 use crate::host::Host;
 use crate::store::{Fate, Fenced, Settlement};
 
-const AT_A_TIME: u32 = 1_024;
+const AT_A_TIME: u32 = 512;
+/// As in the engine, texts are left to gather into fewer commits.
+const GATHER: Duration = Duration::from_millis(20);
 const RETRY: Duration = Duration::from_secs(1);
 
 /// Runs until the host stops.
@@ -59,6 +61,9 @@ async fn hand_over(host: &Host, mut sorter: Sorter) -> Result<()> {
             settlement.fates.push((letter, fate));
         }
         sorter.settle(&settlement).await?;
+        if tickets.len() < AT_A_TIME as usize {
+            tokio::time::sleep(GATHER).await;
+        }
     }
     Ok(())
 }

@@ -1,15 +1,17 @@
 //! The engine's one transaction: inputs done, records changed, events, and outgoing texts.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Result, ensure};
 use figurines_core::api::screen::{Clearance, ScreenLine};
 use figurines_core::api::{Delivery, word_for};
 use figurines_core::game::{Game, Happening, Input, Outcome, Record};
-use figurines_core::ids::ReleaseId;
+use figurines_core::ids::{PlayerId, ReleaseId};
 use figurines_core::time::WallTime;
 use figurines_core::town::Town;
 use sqlx::AnyConnection;
 
-use super::rows::{Rows, row};
+use super::rows::{Rows, listed, row};
 use super::{Entry, InputKey, Progress, Store, VERSION, erasure, needs, player_column, screen};
 
 /// One entry that has been played.
@@ -61,8 +63,11 @@ pub struct Fenced;
 impl Store {
     /// Stores all of a batch, or none of it. `progress` is how far the engine is with it.
     pub async fn commit(&self, batch: &Batch, progress: Progress) -> Result<()> {
-        let mut transaction = self.begin().await?;
         let before = progress.last_input - batch.steps.len() as i64;
+        // Made first, as webhooks wait for as long as the transaction is open.
+        let (inputs, (events, texts)) =
+            (input_rows(&batch.steps, before)?, outcome_rows(batch, before)?);
+        let mut transaction = self.begin().await?;
         let updated = sqlx::query(sqlx::AssertSqlSafe(format!(
             "UPDATE run SET release = $1, last_input = $2, alive_at = $3, lease = {} WHERE fence = $4 AND last_input = $5",
             self.lease_from_now(1),
@@ -91,8 +96,10 @@ impl Store {
                 .execute(&mut *transaction)
                 .await?;
         }
-        write_inputs(&mut transaction, &batch.steps, before).await?;
-        write_outcomes(&mut transaction, batch, before).await?;
+        tie_contacts(&mut transaction, &batch.steps).await?;
+        inputs.insert(&mut transaction).await?;
+        events.insert(&mut transaction).await?;
+        texts.insert(&mut transaction).await?;
         write_records(&mut transaction, &batch.records).await?;
         let events = Vec::from_iter(batch.steps.iter().flat_map(|step| &step.outcome.events));
         needs::note(&mut transaction, &events).await?;
@@ -104,17 +111,14 @@ impl Store {
     }
 }
 
-/// What came through the inbox has its row already, and keeps its body.
-async fn write_inputs(connection: &mut AnyConnection, steps: &[Step], before: i64) -> Result<()> {
-    let mut inputs = Rows::new(
-        "inputs (key, arrival, player, version, body, seq, played_at, played_game, rejection, fault)",
-        "ON CONFLICT (key) DO UPDATE SET seq = excluded.seq, played_at = excluded.played_at,
-         played_game = excluded.played_game, rejection = excluded.rejection, fault = excluded.fault,
-         player = COALESCE(excluded.player, inputs.player)",
-    );
-    for (Step { key, at, entry, outcome, fault }, seq) in steps.iter().zip(before + 1..) {
-        let registered =
-            matches!(entry, Entry::Input(Input::Register(_))).then(|| outcome.registered());
+/// For a registration, the player that it made, if it made one.
+fn registered(entry: &Entry, outcome: &Outcome) -> Option<Option<PlayerId>> {
+    matches!(entry, Entry::Input(Input::Register(_))).then(|| outcome.registered())
+}
+
+async fn tie_contacts(connection: &mut AnyConnection, steps: &[Step]) -> Result<()> {
+    for Step { key, entry, outcome, fault, .. } in steps {
+        let registered = registered(entry, outcome);
         if let Some(key) = key.as_ref().filter(|_| registered.is_some() || fault.is_some()) {
             // A registration that failed leaves its contact free for another try.
             let player = player_column(registered.flatten());
@@ -125,10 +129,23 @@ async fn write_inputs(connection: &mut AnyConnection, steps: &[Step], before: i6
                 .execute(&mut *connection)
                 .await?;
         }
+    }
+    Ok(())
+}
+
+/// What came through the inbox has its row already, and keeps its body.
+fn input_rows(steps: &[Step], before: i64) -> Result<Rows<10>> {
+    let mut inputs = Rows::new(
+        "inputs (key, arrival, player, version, body, seq, played_at, played_game, rejection, fault)",
+        "ON CONFLICT (key) DO UPDATE SET seq = excluded.seq, played_at = excluded.played_at,
+         played_game = excluded.played_game, rejection = excluded.rejection, fault = excluded.fault,
+         player = COALESCE(excluded.player, inputs.player)",
+    );
+    for (Step { key, at, entry, outcome, fault }, seq) in steps.iter().zip(before + 1..) {
         inputs.push(row![
             key.clone().unwrap_or_else(|| InputKey::step(seq, entry)).0,
             at.0.saturating_mul(1_000),
-            player_column(entry.player().or(registered.flatten())),
+            player_column(entry.player().or(registered(entry, outcome).flatten())),
             VERSION,
             serde_json::to_string(entry)?,
             seq,
@@ -138,10 +155,11 @@ async fn write_inputs(connection: &mut AnyConnection, steps: &[Step], before: i6
             fault.clone(),
         ]);
     }
-    inputs.insert(connection).await
+    Ok(inputs)
 }
 
-async fn write_outcomes(connection: &mut AnyConnection, batch: &Batch, before: i64) -> Result<()> {
+/// For the events, and for the outbox.
+fn outcome_rows(batch: &Batch, before: i64) -> Result<(Rows<6>, Rows<8>)> {
     let mut events = Rows::new("events (id, input, player, is_milestone, version, body)", "");
     let mut texts = Rows::new("outbox (id, player, kind, segments, version, body, at, status)", "");
     let status = word_for(if batch.is_rehearsed { Delivery::Delivered } else { Delivery::Queued });
@@ -171,8 +189,7 @@ async fn write_outcomes(connection: &mut AnyConnection, batch: &Batch, before: i
             ]);
         }
     }
-    events.insert(connection).await?;
-    texts.insert(connection).await
+    Ok((events, texts))
 }
 
 pub(super) async fn write_records(
@@ -183,17 +200,23 @@ pub(super) async fn write_records(
         "records (kind, id, version, body)",
         "ON CONFLICT (kind, id) DO UPDATE SET version = excluded.version, body = excluded.body",
     );
+    let mut removed = BTreeMap::<_, Vec<_>>::new();
     for record in records {
         let (kind, id) = (record.kind.name(), i64::try_from(record.id)?);
         match &record.body {
             Some(body) => {
                 changed.push(row![kind.to_owned(), id, i64::from(record.version), body.clone()]);
             }
-            None => {
-                let query = sqlx::query("DELETE FROM records WHERE kind = $1 AND id = $2");
-                query.bind(kind).bind(id).execute(&mut *connection).await?;
-            }
+            None => removed.entry(kind).or_default().push(id),
         }
+    }
+    for (kind, ids) in removed {
+        let sql = format!("DELETE FROM records WHERE kind = $1 AND id IN ({})", listed(ids));
+        sqlx::query(sqlx::AssertSqlSafe(sql))
+            .persistent(false)
+            .bind(kind)
+            .execute(&mut *connection)
+            .await?;
     }
     changed.insert(connection).await
 }

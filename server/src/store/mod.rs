@@ -52,11 +52,11 @@ const MIGRATIONS: [(&str, &str); 1] =
     [("initial", include_str!("../../migrations/0001_initial.sql"))];
 
 const SQLITE_PRAGMAS: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; \
-                              PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;";
+                              PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -500;";
 /// A batch touches a page of several indexes for each player. These keep such pages in memory, and
 /// copy them out of the log once for many batches.
 const SQLITE_WRITER_PRAGMAS: &str =
-    "PRAGMA cache_size = -12000; PRAGMA wal_autocheckpoint = 16000; PRAGMA temp_store = MEMORY";
+    "PRAGMA cache_size = -4000; PRAGMA wal_autocheckpoint = 3000; PRAGMA temp_store = MEMORY";
 /// A server that freezes in a transaction must not keep the others out.
 const POSTGRES_SETTINGS: &str = "SET idle_in_transaction_session_timeout = 5000";
 const READERS: u32 = 4;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use sqlx::{AnyConnection, AssertSqlSafe};
 
 /// A few sizes of statement cover any number of rows, so that each is prepared only once.
-const CHUNKS: [usize; 4] = [128, 32, 6, 1];
+const CHUNKS: [usize; 7] = [64, 32, 16, 8, 4, 2, 1];
 
 pub enum Cell {
     Number(Option<i64>),
