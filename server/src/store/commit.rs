@@ -96,7 +96,7 @@ impl Store {
                 .execute(&mut *transaction)
                 .await?;
         }
-        tie_contacts(&mut transaction, &batch.steps).await?;
+        tie_to_players(&mut transaction, &batch.steps).await?;
         inputs.insert(&mut transaction).await?;
         events.insert(&mut transaction).await?;
         texts.insert(&mut transaction).await?;
@@ -116,7 +116,7 @@ fn registered(entry: &Entry, outcome: &Outcome) -> Option<Option<PlayerId>> {
     matches!(entry, Entry::Input(Input::Register(_))).then(|| outcome.registered())
 }
 
-async fn tie_contacts(connection: &mut AnyConnection, steps: &[Step]) -> Result<()> {
+async fn tie_to_players(connection: &mut AnyConnection, steps: &[Step]) -> Result<()> {
     for Step { key, entry, outcome, fault, .. } in steps {
         let registered = registered(entry, outcome);
         if let Some(key) = key.as_ref().filter(|_| registered.is_some() || fault.is_some()) {
@@ -128,6 +128,9 @@ async fn tie_contacts(connection: &mut AnyConnection, steps: &[Step]) -> Result<
                 .bind(key.as_str())
                 .execute(&mut *connection)
                 .await?;
+            let query =
+                sqlx::query("UPDATE inputs SET player = COALESCE($1, player) WHERE key = $2");
+            query.bind(player).bind(key.as_str()).execute(&mut *connection).await?;
         }
     }
     Ok(())
@@ -138,8 +141,7 @@ fn input_rows(steps: &[Step], before: i64) -> Result<Rows<10>> {
     let mut inputs = Rows::new(
         "inputs (key, arrival, player, version, body, seq, played_at, played_game, rejection, fault)",
         "ON CONFLICT (key) DO UPDATE SET seq = excluded.seq, played_at = excluded.played_at,
-         played_game = excluded.played_game, rejection = excluded.rejection, fault = excluded.fault,
-         player = COALESCE(excluded.player, inputs.player)",
+         played_game = excluded.played_game, rejection = excluded.rejection, fault = excluded.fault",
     );
     for (Step { key, at, entry, outcome, fault }, seq) in steps.iter().zip(before + 1..) {
         inputs.push(row![
