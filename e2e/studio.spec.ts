@@ -44,7 +44,7 @@ test("an author grows a new town, tries it, publishes it to a live player, and g
   execFileSync(BINARY, ["new", town]);
   writeFileSync(
     `${data}/figurines.toml`,
-    'demo = true\n[calendar]\ndays = 2\nopens = "00:00"\ncloses = "00:00"',
+    'demo = true\nseed = 1\n[calendar]\ndays = 2\nopens = "00:00"\ncloses = "00:00"',
   );
   const server = await serve(page, data, "--town", town);
   await page.getByRole("link", { name: "Studio" }).click();
