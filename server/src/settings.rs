@@ -240,7 +240,7 @@ impl Settings {
                 .unwrap_or_default()
         };
         let words = format!(
-            "open on {} for about {} each, from {} to {}",
+            "open on {}, for about {} a day, from {} to {}",
             counted(sessions.len() as u64, "day"),
             roughly(game.calendar().open_day()),
             moment(first.opens),

@@ -12,8 +12,8 @@ use crate::ids::SnippetId;
 use crate::sms;
 
 /// A few translatable words that hold no elements.
+// The loader tidies them. Doing so in `Deserialize` would put Unicode's tables in every bundle.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(from = "String")]
 #[schemars(extend("format" = "name"))]
 pub struct Name(String);
 

@@ -232,7 +232,11 @@ fn scalar(value: &Value, shapes: &[&Value], key: &str) -> Result<Value, String> 
         }),
         _ => None,
     };
-    fault.map_or_else(|| Ok(value.clone()), Err)
+    match fault {
+        Some(fault) => Err(fault),
+        None if shape["format"] == "name" => Ok(crate::sms::tidy(text).into()),
+        None => Ok(value.clone()),
+    }
 }
 
 fn types(shape: &Value) -> impl Iterator<Item = &str> {
