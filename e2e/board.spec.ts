@@ -74,6 +74,8 @@ test("arrows land on their spots through a skewed, mirrored projector, and acros
   await test.step("the clicker brings everyone on", async () => {
     await board.keyboard.press("F5");
     await expect(tablet.getByRole("heading", { name: /^Batch 1 of/ })).toBeVisible();
+    // The projector may hear of the update after the tablet does, and has no batch to mark till then.
+    await expect(board.getByText(/\b0 of \d+ moved/)).toBeVisible();
     const { batches } = (await control()).batch;
     for (const [key, batch] of [
       ["PageDown", 2],
@@ -81,7 +83,8 @@ test("arrows land on their spots through a skewed, mirrored projector, and acros
     ] as const) {
       await board.keyboard.press(key);
       await expect(tablet.getByRole("heading", { name: `Batch ${batch} of` })).toBeVisible();
-      await expect(board.getByText(`${(await control()).batch.done} of `)).toBeVisible();
+      const moved = new RegExp(`\\b${(await control()).batch.done} of \\d+ moved`);
+      await expect(board.getByText(moved)).toBeVisible();
     }
     for (let batch = 0; batch < batches; batch += 1)
       await post("commands", { command: { mark_batch: { update: 1, batch, done: true } } });
@@ -223,6 +226,29 @@ test("arrows land on their spots through a skewed, mirrored projector, and acros
     await expectAccessible(tablet);
     await picture(board, "board-audit");
   });
+});
+
+test("a display is kept awake, fills the screen at a click, and hides the cursor", async ({
+  context,
+  page,
+  demo,
+}) => {
+  await context.grantPermissions(["screen-wake-lock"]);
+  await page.addInitScript(() => {
+    const request = navigator.wakeLock.request.bind(navigator.wakeLock);
+    navigator.wakeLock.request = async () => {
+      const lock = await request();
+      Object.assign(window, { lock });
+      return lock;
+    };
+  });
+  for (const display of [demo.board, demo.spectate]) {
+    await page.goto(display);
+    await expect.poll(() => page.evaluate("window.lock?.released")).toBe(false);
+    await page.mouse.click(900, 500);
+    await expect.poll(() => page.evaluate(() => document.fullscreenElement !== null)).toBe(true);
+    await expect(page.locator("body")).toHaveCSS("cursor", "none");
+  }
 });
 
 test("the spectator screen shows the town's texts, and an operator takes one off at once", async ({
