@@ -4,6 +4,7 @@ use super::{Direction, TownClock};
 use crate::game::{Cause, Game, Happening, Input, Outcome, Profile, has_contact_details};
 use crate::ids::{FigurineId, PlayerId};
 use crate::narrator::{OutgoingText, TextKind};
+use crate::parser::mentions;
 use crate::rudeness::is_rude;
 use crate::sms;
 use crate::time::TimeOfDay;
@@ -106,9 +107,7 @@ impl ScreenLine {
                 Found { other } => Some(other),
                 _ => None,
             });
-            let named = text
-                .split(|it: char| !it.is_alphanumeric())
-                .filter_map(|word| game.player_named(word));
+            let named = mentions(&text, |key| game.player_named(key)).into_iter().map(|it| it.1);
             found.chain(named).any(|other| willing(game, other).is_none())
         };
         (is_play && !has_contact_details(&text) && !names_the_unwilling()).then_some(())?;
@@ -154,9 +153,9 @@ impl ScreenLine {
         written: &[&str],
     ) -> Option<(Self, Clearance)> {
         let profile = willing(game, player)?;
-        // A street address cannot be told from other words, but it has a digit in it.
+        let lexicon = game.release().lexicon();
         let is_doubtful = |words: &&str| {
-            is_rude(words) || (*words != profile.nickname && words.contains(char::is_numeric))
+            is_rude(words) || (*words != profile.nickname && lexicon.may_hold_an_address(words))
         };
         let clearance = if written.iter().chain([&&*profile.nickname]).any(is_doubtful) {
             Clearance::Flagged

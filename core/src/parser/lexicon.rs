@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use smol_str::SmolStr;
 
+use super::addresses::Addresses;
 use super::typos::Spelling;
 use super::{Candidate, fold};
 use crate::ids::{DestinationId, ThingId};
@@ -18,12 +19,14 @@ pub struct Lexicon {
     pub(super) numbers: BTreeMap<SmolStr, i64>,
     pub(super) destinations: Vec<Candidate<DestinationId>>,
     pub(super) things: Vec<Candidate<ThingId>>,
+    addresses: Addresses,
 }
 
 impl Lexicon {
     pub(crate) fn new<'a>(editions: impl Iterator<Item = &'a Edition> + Clone) -> Self {
-        let mut lexicon = Self::default();
-        for (&keyword, phrases) in editions.clone().flat_map(|edition| &edition.voice.keywords) {
+        let mut lexicon = Self { addresses: Addresses::new(editions.clone()), ..Self::default() };
+        let keywords = editions.clone().flat_map(|edition| &edition.voice.keywords);
+        for (&keyword, phrases) in keywords.filter(|(it, _)| **it != Keyword::Address) {
             for (phrase, position) in phrases.iter().map(|phrase| fold(phrase)).zip(1..) {
                 let Some(first) = phrase.first().cloned() else { continue };
                 if keyword == Keyword::Numbers {
@@ -49,6 +52,11 @@ impl Lexicon {
             }
         }
         lexicon
+    }
+
+    /// Whether a person should look at `text` before a room does, lest it tells where someone lives.
+    pub fn may_hold_an_address(&self, text: &str) -> bool {
+        self.addresses.may_be_in(text)
     }
 
     fn candidates<'a, T: Clone>(

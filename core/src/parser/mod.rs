@@ -1,8 +1,10 @@
 //! From a player's text to a command. A wrong guess is worse than a question.
 
+mod addresses;
 mod chat;
 mod lexicon;
 mod matching;
+mod mentions;
 mod reading;
 mod rest;
 mod typos;
@@ -10,8 +12,10 @@ mod words;
 
 pub use lexicon::Lexicon;
 pub(crate) use matching::{Candidate, Leeway, nearest};
+pub use mentions::mentions;
 use serde::{Deserialize, Serialize};
-pub(crate) use words::{fold, name_key, split};
+pub use words::name_key;
+pub(crate) use words::{fold, split};
 
 use crate::ids::{DestinationId, PlayerId, ThingId};
 use crate::time::Span;

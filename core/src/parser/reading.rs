@@ -206,22 +206,24 @@ impl Reader<'_> {
 
     /// In `from the mill to the pier` and `the pier near the mill`, the mill is only a landmark.
     fn destination(&self, words: &[SmolStr], leeway: Leeway) -> Target<DestinationId> {
-        let (lexicon, mut goal, mut rest, mut is_goal) = (self.lexicon, Vec::new(), words, true);
-        while let Some(first) = rest.first() {
-            let landmark = lexicon.begins(rest, &[Keyword::Landmark]);
-            is_goal = landmark.is_none() && (is_goal || lexicon.is(first, Keyword::Towards));
+        let named = |words: &[_], leeway| self.among(words, &self.lexicon.destinations, leeway);
+        // A name may itself hold a word like "from". Chat is full of them, so only a sure GO skips any.
+        let goal =
+            (leeway == Leeway::Among).then(|| self.without_landmarks(words)).filter(|goal| {
+                goal.len() < words.len() && named(words, Leeway::Verbatim) == Target::Unknown
+            });
+        named(goal.as_deref().unwrap_or(words), leeway)
+    }
+
+    fn without_landmarks(&self, mut words: &[SmolStr]) -> Vec<SmolStr> {
+        let (mut goal, mut is_goal) = (Vec::new(), true);
+        while let Some(first) = words.first() {
+            let landmark = self.lexicon.begins(words, &[Keyword::Landmark]);
+            is_goal = landmark.is_none() && (is_goal || self.lexicon.is(first, Keyword::Towards));
             goal.extend(is_goal.then(|| first.clone()));
-            rest = &rest[landmark.unwrap_or(1)..];
+            words = &words[landmark.unwrap_or(1)..];
         }
-        let named = |words, leeway| self.among(words, &lexicon.destinations, leeway);
-        // A name may itself hold such a word. Chat is full of them, so only a sure GO skips any.
-        match leeway == Leeway::Among
-            && goal.len() < words.len()
-            && named(words, Leeway::Verbatim) == Target::Unknown
-        {
-            true => named(&goal, leeway),
-            false => named(words, leeway),
-        }
+        goal
     }
 
     fn thing(&self, words: &[SmolStr], leeway: Leeway) -> Target<ThingId> {

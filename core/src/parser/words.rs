@@ -77,7 +77,7 @@ fn is_silent(character: char) -> bool {
 }
 
 /// Chinese, Japanese and Thai have no spaces, so each character is a word.
-fn stands_alone(character: char) -> bool {
+pub fn stands_alone(character: char) -> bool {
     matches!(character, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
 }
 

@@ -163,6 +163,7 @@ pub enum Keyword {
     Hours,
     Minutes,
     Numbers,
+    Address,
 }
 
 impl Keyword {

@@ -1,8 +1,9 @@
 //! Everyday turns of phrase, as Low Marram reads them.
 
 use figurines_core::parser::{Anywhere, Command, Reading, Target};
+use figurines_core::town::SourceFile;
 
-use crate::support::bundled;
+use crate::support::{bundled, hamlet, release_of};
 
 fn read(text: &str) -> Option<Command> {
     match bundled().lexicon().read(text, &Anywhere) {
@@ -50,4 +51,29 @@ fn opting_out_survives_manners_but_is_never_speech() {
             .all(is_opt_out)
     );
     assert!(!["say stop", "bus stop", "stop that", "please", ""].into_iter().any(is_opt_out));
+}
+
+#[test]
+fn an_address_is_suspected_but_the_towns_own_streets_are_not() {
+    let files = [
+        hamlet(),
+        vec![SourceFile::new(
+            "lane.toml",
+            "[[destination]]\nid = 'lane'\nname = 'Eel Lane'\n[translation.de]",
+        )],
+    ];
+    let release = release_of(&files.concat());
+    let is_suspected = |text| release.lexicon().may_hold_an_address(text);
+    for text in [
+        "I live by the gasworks",
+        "come to Acacia Ave.",
+        "ACACIA LANE",
+        "number 7",
+        "Akazienstraße",
+    ] {
+        assert!(is_suspected(text), "{text}");
+    }
+    for text in ["go to eel lane", "the plane is abroad", "ich bin weg"] {
+        assert!(!is_suspected(text), "{text}");
+    }
 }

@@ -8,22 +8,18 @@ use figurines_core::api::word_for;
 use figurines_core::game::{Attendance, Profile, Status, has_contact_details};
 use figurines_core::ids::{PlayerId, QuestionId};
 use figurines_core::narrator::{BLANK, OutgoingText, TextKind};
-use figurines_core::parser::{Anywhere, Command, Reading};
+use figurines_core::parser::{Anywhere, Command, Reading, mentions, name_key};
 use figurines_core::town::{Release, StoryDay};
 
 use super::{Row, timestamp};
 use crate::host::Host;
 use crate::secrets;
 
-/// Nicknames of up to this many words are found in what players typed.
-const LONGEST_NAME: usize = 4;
-
 pub struct Cast {
-    pub day: StoryDay,
     release: Arc<Release>,
     is_identified: bool,
     members: BTreeMap<PlayerId, Member>,
-    /// Everyone, by each spelling of their nickname in lower case.
+    /// Everyone, by the key of each spelling of their nickname.
     names: HashMap<String, PlayerId>,
     questions: Vec<QuestionId>,
 }
@@ -34,12 +30,6 @@ struct Member {
     profile: Profile,
     status: Status,
     attendance: Attendance,
-}
-
-fn words(text: &str) -> String {
-    Vec::from_iter(text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()))
-        .join(" ")
-        .to_lowercase()
 }
 
 impl Cast {
@@ -61,7 +51,7 @@ impl Cast {
         });
         let names = players
             .iter()
-            .flat_map(|(id, it, ..)| [(words(&it.nickname), *id), (words(&it.spelling), *id)])
+            .flat_map(|(id, it, ..)| [(name_key(&it.nickname), *id), (name_key(&it.spelling), *id)])
             .collect();
         let included = players
             .into_iter()
@@ -75,14 +65,11 @@ impl Cast {
             (id, Member { name, number, profile, status, attendance })
         });
         let questions = release.town.questions.iter().map(|it| it.id.clone()).collect();
-        Ok(Self {
-            day: release.day(),
-            release,
-            is_identified,
-            members: members.collect(),
-            names,
-            questions,
-        })
+        Ok(Self { release, is_identified, members: members.collect(), names, questions })
+    }
+
+    pub fn day(&self) -> StoryDay {
+        self.release.day()
     }
 
     /// None for someone who is left out.
@@ -165,26 +152,9 @@ impl Cast {
     }
 
     fn masked(&self, text: &str) -> String {
-        let characters = Vec::from_iter(text.chars());
-        let runs = Vec::from_iter(
-            characters
-                .chunk_by(|a, b| a.is_alphanumeric() == b.is_alphanumeric())
-                .map(String::from_iter),
-        );
-        let (mut masked, mut rest) = (String::new(), &runs[..]);
-        while let Some(first) = rest.first() {
-            let lengths = (0..LONGEST_NAME)
-                .rev()
-                .map(|more| 2 * more + 1)
-                .filter(|_| first.starts_with(char::is_alphanumeric));
-            let mut names = lengths.filter_map(|length| {
-                Some((length, *self.names.get(&words(&rest.get(..length)?.concat()))?))
-            });
-            let (length, said) = names
-                .next()
-                .map_or((1, &**first), |(length, id)| (length, self.name(id).unwrap_or(BLANK)));
-            masked += said;
-            rest = &rest[length..];
+        let mut masked = text.to_owned();
+        for (bytes, &player) in mentions(text, |key| self.names.get(key)).into_iter().rev() {
+            masked.replace_range(bytes, self.name(player).unwrap_or(BLANK));
         }
         masked
     }
@@ -198,7 +168,7 @@ impl Cast {
             return BLANK.to_owned();
         }
         let masked = text.prose.requoted(|author, quoted| {
-            let is_name = self.names.get(&words(quoted)) == Some(&author);
+            let is_name = self.names.get(&name_key(quoted)) == Some(&author);
             Some(self.name(author).filter(|_| is_name).unwrap_or(BLANK).to_owned())
         });
         masked.as_str().to_owned()

@@ -83,7 +83,7 @@ impl Export {
                         Some(vec![
                             event.id.to_string(),
                             timestamp(event.wall),
-                            cast.day.face(event.game).to_string(),
+                            cast.day().face(event.game).to_string(),
                             event.player.map_or(Some(""), |it| cast.name(it))?.to_owned(),
                             event.place.destination().map(ToString::to_string).unwrap_or_default(),
                             word_for(&event.what),
@@ -97,7 +97,7 @@ impl Export {
                 let texts = store.next_texts_in(&mut self.cursor).await?.into_iter().filter_map(
                     |(player, line)| {
                         let town_time =
-                            line.game.map(|it| cast.day.face(it).to_string()).unwrap_or_default();
+                            line.game.map(|it| cast.day().face(it).to_string()).unwrap_or_default();
                         let [kind, delivery] = Default::default();
                         let (segments, text) =
                             (sms::segments(&line.text).to_string(), cast.typed(&line.text));
@@ -122,7 +122,7 @@ impl Export {
                             cast.name(text.player)?.into(),
                             "out".into(),
                             timestamp(text.wall),
-                            cast.day.face(text.game).to_string(),
+                            cast.day().face(text.game).to_string(),
                             word_for(text.kind),
                             word_for(delivery),
                             sms::segments(text.prose.as_str()).to_string(),

@@ -55,7 +55,7 @@ async fn an_update_is_frozen_shared_and_outlives_the_server(database: Database) 
 async fn the_screen_shows_only_what_is_fit_for_a_room(database: Database) {
     let venue = Venue::open(&database, "");
     let ada = venue.join("Ada", "+447400123451");
-    let mut shy = form(&token(), "Violet", "+447400123452");
+    let mut shy = form(&token(), "Violet May", "+447400123452");
     shy["entry"]["registration"]["consent"]["screen"] = false.into();
     let violet = venue.join_with(shy, "+447400123452");
     venue.text(violet.number, "say in confidence");
@@ -65,11 +65,11 @@ async fn the_screen_shows_only_what_is_fit_for_a_room(database: Database) {
         "say ring 07400 123451",
         "say a@example.org",
         "my flat is by the park",
-        "find violet",
-        "say hello Violet",
-        "block violet",
+        "find violet may",
+        "say is this Violet May's hat",
+        "block violet may",
     ];
-    for text in ["say oh fuck", "say come to 12 Acacia Road"]
+    for text in ["say oh fuck", "say come to 12 Acacia Road", "say I live on Larch Avenue"]
         .into_iter()
         .chain(private)
         .chain(["say good morning"])
@@ -93,6 +93,7 @@ async fn the_screen_shows_only_what_is_fit_for_a_room(database: Database) {
         "confidence",
         "fuck",
         "acacia",
+        "larch",
         "sad",
         "report",
         "07400",
