@@ -99,8 +99,10 @@ pub fn is_opt_out(text: &str) -> bool {
         "stoptextingme",
         "unsubscribeme",
     ];
-    let words = text.split(|it: char| !it.is_alphanumeric()).map(str::to_lowercase);
-    WISHES.contains(&&*String::from_iter(words.filter(|it| !matches!(&**it, "please" | "pls"))))
+    let is_manners = |word: &str| ["please", "pls"].iter().any(|it| it.eq_ignore_ascii_case(word));
+    let words = text.split(|it: char| !it.is_alphanumeric()).filter(|it| !is_manners(it));
+    let letters = words.flat_map(str::bytes).map(|it| it.to_ascii_lowercase());
+    WISHES.iter().any(|wish| letters.clone().eq(wish.bytes()))
 }
 
 /// The septets that a character takes, if GSM has it.

@@ -1,12 +1,12 @@
 //! The town in one of its languages.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::load::{Leaf, set_field, survey_json};
+use super::load::{Leaf, leaves_of, set_field, survey_json};
 use super::{
     Bases, Destination, Dilemma, Effect, EffectRef, Grammar, Keyword, LocalEvent, Mission,
     OneOrMany, Problem, Source, Template, Thing, Town, Voice, Wording, Wordings,
@@ -51,8 +51,8 @@ impl Edition {
         let language = town.about.language.clone();
         let voice = town.voice.over(bases.get(&language).unwrap_or(&Voice::default()));
         let town = Town { translations: BTreeMap::new(), ..town.clone() };
-        let (_, survey) = survey_json(&serde_json::to_value(&town).unwrap_or_default());
-        Self::new(language, town, voice, survey.leaves, bases)
+        let leaves = leaves_of(&town);
+        Self::new(language, town, voice, leaves, bases)
     }
 
     pub(super) fn translated(
@@ -75,12 +75,13 @@ impl Edition {
             set_field(&mut json, path, Some(value));
         }
         let (town, survey) = survey_json(&json);
+        let texts = survey.leaves.iter().filter(|leaf| leaf.is_translatable());
+        let texts = BTreeSet::from_iter(texts.map(Leaf::field));
         for path in translation.text.keys() {
             let here = format!("translation.{language}.text.{path}");
-            let is_text = |leaf: &Leaf| leaf.is_translatable() && leaf.field() == path;
             if let Some(problem) = survey.problems.iter().find(|it| it.path.starts_with(path)) {
                 problems.push(Problem::error(here, problem.message.clone()));
-            } else if !survey.leaves.iter().any(is_text) {
+            } else if !texts.contains(path.as_str()) {
                 let texts = self.leaves.iter().filter(|leaf| leaf.is_translatable());
                 let remedy = suggest::remedy(path, texts.map(Leaf::field));
                 problems.push(Problem::error(here, format!("there is no text `{path}`; {remedy}")));

@@ -1,6 +1,8 @@
 //! Names that players could not tell apart by typing, or could not type safely.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::parser::{Anywhere, Command, Reading, fold};
 use crate::sms;
@@ -57,7 +59,8 @@ pub fn check(release: &Release, problems: &mut Vec<Problem>) {
 
 fn confusions(aliases: &[Alias<'_>], problems: &mut Vec<Problem>) {
     // Two words that are one edit apart are the same once a letter is taken from one or both.
-    let mut by_remnant: BTreeMap<String, Vec<&Alias<'_>>> = BTreeMap::new();
+    let mut by_remnant: FxHashMap<String, Vec<&Alias<'_>>> = FxHashMap::default();
+    let (mut compared, mut found) = (FxHashSet::default(), BTreeSet::new());
     for alias in aliases.iter().filter(|alias| !alias.typed.is_empty()) {
         let letters: Vec<char> = alias.typed.chars().collect();
         let cuts = 0..if letters.len() < SHORTEST_TO_COMPARE { 0 } else { letters.len() };
@@ -66,6 +69,9 @@ fn confusions(aliases: &[Alias<'_>], problems: &mut Vec<Problem>) {
             let earlier = by_remnant.entry(remnant).or_default();
             for other in earlier.iter().filter(|other| other.owner != alias.owner) {
                 let (written, theirs, owner) = (alias.written, other.written, &other.owner);
+                if !compared.insert((&alias.owner, written, owner, theirs)) {
+                    continue;
+                }
                 let message = match strsim::osa_distance(&alias.typed, &other.typed) {
                     0 => format!("`{written}` also names `{owner}`; keep it for one of them"),
                     1 if other.typed.chars().count().min(letters.len()) >= SHORTEST_TO_COMPARE => {
@@ -75,12 +81,12 @@ fn confusions(aliases: &[Alias<'_>], problems: &mut Vec<Problem>) {
                     }
                     _ => continue,
                 };
-                let problem = Problem::warning(format!("{}.aliases", alias.owner), message);
-                problems.extend((!problems.contains(&problem)).then_some(problem));
+                found.insert(Problem::warning(format!("{}.aliases", alias.owner), message));
             }
             earlier.push(alias);
         }
     }
+    problems.extend(found);
 }
 
 fn keywords(release: &Release, problems: &mut Vec<Problem>) {

@@ -1,5 +1,6 @@
 //! Content that can never come up, and times and places for which there is none.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use crate::time::{GameTime, Span};
@@ -19,11 +20,11 @@ pub fn check(release: &Release, problems: &mut Vec<Problem>) {
             problems.push(Problem::warning(source.to_string(), message));
         }
     }
+    let scoped = town.scoped().flat_map(|(_, scopes)| scopes).flat_map(|it| it.at.iter());
+    let lively = BTreeSet::from_iter(scoped.chain(criteria().filter_map(|it| it.destination())));
     for destination in &town.destinations {
         descriptions(destination, day, problems);
-        let is_scoped =
-            town.scoped().flat_map(|(_, scopes)| scopes).any(|it| it.at.contains(&destination.id));
-        if !is_scoped && !criteria().any(|it| it.destination() == Some(&destination.id)) {
+        if !lively.contains(&destination.id) {
             let message =
                 format!("nothing ever happens at `{}`; scope an event there", destination.id);
             problems.push(Problem::warning(format!("destination.{}", destination.id), message));

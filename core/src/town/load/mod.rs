@@ -1,6 +1,7 @@
 //! From files to a release, with every problem traced to its file and line.
 
 mod document;
+mod expected;
 mod paths;
 mod source;
 mod survey;
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use document::{Location, Node};
+use expected::Expected;
 pub use paths::{key_of, set_field};
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
@@ -19,6 +21,7 @@ use super::{FORMAT, Problem, Release, Town, Voice};
 use crate::ids::LanguageId;
 
 pub static TOWN_SCHEMA: LazyLock<Schema> = LazyLock::new(|| schemars::schema_for!(Town));
+static TOWN: LazyLock<Expected> = LazyLock::new(|| Expected::of(&TOWN_SCHEMA));
 
 /// The default voice of each language that the host knows.
 #[derive(Debug, Clone, Default)]
@@ -74,7 +77,7 @@ fn load_document(root: &Node, mut problems: Vec<Problem>, bases: &Bases) -> Load
     if let Some(problem) = newer_format(root) {
         return problem.into();
     }
-    let (town, mut survey) = Survey::read::<Town>(root, &TOWN_SCHEMA);
+    let (town, mut survey) = Survey::read::<Town>(root, &TOWN);
     problems.append(&mut survey.problems);
     let release = town.clone().and_then(|town| {
         let (release, found) = Release::checked(town, bases, &survey.unreadable);
@@ -91,7 +94,7 @@ pub fn read_settings<T: DeserializeOwned + JsonSchema>(
     file: &SourceFile,
 ) -> Result<T, Vec<Problem>> {
     let (root, _) = document::read_all(std::slice::from_ref(file))?;
-    match Survey::read(&root, &schemars::schema_for!(T)) {
+    match Survey::read(&root, &Expected::of(&schemars::schema_for!(T))) {
         (Some(value), survey) if survey.problems.is_empty() => Ok(value),
         (_, survey) => Err(survey.problems),
     }
@@ -99,7 +102,13 @@ pub fn read_settings<T: DeserializeOwned + JsonSchema>(
 
 /// Surveys a town that is already in memory, as JSON.
 pub(super) fn survey_json(town: &serde_json::Value) -> (Option<Town>, Survey) {
-    Survey::read(&Node::from_json(town, &mut |_| Location::default()), &TOWN_SCHEMA)
+    Survey::read(&Node::from_json(town, &mut |_| Location::default()), &TOWN)
+}
+
+pub(super) fn leaves_of(town: &Town) -> Vec<Leaf> {
+    let mut leaves = Vec::new();
+    Leaf::gather(&serde_json::to_value(town).unwrap_or_default(), &TOWN, "", &mut leaves);
+    leaves
 }
 
 fn newer_format(root: &Node) -> Option<Problem> {

@@ -3,29 +3,52 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use schemars::Schema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
+use smol_str::SmolStr;
 
 use super::document::{Content, Location, Node};
+use super::expected::{Expected, Form, Type, scalar};
 use super::paths::key_of;
-use crate::ids::{MAX_ID_LENGTH, is_valid_id};
 use crate::suggest;
-use crate::time::{Span, TimeOfDay};
-use crate::town::{Outline, Problem, Template};
-
-const MAX_NAME_LENGTH: usize = 300;
+use crate::town::Problem;
 
 /// A string in a town whose type has a name: an id, a reference, a name or a template.
 #[derive(Debug, Clone)]
 pub struct Leaf {
     pub path: String,
     /// The name of its Rust type.
-    pub kind: String,
+    pub kind: SmolStr,
     pub text: String,
 }
 
 impl Leaf {
+    fn of(value: &Value, form: &Form, path: &str) -> Option<Self> {
+        let text = value.as_str().filter(|_| !form.kind.is_empty())?;
+        Some(Self { path: path.to_owned(), kind: form.kind.clone(), text: text.to_owned() })
+    }
+
+    /// The leaves of a value that is known to be sound, as it was written from its Rust type.
+    pub(super) fn gather(value: &Value, expected: &Expected, path: &str, leaves: &mut Vec<Self>) {
+        let forms = expected.fitting(Type::of(value));
+        let Some(form) = forms.first() else { return };
+        match (value, &form.members) {
+            (Value::Object(entries), _) => {
+                for (key, value) in entries {
+                    Form::field(&forms, key)
+                        .inspect(|it| Self::gather(value, it, &join(path, key), leaves));
+                }
+            }
+            (Value::Array(items), Some(members)) => {
+                for (index, item) in items.iter().enumerate() {
+                    let key = key_of(item["id"].as_str(), item["at"].as_str(), index);
+                    Self::gather(item, members, &join(path, &key), leaves);
+                }
+            }
+            _ => leaves.extend(Self::of(value, form, path)),
+        }
+    }
+
     pub fn is_translatable(&self) -> bool {
         matches!(self.kind.as_str(), "Template" | "Name")
     }
@@ -53,13 +76,12 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub(super) fn read<T: DeserializeOwned>(root: &Node, schema: &Schema) -> (Option<T>, Self) {
-        let mut walk = Walk { survey: Self::default(), root: schema.as_value() };
-        let value = walk.visit(root, schema.as_value(), "");
-        let read = value.and_then(|value| {
-            serde_json::from_value(value).map_err(|error| walk.refuse(root, "", error)).ok()
+    pub(super) fn read<T: DeserializeOwned>(root: &Node, expected: &Expected) -> (Option<T>, Self) {
+        let mut survey = Self::default();
+        let read = survey.visit(root, expected, "").and_then(|value| {
+            serde_json::from_value(value).map_err(|error| survey.refuse(root, "", error)).ok()
         });
-        (read, walk.survey)
+        (read, survey)
     }
 
     /// Gives a problem the file and line of its field, or of the nearest thing around that.
@@ -69,50 +91,29 @@ impl Survey {
         });
         around.find_map(|path| self.places.get(path)).cloned().unwrap_or_default().of(problem)
     }
-}
 
-struct Walk<'a> {
-    survey: Survey,
-    root: &'a Value,
-}
-
-impl<'a> Walk<'a> {
-    fn visit(&mut self, node: &Node, schema: &'a Value, path: &str) -> Option<Value> {
-        self.survey.places.entry(path.to_owned()).or_insert_with(|| node.at.clone());
-        let mut shapes = Vec::new();
-        self.alternatives(schema, "", &mut shapes);
-        let fitting: Vec<_> = shapes.iter().filter(|(_, shape)| has_type(shape, node)).collect();
-        let Some(&&(kind, shape)) = fitting.first() else {
-            let mut wanted: Vec<&str> = shapes.iter().map(|(_, shape)| describe(shape)).collect();
-            wanted.retain(|description| !description.is_empty());
-            wanted.dedup();
-            self.refuse(node, path, format!("`{}` should be {}", last(path), wanted.join(", or ")));
+    fn visit(&mut self, node: &Node, expected: &Expected, path: &str) -> Option<Value> {
+        if !node.at.file.is_empty() {
+            self.places.entry(path.to_owned()).or_insert_with(|| node.at.clone());
+        }
+        let forms = expected.fitting(match &node.content {
+            Content::Table(_) => Type::Object,
+            Content::List(_) => Type::Array,
+            Content::Scalar(value) => Type::of(value),
+        });
+        let Some(form) = forms.first() else {
+            self.refuse(node, path, format!("`{}` should be {}", last(path), expected.in_words()));
             return None;
         };
-        let fitting: Vec<&Value> = fitting.iter().map(|(_, shape)| *shape).collect();
         match &node.content {
-            Content::Table(entries) => self.table(node, entries, &fitting, path),
-            Content::List(items) => self.list(node, items, shape, path),
+            Content::Table(entries) => self.table(node, entries, &forms, path),
+            Content::List(items) => self.list(node, items, form, path),
             Content::Scalar(value) => {
-                let value = scalar(value, &fitting, last(path));
+                let value = scalar(value, &forms, last(path));
                 let value = value.map_err(|message| self.refuse(node, path, message)).ok()?;
-                if let Some(text) = value.as_str().filter(|_| !kind.is_empty()) {
-                    let (path, kind, text) = (path.to_owned(), kind.to_owned(), text.to_owned());
-                    self.survey.leaves.push(Leaf { path, kind, text });
-                }
+                self.leaves.extend(Leaf::of(&value, form, path));
                 Some(value)
             }
-        }
-    }
-
-    /// The plain shapes that `schema` allows, each with the name of its type.
-    fn alternatives(&self, schema: &'a Value, kind: &'a str, all: &mut Vec<(&'a str, &'a Value)>) {
-        if let Some(name) = schema["$ref"].as_str().and_then(|to| to.strip_prefix("#/$defs/")) {
-            self.alternatives(&self.root["$defs"][name], name, all);
-        } else if let Some(options) = schema["anyOf"].as_array().or(schema["oneOf"].as_array()) {
-            options.iter().for_each(|option| self.alternatives(option, kind, all));
-        } else {
-            all.push((kind, schema));
         }
     }
 
@@ -120,34 +121,31 @@ impl<'a> Walk<'a> {
         &mut self,
         node: &Node,
         entries: &[(String, Node)],
-        shapes: &[&'a Value],
+        forms: &[&Form],
         path: &str,
     ) -> Option<Value> {
-        // Several shapes are the variants of an enum, each of which has one key.
-        if shapes.len() > 1 && entries.len() != 1 {
+        // Several forms are the variants of an enum, each of which has one key.
+        if forms.len() > 1 && entries.len() != 1 {
             self.refuse(node, path, format!("`{}` should hold exactly one key", last(path)));
             return None;
         }
-        let known = || shapes.iter().filter_map(|shape| shape["properties"].as_object()).flatten();
-        let (mut table, mut misspelt) = (Map::new(), Vec::new());
+        let known = || forms.iter().flat_map(|form| &form.fields);
+        let (mut table, mut misspelt) = (Map::with_capacity(entries.len()), Vec::new());
         for (key, child) in entries {
-            let named = known().find(|(name, _)| *name == key).map(|(_, schema)| schema);
-            let any = Some(&shapes[0]["additionalProperties"]).filter(|any| any.is_object());
             let path = join(path, key);
-            if let Some(schema) = named.or(any) {
-                table.extend(self.visit(child, schema, &path).map(|value| (key.clone(), value)));
+            if let Some(expected) = Form::field(forms, key) {
+                table.extend(self.visit(child, expected, &path).map(|value| (key.clone(), value)));
             } else {
                 let remedy = suggest::remedy(key, known().map(|(name, _)| name));
                 misspelt.extend(suggest::nearest(key, known().map(|(name, _)| name.as_str())));
                 self.refuse(child, &path, format!("`{key}` means nothing here; {remedy}"));
             }
         }
-        if shapes.len() > 1 {
+        if forms.len() > 1 {
             return (!table.is_empty()).then_some(Value::Object(table));
         }
-        let required = shapes[0]["required"].as_array().into_iter().flatten();
-        let missing: Vec<&str> =
-            required.filter_map(Value::as_str).filter(|key| !table.contains_key(*key)).collect();
+        let required = forms[0].required.iter().map(String::as_str);
+        let missing: Vec<&str> = required.filter(|key| !table.contains_key(*key)).collect();
         for key in missing.iter().filter(|key| node.get(key).is_none() && !misspelt.contains(key)) {
             let owner = if path.is_empty() { "this".to_owned() } else { format!("`{path}`") };
             self.refuse(node, path, format!("{owner} has no `{key}`; add one"));
@@ -155,9 +153,9 @@ impl<'a> Walk<'a> {
         missing.is_empty().then_some(Value::Object(table))
     }
 
-    fn list(&mut self, node: &Node, items: &[Node], shape: &'a Value, path: &str) -> Option<Value> {
-        let least = shape["minItems"].as_u64().unwrap_or(0) as usize;
-        let most = shape["maxItems"].as_u64().map_or(usize::MAX, |most| most as usize);
+    fn list(&mut self, node: &Node, items: &[Node], form: &Form, path: &str) -> Option<Value> {
+        let least = form.least.map_or(0, |least| least as usize);
+        let most = form.most.map_or(usize::MAX, |most| most as usize);
         if !(least..=most).contains(&items.len()) {
             let wanted = if least == most { "exactly" } else { "at least" };
             self.refuse(node, path, format!("`{}` should list {wanted} {least}", last(path)));
@@ -174,104 +172,21 @@ impl<'a> Walk<'a> {
                 continue;
             }
             firsts.insert(key.clone(), &item.at);
-            match self.visit(item, &shape["items"], &path) {
+            match self.visit(item, form.members.as_ref()?, &path) {
                 Some(value) => list.push(value),
-                None => drop(self.survey.unreadable.insert(key)),
+                None => drop(self.unreadable.insert(key)),
             }
         }
         (list.len() >= least).then_some(Value::Array(list))
     }
 
     fn refuse(&mut self, node: &Node, path: &str, message: impl ToString) {
-        self.survey.problems.push(node.at.error(path, message.to_string()));
-    }
-}
-
-fn scalar(value: &Value, shapes: &[&Value], key: &str) -> Result<Value, String> {
-    let shape = shapes[0];
-    if let Some(number) = value.as_i64() {
-        let widest = if shape["format"] == "uint32" { u32::MAX.into() } else { i64::MAX };
-        let least = shape["minimum"].as_i64().unwrap_or(i64::MIN);
-        let most = shape["maximum"].as_i64().unwrap_or(widest);
-        if !(least..=most).contains(&number) {
-            return Err(format!("`{key}` is {number}; make it from {least} to {most}"));
-        }
-    }
-    let Some(text) = value.as_str() else { return Ok(value.clone()) };
-    let listed = shapes.iter().flat_map(|shape| match shape["enum"].as_array() {
-        Some(words) => words.as_slice(),
-        None => std::slice::from_ref(&shape["const"]),
-    });
-    let words: Vec<&str> = listed.filter_map(Value::as_str).collect();
-    if !words.is_empty() {
-        let word = words.iter().find(|word| word.eq_ignore_ascii_case(text.trim()));
-        let refusal = || format!("`{key}` cannot be `{text}`; {}", suggest::remedy(text, &words));
-        return word.map(|&word| word.into()).ok_or_else(refusal);
-    }
-    let fault = match shape["format"].as_str().unwrap_or_default() {
-        "name" | "template"
-            if text.trim().is_empty() && key != "article" && key != "definite_article" =>
-        {
-            Some(format!("`{key}` is empty; write something, or leave the key out"))
-        }
-        "time-of-day" => text.parse::<TimeOfDay>().err().map(|error| error.to_string()),
-        "span" => text.parse::<Span>().err().map(|error| error.to_string()),
-        "template" => Template::try_from(text.to_owned()).err().map(|error| error.to_string()),
-        "date" => (text.parse::<jiff::civil::Date>().is_err())
-            .then(|| format!("`{text}` is not a date; write it like 2027-03-31")),
-        "id" => (!is_valid_id(text)).then(|| {
-            format!("`{text}` is not an id; use up to {MAX_ID_LENGTH} of a-z, 0-9, `-` and `_`")
-        }),
-        "name" => (text.chars().count() > MAX_NAME_LENGTH)
-            .then(|| format!("`{key}` is over {MAX_NAME_LENGTH} characters; shorten it")),
-        "outline" => (!Outline::is_valid(text)).then(|| {
-            let most = Outline::MAX_LENGTH;
-            format!(
-                "`{key}` should be SVG path data like \"M0 0 L10 10\", in up to {most} characters"
-            )
-        }),
-        _ => None,
-    };
-    match fault {
-        Some(fault) => Err(fault),
-        None if shape["format"] == "name" => Ok(crate::sms::tidy(text).into()),
-        None => Ok(value.clone()),
-    }
-}
-
-fn types(shape: &Value) -> impl Iterator<Item = &str> {
-    let several = shape["type"].as_array().into_iter().flatten();
-    several.chain([&shape["type"]]).filter_map(Value::as_str)
-}
-
-fn has_type(shape: &Value, node: &Node) -> bool {
-    let found = match &node.content {
-        Content::Table(_) => "object",
-        Content::List(_) => "array",
-        Content::Scalar(Value::String(_)) => "string",
-        Content::Scalar(Value::Bool(_)) => "boolean",
-        Content::Scalar(number) if number.is_i64() => "integer",
-        Content::Scalar(_) => "number",
-    };
-    types(shape).any(|wanted| wanted == found || (wanted, found) == ("number", "integer"))
-}
-
-fn describe(shape: &Value) -> &'static str {
-    match (types(shape).next(), shape["format"].as_str()) {
-        (Some("string"), Some("span")) => "a length of time in quotes, like \"5m\"",
-        (Some("string"), Some("time-of-day")) => "a time in quotes, like \"06:10\"",
-        (Some("string"), _) => "text in \"quotes\"",
-        (Some("integer"), _) => "a whole number, without quotes",
-        (Some("number"), _) => "a number like 2 or 0.5, without quotes or a unit",
-        (Some("boolean"), _) => "true or false, without quotes",
-        (Some("array"), _) => "a list in [brackets] or under [[double brackets]]",
-        (Some("object"), _) => "a table of keys in {braces} or under [single brackets]",
-        _ => "",
+        self.problems.push(node.at.error(path, message.to_string()));
     }
 }
 
 fn join(path: &str, key: &str) -> String {
-    if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") }
+    if path.is_empty() { key.to_owned() } else { [path, ".", key].concat() }
 }
 
 /// The key at the end of a path, passing over positions in lists.
