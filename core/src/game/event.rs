@@ -371,6 +371,11 @@ impl Happening {
         }
     }
 
+    /// Whether a player's text came to nothing.
+    pub fn is_slip(&self) -> bool {
+        matches!(self, Self::Refused(_) | Self::NotUnderstood { .. } | Self::NotPlayed { .. })
+    }
+
     /// The content that it came from.
     pub fn source(&self) -> Option<Source> {
         Some(match self {

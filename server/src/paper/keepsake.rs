@@ -23,8 +23,9 @@ pub enum Reader {
 pub async fn page(host: &Host, player: PlayerId, reader: Reader) -> Result<Option<String>> {
     let found = host.ask(move |game| {
         let profile = game.player(player).filter(|_| game.is_over_for(player))?.profile.clone();
+        let others = (reader == Reader::Anyone).then(|| game.players()).into_iter().flatten();
         let descriptions: HashSet<_> =
-            game.players().map(|(_, it)| it.profile.description.clone()).collect();
+            others.map(|(_, it)| it.profile.description.clone()).collect();
         Some((game.release().clone(), profile, descriptions))
     });
     let Some((release, profile, descriptions)) = found.await? else { return Ok(None) };
@@ -35,9 +36,14 @@ pub async fn page(host: &Host, player: PlayerId, reader: Reader) -> Result<Optio
         stories::journey(host, player, &written).await?,
         stories::lines(host, player, None, stories::MOST_LINES).await?,
     );
-    // What passed between the player and staff is no part of the story.
+    let replies = written.iter().filter(|it| it.kind == TextKind::Reply);
+    let slips =
+        host.store().slips(Vec::from_iter(replies.flat_map(|it| it.events.clone()))).await?;
+    let slipped: HashSet<_> = slips.values().collect();
+    // Slips of the thumb, and what passed between the player and staff, are no part of the story.
     let is_of_story = |text: &OutgoingText| {
         !matches!(text.kind, TextKind::Safety | TextKind::Staff | TextKind::Broadcast)
+            && (text.events.is_empty() || !text.events.iter().all(|it| slips.contains_key(it)))
     };
     let fit = written.iter().filter(|text| is_of_story(text)).filter_map(|text| {
         let has_speech =
@@ -59,9 +65,11 @@ pub async fn page(host: &Host, player: PlayerId, reader: Reader) -> Result<Optio
     // Their own texts may be pleas or reports, so only the owner has those.
     let lines =
         Vec::from_iter(story.lines.iter().filter_map(|(time, line)| match line.direction {
-            Direction::In => {
-                (reader == Reader::Owner).then_some((time.to_string(), line, &line.text))
-            }
+            Direction::In => (reader == Reader::Owner && !slipped.contains(&line.id)).then_some((
+                time.to_string(),
+                line,
+                &line.text,
+            )),
             Direction::Out => Some((time.to_string(), line, fit.get(&line.id)?)),
         }));
     let title =

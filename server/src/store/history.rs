@@ -1,5 +1,7 @@
 //! Reading back what has happened.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use figurines_core::api::{Delivery, Direction, Line, from_word};
 use figurines_core::game::{GameEvent, Input};
@@ -9,6 +11,7 @@ use figurines_core::time::{GameTime, WallTime};
 use sqlx::AnyConnection;
 
 use super::inbox::TEXT;
+use super::rows::listed;
 use super::{Entry, Store, read_body};
 
 const PAGE: i64 = 2_000;
@@ -31,7 +34,7 @@ pub(super) fn line_in(
     let Entry::Input(Input::Text { player, text, received }) = read_body(version, &body)? else {
         return Ok(None);
     };
-    let (id, game) = (key.splitn(3, ':').last().unwrap_or_default().to_owned(), game.map(GameTime));
+    let (id, game) = (line_id(&key), game.map(GameTime));
     Ok(Some((
         player,
         Line {
@@ -47,7 +50,32 @@ pub(super) fn line_in(
     )))
 }
 
+fn line_id(key: &str) -> String {
+    key.splitn(3, ':').last().unwrap_or_default().to_owned()
+}
+
 impl Store {
+    /// Those of `events` in which a text came to nothing, each with the id of that text's line.
+    pub async fn slips(
+        &self,
+        events: impl IntoIterator<Item = EventId>,
+    ) -> Result<HashMap<EventId, String>> {
+        let ids = listed(events.into_iter().filter_map(|it| it.0.try_into().ok()).chain([-1]));
+        let sql = format!(
+            "SELECT events.version, events.body, key FROM events JOIN inputs ON seq = input WHERE id IN ({ids})"
+        );
+        let rows: Vec<(i64, String, String)> = sqlx::query_as(sqlx::AssertSqlSafe(sql))
+            .persistent(false)
+            .fetch_all(&self.readers)
+            .await?;
+        let mut slips = HashMap::new();
+        for (version, body, key) in rows {
+            let GameEvent { id, what, .. } = read_body(version, &body)?;
+            slips.extend(what.is_slip().then(|| (id, line_id(&key))));
+        }
+        Ok(slips)
+    }
+
     /// A player's last texts in and out from before a time, oldest first. It may give a few fewer
     /// than `limit`, so that texts of one moment stay on one page.
     pub async fn story(

@@ -85,6 +85,9 @@ async fn a_player_reads_only_their_own_story_and_can_erase_it(database: Database
     venue.awaits(&ada, "You are at the mill");
     wish(&own, json!({ "text": "say gooseberry" }));
     wish(&own, json!({ "channel": "web" }));
+    wish(&other, json!({ "text": "xyzzy" }));
+    let puzzled = "COMMANDS";
+    venue.awaits(&bo, puzzled);
     wish(&other, json!("leave_town"));
     venue.awaits(&bo, "for good");
     assert_eq!(own.get("/play/story?search=GOOSE")["lines"].as_array().unwrap().len(), 1);
@@ -139,6 +142,7 @@ async fn a_player_reads_only_their_own_story_and_can_erase_it(database: Database
             && !shared.contains("Quillon"),
         "{shared}"
     );
+    assert!(!kept.contains("xyzzy") && !kept.contains(puzzled), "{kept}");
     other.ok("/play/share", json!({ "on": false }));
     assert_eq!(venue.server.browser().page(&link).status, 404);
 
