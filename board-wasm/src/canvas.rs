@@ -14,7 +14,7 @@ pub type Drawn = Result<(), JsValue>;
 
 /// Text is set at this size and scaled, as browsers round small sizes.
 const TYPE_SIZE: f64 = 40.0;
-pub const FONT: &str = "600 40px \"Atkinson Hyperlegible Next\", sans-serif";
+pub const FONT: &str = "700 40px \"Atkinson Hyperlegible Next\", sans-serif";
 /// How far writing may stray from true perspective, in pixels.
 const TOLERANCE: f64 = 0.4;
 

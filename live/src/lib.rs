@@ -11,6 +11,7 @@ use futures_util::{SinkExt, StreamExt};
 use gloo_net::websocket::Message;
 use gloo_net::websocket::futures::WebSocket;
 use gloo_timers::future::TimeoutFuture;
+use serde::de::DeserializeOwned;
 
 /// A connection that has missed this many heartbeats is dead, whatever the browser says.
 const SILENCE_MILLIS: u32 = 3 * HEARTBEAT.millis() as u32;
@@ -24,11 +25,20 @@ pub enum Signal {
 }
 
 /// Follows `watch` until the future is dropped.
-pub async fn follow(watch: Watch, mut on_signal: impl FnMut(Signal)) {
+pub async fn follow(watch: Watch, on_signal: impl FnMut(Signal)) {
+    follow_as::<Update>(watch, on_signal).await;
+}
+
+/// The same for a watch whose updates are all among those of `Few`.
+pub async fn follow_as<Few: DeserializeOwned + Into<Update>>(
+    watch: Watch,
+    mut on_signal: impl FnMut(Signal),
+) {
     let mut retry = FIRST_RETRY_MILLIS;
     loop {
         let mut was_refused = false;
-        listen(&watch, &mut |update| {
+        listen(&watch, &mut |update: Few| {
+            let update = update.into();
             was_refused = matches!(update, Update::Refused);
             retry = if was_refused { LAST_RETRY_MILLIS } else { FIRST_RETRY_MILLIS };
             on_signal(Signal::Update(update));
@@ -43,7 +53,7 @@ pub async fn follow(watch: Watch, mut on_signal: impl FnMut(Signal)) {
 }
 
 /// Returns when the connection breaks.
-async fn listen(watch: &Watch, on_update: &mut dyn FnMut(Update)) -> Option<()> {
+async fn listen<T: DeserializeOwned>(watch: &Watch, on_update: &mut dyn FnMut(T)) -> Option<()> {
     let origin = web_sys::window()?.location().origin().ok()?;
     let mut socket =
         WebSocket::open(&format!("{}{LIVE}", origin.replacen("http", "ws", 1))).ok()?;

@@ -1,7 +1,7 @@
 //! Requests to the server.
 
 use figurines_core::api::{ApiError, Call, Method};
-use gloo_net::http::{Request, Response};
+use gloo_net::http::Request;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use web_sys::AbortSignal;
@@ -41,23 +41,35 @@ pub async fn call<C: Call>(request: &C) -> Result<C::Answer, Failure> {
         Method::Post => post(C::PATH, request).await,
         Method::Get => {
             let query = serde_urlencoded::to_string(request).map_err(|_| Failure::Unreachable)?;
-            let request = Request::get(&format!("{}?{query}", C::PATH));
-            read(request.abort_signal(patience().as_ref()).send().await?).await
+            read(&exchange(&format!("{}?{query}", C::PATH), None).await?)
         }
     }
 }
 
 pub async fn post<T: DeserializeOwned>(path: &str, body: &impl Serialize) -> Result<T, Failure> {
-    read(Request::post(path).abort_signal(patience().as_ref()).json(body)?.send().await?).await
+    let json = serde_json::to_string(body).map_err(|_| Failure::Unreachable)?;
+    read(&exchange(path, Some(json)).await?)
 }
 
-pub async fn read<T: DeserializeOwned>(response: Response) -> Result<T, Failure> {
-    match response.status() {
-        200..300 => Ok(response.json().await?),
-        401 => Err(Failure::SignedOut),
-        400..500 => Err(Failure::Refused(response.json().await?)),
+/// It posts `json` if there is any. It has no type parameter, so that a bundle holds it only once.
+async fn exchange(url: &str, json: Option<String>) -> Result<String, Failure> {
+    let request = if json.is_some() { Request::post(url) } else { Request::get(url) };
+    let request = request.abort_signal(patience().as_ref());
+    let request = match json {
+        Some(json) => request.header("content-type", "application/json").body(json),
+        None => request.build(),
+    };
+    let response = request?.send().await?;
+    match (response.status(), response.text().await?) {
+        (200..300, answer) => Ok(answer),
+        (401, _) => Err(Failure::SignedOut),
+        (400..500, refusal) => Err(Failure::Refused(read(&refusal)?)),
         _ => Err(Failure::Unreachable),
     }
+}
+
+fn read<T: DeserializeOwned>(json: &str) -> Result<T, Failure> {
+    serde_json::from_str(json).map_err(|_| Failure::Unreachable)
 }
 
 fn patience() -> Option<AbortSignal> {

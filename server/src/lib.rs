@@ -23,6 +23,7 @@ mod report;
 mod secrets;
 mod serving;
 pub mod settings;
+mod sketch;
 pub mod store;
 mod stories;
 pub mod towns;

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 use crate::browser::{effect, random_token};
+use crate::live;
 use crate::task::Task;
 
 /// A value that a field shows and changes.
@@ -79,8 +80,8 @@ pub fn Outcome(task: Task) -> impl IntoView {
             .then_some(mistake.message)
     };
     view! {
-        <p class="mistake" role="alert">{mistake}</p>
-        <p class="done" role="status">{move || task.done.get()}</p>
+        <p class="mistake" role="alert">{live(move || mistake().unwrap_or_default())}</p>
+        <p class="done" role="status">{live(move || task.done.get())}</p>
     }
 }
 
@@ -116,7 +117,7 @@ pub fn Checked(
     view! {
         <div class="field" node_ref=holder>
             {children()}
-            <p class="mistake" id=(!note.is_empty()).then_some(note) role="alert">{move || mistake.get()}</p>
+            <p class="mistake" id=(!note.is_empty()).then_some(note) role="alert">{live(move || mistake.get().unwrap_or_default())}</p>
         </div>
     }
 }

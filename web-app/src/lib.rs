@@ -23,3 +23,9 @@ pub fn start(page: fn() -> AnyView) {
         None => mount_to_body(page),
     }
 }
+
+/// Words that follow the signals they read. A view takes the bare closure too, but each closure is
+/// a type of its own, and adds 2 kB of Leptos to a bundle.
+pub fn live(words: impl Fn() -> String + Send + Sync + 'static) -> Signal<String> {
+    Signal::derive(words)
+}

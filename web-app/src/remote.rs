@@ -27,14 +27,17 @@ impl Pulse {
             is_refused: RwSignal::new(false),
         };
         provide_context(pulse);
-        spawn_local_scoped_with_cancellation(figurines_live::follow(watch, move |signal| {
-            pulse.is_offline.set(matches!(signal, Live::Offline));
-            match signal {
-                Live::Update(api::Update::Changed) => pulse.beat(),
-                Live::Update(api::Update::Refused) => pulse.is_refused.set(true),
-                _ => {}
-            }
-        }));
+        spawn_local_scoped_with_cancellation(figurines_live::follow_as::<api::Beat>(
+            watch,
+            move |signal| {
+                pulse.is_offline.set(matches!(signal, Live::Offline));
+                match signal {
+                    Live::Update(api::Update::Changed) => pulse.beat(),
+                    Live::Update(api::Update::Refused) => pulse.is_refused.set(true),
+                    _ => {}
+                }
+            },
+        ));
         pulse
     }
 
@@ -117,7 +120,9 @@ impl<T: Clone + PartialEq + Send + Sync> Remote<T> {
                 view(Memo::new(move |_| self.value.get().unwrap_or_else(|| first.clone())))
             })
             .into_any(),
-            None => view! { <p class="waiting" role="status">{waiting}</p> }.into_any(),
+            None => {
+                view! { <p class="waiting" role="status">{crate::live(waiting)}</p> }.into_any()
+            }
         };
         either.into_any()
     }

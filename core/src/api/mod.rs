@@ -68,6 +68,26 @@ pub enum Update {
     Refused,
 }
 
+/// The updates that [`Watch::Changes`] and [`Watch::Own`] get. A bundle that reads only these is
+/// spared the code for all the others.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Beat {
+    Changed,
+    Heartbeat,
+    Refused,
+}
+
+impl From<Beat> for Update {
+    fn from(beat: Beat) -> Self {
+        match beat {
+            Beat::Changed => Self::Changed,
+            Beat::Heartbeat => Self::Heartbeat,
+            Beat::Refused => Self::Refused,
+        }
+    }
+}
+
 /// The body of every response that is not a success.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ApiError {

@@ -46,7 +46,7 @@ impl FromStr for TimeOfDay {
 }
 
 fn read(text: &str) -> Option<TimeOfDay> {
-    let text = text.to_lowercase().replace(char::is_whitespace, "");
+    let text = text.to_ascii_lowercase().replace(char::is_whitespace, "");
     let digits_end = text.find(['a', 'p']).unwrap_or(text.len());
     let (digits, suffix) = text.split_at(digits_end);
     let afternoon = match suffix.replace('.', "").as_str() {

@@ -12,13 +12,13 @@ use serde::Deserialize;
 use super::{Answer, Api, Caller, Route};
 use crate::host::Host;
 use crate::store::Fact;
-use crate::{markup, towns};
+use crate::{markup, sketch, towns};
 
-/// A picture has no page's style sheets, so it brings its own.
+/// A picture has no page's style sheets, so it brings its own. Nor has it the page's narrow font.
 const MAP_STYLE: [&str; 3] = [
     include_str!("../../../style/tokens.css"),
     include_str!("../../../style/map.css"),
-    ".map { font-family: var(--sans); }",
+    ".map { font-family: var(--sans); } .map .labels { font-size: 33px; }",
 ];
 
 #[derive(Deserialize)]
@@ -141,9 +141,7 @@ async fn map(
 ) -> Answer<impl IntoResponse> {
     let release = host.release().await?;
     let mut town = TownView::of(asked.edition(&caller, &release));
-    // Trees and houses are most of the map's bytes, and specks at this size.
-    (town.map.blocks, town.map.paths) = Default::default();
-    town.map.greens.truncate(1);
+    sketch::thin_out(&mut town.map);
     let svg = markup::map(
         &town,
         &town.name,

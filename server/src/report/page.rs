@@ -15,16 +15,17 @@ const STYLES: [&str; 4] = [
     include_str!("../../../style/base.css"),
     include_str!("../../../style/report.css"),
 ];
-const FONTS: [(&str, &str, &[u8]); 2] = [
+const FONTS: [(&str, u32, &[u8]); 3] = [
+    ("Young Serif", 400, include_bytes!("../../../style/fonts/young-serif-latin-400-normal.woff2")),
     (
-        "Young Serif",
-        "400",
-        include_bytes!("../../../style/fonts/young-serif-latin-400-normal.woff2"),
+        "Atkinson Hyperlegible Next",
+        400,
+        include_bytes!("../../../style/fonts/atkinson-hyperlegible-next-latin-400-normal.woff2"),
     ),
     (
         "Atkinson Hyperlegible Next",
-        "200 800",
-        include_bytes!("../../../style/fonts/atkinson-hyperlegible-next-latin-wght-normal.woff2"),
+        700,
+        include_bytes!("../../../style/fonts/atkinson-hyperlegible-next-latin-700-normal.woff2"),
     ),
 ];
 const KINDS: [(&str, &str); 7] = [

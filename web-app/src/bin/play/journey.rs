@@ -2,6 +2,7 @@
 
 use figurines_core::api::play::{GetJourney, Journey};
 use figurines_core::town::Phrase;
+use figurines_web::live;
 use figurines_web::remote::fetch;
 use leptos::prelude::*;
 
@@ -25,7 +26,7 @@ pub fn view(site: Site) -> AnyView {
         });
         view! {
             <section>
-                <h2>{caption}</h2>
+                <h2>{live(caption)}</h2>
                 {map(site, over.into_any())}
                 <input type="range" aria-label=say(Phrase::TimeOfDay) aria-valuetext=caption min="0" max=last prop:value=last
                     on:input=move |it| reached.set(event_target_value(&it).parse().unwrap_or(0)) />

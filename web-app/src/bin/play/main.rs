@@ -10,6 +10,7 @@ use figurines_core::api::play::{GetNow, GetPhrases, Now, Visit};
 use figurines_core::api::{TownState, Watch};
 use figurines_core::time::WallTime;
 use figurines_core::town::{Phrase, Phrases};
+use figurines_web::live;
 use figurines_web::remote::{Pulse, fetch, watch};
 use figurines_web::server::Failure;
 use leptos::ev;
@@ -94,16 +95,18 @@ fn frame(site: Site, pulse: Pulse) -> AnyView {
         untrack(|| page(site))
     };
     let clock = move || now.read().situation.clock;
+    let state =
+        move || if clock().state == TownState::Open { Phrase::InTown } else { Phrase::Closed };
     view! {
         <div class="site">
             <header>
                 <svg class="figurine" viewBox="0 0 100 100" aria-hidden="true"><path d=now.read().situation.shape.clone() /></svg>
                 <h1 dir="auto">{now.read().situation.name.clone()}</h1>
-                <p><b>{move || clock().time.to_string()}</b>{move || say(if clock().state == TownState::Open { Phrase::InTown } else { Phrase::Closed })}</p>
+                <p><b>{live(move || clock().time.to_string())}</b>{live(move || say(state()))}</p>
             </header>
             <main>{page}</main>
             <nav>{PAGES.map(link)}</nav>
-            <p class="banner" role="status">{move || pulse.is_offline.get().then(|| say(Phrase::Offline))}</p>
+            <p class="banner" role="status">{live(move || if pulse.is_offline.get() { say(Phrase::Offline) } else { String::new() })}</p>
         </div>
     }
     .into_any()

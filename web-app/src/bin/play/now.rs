@@ -4,6 +4,7 @@ use figurines_core::api::play::{GetStory, Play, Situation, Wish};
 use figurines_core::game::Status;
 use figurines_core::town::Phrase;
 use figurines_web::forms::{Field, Form, Outcome};
+use figurines_web::live;
 use figurines_web::remote::watch;
 use figurines_web::task::Task;
 use leptos::prelude::*;
@@ -21,7 +22,7 @@ pub fn view(site: Site) -> AnyView {
         let fresh = Memo::new(move |_| story.read().lines.iter().filter(|it| site.last_visit.get().is_some_and(|last| it.1.at > last)).count());
         let lines = Signal::derive(move || story.with(|it| it.lines[it.lines.len().saturating_sub(fresh.get().max(LATEST))..].to_vec()));
         let has_more = move || story.with(|it| it.has_earlier && fresh.get() == it.lines.len());
-        view! { <h2>{move || say(if fresh.get() > 0 { Phrase::Since } else { Phrase::Latest })}</h2> <p hidden=move || !has_more()><a class="button" href="/play/story">{say(Phrase::Earlier)}</a></p> {story::lines(lines, false)} }
+        view! { <h2>{live(move || say(if fresh.get() > 0 { Phrase::Since } else { Phrase::Latest }))}</h2> <p hidden=move || !has_more()><a class="button" href="/play/story">{say(Phrase::Earlier)}</a></p> {story::lines(lines, false)} }
     });
     view! {
         {move || summary(situation.get())}

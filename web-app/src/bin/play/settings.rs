@@ -3,6 +3,7 @@
 use figurines_core::api::play::{Channel, DATA, Exit, Play, Share, Wish};
 use figurines_core::town::Phrase;
 use figurines_web::forms::{Bound, Choice, Confirmed, Form, Outcome};
+use figurines_web::live;
 use figurines_web::registration::Hours;
 use figurines_web::task::Task;
 use leptos::prelude::*;
@@ -68,7 +69,7 @@ fn keepsake(site: Site) -> AnyView {
         <a class="button primary" href="/play/keepsake">{say(Phrase::Keepsake)}</a>
         <p class="hint">{say(Phrase::Shared)}</p>
         {move || link.get().map(|link| view! { <a class="link" href=link.clone()>{link.clone()}</a> })}
-        <button on:click=move |_| share(!is_shared())>{move || say(if is_shared() { Phrase::Withdraw } else { Phrase::Share })}</button>
+        <button on:click=move |_| share(!is_shared())>{live(move || say(if is_shared() { Phrase::Withdraw } else { Phrase::Share }))}</button>
         <Outcome task />
     }
     .into_any()

@@ -11,8 +11,8 @@ use super::layout::{Area, GUTTER, HEADER, Layout, PACING};
 use crate::words::gist;
 use crate::worker::Rehearsed;
 
-const FONT: &str = "500 12px \"Atkinson Hyperlegible Next\", sans-serif";
-const SMALL_FONT: &str = "500 10.5px \"Atkinson Hyperlegible Next\", sans-serif";
+const FONT: &str = "12px \"Atkinson Hyperlegible Next\", sans-serif";
+const SMALL_FONT: &str = "10.5px \"Atkinson Hyperlegible Next\", sans-serif";
 
 /// The tokens, as the page has resolved them.
 #[derive(Default)]
