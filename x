@@ -44,7 +44,8 @@ test_all() {
   need_test_tools
   lint
   start_postgres
-  FIGURINES_TEST_KANNEL=/usr/sbin FIGURINES_BUNDLES=1 cargo test --locked
+  FIGURINES_TEST_KANNEL=/usr/sbin FIGURINES_TEST_FAKETIME=$(faketime_library) FIGURINES_BUNDLES=1 \
+    cargo test --locked
   FIGURINES_BINARY="$(target_dir)/debug/figurines" npm --prefix e2e test
 }
 

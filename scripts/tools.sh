@@ -72,12 +72,17 @@ need_node_packages() {
   fi
 }
 
+faketime_library() {
+  find /usr/lib /usr/local/lib -maxdepth 3 -name libfaketimeMT.so.1 -print -quit 2>/dev/null || true
+}
+
 need_test_tools() {
   local missing=()
   has shellcheck || missing+=(shellcheck)
   [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome || missing+=(chromium)
   [ -n "$(postgres_programs)" ] || missing+=(postgresql)
   [ -x /usr/sbin/bearerbox ] || missing+=(kannel)
+  [ -n "$(faketime_library)" ] || missing+=(libfaketime)
   [ ${#missing[@]} = 0 ] || install_packages "${missing[@]}"
   need_node_packages
 }

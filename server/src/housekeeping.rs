@@ -1,34 +1,43 @@
-//! The small jobs of every minute.
+//! The small jobs that come round again and again.
 
 use std::time::Duration;
 
 use anyhow::Result;
+use figurines_core::api::traffic::Trouble;
 use figurines_core::game::Game;
 use figurines_core::time::{Phase, Span};
+use tokio::time::timeout;
 
 use crate::host::Host;
 
-const EVERY: Duration = Duration::from_secs(60);
+const TIDY_EVERY: Duration = Duration::from_secs(60);
+const WATCH_EVERY: Duration = Duration::from_secs(2);
 /// How long a visitor has to text their code.
 const TIME_TO_PROVE: Span = Span::hours(1);
 
 /// Runs until the host stops.
 pub async fn keep_house(host: Host) {
-    loop {
-        if let Err(error) = tidy(&host).await {
-            tracing::error!("housekeeping failed, and will be tried again: {error:#}");
+    let tidying = async {
+        loop {
+            if let Err(error) = tidy(&host).await {
+                tracing::error!("housekeeping failed, and will be tried again: {error:#}");
+            }
+            if timeout(TIDY_EVERY, host.stopped()).await.is_ok() {
+                return;
+            }
         }
-        tokio::select! {
-            () = tokio::time::sleep(EVERY) => {}
-            () = host.stopped() => return,
+    };
+    let watching = async {
+        while timeout(WATCH_EVERY, host.stopped()).await.is_err() {
+            watch_the_clock(&host);
         }
-    }
+    };
+    tokio::join!(tidying, watching);
 }
 
 async fn tidy(host: &Host) -> Result<()> {
     let (store, now) = (host.store(), host.now());
     host.limits().forget_the_idle();
-    watch_the_clock(host);
     if !host.leads() {
         return Ok(());
     }
@@ -44,7 +53,6 @@ async fn tidy(host: &Host) -> Result<()> {
 }
 
 fn watch_the_clock(host: &Host) {
-    use figurines_core::api::traffic::Trouble;
     let (now, machine) = (host.now(), crate::clock::machine_time());
     let gap = now.max(machine) - now.min(machine);
     if gap < Span::minutes(1) {
