@@ -19,10 +19,8 @@ pub static BASES: LazyLock<Bases> =
 pub fn files(path: Option<&Path>) -> Result<Vec<SourceFile>> {
     let Some(path) = path else { return Ok(embedded(BUNDLED)) };
     if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) {
-        let mut files = crate::exchange::unzip(&read(path)?.bytes)
-            .with_context(|| path.display().to_string())?;
-        files.sort_by(|a, b| a.name.cmp(&b.name));
-        return Ok(files);
+        let archive = read(path)?;
+        return crate::exchange::unzip(&archive.bytes).with_context(|| path.display().to_string());
     } else if !path.is_dir() {
         return Ok(vec![read(path)?]);
     }

@@ -32,6 +32,7 @@ pub fn unzip(bytes: &[u8]) -> Result<Vec<SourceFile>> {
         file.name.to_lowercase().ends_with(".toml") && !file.name.split('/').any(is_hidden)
     });
     ensure!(!files.is_empty(), "there are no .toml files in it");
+    files.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(files)
 }
 
