@@ -124,8 +124,12 @@ CREATE TABLE outbox (
     reason       TEXT,
     -- Those that may have gone through.
     attempts     BIGINT NOT NULL DEFAULT 0,
-    attempted_at BIGINT
+    -- Or, until a new round's first attempt, when the last round failed.
+    attempted_at BIGINT,
+    -- How often the gateway has reported a passing failure, and the text gone back in the queue.
+    round        BIGINT NOT NULL DEFAULT 0
 );
+CREATE INDEX requeued ON outbox (id) WHERE status IN ('queued', 'sending') AND round > 0;
 CREATE INDEX unsent ON outbox (id) WHERE status IN ('queued', 'sending');
 CREATE INDEX outbox_by_player ON outbox (player, at);
 

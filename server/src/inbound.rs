@@ -16,6 +16,8 @@ const STARTS: [&str; 3] = ["START", "UNSTOP", "YES"];
 pub const CODE_DIGITS: u32 = 5;
 /// People put a word or two around a code.
 const LONGEST_WITH_CODE: usize = 40;
+/// Of a text that the gateway takes, and then is too busy to send.
+const MOST_RETRIES: u32 = 5;
 
 #[derive(Debug, PartialEq)]
 pub enum Sender {
@@ -63,12 +65,19 @@ pub async fn report(host: &Host, reference: Reference, outcome: Outcome) -> Resu
         let words = format!("The SMS gateway takes texts and then fails them: {why}.");
         host.vitals().raise(Trouble::Gateway, words, host.now());
     }
+    let retries = if matches!(outcome, Outcome::Missed(_)) { 1 } else { MOST_RETRIES };
     let fate = match outcome {
+        Outcome::Later(why) | Outcome::Missed(why) if reference.round < retries => {
+            host.store().requeue(reference, &why, host.now()).await?;
+            host.wake_outbox();
+            return Ok(());
+        }
         Outcome::Accepted => Fate::Sent,
         Outcome::Delivered => Fate::Delivered,
         Outcome::OptedOut => Fate::Withheld("the carrier has had STOP from them"),
         Outcome::Unknown(why)
         | Outcome::Later(why)
+        | Outcome::Missed(why)
         | Outcome::Refused(why)
         | Outcome::Misconfigured(why) => Fate::Failed(why),
     };

@@ -63,7 +63,7 @@ data! {
         Out,
     }
 
-    /// It only ever moves down this list.
+    /// It only ever moves down this list, unless a failed text is queued to be tried again.
     #[derive(Copy, Eq, PartialOrd, Ord, Hash)]
     pub enum Delivery {
         Queued,
@@ -75,7 +75,7 @@ data! {
         Shown,
         /// It went stale before it could leave, or STOP or the budget held it back.
         Expired,
-Failed,
+        Failed,
         Delivered,
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{Write, stdout};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use figurines_core::figures::{grouped, roughly};
 use figurines_core::game::{Game, Setup};
 use figurines_core::rehearsal::{Plan, Rehearsal};
@@ -39,45 +39,18 @@ impl Doctor {
     pub async fn run(self) -> Result<()> {
         ensure!(self.place.data.is_dir(), "there is no folder {}", self.place.data.display());
         let settings = self.place.settings().await?;
-        let mut checks = vec![("Settings", Ok("can be used".to_owned()))];
-        let game = match self.stored_game().await {
-            Ok(stored) => {
-                checks.push(("Database", Ok("can be used".into())));
-                let game = stored.map_or_else(
-                    || settings.new_game(towns::release(self.town.as_deref())?, machine_time()),
-                    Ok,
-                );
-                checks.push((
-                    "Calendar",
-                    game.as_ref()
-                        .map_err(|why| anyhow::anyhow!("{why:#}"))
-                        .and_then(|it| settings.describe_calendar(it)),
-                ));
-                game.ok()
-            }
-            Err(why) => {
-                checks.push(("Database", Err(why)));
-                None
-            }
-        };
+        let stored = self.stored_game().await;
+        let usable = || Ok("can be used".to_owned());
+        let mut checks = vec![("Settings", usable()), ("Database", then(&stored, |_| usable()))];
+        let new_game = || settings.new_game(towns::release(self.town.as_deref())?, machine_time());
+        let game = stored.ok().map(|stored| stored.map_or_else(new_game, Ok));
+        checks.extend(
+            game.iter().map(|it| ("Calendar", then(it, |it| settings.describe_calendar(it)))),
+        );
         let gateway = gateway::of(&settings);
-        if let Some(gateway) = &gateway {
-            let at = settings
-                .gateway
-                .base_url
-                .as_ref()
-                .map(|url| format!(" (`base_url` is {url})"))
-                .unwrap_or_default();
-            checks.push((
-                "Gateway",
-                gateway
-                    .check()
-                    .map(|()| "takes the credentials".into())
-                    .map_err(|why| anyhow::anyhow!("{why}{at}")),
-            ));
-            checks.extend(game.map(|game| ("Rate", self.check_rate(&settings.gateway, &game))));
-        } else {
-            checks.push(("Gateway", Ok("none that reaches real phones".into())));
+        checks.push(("Gateway", check_gateway(&settings.gateway, gateway.as_deref())));
+        if let (Some(_), Some(Ok(game))) = (&gateway, &game) {
+            checks.push(("Rate", self.check_rate(&settings.gateway, game)));
         }
         checks.extend(
             self.send_to
@@ -137,18 +110,37 @@ impl Doctor {
     }
 }
 
+/// A check on something that may not have been made, and that later checks need too.
+fn then<T>(made: &Result<T>, check: impl FnOnce(&T) -> Result<String>) -> Result<String> {
+    check(made.as_ref().map_err(|why| anyhow!("{why:#}"))?)
+}
+
+fn check_gateway(settings: &GatewaySettings, gateway: Option<&dyn Gateway>) -> Result<String> {
+    match (gateway.map(Gateway::check), &settings.base_url) {
+        (None, _) => Ok("none that reaches real phones".into()),
+        (Some(Ok(())), _) => Ok("takes the credentials".into()),
+        (Some(Err(why)), Some(url)) => bail!("{why} (`base_url` is {url})"),
+        (Some(Err(why)), None) => Err(why),
+    }
+}
+
 fn send_test(settings: &Settings, gateway: Option<&dyn Gateway>, number: &str) -> Result<String> {
     let gateway = gateway.context("choose a gateway in figurines.toml first")?;
     let to: Address = settings.textable(number).map_err(|why| match why {
-        NotANumber::Abroad => anyhow::anyhow!("that number is outside the gateway's `countries`"),
+        NotANumber::Abroad => anyhow!("that number is outside the gateway's `countries`"),
         why => why.into(),
     })?;
     let words = "Figurines can reach this phone. Reply with any word to try the way back.".into();
-    match gateway.send(&Parcel { reference: Reference { id: 0, at: machine_time() }, to, words }) {
+    match gateway.send(&Parcel {
+        reference: Reference { id: 0, at: machine_time(), round: 0 },
+        to,
+        words,
+    }) {
         Outcome::Accepted | Outcome::Delivered => Ok("the gateway has taken it".into()),
         Outcome::OptedOut => bail!("that phone has texted STOP; text START from it first"),
         Outcome::Unknown(why)
         | Outcome::Later(why)
+        | Outcome::Missed(why)
         | Outcome::Refused(why)
         | Outcome::Misconfigured(why) => bail!(why),
     }

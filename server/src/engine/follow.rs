@@ -56,7 +56,7 @@ impl Engine {
             self.host.announce([].into());
         }
         self.host.vitals().clear(Trouble::Database);
-        self.answer_for(LOOK_EVERY).await;
+        self.answer_until(tokio::time::sleep(LOOK_EVERY)).await;
         Ok(())
     }
 

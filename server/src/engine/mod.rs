@@ -12,6 +12,7 @@ use figurines_core::game::{Game, Input, Outcome};
 use figurines_core::time::{Span, WallTime};
 use figurines_core::town::Release;
 use tokio::sync::mpsc;
+use tokio::time::{sleep, timeout};
 use turn::{Load, Panic};
 
 use crate::host::{Host, Question};
@@ -92,40 +93,30 @@ impl Engine {
     /// Answers questions, and if nothing is due waits until something is. The game is as it was
     /// committed here, so nothing is shown that could yet be lost.
     async fn rest(&mut self, load: Load) {
-        if load == Load::Busy {
-            for _ in 0..self.questions.len() {
-                self.questions
-                    .try_recv()
-                    .into_iter()
-                    .for_each(|question| question(&self.running.game));
+        match load {
+            Load::Busy => {
+                for _ in 0..self.questions.len() {
+                    _ = self.questions.try_recv().map(|question| question(&self.running.game));
+                }
+                tokio::task::yield_now().await;
             }
-            return tokio::task::yield_now().await;
-        }
-        if load == Load::CaughtUp {
-            return self.answer_for(GATHER).await;
-        }
-        self.is_careful = false;
-        let heartbeat = self.noted_alive + self.heartbeat();
-        let until =
-            self.game().next_deadline().map_or(heartbeat, |deadline| deadline.min(heartbeat));
-        let mut alarm =
-            std::pin::pin!(tokio::time::sleep((until - self.host.now()).min(HEARTBEAT).into()));
-        loop {
-            tokio::select! {
-                Some(question) = self.questions.recv() => question(&self.running.game),
-                () = &mut alarm => return,
-                () = self.host.inbox_filled() => return,
-                () = self.host.stopped() => return,
+            Load::CaughtUp => self.answer_until(sleep(GATHER)).await,
+            Load::Idle => {
+                self.is_careful = false;
+                let (host, heartbeat) = (self.host.clone(), self.noted_alive + self.heartbeat());
+                let until = self.game().next_deadline().map_or(heartbeat, |it| it.min(heartbeat));
+                let wait = (until - host.now()).min(HEARTBEAT).into();
+                self.answer_until(timeout(wait, host.inbox_filled())).await;
             }
         }
     }
 
-    async fn answer_for(&mut self, time: Duration) {
-        let mut alarm = std::pin::pin!(tokio::time::sleep(time));
+    async fn answer_until(&mut self, alarm: impl Future) {
+        let mut alarm = std::pin::pin!(alarm);
         loop {
             tokio::select! {
                 Some(question) = self.questions.recv() => question(&self.running.game),
-                () = &mut alarm => return,
+                _ = &mut alarm => return,
             }
         }
     }
@@ -142,7 +133,7 @@ impl Engine {
                 );
             }
             tokio::select! {
-                () = tokio::time::sleep(*pause) => *pause = (*pause * 2).min(LONGEST_PAUSE),
+                () = sleep(*pause) => *pause = (*pause * 2).min(LONGEST_PAUSE),
                 () = self.host.stopped() => return Ok(()),
             }
             let result = match (self.reload().await, error.downcast::<Panic>()) {

@@ -10,7 +10,7 @@ use super::{Engine, HEARTBEAT};
 use crate::store::{Batch, Entry, InputKey, Pending, Step};
 
 /// These bound a transaction, and so how long a webhook can wait for the database.
-const MOST_INPUTS: u32 = 256;
+const MOST_INPUTS: u32 = 768;
 const MOST_TICKS: usize = 16;
 const DUE_PER_TICK: u32 = 32;
 

@@ -9,6 +9,8 @@ use crate::store::Reference;
 
 const USUAL_URL: &str = "https://api.sms-gate.app/3rdparty/v1";
 const LEEWAY_SECONDS: u64 = 300;
+/// Android's words for a phone that is throttled, or has no signal.
+const PASSING: [&str; 3] = ["LIMIT_EXCEEDED", "NO_SERVICE", "RADIO_OFF"];
 
 pub struct Android(pub Wire);
 
@@ -49,9 +51,11 @@ impl Gateway for Android {
             }
             "sms:sent" => Outcome::Accepted,
             "sms:delivered" => Outcome::Delivered,
-            "sms:failed" => Outcome::Refused(
-                field(payload, "reason").unwrap_or_else(|_| "the phone could not send it".into()),
-            ),
+            "sms:failed" => {
+                let why = field(payload, "reason").unwrap_or("the phone could not send it".into());
+                let is_passing = PASSING.iter().any(|it| why.contains(it));
+                if is_passing { Outcome::Later(why) } else { Outcome::Refused(why) }
+            }
             _ => return Ok(Heard::Nothing),
         };
         Ok(Reference::read(&field(payload, "messageId")?)

@@ -46,6 +46,8 @@ pub enum Outcome {
     Unknown(String),
     /// It has not gone, and may if it is tried again.
     Later(String),
+    /// It left and did not arrive, and is worth one more try.
+    Missed(String),
     /// It will never go.
     Refused(String),
     /// The carrier has had STOP from this number.

@@ -35,6 +35,8 @@ pub struct GatewaySettings {
     pub timeout: Span,
     /// How long after an unanswered send to wait for its report, before sending again.
     pub confirm_within: Span,
+    /// How long after a report of a passing failure to send again. It doubles each time.
+    pub retry_after: Span,
     /// Hear texts, but send none.
     pub dry_run: bool,
 }
@@ -90,6 +92,7 @@ impl Default for GatewaySettings {
             stale_after: Span::hours(1),
             timeout: Span::seconds(15),
             confirm_within: Span::minutes(2),
+            retry_after: Span::minutes(1),
             dry_run: false,
         }
     }

@@ -65,7 +65,8 @@ impl Gateway for Twilio {
         };
         let outcome = match &*field("MessageStatus")? {
             "delivered" | "read" => Outcome::Delivered,
-            "failed" | "undelivered" | "canceled" => {
+            "canceled" => Outcome::Refused("it was cancelled at Twilio".into()),
+            "failed" | "undelivered" => {
                 meaning(field("ErrorCode").ok().and_then(|it| it.parse().ok()).unwrap_or(30008))
             }
             _ => Outcome::Accepted,
@@ -144,7 +145,9 @@ fn meaning(code: u64) -> Outcome {
         21211 | 21614 | 30006 => (Outcome::Refused, "not a mobile number"),
         21408 => (Outcome::Refused, "the account may not text that country"),
         21608 => (Outcome::Refused, "a trial account can only text numbers that it has verified"),
-        30003 | 30005 => (Outcome::Refused, "the phone cannot be reached"),
+        30003 => (Outcome::Missed, "the phone cannot be reached"),
+        30008 => (Outcome::Missed, "the carrier lost it"),
+        30005 => (Outcome::Refused, "the carrier does not know the number"),
         30004 | 30007 => (Outcome::Refused, "the carrier blocked it"),
         _ => (Outcome::Refused, "not delivered"),
     };

@@ -120,6 +120,7 @@ pub fn ensure_accepted(outcome: Outcome) -> anyhow::Result<()> {
     match outcome {
         Outcome::Unknown(why)
         | Outcome::Later(why)
+        | Outcome::Missed(why)
         | Outcome::Refused(why)
         | Outcome::Misconfigured(why) => Err(anyhow::anyhow!(why)),
         _ => Ok(()),

@@ -50,7 +50,7 @@ impl Courier {
 
     pub async fn run(mut self) -> Result<()> {
         while !self.host.is_stopping() {
-            // Settled first, so that a finished note is not read again as new.
+            // Settled first, so that a finished text is not read again as new.
             self.settle().await?;
             self.read_new().await?;
             self.sorter.review().await?;
@@ -74,11 +74,9 @@ impl Courier {
 
     async fn read_new(&mut self) -> Result<()> {
         let store = self.host.store();
-        store
-            .unsent(i64::MIN, 0, AT_A_TIME)
-            .await?
-            .into_iter()
-            .for_each(|note| self.queue.add(note));
+        let (notes, requeued) =
+            (store.unsent(i64::MIN, 0, AT_A_TIME).await?, store.requeued(AT_A_TIME).await?);
+        notes.into_iter().chain(requeued).for_each(|ticket| self.queue.add(ticket));
         loop {
             let tickets = store.unsent(self.cursor, i64::MAX, AT_A_TIME).await?;
             self.cursor = tickets.last().map_or(self.cursor, |it| it.id);
@@ -121,6 +119,9 @@ impl Courier {
                 Some(letter) if is_in_doubt(&letter) => {
                     self.queue.put_off(ticket, |_| now + LOOK_AGAIN);
                 }
+                Some(letter) if let Some(rest) = self.rest_of_pause(&letter) => {
+                    self.queue.put_off(ticket, |_| now + rest);
+                }
                 Some(letter) => match self.sorter.route(&letter) {
                     Route::Settled(fate) => self.finish(letter, fate),
                     Route::Send(to) => {
@@ -138,6 +139,14 @@ impl Courier {
             self.pace.refund(ticket.segments);
         }
         Ok(leaving)
+    }
+
+    /// How much longer a text waits, after the report that put it back in the queue.
+    fn rest_of_pause(&self, letter: &Letter) -> Option<Duration> {
+        let doublings =
+            letter.round.checked_sub(1).filter(|_| letter.status == Delivery::Queued)?;
+        let pause = Duration::from(self.host.settings().gateway.retry_after) * (1 << doublings);
+        pause.checked_sub((self.host.now() - letter.attempted_at).into())
     }
 
     async fn wait(&mut self) -> Result<()> {
@@ -165,7 +174,7 @@ impl Courier {
         let fate = match outcome {
             Outcome::Accepted => Fate::Sent,
             Outcome::Delivered => Fate::Delivered,
-            Outcome::Refused(why) => Fate::Failed(why),
+            Outcome::Refused(why) | Outcome::Missed(why) => Fate::Failed(why),
             Outcome::OptedOut => {
                 crate::inbound::note_opt_out(&self.host, &letter).await?;
                 Fate::Withheld(STOPPED)

@@ -21,7 +21,7 @@ pub struct Queue {
 #[derive(Default)]
 struct Lane {
     tickets: VecDeque<Ticket>,
-    /// Its first text is out, or waits to be tried again.
+    /// One of its texts is out, or waits to be tried again.
     is_held: bool,
     tries: u32,
 }
@@ -39,11 +39,13 @@ fn lane_of(ticket: Ticket) -> LaneId {
 }
 
 impl Queue {
-    /// A note that is here already is passed over.
+    /// One that is here already is passed over, and one that has come back takes its old place.
     pub fn add(&mut self, ticket: Ticket) {
-        if ticket.player.is_some() || !self.lanes.contains_key(&ticket.id) {
-            self.change(lane_of(ticket), |lane| lane.tickets.push_back(ticket));
-        }
+        self.change(lane_of(ticket), |lane| {
+            if let Err(place) = lane.tickets.binary_search_by_key(&ticket.id, |it| it.id) {
+                lane.tickets.insert(place, ticket);
+            }
+        });
     }
 
     pub fn peek(&mut self, now: Instant) -> Option<Ticket> {
@@ -61,7 +63,7 @@ impl Queue {
 
     pub fn finish(&mut self, ticket: Ticket) {
         self.change(lane_of(ticket), |lane| {
-            lane.tickets.pop_front();
+            lane.tickets.retain(|it| it.id != ticket.id);
             (lane.is_held, lane.tries) = (false, 0);
         });
     }

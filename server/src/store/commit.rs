@@ -72,7 +72,7 @@ impl Store {
             "UPDATE run SET release = $1, last_input = $2, alive_at = $3, lease = {} WHERE fence = $4 AND last_input = $5",
             self.lease_from_now(1),
         )))
-.bind(i64::from(progress.release.0))
+        .bind(i64::from(progress.release.0))
         .bind(progress.last_input)
         .bind(progress.alive_at.0)
         .bind(progress.fence)

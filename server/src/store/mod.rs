@@ -45,7 +45,7 @@ use serde::de::DeserializeOwned;
 pub use sign_ups::{SignUpStage, StoredSignUp};
 use sqlx::any::AnyPoolOptions;
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
-use sqlx::{Any, AnyPool, Executor, SqlSafeStr, Transaction};
+use sqlx::{Any, AnyPool, AssertSqlSafe, Executor, SqlSafeStr, Transaction};
 
 /// In order. One that has been released never changes.
 const MIGRATIONS: [(&str, &str); 1] =
@@ -122,7 +122,7 @@ impl Store {
             true => pool(1, &[SQLITE_PRAGMAS, SQLITE_WRITER_PRAGMAS]).await?,
             false => pool(READERS, &[POSTGRES_SETTINGS]).await?,
         };
-        migrate(&writers).await?;
+        migrate(&writers, is_sqlite).await?;
         Ok(Self {
             writers,
             readers: pool(
@@ -171,9 +171,12 @@ impl Store {
     }
 }
 
-async fn migrate(pool: &AnyPool) -> Result<()> {
+async fn migrate(pool: &AnyPool, is_sqlite: bool) -> Result<()> {
     let migrations = MIGRATIONS.into_iter().zip(1..).map(|((name, sql), version)| {
-        Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
+        // Under this name SQLite's 64-bit key is the row's own, and needs no index beside it.
+        let key = if is_sqlite { "INTEGER PRIMARY KEY" } else { "BIGINT PRIMARY KEY" };
+        let sql = AssertSqlSafe(sql.replace("BIGINT PRIMARY KEY", key)).into_sql_str();
+        Migration::new(version, name.into(), MigrationType::Simple, sql, false)
     });
     match Migrator::with_migrations(migrations.collect()).run(pool).await {
         Err(MigrateError::VersionMissing(version)) => {

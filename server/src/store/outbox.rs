@@ -18,23 +18,30 @@ use super::{
 };
 use crate::address::Address;
 
-/// How a gateway names a text. The time is in it because a restored run uses ids again.
+/// How a gateway names a text. The time is in it because a restored run uses ids again, and the
+/// round so that a late report of one failure is not taken for another.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Reference {
     pub id: i64,
     pub at: WallTime,
+    pub round: u32,
 }
 
 impl Reference {
     pub fn read(reference: &str) -> Option<Self> {
-        let (id, at) = reference.split_once('_')?;
-        Some(Self { id: id.parse().ok()?, at: WallTime(at.parse().ok()?) })
+        let (id, rest) = reference.split_once('_')?;
+        let (at, round) = rest.split_once('_')?;
+        Some(Self {
+            id: id.parse().ok()?,
+            at: WallTime(at.parse().ok()?),
+            round: round.parse().ok()?,
+        })
     }
 }
 
 impl std::fmt::Display for Reference {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}_{}", self.id, self.at.0)
+        write!(f, "{}_{}_{}", self.id, self.at.0, self.round)
     }
 }
 
@@ -59,6 +66,8 @@ pub struct Letter {
     /// Those that may have gone through, and the time of the last.
     pub attempts: u32,
     pub attempted_at: WallTime,
+    /// How often a report of a passing failure has put it back in the queue.
+    pub round: u32,
     pub to: Option<Address>,
     pub channel: Option<Channel>,
     pub is_stopped: bool,
@@ -66,7 +75,7 @@ pub struct Letter {
 
 impl Letter {
     pub fn reference(&self) -> Reference {
-        Reference { id: self.ticket.id, at: self.at }
+        Reference { id: self.ticket.id, at: self.at, round: self.round }
     }
 }
 
@@ -91,9 +100,13 @@ impl Fate {
             Self::Delivered => (Delivery::Delivered, None),
             Self::Stale => (Delivery::Expired, None),
             Self::Withheld(why) => (Delivery::Expired, Some((*why).into())),
-            Self::Failed(why) => (Delivery::Failed, Some(plain(why).chars().take(300).collect())),
+            Self::Failed(why) => (Delivery::Failed, Some(reason(why))),
         }
     }
+}
+
+fn reason(why: &str) -> String {
+    plain(why).chars().take(300).collect()
 }
 
 /// What the sender stores in one transaction.
@@ -115,6 +128,20 @@ impl Store {
         let rows =
             query.bind(after).bind(before).bind(i64::from(limit)).fetch_all(&self.readers).await?;
         rows.into_iter().map(ticket).collect()
+    }
+
+    /// Those of them that have been put back in the queue.
+    pub async fn requeued(&self, limit: u32) -> Result<Vec<Ticket>> {
+        let query = sqlx::query_as(
+            "SELECT id, player, kind, segments FROM outbox WHERE status IN ('queued', 'sending') AND round > 0 ORDER BY id LIMIT $1",
+        );
+        query
+            .bind(i64::from(limit))
+            .fetch_all(&self.readers)
+            .await?
+            .into_iter()
+            .map(ticket)
+            .collect()
     }
 
     /// Any that have been erased are left out.
@@ -164,11 +191,23 @@ impl Store {
     ) -> Result<Option<Letter>> {
         let letter = self.letters([reference.id]).await?.pop().filter(|it| it.at == reference.at);
         if let Some(letter) = letter.clone().filter(|it| it.status < fate.columns().0) {
+            let letter = Letter { round: reference.round, ..letter };
             let mut transaction = self.begin().await?;
             write_fates(&mut transaction, &[(letter, fate)], now).await?;
             transaction.commit().await?;
         }
         Ok(letter)
+    }
+
+    /// Starts the next round of a text that failed on its way, unless that has been done already.
+    pub async fn requeue(&self, reference: Reference, why: &str, now: WallTime) -> Result<()> {
+        let query = sqlx::query(
+            "UPDATE outbox SET status = 'queued', reason = $1, round = round + 1, attempts = 0, attempted_at = $2
+             WHERE id = $3 AND at = $4 AND round = $5 AND status IN ('sending', 'sent')",
+        );
+        let query = query.bind(reason(why)).bind(now.0).bind(reference.id).bind(reference.at.0);
+        query.bind(i64::from(reference.round)).execute(&self.writers).await?;
+        Ok(())
     }
 }
 
@@ -181,16 +220,19 @@ async fn write_fates(
     use Delivery::{Expired, Failed, Queued, Sending, Sent, Shown};
     let mut groups = BTreeMap::<_, BTreeMap<_, _>>::new();
     for (letter, fate) in fates {
-        groups.entry(fate.columns()).or_default().insert(letter.ticket.id, (letter, fate));
+        // Any round may be the one that arrives, but all else is said only of its own.
+        let round = (*fate != Fate::Delivered).then_some(letter.round);
+        groups.entry((fate.columns(), round)).or_default().insert(letter.ticket.id, (letter, fate));
     }
     let (mut inputs, mut needs) = (inbox::rows(), needs::rows());
-    for ((status, reason), letters) in groups {
+    for (((status, reason), round), letters) in groups {
         let earlier =
             [Queued, Sending, Sent, Shown, Expired, Failed].into_iter().filter(|&it| it < status);
         let sql = format!(
-            "UPDATE outbox SET status = $1, reason = $2 WHERE id IN ({}) AND status IN ('{}') RETURNING id",
+            "UPDATE outbox SET status = $1, reason = $2 WHERE id IN ({}) AND status IN ('{}') {} RETURNING id",
             listed(letters.keys().copied()),
             Vec::from_iter(earlier.map(word_for)).join("','"),
+            round.map(|round| format!("AND round = {round}")).unwrap_or_default(),
         );
         let query = sqlx::query_scalar(AssertSqlSafe(sql))
             .persistent(false)
@@ -246,7 +288,7 @@ async fn letters(connection: &mut AnyConnection, ids: &str) -> Result<Vec<Letter
     use sqlx::Row;
     let sql = format!(
         "SELECT id, outbox.player, kind, segments, version, body, at, status, attempts, attempted_at,
-                COALESCE(theirs.address, named.address), theirs.channel, COALESCE(theirs.is_stopped, named.is_stopped)
+                COALESCE(theirs.address, named.address), theirs.channel, COALESCE(theirs.is_stopped, named.is_stopped), round
          FROM outbox LEFT JOIN contacts theirs ON theirs.player = outbox.player LEFT JOIN contacts named ON named.owner = contact
          WHERE id IN ({ids}) ORDER BY id"
     );
@@ -262,6 +304,7 @@ async fn letters(connection: &mut AnyConnection, ids: &str) -> Result<Vec<Letter
             status: from_word(row.try_get(7)?)?,
             attempts: row.try_get::<i64, _>(8)?.try_into()?,
             attempted_at: WallTime(row.try_get::<Option<i64>, _>(9)?.unwrap_or(0)),
+            round: row.try_get::<i64, _>(13)?.try_into()?,
             to: row.try_get::<Option<String>, _>(10)?.map(Address::stored),
             channel: row.try_get::<Option<String>, _>(11)?.as_deref().map(from_word).transpose()?,
             is_stopped: row.try_get::<Option<i64>, _>(12)? == Some(1),

@@ -53,7 +53,7 @@ async fn one_operator_answers_a_request_once(database: Database) {
     let store = database.open().await.unwrap();
     let mut cursor = 0;
     let (text, _) = store.next_texts_out(&mut cursor).await.unwrap().remove(0);
-    let reference = figurines::store::Reference { id: text.id.0 as i64, at: text.wall };
+    let reference = figurines::store::Reference { id: text.id.0 as i64, at: text.wall, round: 0 };
     crate::database::execute(&store, "UPDATE outbox SET status = 'sent' WHERE id = 1").await;
     store.report(reference, Fate::Failed("a landline".into()), text.wall).await.unwrap();
     let today = venue.operator.get("/today");

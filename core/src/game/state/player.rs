@@ -118,12 +118,26 @@ pub struct Looks {
     pub version: u32,
 }
 
+// With their fields' names, these would be half of a player's stored record.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(from = "(PlayerId, u32, u32)", into = "(PlayerId, u32, u32)")]
 pub struct Acquaintance {
     pub player: PlayerId,
     pub meetings: u32,
     /// How often either has spoken to the other.
     pub exchanges: u32,
+}
+
+impl From<(PlayerId, u32, u32)> for Acquaintance {
+    fn from((player, meetings, exchanges): (PlayerId, u32, u32)) -> Self {
+        Self { player, meetings, exchanges }
+    }
+}
+
+impl From<Acquaintance> for (PlayerId, u32, u32) {
+    fn from(it: Acquaintance) -> Self {
+        (it.player, it.meetings, it.exchanges)
+    }
 }
 
 /// What a player has had, and so will not have again.

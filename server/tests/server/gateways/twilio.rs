@@ -21,7 +21,7 @@ pub type Form = BTreeMap<String, String>;
 pub fn settings(mock: &Mock) -> String {
     format!(
         "public_url = '{PUBLIC_URL}'\n[gateway]\nkind = 'twilio'\nbase_url = '{}'\nfrom = '+15005550100'\naccount_sid = 'AC1'\nauth_token = '{TOKEN}'\n\
-         secret = '{TOKEN}'\nrate = 10000\ntimeout = '2s'\nconfirm_within = '2s'",
+         secret = '{TOKEN}'\nrate = 10000\ntimeout = '2s'\nconfirm_within = '2s'\nretry_after = '20ms'",
         mock.url
     )
 }
@@ -151,7 +151,11 @@ fn the_signature_vectors_are_taken_and_nothing_else_is() {
     assert_eq!(rig.venue.notes().len(), 1);
 }
 
-on_both_databases!(stop_silences_until_start, reports_settle_a_text_and_never_move_it_back);
+on_both_databases!(
+    stop_silences_until_start,
+    reports_settle_a_text_and_never_move_it_back,
+    a_passing_failure_that_is_reported_later_is_retried
+);
 
 async fn stop_silences_until_start(database: Database) {
     let rig = Rig::new(&database);
@@ -207,6 +211,57 @@ async fn reports_settle_a_text_and_never_move_it_back(database: Database) {
     );
     assert_eq!(venue.needs("failed_delivery").len(), 1);
     assert!(!log_of(&database).contains(&ADA[4..]));
+}
+
+async fn a_passing_failure_that_is_reported_later_is_retried(database: Database) {
+    let rig = Rig::new(&database);
+    let (ada, venue, url) = (rig.join(), &rig.venue, &rig.venue.server.url);
+    let nth_try = |words, nth| until("a try", || rig.sent(words).into_iter().nth(nth));
+
+    rig.write(&ada, "lucky", &[]);
+    assert!(report(url, &nth_try("lucky", 0), "failed", "30001"));
+    let second = nth_try("lucky", 1);
+    venue.awaits_as(&ada, "lucky", "sent");
+    // What is said late, or again, of the first try has no bearing on the second.
+    assert!(report(url, &nth_try("lucky", 0), "failed", "30001"));
+    assert!(report(url, &nth_try("lucky", 0), "undelivered", "30005"));
+    assert_eq!(venue.awaits(&ada, "lucky")["delivery"], "sent");
+    assert!(report(url, &second, "delivered", ""));
+    assert_eq!(venue.awaits(&ada, "lucky")["delivery"], "delivered");
+    assert!(venue.needs("failed_delivery").is_empty());
+
+    let cases = [("crowded", "30001", 6), ("switched off", "30003", 2), ("blocked", "30007", 1)];
+    for (words, code, tries) in cases {
+        rig.write(&ada, words, &[]);
+        assert!((0..tries).all(|nth| report(url, &nth_try(words, nth), "undelivered", code)));
+        let reason = venue.awaits_as(&ada, words, "failed")["reason"].to_string();
+        assert!(reason.contains(code), "{reason}");
+    }
+    assert_eq!(cases.map(|(words, ..)| rig.sent(words).len()), cases.map(|(.., tries)| tries));
+    assert_eq!(rig.sent("lucky").len(), 2);
+    assert_eq!(venue.needs("failed_delivery")[0]["count"], 3);
+}
+
+#[test]
+fn a_retry_waits_its_time_and_outlives_the_server() {
+    let database = Database::sqlite();
+    let Rig { venue, sent, mock, .. } = Rig::new(&database);
+    let ada = join(&venue, "Ada", ADA);
+    venue.awaits_as(&ada, "Welcome", "sent");
+    drop(venue);
+    let tries = || {
+        Vec::from_iter(
+            sent.lock().unwrap().iter().filter(|it| it["Body"].contains("Welcome")).cloned(),
+        )
+    };
+
+    let patient = Server::with(&database, &settings(&mock).replace("20ms", "1h"));
+    assert!(report(&patient.url, &tries()[0], "undelivered", "30003"));
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    assert_eq!((tries().len(), patient.metric("outbox")), (1, Some(1)));
+    drop(patient);
+    let _server = Server::with(&database, &settings(&mock));
+    until("the retry", || (tries().len() == 2).then_some(()));
 }
 
 #[test]
