@@ -33,14 +33,16 @@ test("the player's site", async ({ browser, page: phone, demo }) => {
   });
   await session.send("Network.enable");
   const rows: string[][] = [];
+  // More than the page of story that comes with the first load.
+  await write(20);
   for (const load of ["The first load", "The next"]) {
     bytes = 0;
     await page.goto(link, { waitUntil: "networkidle" });
-    rows.push([`${load}, on the wire`, `${Math.round(bytes / 1e3)} kB`]);
+    rows.push([`${load}, on the wire`, `${(bytes / 1e3).toFixed(1)} kB`]);
   }
   for (const [texts, more] of [
-    ["20", 10],
-    ["2,000", 1_990],
+    ["20", 0],
+    ["2,000", 1_980],
   ] as const) {
     await write(more);
     const times: number[] = [];
