@@ -69,6 +69,12 @@ fn dilemmas() {
 }
 
 #[test]
+fn an_empty_event() {
+    let event = "{ id = 'lull', scopes = [{ at = 'mill' }] }";
+    check(&[("event.lull", event)], "event.lull", "says and does nothing");
+}
+
+#[test]
 fn descriptions() {
     let late = "destination.mill.description.late";
     check(

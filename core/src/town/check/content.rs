@@ -1,11 +1,16 @@
 //! Content that the rules could not carry out as it is written.
 
 use crate::time::Span;
-use crate::town::{HUB, Mission, Problem, Release, Side, ThingKind, Trigger};
+use crate::town::{Effect, HUB, Mission, Problem, Release, Side, ThingKind, Trigger};
 
 pub fn check(release: &Release, problems: &mut Vec<Problem>) {
     destinations(release, problems);
     things(release, problems);
+    for event in release.town.events.iter().filter(|it| it.effect == Effect::default()) {
+        let path = format!("event.{}", event.id);
+        let message = format!("`{path}` says and does nothing; give it a `text`");
+        problems.push(Problem::warning(path, message));
+    }
     for dilemma in &release.town.dilemmas {
         let path = format!("dilemma.{}", dilemma.id);
         if dilemma.opening.text.is_none() {
