@@ -3,8 +3,9 @@
 use anyhow::Result;
 use figurines_core::api::statistics::Statistics;
 use figurines_core::charts::Tone;
-use figurines_core::figures::{counted, grouped, percent};
+use figurines_core::figures::{counted, grouped, percent, roughly};
 use figurines_core::game::{Attendance, DayTally, Status};
+use figurines_core::time::Span;
 use maud::html;
 
 use crate::host::Host;
@@ -33,10 +34,17 @@ pub async fn page(host: &Host) -> Result<String> {
     let stay = |it: &Attendance| {
         it.last_text.map_or(0, |last| zone.day(last).days_since(zone.day(it.joined)) + 1) as usize
     };
-    let mut stays = Vec::from_iter(visitors.iter().map(|(_, it)| stay(it)));
-    stays.sort_unstable();
-    let median = stays.get(stays.len() / 2).copied().unwrap_or(0) as u64;
-    let mut by_stay = vec![0; stays.last().map_or(0, |longest| longest + 1)];
+    let stays = Vec::from_iter(visitors.iter().map(|(_, it)| stay(it)));
+    // In a run of one day, every stay would be a day and every chart one bar.
+    let is_one_day = days.len() == 1;
+    let median = if is_one_day {
+        let lengths =
+            visitors.iter().map(|(_, it)| it.last_text.map_or(Span::ZERO, |last| last - it.joined));
+        roughly(middle(lengths.collect()).unwrap_or(Span::ZERO))
+    } else {
+        counted(middle(stays.clone()).unwrap_or(0) as u64, "day")
+    };
+    let mut by_stay = vec![0; stays.iter().max().map_or(0, |longest| longest + 1)];
     stays.iter().for_each(|&stay| by_stay[stay] += 1);
     let with = |status| visitors.iter().filter(|it| it.0 == status).count() as u64;
     let (texted, segments) =
@@ -53,12 +61,13 @@ pub async fn page(host: &Host) -> Result<String> {
             header {
                 h1 { (town) }
                 @match date(days.first()).zip(date(days.last())) {
+                    Some((only, _)) if is_one_day => p { "The run in figures, on " (only) "." },
                     Some((first, last)) => p { "The run in figures, from " (first) " to " (last) "." },
                     None => p { "Nobody has signed up yet." },
                 }
                 ul.headlines {
                     li { b { (grouped(players)) } "signed up" }
-                    li { b { (counted(median, "day")) } "was the median stay" }
+                    li { b { (median) } "was the median stay" }
                     li { b { (grouped(total(|it| it.texts_in + it.texts_out))) } "texts, in and out" }
                     li { b { (each) } "for each player's texts" }
                 }
@@ -66,11 +75,11 @@ pub async fn page(host: &Host) -> Result<String> {
             section {
                 h2 { "Who came, and how long they stayed" }
                 p {
-                    (percent(texted, players)) " of those who signed up sent a text. A stay runs from the day of "
-                    "signing up to the day of the last text. " (grouped(with(Status::Gone))) " left town, and the figurines of "
+                    (percent(texted, players)) " of those who signed up sent a text. A stay runs from signing up "
+                    "to the last text. Of their figurines, " (grouped(with(Status::Gone))) " left town and "
                     (grouped(with(Status::Dead))) " died in the story."
                 }
-                div.charts {
+                div.charts hidden[is_one_day] {
                     (by_day("Sign-ups", Tone::Sea, |it| it.sign_ups.into()))
                     (bars("Players, by the days that they stayed", Tone::Sea, &by_stay, |at| at.to_string()))
                     (by_day("Players who sent a text", Tone::Sea, |it| it.players.into()))
@@ -80,9 +89,11 @@ pub async fn page(host: &Host) -> Result<String> {
                 h2 { "Texts, and what they cost" }
                 p {
                     "Players sent " (counted(total(|it| it.texts_in), "text")) ". The town wrote " (grouped(total(|it| it.texts_out)))
-                    ", in " (counted(segments, "segment")) ", which at " (tariff.price) " each come to " (tariff.of(segments)) "."
+                    @if segments == 0 { ". None went by SMS, so there is no bill." } @else {
+                        ". Those that went by SMS took " (counted(segments, "segment")) ", which at " (tariff.price) " each come to " (tariff.of(segments)) "."
+                    }
                 }
-                div.charts {
+                div.charts hidden[is_one_day] {
                     (by_day("Texts from players", Tone::Sea, |it| it.texts_in))
                     (by_day("Texts to players", Tone::Signal, |it| it.texts_out))
                 }
@@ -90,4 +101,9 @@ pub async fn page(host: &Host) -> Result<String> {
         }
     };
     Ok(markup::printable(None, &format!("{town}: report"), &["charts", "report"], body))
+}
+
+fn middle<T: Ord + Copy>(mut values: Vec<T>) -> Option<T> {
+    values.sort_unstable();
+    values.get(values.len() / 2).copied()
 }

@@ -67,7 +67,7 @@ impl<'a> Report<'a> {
             counted(found.segments_out, "segment"),
             self.price,
             self.money(found.segments_out),
-            self.money(found.segments_out / u64::from(found.players.max(1))),
+            money(found.segments_out as f64 * self.price / f64::from(found.players.max(1))),
             (f64::from(found.sending_rate) / 3.6).round() / 1_000.0,
             roughly(found.longest_wait),
         )
