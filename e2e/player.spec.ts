@@ -135,6 +135,48 @@ test("a player signs in, catches up, plays, keeps their story and is erased", as
   });
 });
 
+test("with no gateway, a visitor goes from the form to their own page, whose clock runs", async ({
+  browser,
+  page: desk,
+}) => {
+  const data = temporaryFolder();
+  writeFileSync(`${data}/figurines.toml`, 'schedule = "demo"\ngateway.kind = "none"');
+  const server = await serve(desk, data);
+  const page = await (await browser.newContext()).newPage();
+  await page.goto(`${server.home}play`);
+  await expect(page.getByRole("main")).toHaveText(/^Scan the code on your card/);
+  await look(page, "by-card");
+  await page.goto(`${server.home}join`);
+  const next = page.getByRole("button", { name: "Next" });
+  await next.click();
+  await page.getByLabel("Name", { exact: true }).fill("Mabel");
+  await next.click();
+  await expect(page.getByRole("heading", { name: "A few questions" })).toBeVisible();
+  await next.click();
+  await expect(page.getByRole("heading", { name: "About you" })).toBeVisible();
+  await expect(page.getByText("When may the town text you?")).toBeHidden();
+  await page.getByLabel("I want to play").check();
+  await page.getByRole("button", { name: "Sign up" }).click();
+  await desk.getByRole("link", { name: /Mabel/ }).click();
+  await desk.getByRole("button", { name: "Approve" }).click();
+  await expect(page.getByRole("heading", { name: "Welcome, Mabel" })).toBeVisible();
+  await look(page, "welcome");
+  await page.getByRole("link", { name: "My figurine" }).click();
+  await expect(page.getByText("Welcome to Low Marram, Mabel.")).toBeVisible();
+  const clock = page.locator("header b");
+  await expect(clock).not.toHaveText(await clock.innerText());
+
+  await desk.request.post(`${server.home}api/v1/orders`, {
+    data: { id: crypto.randomUUID(), deed: "end" },
+  });
+  await desk.goto(`${server.home}join`);
+  await expect(desk.getByText("nobody else can join")).toBeVisible();
+  await desk.goto(`${server.home}report`);
+  await expect(desk.getByRole("main")).toContainText("None went by SMS, so there is no bill.");
+  await page.context().close();
+  await server.stop();
+});
+
 test("the front page of a real run can be read with no script", async ({ browser, page }) => {
   const data = temporaryFolder();
   writeFileSync(`${data}/figurines.toml`, 'venue = "The Corn Hall"');

@@ -211,6 +211,11 @@ impl Settings {
             .ok_or(NotANumber::Abroad)
     }
 
+    /// Whether players are texted, if only by the simulator.
+    pub fn has_gateway(&self) -> bool {
+        self.gateway.kind != GatewayKind::None
+    }
+
     pub fn tariff(&self) -> Tariff {
         Tariff { price: self.bill.price, currency: self.bill.currency.clone() }
     }

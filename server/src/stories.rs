@@ -59,8 +59,11 @@ pub async fn lines(
     );
     let story = host.ask(move |game| {
         let mut more: HashMap<_, _> = written
-            .iter()
-            .filter_map(|text| Some((text.id.to_string(), game.left_out_of(text)?)))
+            .chunk_by(|a, b| a.wall == b.wall)
+            .flat_map(|together| together.iter().map(move |text| (text, together)))
+            .filter_map(|(text, together)| {
+                Some((text.id.to_string(), game.left_out_of(text, together)?))
+            })
             .collect();
         let lines = lines.into_iter().map(|line| {
             let more = if line.direction == Direction::Out { more.remove(&line.id) } else { None };

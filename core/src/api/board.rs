@@ -126,7 +126,8 @@ impl BoardView {
                 let crowd = crowds.entry(&spot.destination).or_default();
                 *crowd = (crowd.0 + 1, crowd.1 + u32::from(record.is_incapacitated()));
             }
-            travellers.extend(record.journey.as_ref().map(|journey| (player, record, journey)));
+            let journey = record.journey.as_ref().filter(|_| !game.has_ended());
+            travellers.extend(journey.map(|journey| (player, record, journey)));
         }
         travellers
             .sort_by_key(|(player, record, _)| (Some(*player) != follow, !record.is_active()));

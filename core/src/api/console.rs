@@ -37,8 +37,12 @@ data! {
         pub duty: Option<String>,
         /// Texts that have yet to leave.
         pub queued: u64,
-/// What is wrong with the machinery, in words for staff.
-pub troubles: Vec<(super::traffic::Trouble, String)>,
+        /// Lines that wait to be let onto the spectator screen.
+        pub flagged_lines: u64,
+        /// Without one, nobody can be on duty.
+        pub has_gateway: bool,
+        /// What is wrong with the machinery, in words for staff.
+        pub troubles: Vec<(super::traffic::Trouble, String)>,
     }
 
     pub struct Glance {

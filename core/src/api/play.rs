@@ -7,14 +7,14 @@ use crate::charts::Chart;
 use crate::game::{Game, GameEvent, Happening, Place, PlayTimes, Status};
 use crate::ids::{EventId, LanguageId, PlayerId, ReleaseId};
 use crate::narrator::Prose;
-use crate::time::{GameTime, Phase, TimeOfDay, WallTime};
+use crate::time::{GameTime, TimeOfDay, WallTime};
 use crate::town::{Ending, Figurine, Millimetres, Phrases, StoryDay, ThingKind};
 
 pub const DATA: &str = "/api/v1/play/data.json";
 
 calls! {
     /// The pages' words: in the player's language, or else the browser's, or else the town's.
-    Anyone may Get "/phrases" GetPhrases {} -> (LanguageId, Phrases);
+    Anyone may Get "/phrases" GetPhrases {} -> PageWords;
     /// Have a code texted to a number. The answer is the same whether or not that is playing.
     Anyone may Post "/play/code" AskForCode { number: String } -> ();
     /// Sign in with that code. The answer sets a cookie.
@@ -36,6 +36,13 @@ calls! {
 }
 
 data! {
+    pub struct PageWords {
+        pub language: LanguageId,
+        pub phrases: Phrases,
+        /// Without a gateway, a card is the only way to sign in.
+        pub sends_codes: bool,
+    }
+
     pub enum Wish {
         Text(String),
         Rest,
@@ -63,6 +70,8 @@ data! {
         /// None where they have no choice.
         pub channel: Option<Channel>,
         pub is_shared: bool,
+        /// Play times change from tomorrow, so not on the last day.
+        pub may_set_times: bool,
         /// They have texted STOP.
         pub has_stopped: bool,
     }
@@ -167,8 +176,13 @@ impl Situation {
 }
 
 impl Game {
+    pub fn opens_after_today(&self, now: WallTime) -> bool {
+        let (zone, last) = (self.calendar().zone(), self.calendar().sessions().last());
+        last.is_some_and(|it| zone.day(it.opens) > zone.day(now))
+    }
+
     pub fn is_over_for(&self, player: PlayerId) -> bool {
-        matches!(self.phase(), Phase::Ended { .. })
+        self.has_ended()
             || self
                 .player(player)
                 .is_some_and(|it| matches!(it.status, Status::Gone | Status::Dead))

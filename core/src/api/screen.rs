@@ -116,15 +116,15 @@ impl ScreenLine {
 
     /// Speech is shown as it is said, so not again as it is heard.
     fn sent(game: &Game, text: &OutgoingText) -> Option<(Self, Clearance)> {
-        matches!(
+        let is_of_story = matches!(
             text.kind,
             TextKind::Reply
                 | TextKind::News
                 | TextKind::Opening
                 | TextKind::Closing
                 | TextKind::Ending
-        )
-        .then_some(())?;
+        );
+        (is_of_story && !text.tells_of_slip).then_some(())?;
         let quotes = text.prose.quotes().iter().map(|quote| {
             let (author, words) =
                 (willing(game, quote.author)?, text.prose.as_str().get(quote.bytes.clone())?);

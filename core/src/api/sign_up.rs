@@ -39,6 +39,9 @@ data! {
         pub is_kiosk: bool,
         /// A run with no gateway has no use for one.
         pub asks_number: bool,
+        /// They mean nothing on the last day of a run.
+        pub asks_play_times: bool,
+        pub is_over: bool,
         pub is_demo: bool,
     }
 

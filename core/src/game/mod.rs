@@ -101,6 +101,10 @@ impl Game {
         self.world.clock.is_open()
     }
 
+    pub fn has_ended(&self) -> bool {
+        matches!(self.phase(), Phase::Ended { .. })
+    }
+
     /// The wall time of the last step.
     pub fn now(&self) -> WallTime {
         self.world.now

@@ -100,6 +100,7 @@ fn send(game: &mut Game, player: PlayerId, packet: Packet, topics: &[Topic]) -> 
         prose: filled.prose,
         news_segments: sms::segments(packet.draft.prose.as_str()),
         events: news.iter().map(|it| it.event).collect(),
+        tells_of_slip: news.iter().any(|it| it.is_slip),
         asks: news.iter().rev().find_map(|it| it.asks.clone()),
         scene: game.spot(player).filter(|_| topics.contains(&Topic::Arrival)).cloned(),
         receipt: Receipt { taught: filled.teaches, gist },

@@ -61,6 +61,7 @@ pub(super) struct News {
     /// Whose speech it is.
     pub speaker: Option<PlayerId>,
     pub asks: Option<DilemmaId>,
+    pub is_slip: bool,
 }
 
 /// The situation as the player last heard it. Filler that would only repeat this is left out.

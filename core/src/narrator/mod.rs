@@ -45,6 +45,9 @@ pub struct OutgoingText {
     pub news_segments: u32,
     /// The events that it tells of.
     pub events: Vec<EventId>,
+    /// Whether it says that a text of the player's came to nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub tells_of_slip: bool,
     /// The host reports when this text has left, as that starts the dilemma's timer.
     pub asks: Option<DilemmaId>,
     /// The host hands this back if the text never leaves.

@@ -125,7 +125,15 @@ impl Narration<'_> {
         let is_reply = event.cause == Cause::Text(reader);
         let speaker = event.player.filter(|_| kind == TextKind::Speech);
         let kind = if is_reply { kind.min(TextKind::Reply) } else { kind };
-        let news = News { event: event.id, draft, topic, kind, speaker, asks };
+        let news = News {
+            event: event.id,
+            draft,
+            topic,
+            kind,
+            speaker,
+            asks,
+            is_slip: event.what.is_slip(),
+        };
         let is_unwanted =
             self.game.is_dormant(reader) || self.mind(reader).pending.len() >= MOST_PENDING;
         if is_unwanted && !is_reply && pace != Pace::Always {

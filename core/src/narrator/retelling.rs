@@ -6,15 +6,16 @@ use crate::game::{Game, Place};
 use crate::ids::PlayerId;
 
 impl Game {
-    /// The description that a text had no room for.
-    pub fn left_out_of(&self, text: &OutgoingText) -> Option<String> {
+    /// The description that a text had no room for, nor any of those `sent_with` it, itself included.
+    pub fn left_out_of(&self, text: &OutgoingText, sent_with: &[OutgoingText]) -> Option<String> {
         let place = Place::At(text.scene.clone()?);
         let wordings = self.describe(text.player, &place, text.game)?;
-        let is_told = |words: &str| text.prose.as_str().contains(words.trim());
+        let is_told =
+            |words: &str| sent_with.iter().any(|it| it.prose.as_str().contains(words.trim()));
         let whole = wordings.first().filter(|_| !wordings.iter().any(|it| is_told(it)))?;
-        // A short description is often the beginning of the long one.
-        let rest = String::from_iter(whole.split_inclusive(". ").skip_while(|it| is_told(it)));
-        (!rest.is_empty()).then_some(rest)
+        // A short description is often a part of the long one.
+        let rest = String::from_iter(whole.split_inclusive(". ").filter(|it| !is_told(it)));
+        (!rest.is_empty()).then(|| rest.trim_end().to_owned())
     }
 
     /// How a place looks to a player at a time, in each of its wordings.

@@ -13,8 +13,10 @@ pub enum Phrase {
     When,
     Where,
     Dates,
+    Date,
     HowToPlay,
     HowToJoin,
+    HowToJoinWeb,
     SignUp,
     Hints,
     Map,
@@ -22,6 +24,7 @@ pub enum Phrase {
     TextTo,
     CardName,
     CardNumber,
+    CardScan,
     AboutGo,
     AboutSay,
     AboutFind,
@@ -35,6 +38,7 @@ pub enum Phrase {
     AboutLeaveTown,
     SignIn,
     SignInHint,
+    SignInByCard,
     Number,
     SendCode,
     CodeSent,
@@ -126,6 +130,7 @@ pub enum Phrase {
     Questions,
     QuestionsHint,
     YourPhone,
+    AboutYou,
     NumberHint,
     Age,
     Adult,
@@ -152,6 +157,7 @@ pub enum Phrase {
     Lapsed,
     LapsedHint,
     TryAgain,
+    TooLate,
 }
 
 /// All of them, in one language.

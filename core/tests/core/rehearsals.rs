@@ -196,3 +196,20 @@ fn half_a_budget_is_kept_to_and_lasts_to_everyones_ending() {
     assert_eq!(ended, readers.map(|(id, _)| id).collect());
     assert!(ended.len() > 300 && days_with_replies.len() >= 24);
 }
+
+#[test]
+fn a_page_adds_to_an_arrival_only_what_its_texts_did_not_say() {
+    let plan = Plan { players: 60, schedule: Some("evening".into()), ..Plan::default() };
+    let mut added = 0;
+    Rehearsal::new(bundled(), &plan).unwrap().finish(&mut |game, _, _, outcome| {
+        for texts in outcome.texts.chunk_by(|a, b| a.player == b.player) {
+            for more in texts.iter().filter_map(|text| game.left_out_of(text, texts)) {
+                added += 1;
+                for sentence in more.split_inclusive(". ").map(str::trim) {
+                    assert!(texts.iter().all(|it| !it.prose.as_str().contains(sentence)), "{more}");
+                }
+            }
+        }
+    });
+    assert!(added > 0);
+}

@@ -78,7 +78,11 @@ impl Serve {
         let first = Manager { store: host.store(), name: "The server", now: host.now() }
             .first_link()
             .await?;
-        let mut greeting = format!("{} is at {link}/\n", &*engine.game().release().town.about.name);
+        let town = &*engine.game().release().town.about.name;
+        let mut greeting = match host.settings().public_url() {
+            Some(site) => format!("{town} is at {site}/, by way of {link}/\n"),
+            None => format!("{town} is at {link}/\n"),
+        };
         if let Some(path) = first {
             let site = host.settings().public_url().unwrap_or(&link);
             greeting += &format!(

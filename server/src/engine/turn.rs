@@ -3,8 +3,10 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::Result;
+use figurines_core::api::traffic::Trouble;
+use figurines_core::figures::roughly;
 use figurines_core::game::{Culprit, Input};
-use figurines_core::time::WallTime;
+use figurines_core::time::{Span, WallTime};
 
 use super::{Engine, HEARTBEAT};
 use crate::store::{Batch, Entry, InputKey, Pending, Step};
@@ -133,16 +135,18 @@ impl Turn<'_> {
             if !was_down {
                 return Ok(true);
             }
+            self.report_outage(until - alive_at);
+            self.step(None, until, Entry::Input(Input::Resumed { since: alive_at }))?;
+        }
+    }
+
+    fn report_outage(&self, length: Span) {
+        if !self.engine.game().has_ended() {
             let words = format!(
                 "The server was down for {}, or its clock leapt. The game clock stood still meanwhile.",
-                figurines_core::figures::roughly(until - alive_at)
+                roughly(length)
             );
-            self.engine.host.vitals().raise(
-                figurines_core::api::traffic::Trouble::Outage,
-                words,
-                self.engine.host.now(),
-            );
-            self.step(None, until, Entry::Input(Input::Resumed { since: alive_at }))?;
+            self.engine.host.vitals().raise(Trouble::Outage, words, self.engine.host.now());
         }
     }
 

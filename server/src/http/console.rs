@@ -60,6 +60,8 @@ async fn today(host: Host, caller: Caller, _: GetToday) -> Answer<Today> {
         unlisted,
         duty,
         queued: store.count_queued().await?,
+        flagged_lines: store.count_flagged_lines().await?,
+        has_gateway: host.settings().has_gateway(),
         troubles: host.troubles().await,
     })
 }

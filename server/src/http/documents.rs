@@ -5,7 +5,7 @@ use axum::body::Body;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query, State};
 use axum::http::header;
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Redirect, Response};
 use figurines_core::api::{Access, Token, from_word, word_for};
 use figurines_core::ids::PlayerId;
 use schemars::JsonSchema;
@@ -39,6 +39,8 @@ pub fn routes(api: &mut Api) {
         ),
         own_card,
     );
+    let summary = "Signs that visitor in, as the code on their card does.";
+    api.add(Route::get("/card/{key}/play", Access::Anyone, summary), play);
     api.add(
         Route::get("/cards", Access::Operators, "A player's card, or blank ones.").takes::<Whose>(),
         any_card,
@@ -53,13 +55,22 @@ async fn own_card(
     Extension(caller): Extension<Caller>,
     Path(key): Path<String>,
 ) -> Answer<Html<String>> {
-    let missing = || Failure::not_found("There is no card at this address.");
-    let owner = Owner::of_key(&Token::try_from(key).map_err(|_| missing())?);
-    let player =
-        host.store().sign_up(&owner).await?.and_then(|it| it.player).ok_or_else(missing)?;
-    Ok(Html(
-        cards::page(&host, &caller.knock.site(&host), Some(player)).await?.ok_or_else(missing)?,
-    ))
+    let (player, site) = (signed_up_with(&host, key).await?, caller.knock.site(&host));
+    cards::page(&host, &site, Some(player)).await?.map(Html).ok_or_else(no_card)
+}
+
+async fn play(State(host): State<Host>, Path(key): Path<String>) -> Answer<Redirect> {
+    let player = signed_up_with(&host, key).await?;
+    Ok(Redirect::to(&host.store().card_path(player, host.now()).await?))
+}
+
+async fn signed_up_with(host: &Host, key: String) -> Answer<PlayerId> {
+    let owner = Owner::of_key(&Token::try_from(key).map_err(|_| no_card())?);
+    host.store().sign_up(&owner).await?.and_then(|it| it.player).ok_or_else(no_card)
+}
+
+fn no_card() -> Failure {
+    Failure::not_found("There is no card at this address.")
 }
 
 async fn any_card(

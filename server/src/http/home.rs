@@ -54,8 +54,10 @@ async fn page(
     Extension(caller): Extension<Caller>,
     Query(asked): Query<Asked>,
 ) -> Answer<Html<String>> {
-    let (id, release, calendar) = host
-        .ask(|game| (game.release_id(), game.release().clone(), game.calendar().clone()))
+    let (id, release, calendar, has_ended) = host
+        .ask(|game| {
+            (game.release_id(), game.release().clone(), game.calendar().clone(), game.has_ended())
+        })
         .await?;
     let (edition, settings) = (asked.edition(&caller, &release), host.settings());
     let (about, phrases, zone) = (&edition.town.about, towns::phrases(edition), calendar.zone());
@@ -75,7 +77,7 @@ async fn page(
             zone.time(first.closes).to_string(),
         ];
         phrases.fill(
-            Phrase::Dates,
+            if values[0] == values[1] { Phrase::Date } else { Phrase::Dates },
             &Vec::from_iter(
                 ["first", "last", "opens", "closes"]
                     .into_iter()
@@ -98,7 +100,7 @@ async fn page(
                     @if !settings.demo {
                         div.ways-in {
                             a.button.primary href="/play" { (phrases.get(Phrase::MyFigurine)) }
-                            @if !settings.sign_up.kiosk_only { a.button href="/join" { (phrases.get(Phrase::SignUp)) } }
+                            @if !settings.sign_up.kiosk_only && !has_ended { a.button href="/join" { (phrases.get(Phrase::SignUp)) } }
                         }
                     }
                 }
@@ -110,7 +112,7 @@ async fn page(
                 }
                 section {
                     h2 { (phrases.get(Phrase::HowToPlay)) }
-                    p { (phrases.get(Phrase::HowToJoin)) }
+                    p { (phrases.get(if settings.has_gateway() { Phrase::HowToJoin } else { Phrase::HowToJoinWeb })) }
                     @if let Some(number) = &settings.gateway.from { p { (phrases.get(Phrase::TextTo)) " " b { (number) } } }
                     (markup::keywords(edition))
                 }

@@ -8,7 +8,7 @@ use axum::extract::State;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::http::StatusCode;
 use axum::response::Response;
-use figurines_core::api::{Access, HEARTBEAT, LIVE, Token, TownView, Update, Watch};
+use figurines_core::api::{Access, HEARTBEAT, LIVE, Token, TownClock, TownView, Update, Watch};
 use figurines_core::ids::PlayerId;
 use tokio::sync::broadcast::Receiver;
 use tokio::time::{sleep, timeout};
@@ -118,8 +118,14 @@ impl Page {
     }
 
     async fn follow_changes(&mut self, access: Access, pause: Duration) -> Result<()> {
-        let mut has_changed = true;
+        let (mut has_changed, mut clock) = (true, None);
         while let Some(caller) = self.may(access).await? {
+            // A player's page shows the town's time, which moves though nothing happens.
+            if access == Access::Player {
+                let now = self.host.now();
+                let shown = self.host.ask(move |game| TownClock::of(game, now)).await?;
+                has_changed |= clock.replace(shown) != Some(shown);
+            }
             self.send(if has_changed { Update::Changed } else { Update::Heartbeat }).await?;
             has_changed = self
                 .await_change(caller.player.filter(|_| access == Access::Player), pause)

@@ -16,7 +16,6 @@ use serde_json::json;
 
 use super::simulator::check_length;
 use super::{Answer, Api, Caller, Failure, Route};
-use crate::gateway::GatewayKind;
 use crate::host::Host;
 use crate::paper::keepsake::{self, Reader};
 use crate::store::{Act, InputKey, PassKind};
@@ -38,14 +37,16 @@ pub fn routes(api: &mut Api) {
 async fn now(host: Host, caller: Caller, _: GetNow) -> Answer<Now> {
     let (player, now, store, settings) =
         (caller.player()?, host.now(), host.store(), host.settings());
-    let situation = host
-        .ask(move |game| Situation::of(game, player, now))
+    let (situation, has_tomorrow) = host
+        .ask(move |game| Some((Situation::of(game, player, now)?, game.opens_after_today(now))))
         .await?
         .context("a pass's player has no record")?;
-    let has_choice = settings.play.from_page && settings.gateway.kind != GatewayKind::None;
+    let has_choice = settings.play.from_page && settings.has_gateway();
     let channel =
         Some(store.channel(player).await?.unwrap_or(settings.play.channel)).filter(|_| has_choice);
     Ok(Now {
+        // The demo shows all that a longer run has.
+        may_set_times: has_tomorrow || settings.demo,
         situation,
         may_text: settings.play.from_page,
         channel,

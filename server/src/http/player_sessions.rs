@@ -4,11 +4,11 @@ use axum::extract::rejection::JsonRejection;
 use axum::extract::{Path, State};
 use axum::response::{AppendHeaders, IntoResponse, Redirect, Response};
 use axum::{Extension, Json};
-use figurines_core::api::play::{AskForCode, Enter, Exit, GetPhrases};
+use figurines_core::api::play::{AskForCode, Enter, Exit, GetPhrases, PageWords};
 use figurines_core::api::{Access, Token};
-use figurines_core::ids::{LanguageId, PlayerId};
+use figurines_core::ids::PlayerId;
 use figurines_core::time::Span;
-use figurines_core::town::{Phrase, Phrases};
+use figurines_core::town::Phrase;
 
 use super::gate::PLAYER_COOKIE;
 use super::sessions::cookie;
@@ -35,7 +35,7 @@ pub fn routes(api: &mut Api) {
     );
 }
 
-pub async fn phrases(host: Host, caller: Caller, _: GetPhrases) -> Answer<(LanguageId, Phrases)> {
+pub async fn phrases(host: Host, caller: Caller, _: GetPhrases) -> Answer<PageWords> {
     let player = caller.player;
     let (release, own) = host
         .ask(move |game| {
@@ -47,7 +47,11 @@ pub async fn phrases(host: Host, caller: Caller, _: GetPhrases) -> Answer<(Langu
         .await?;
     let edition =
         own.map_or_else(|| caller.edition(&release), |language| release.edition(&language));
-    Ok((edition.language.clone(), towns::phrases(edition)))
+    Ok(PageWords {
+        language: edition.language.clone(),
+        phrases: towns::phrases(edition),
+        sends_codes: host.settings().has_gateway(),
+    })
 }
 
 async fn ask_for_code(host: Host, caller: Caller, AskForCode { number }: AskForCode) -> Answer<()> {
@@ -94,7 +98,7 @@ async fn enter(
         }
         _ => Err(Failure::in_field(
             "code",
-            phrases(host, caller, GetPhrases {}).await?.1.get(Phrase::WrongCode),
+            phrases(host, caller, GetPhrases {}).await?.phrases.get(Phrase::WrongCode),
         )),
     }
 }

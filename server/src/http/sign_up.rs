@@ -41,7 +41,12 @@ async fn desk(host: Host, caller: Caller, GetDesk { language }: GetDesk) -> Answ
     let own_phone = (is_kiosk && !settings.sign_up.kiosk_only)
         .then(|| markup::qr_code(&(caller.knock.site(&host) + "/join")));
     let edition = release.edition(language.as_ref().unwrap_or(&release.language));
+    let now = host.now();
+    let (has_tomorrow, is_over) =
+        host.ask(move |game| (game.opens_after_today(now), game.has_ended())).await?;
     Ok(Desk {
+        asks_play_times: has_tomorrow || settings.demo,
+        is_over,
         town: TownView::of(edition),
         phrases: crate::towns::phrases(edition),
         language: edition.language.clone(),
@@ -49,7 +54,7 @@ async fn desk(host: Host, caller: Caller, GetDesk { language }: GetDesk) -> Answ
         admits_minors: settings.sign_up.minors,
         own_phone: own_phone.transpose()?,
         is_kiosk,
-        asks_number: settings.gateway.kind != GatewayKind::None,
+        asks_number: settings.has_gateway(),
         is_demo: settings.demo,
     })
 }

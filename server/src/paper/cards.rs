@@ -51,6 +51,7 @@ pub async fn page(host: &Host, site: &str, player: Option<PlayerId>) -> Result<O
             footer {
                 div {
                     @if let Some(number) = &host.settings().gateway.from { p { (phrases.get(Phrase::TextTo)) } p.number { (number) } }
+                    @if player.is_some() { p { (phrases.get(Phrase::CardScan)) } }
                     p { (site.rsplit("//").next().unwrap_or_default()) }
                 }
                 a href={ (site) (path) } { (markup::qr(&qr, phrases.get(Phrase::MyFigurine))) }

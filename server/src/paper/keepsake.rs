@@ -36,14 +36,18 @@ pub async fn page(host: &Host, player: PlayerId, reader: Reader) -> Result<Optio
         stories::journey(host, player, &written).await?,
         stories::lines(host, player, None, stories::MOST_LINES).await?,
     );
-    let replies = written.iter().filter(|it| it.kind == TextKind::Reply);
+    let replies = written.iter().filter(|it| it.tells_of_slip);
     let slips =
         host.store().slips(Vec::from_iter(replies.flat_map(|it| it.events.clone()))).await?;
-    let slipped: HashSet<_> = slips.values().collect();
+    let is_all_slips = |text: &OutgoingText| {
+        text.tells_of_slip && text.events.iter().all(|it| slips.contains_key(it))
+    };
+    let slipped = written.iter().filter(|it| is_all_slips(it)).flat_map(|it| &it.events);
+    let slipped: HashSet<_> = slipped.filter_map(|it| slips.get(it)).collect();
     // Slips of the thumb, and what passed between the player and staff, are no part of the story.
     let is_of_story = |text: &OutgoingText| {
         !matches!(text.kind, TextKind::Safety | TextKind::Staff | TextKind::Broadcast)
-            && (text.events.is_empty() || !text.events.iter().all(|it| slips.contains_key(it)))
+            && !is_all_slips(text)
     };
     let fit = written.iter().filter(|text| is_of_story(text)).filter_map(|text| {
         let has_speech =
@@ -89,7 +93,7 @@ pub async fn page(host: &Host, player: PlayerId, reader: Reader) -> Result<Optio
                 @for hour in lines.chunk_by(|a, b| a.0[..2] == b.0[..2]) {
                     h2 { (hour[0].0[..2]) ":00" }
                     @for (_, line, text) in hour {
-                        p.own[line.direction == Direction::In] dir="auto" { (text) @if let Some(more) = &line.more { " " (more) } }
+                        p.own[line.direction == Direction::In] dir="auto" { (text) @if let Some(more) = &line.more { " " i { (more) } } }
                     }
                 }
             }

@@ -66,6 +66,12 @@ impl Store {
             .collect()
     }
 
+    pub async fn count_flagged_lines(&self) -> Result<u64> {
+        let query = sqlx::query_scalar("SELECT COUNT(*) FROM screen WHERE clearance = $1");
+        let count: i64 = query.bind(word_for(Clearance::Flagged)).fetch_one(&self.readers).await?;
+        Ok(count.try_into()?)
+    }
+
     pub async fn clear_line(&self, line: u64, clearance: Clearance, act: &Act) -> Result<()> {
         let mut transaction = self.begin().await?;
         let query = sqlx::query("UPDATE screen SET clearance = $1 WHERE id = $2");

@@ -13,7 +13,7 @@ const ROUTES: &[(&str, &str)] = &[
         EVERYONE,
         "GET /healthz, GET /readyz, GET /metrics, POST /sms/twilio, GET /sms/kannel, POST /sms/android, \
          GET openapi.json, GET town, GET live, GET session, POST session, POST session/end, \
-         POST invitation, POST invitation/accept, GET /enter/{token}, GET /card/{key}, POST sign-ups/progress, \
+         POST invitation, POST invitation/accept, GET /enter/{token}, GET /card/{key}, GET /card/{key}/play, POST sign-ups/progress, \
          GET /, GET /map.svg, GET phrases, POST play/code, POST play/session, GET /play/enter/{token}, GET /keepsake/{token}",
     ),
     ("admin operator kiosk", "GET desk, POST desk/preview, POST sign-ups"),

@@ -94,6 +94,8 @@ async fn the_screen_shows_only_what_is_fit_for_a_room(database: Database) {
         "fuck",
         "acacia",
         "larch",
+        "passed on",
+        "understood",
         "sad",
         "report",
         "07400",
@@ -103,6 +105,7 @@ async fn the_screen_shows_only_what_is_fit_for_a_room(database: Database) {
     ] {
         assert!(!shown.contains(word), "{word}: {shown}");
     }
+    assert_eq!(venue.operator.get("/today")["flagged_lines"], 3);
     let line = |words: &str| {
         let lines = venue.operator.get("/screen/lines")["lines"].take();
         lines

@@ -82,6 +82,14 @@ fn visit(desk: Memo<Desk>, language: RwSignal<Option<LanguageId>>, clear: Callba
     }
     let is_sent = Memo::new(move |_| visit.progress.read().is_some());
     let (step, untouched) = (RwSignal::new(steps::Step::Figurine), visit.entry.get_untracked());
+    let is_approved = move || matches!(*visit.progress.read(), Some(Progress::Approved(_)));
+    let body = move || {
+        match is_sent.get() {
+        true => untrack(|| progress::view(visit)),
+        false if desk.read_untracked().is_over => view! { <section class="progress"><h2>{untrack(|| visit.say(Phrase::TooLate))}</h2></section> }.into_any(),
+        false => untrack(|| steps::view(visit, step)),
+    }
+    };
     let warning = move || {
         let left = visit.seconds_left();
         (is_kiosk && left <= 20 && *visit.entry.read() != untouched)
@@ -91,9 +99,9 @@ fn visit(desk: Memo<Desk>, language: RwSignal<Option<LanguageId>>, clear: Callba
         <main class="desk">
             <header>
                 <h1>{move || desk.read().town.name.clone()}</h1>
-                <button class="quiet" hidden=!is_kiosk on:click=move |_| clear.run(())>{move || visit.say(Phrase::StartAgain)}</button>
+                <button class="quiet" hidden=move || !is_kiosk && !is_approved() on:click=move |_| clear.run(())>{move || visit.say(Phrase::StartAgain)}</button>
             </header>
-            {move || if is_sent.get() { untrack(|| progress::view(visit)) } else { untrack(|| steps::view(visit, step)) }}
+            {body}
             <p class="banner" role="timer">{warning}</p>
         </main>
     }

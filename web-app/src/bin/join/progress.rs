@@ -60,13 +60,17 @@ pub fn view(visit: Visit) -> AnyView {
             Progress::Approved(placement) => {
                 let label = placement.at.as_ref().map(|at| desk.town.label(at).to_owned()).unwrap_or_default();
                 // A card signs its player in, so it must not be left open on a kiosk. The desk prints it.
-                let card = (!desk.is_kiosk).then(|| view! { <a class="button" href=format!("/card/{}", key.as_str()) target="_blank">{visit.say(Phrase::YourCard)}</a> });
+                let card = format!("/card/{}", key.as_str());
+                let onward = if desk.is_kiosk { next().into_any() } else { view! {
+                    <a class="button" href=card.clone() target="_blank">{visit.say(Phrase::YourCard)}</a>
+                    <a class="button primary" href=card + "/play">{visit.say(Phrase::MyFigurine)}</a>
+                }.into_any() };
                 let here = ring(placement.at.and_then(|at| desk.town.map.footprint(&at)));
                 view! {
                     <h2 dir="auto">{visit.fill(Phrase::Welcome, &[("name", &placement.nickname)])}</h2>
                     <p>{visit.fill(Phrase::Placed, &[("number", &placement.player.to_string()), ("place", &label)])}</p>
                     <TownMap town=desk.town label=format!("{}: {label}", visit.say(Phrase::Map))>{here}</TownMap>
-                    <div class="buttons">{card}{next()}</div>
+                    <div class="buttons">{onward}</div>
                 }
                 .into_any()
             }

@@ -23,12 +23,13 @@ pub enum Step {
 }
 
 impl Step {
-    fn title(self) -> Phrase {
+    fn title(self, asks_number: bool) -> Phrase {
         match self {
             Self::Figurine => Phrase::ChooseFigurine,
             Self::Name => Phrase::WhoWillYouBe,
             Self::Questions => Phrase::Questions,
-            Self::Phone => Phrase::YourPhone,
+            Self::Phone if asks_number => Phrase::YourPhone,
+            Self::Phone => Phrase::AboutYou,
         }
     }
 
@@ -118,7 +119,7 @@ pub fn view(visit: Visit, step: RwSignal<Step>) -> AnyView {
             </aside>
             <Form task on_submit=submit>
                 <p class="eyebrow">{move || visit.fill(Phrase::StepOf, &[("step", &(place() + 1).to_string()), ("steps", &count.to_string())])}</p>
-                <h2 tabindex="-1" node_ref=heading>{move || visit.say(step.get().title())}</h2>
+                <h2 tabindex="-1" node_ref=heading>{move || visit.say(step.get().title(desk.read().asks_number))}</h2>
                 {body}
                 <Outcome task />
                 <div class="buttons">
@@ -165,7 +166,7 @@ fn phone(visit: Visit, task: Task) -> AnyView {
         .map(|it| visit.say(it));
     view! {
         <div hidden=!visit.desk.read().asks_number><Field task name="number" label=visit.say(Phrase::Number) kind="tel" autocomplete value=visit.number hint=visit.say(Phrase::NumberHint) /></div>
-        <Hours value=bind!(entry.play_times) words />
+        <div class="form" hidden=!visit.desk.read().asks_play_times><Hours value=bind!(entry.play_times) words /></div>
         <Checked task name="age"><Choice label=visit.say(Phrase::Age) options=ages value=bind!(entry.age) /></Checked>
         <Show when=move || admits_minors && entry.read().age == AgeBand::Minor>
             <Field task name="guardian" label=visit.say(Phrase::Guardian) value=visit.guardian

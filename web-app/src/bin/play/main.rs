@@ -6,7 +6,7 @@ mod settings;
 mod sign_in;
 mod story;
 
-use figurines_core::api::play::{GetNow, GetPhrases, Now, Visit};
+use figurines_core::api::play::{GetNow, GetPhrases, Now, PageWords, Visit};
 use figurines_core::api::{TownState, Watch};
 use figurines_core::time::WallTime;
 use figurines_core::town::{Phrase, Phrases};
@@ -45,23 +45,25 @@ fn say(phrase: Phrase) -> String {
 fn main() {
     figurines_web::start(|| {
         fetch(|| GetPhrases {}).show(|found| {
-            let (language, phrases) = found.get();
+            let PageWords { language, phrases, sends_codes } = found.get();
             _ = document()
                 .document_element()
                 .map(|root| root.set_attribute("lang", language.as_str()));
             provide_context(Words(StoredValue::new((language.to_string(), phrases))));
-            door()
+            door(sends_codes)
         })
     });
 }
 
-fn door() -> AnyView {
+fn door(sends_codes: bool) -> AnyView {
     let (pulse, is_erased) = (Pulse::provide(Watch::Own), RwSignal::new(false));
     let now = watch(|| GetNow {});
     let is_out = Memo::new(move |_| *now.failure.read() == Some(Failure::SignedOut));
+    let notice = |phrase| view! { <main class="door"><h1>{say(phrase)}</h1></main> }.into_any();
     let page = move || match (is_erased.get(), is_out.get()) {
-        (true, _) => view! { <main class="door"><h1>{say(Phrase::Erased)}</h1></main> }.into_any(),
-        (_, true) => untrack(sign_in::view),
+        (true, _) => notice(Phrase::Erased),
+        (_, true) if sends_codes => untrack(sign_in::view),
+        (_, true) => notice(Phrase::SignInByCard),
         _ => now.show(move |now| {
             frame(Site { now, last_visit: RwSignal::default(), is_erased }, pulse)
         }),

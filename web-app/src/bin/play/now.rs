@@ -14,7 +14,9 @@ use crate::{Site, map, say, story};
 const LATEST: usize = 3;
 
 pub fn view(site: Site) -> AnyView {
-    let situation = Memo::new(move |_| site.now.read().situation.clone());
+    // The clock is in the header, and its ticks must not redraw the buttons under a finger.
+    let clock = site.now.read_untracked().situation.clock;
+    let situation = Memo::new(move |_| Situation { clock, ..site.now.read().situation.clone() });
     let ring = move || {
         situation.get().place.map(|(_, [x, y])| view! { <circle class="here" cx=x cy=y r="130" /> })
     };

@@ -34,11 +34,13 @@ pub fn view(site: Site) -> AnyView {
         move || task.run(|id| Play { id, wish: Wish::Erase }, move |()| site.is_erased.set(true));
     view! {
         <section class="form" hidden=is_over>
-            <Form task=hours_task on_submit=move || wish(hours_task, Wish::PlayTimes(times.get()), saved.clone())>
-                <Hours value=times.into() words />
-                <button>{say(Phrase::Save)}</button>
-                <Outcome task=hours_task />
-            </Form>
+            <div hidden=!now.read().may_set_times>
+                <Form task=hours_task on_submit=move || wish(hours_task, Wish::PlayTimes(times.get()), saved.clone())>
+                    <Hours value=times.into() words />
+                    <button>{say(Phrase::Save)}</button>
+                    <Outcome task=hours_task />
+                </Form>
+            </div>
             <div hidden=move || now.read().channel.is_none()><Choice label=say(Phrase::Channel) options=channels.to_vec() value=channel /></div>
             <button on:click=move |_| wish(task, Wish::Rest, resting.clone())>{say(Phrase::Rest)}</button>
             <Confirmed label=format!("{}…", say(Phrase::Leave)) question=say(Phrase::Leave) yes=say(Phrase::Leave) no=say(Phrase::NotNow) class="danger"

@@ -37,7 +37,7 @@ fn preview(control: Memo<Control>, direct: Callback<Command>) -> AnyView {
         <section class="day" aria-label="The next update">
             <div class="state" class:open=move || waiting() == 0>
                 <h2>{move || if waiting() == 0 { "Up to date".to_owned() } else { counted(waiting(), "move") }}</h2>
-                <p>{move || (waiting() > 0).then(|| format!("About {} for one person. ", time_for(waiting())))} "With less time, newcomers and those who have waited longest go first."</p>
+                <p>{move || (waiting() > 0).then(|| format!("About {} for one person. With less time, newcomers and those who have waited longest go first.", time_for(waiting())))}</p>
             </div>
             <p class="clock"><b>{move || grouped(control.read().standing)}</b>"on the table"</p>
             <div class="buttons form inline" hidden=move || waiting() == 0>

@@ -83,7 +83,7 @@ fn desk(
         <div hidden=move || !is_ours()>
             <Form task on_submit=move || settle.run(Some(text.get()))>
                 {player.map(|player| view! {
-                    <Field task name="text" label="Your reply" kind="lines" value=text />
+                    <Field task name="text" label="Your reply" kind="lines" value=text hint="It arrives like the town's own texts. Sign it, if they should know that it is from staff." />
                     {write::cost(write::estimate(move || Recipients::Player(player), text))}
                 })}
                 <Outcome task />

@@ -108,6 +108,9 @@ fn needs(today: Memo<Today>) -> AnyView {
         <ul class="rows needs"><For each=move || today.read().needs.clone() key=key children=row /></ul>
         <p class="empty" hidden=move || !today.read().needs.is_empty()>"Nothing does. All is well."</p>
         <p class="hint">{unlisted}</p>
+        {move || Some(today.read().flagged_lines).filter(|&it| it > 0).map(|it| view! {
+            <p><a href="/operate/screen">{format!("{} held back from the spectators", counted(it, "line"))}</a></p>
+        })}
         <p class="hint">{move || Some(today.read().queued).filter(|&it| it > 0).map(|it| format!("{} waiting to be sent.", counted(it, "text")))}</p>
     }
     .into_any()
@@ -122,7 +125,7 @@ fn duty(today: Memo<Today>) -> AnyView {
         None => "Nobody is on duty for reports".to_owned(),
     };
     view! {
-        <details class="panel">
+        <details class="panel" hidden=move || !today.read().has_gateway>
             <summary>{who}</summary>
             <Form task class="inline" on_submit=submit>
                 <Field task name="number" label="Mobile number on duty" kind="tel" value=number hint="Leave it empty to take it off." />
