@@ -29,7 +29,7 @@ fn sketch(outline: &mut Outline, grain: f64) {
         _ => rings.last_mut().into_iter().for_each(|ring| ring.extend(step.end_point())),
     });
     let (mut data, mut pen) = (String::new(), Point::ZERO);
-    for ring in rings.iter().map(|ring| corners(ring, grain / 2.0)).filter(|it| it.len() > 2) {
+    for ring in rings.iter().map(|ring| corners(ring, 0.7 * grain)).filter(|it| it.len() > 2) {
         let steps = ring.iter().map(|corner| {
             let step = corner.round() - std::mem::replace(&mut pen, corner.round());
             format!("{} {}", step.x, step.y)

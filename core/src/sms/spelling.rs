@@ -30,6 +30,10 @@ pub fn plain_punctuation(text: &str) -> String {
 /// A person's words on one line, with plain punctuation and nothing that is invisible or could
 /// turn the text around them backwards.
 pub fn tidy(text: &str) -> String {
+    let is_simple = |byte: u8| matches!(byte, b' '..=b'~') && byte != b'`';
+    if text.bytes().all(is_simple) && !text.contains("  ") {
+        return text.trim().to_owned();
+    }
     let hidden = |character: char| {
         let direction = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         direction || (character.is_control() && character != '\n')

@@ -107,7 +107,7 @@ impl Run {
             .lines()
             .next()
             .context("the server did not start")??;
-        let address = greeting.split('/').nth(2).context("no address")?.parse()?;
+        let address = greeting.rsplit('/').nth(1).context("no address")?.parse()?;
         Ok(Server { child, address })
     }
 }

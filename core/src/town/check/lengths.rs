@@ -49,8 +49,10 @@ pub fn check(edition: &Edition) -> Vec<Problem> {
 }
 
 fn foreign_character(edition: &Edition, text: &str) -> Option<String> {
-    let character =
-        text.chars().find(|&it| sms::septets(it).is_none()).filter(|_| !edition.grammar.unicode)?;
+    if edition.grammar.unicode || sms::is_gsm(text) {
+        return None;
+    }
+    let character = text.chars().find(|&it| sms::septets(it).is_none())?;
     let remedy = match sms::gsm_spelling(&character.to_string()) {
         spelling if spelling.is_empty() => "leave it out".to_owned(),
         spelling => format!("write `{spelling}`"),
