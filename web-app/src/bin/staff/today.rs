@@ -109,7 +109,7 @@ fn needs(today: Memo<Today>) -> AnyView {
         <p class="empty" hidden=move || !today.read().needs.is_empty()>"Nothing does. All is well."</p>
         <p class="hint">{unlisted}</p>
         {move || Some(today.read().flagged_lines).filter(|&it| it > 0).map(|it| view! {
-            <p><a href="/operate/screen">{format!("{} held back from the spectators", counted(it, "line"))}</a></p>
+            <div class="buttons start"><a class="button" href="/operate/screen">{format!("{} held back from the spectators", counted(it, "line"))}</a></div>
         })}
         <p class="hint">{move || Some(today.read().queued).filter(|&it| it > 0).map(|it| format!("{} waiting to be sent.", counted(it, "text")))}</p>
     }
