@@ -1,5 +1,6 @@
 -- The same SQL runs on SQLite and PostgreSQL, so every column is BIGINT or TEXT. Times are
 -- milliseconds since 1970. A `body` is JSON in the state version that its row gives.
+-- An index that starts with `/ 16384` is cut into volumes: see store/volumes.rs.
 
 -- One row, which every commit of the engine updates.
 CREATE TABLE run (
@@ -95,7 +96,7 @@ CREATE TABLE inputs (
 );
 CREATE INDEX inbox ON inputs (arrival) WHERE seq IS NULL;
 CREATE UNIQUE INDEX journal ON inputs (seq) WHERE seq IS NOT NULL;
-CREATE INDEX inputs_by_player ON inputs (player, arrival) WHERE player IS NOT NULL;
+CREATE INDEX inputs_by_player ON inputs ((seq / 16384), player, arrival) WHERE seq IS NOT NULL AND player IS NOT NULL;
 
 CREATE TABLE events (
     id      BIGINT PRIMARY KEY,
@@ -107,7 +108,7 @@ CREATE TABLE events (
     version BIGINT NOT NULL,
     body    TEXT NOT NULL
 );
-CREATE INDEX milestones ON events (player) WHERE is_milestone = 1;
+CREATE INDEX milestones ON events ((id / 16384), player) WHERE is_milestone = 1;
 
 -- The game numbers its texts from 1. Notes, which the server writes itself, have negative ids.
 CREATE TABLE outbox (
@@ -131,7 +132,7 @@ CREATE TABLE outbox (
 );
 CREATE INDEX requeued ON outbox (id) WHERE status IN ('queued', 'sending') AND round > 0;
 CREATE INDEX unsent ON outbox (id) WHERE status IN ('queued', 'sending');
-CREATE INDEX outbox_by_player ON outbox (player, at);
+CREATE INDEX outbox_by_player ON outbox ((id / 16384), player, at) WHERE player IS NOT NULL;
 
 -- What waits for a person. A row is deleted once it has been seen to.
 CREATE TABLE needs (

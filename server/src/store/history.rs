@@ -8,10 +8,11 @@ use figurines_core::game::{GameEvent, Input};
 use figurines_core::ids::{EventId, PlayerId, TextId};
 use figurines_core::narrator::OutgoingText;
 use figurines_core::time::{GameTime, WallTime};
-use sqlx::AnyConnection;
+use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::inbox::TEXT;
 use super::rows::listed;
+use super::volumes::History;
 use super::{Entry, Store, read_body};
 
 const PAGE: i64 = 2_000;
@@ -64,10 +65,8 @@ impl Store {
         let sql = format!(
             "SELECT events.version, events.body, key FROM events JOIN inputs ON seq = input WHERE id IN ({ids})"
         );
-        let rows: Vec<(i64, String, String)> = sqlx::query_as(sqlx::AssertSqlSafe(sql))
-            .persistent(false)
-            .fetch_all(&self.readers)
-            .await?;
+        let rows: Vec<(i64, String, String)> =
+            sqlx::query_as(AssertSqlSafe(sql)).persistent(false).fetch_all(&self.readers).await?;
         let mut slips = HashMap::new();
         for (version, body, key) in rows {
             let GameEvent { id, what, .. } = read_body(version, &body)?;
@@ -107,10 +106,16 @@ impl Store {
         before: WallTime,
         limit: u32,
     ) -> Result<Vec<Line>> {
-        let rows = sqlx::query_as(
-            "SELECT key, version, body, played_game FROM inputs WHERE player = $1 AND key LIKE $2 AND arrival < $3
-             ORDER BY arrival DESC LIMIT $4",
-        )
+        let among = |rows: &str| {
+            format!(
+                "SELECT key, version, body, played_game, arrival FROM inputs WHERE {rows} AND key LIKE $2 AND arrival < $3"
+            )
+        };
+        let rows = sqlx::query_as(AssertSqlSafe(format!(
+            "SELECT key, version, body, played_game FROM ({} UNION ALL {}) texts ORDER BY arrival DESC LIMIT $4",
+            among(&History::Journal.of_player()),
+            among("player = $1 AND seq IS NULL"),
+        )))
         .bind(i64::from(player.0))
         .bind(format!("{TEXT}%"))
         .bind(before.0.saturating_mul(1_000))
@@ -125,9 +130,10 @@ impl Store {
 
     /// Sent or not, newest first.
     async fn texts_to(&self, player: PlayerId, before: WallTime, limit: u32) -> Result<Vec<Line>> {
-        let rows: Vec<(i64, String, String, Option<String>)> = sqlx::query_as(
-            "SELECT version, body, status, reason FROM outbox WHERE player = $1 AND at < $2 ORDER BY at DESC, id DESC LIMIT $3",
-        )
+        let rows: Vec<(i64, String, String, Option<String>)> = sqlx::query_as(AssertSqlSafe(format!(
+            "SELECT version, body, status, reason FROM outbox WHERE {} AND at < $2 ORDER BY at DESC, id DESC LIMIT $3",
+            History::Outbox.of_player(),
+        )))
         .bind(i64::from(player.0))
         .bind(before.0)
         .bind(i64::from(limit))
@@ -157,9 +163,10 @@ impl Store {
         from: WallTime,
         to: WallTime,
     ) -> Result<Vec<OutgoingText>> {
-        let query = sqlx::query_as(
-            "SELECT version, body FROM outbox WHERE player = $1 AND at >= $2 AND at <= $3 ORDER BY at, id",
-        );
+        let query = sqlx::query_as(AssertSqlSafe(format!(
+            "SELECT version, body FROM outbox WHERE {} AND at >= $2 AND at <= $3 ORDER BY at, id",
+            History::Outbox.of_player(),
+        )));
         let rows: Vec<(i64, String)> = query
             .bind(i64::from(player.0))
             .bind(from.0)
@@ -170,9 +177,10 @@ impl Store {
     }
 
     pub async fn milestones(&self, player: PlayerId) -> Result<Vec<GameEvent>> {
-        let query = sqlx::query_as(
-            "SELECT version, body FROM events WHERE player = $1 AND is_milestone = 1 ORDER BY id",
-        );
+        let query = sqlx::query_as(AssertSqlSafe(format!(
+            "SELECT version, body FROM events WHERE {} AND is_milestone = 1 ORDER BY id",
+            History::Events.of_player(),
+        )));
         let rows: Vec<(i64, String)> =
             query.bind(i64::from(player.0)).fetch_all(&self.readers).await?;
         rows.iter().map(|(version, body)| read_body(*version, body)).collect()

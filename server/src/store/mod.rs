@@ -23,6 +23,7 @@ mod run;
 mod screen;
 mod sign_ups;
 mod traffic;
+mod volumes;
 
 use std::path::Path;
 use std::time::Duration;

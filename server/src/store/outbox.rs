@@ -14,7 +14,8 @@ use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::rows::{listed, row};
 use super::{
-    Arrival, Fenced, InputKey, Store, VERSION, inbox, needs, plain, player_from, read_body,
+    Arrival, Fenced, InputKey, Store, VERSION, inbox, needs, plain, player_column, player_from,
+    read_body,
 };
 use crate::address::Address;
 
@@ -76,6 +77,22 @@ pub struct Letter {
 impl Letter {
     pub fn reference(&self) -> Reference {
         Reference { id: self.ticket.id, at: self.at, round: self.round }
+    }
+
+    /// What the game must be told of this fate, if anything.
+    fn report(&self, fate: &Fate) -> Option<(InputKey, Input)> {
+        let OutgoingText { id, player, asks, receipt, .. } = self.text.as_ref()?;
+        let has_left = !matches!(fate.columns().0, Delivery::Expired | Delivery::Failed);
+        let input = match has_left {
+            true => Input::DilemmaSent { player: *player, dilemma: asks.clone()? },
+            false => Input::TextExpired {
+                player: *player,
+                receipt: receipt.clone(),
+                // Only a dilemma that went stale is asked again: any other would be held back again.
+                asked: asks.clone().filter(|_| *fate == Fate::Stale),
+            },
+        };
+        Some((InputKey::fate_of(*id, has_left), input))
     }
 }
 
@@ -221,54 +238,40 @@ async fn write_fates(
     let mut groups = BTreeMap::<_, BTreeMap<_, _>>::new();
     for (letter, fate) in fates {
         // Any round may be the one that arrives, but all else is said only of its own.
-        let round = (*fate != Fate::Delivered).then_some(letter.round);
-        groups.entry((fate.columns(), round)).or_default().insert(letter.ticket.id, (letter, fate));
+        let (round, report) =
+            ((*fate != Fate::Delivered).then_some(letter.round), letter.report(fate));
+        let group = groups.entry((fate.columns(), round, report.is_some())).or_default();
+        group.insert(letter.ticket.id, report);
     }
     let (mut inputs, mut needs) = (inbox::rows(), needs::rows());
-    for (((status, reason), round), letters) in groups {
+    for (((status, reason), round, is_reported), mut reports) in groups {
         let earlier =
             [Queued, Sending, Sent, Shown, Expired, Failed].into_iter().filter(|&it| it < status);
         let sql = format!(
-            "UPDATE outbox SET status = $1, reason = $2 WHERE id IN ({}) AND status IN ('{}') {} RETURNING id",
-            listed(letters.keys().copied()),
+            "UPDATE outbox SET status = $1, reason = $2 WHERE id IN ({}) AND status IN ('{}') {} {}",
+            listed(reports.keys().copied()),
             Vec::from_iter(earlier.map(word_for)).join("','"),
             round.map(|round| format!("AND round = {round}")).unwrap_or_default(),
+            // Rows come back one at a time, while webhooks wait.
+            if is_reported { "RETURNING id" } else { "" },
         );
         let query = sqlx::query_scalar(AssertSqlSafe(sql))
             .persistent(false)
             .bind(word_for(status))
             .bind(&reason);
-        let moved: Vec<i64> = query.fetch_all(&mut *connection).await?;
-        for (letter, fate) in moved.iter().filter_map(|id| letters.get(id)) {
-            let Some(OutgoingText { id, player, asks, receipt, .. }) = &letter.text else {
-                continue;
-            };
-            let (player, has_left) = (*player, !matches!(status, Expired | Failed));
+        for id in query.fetch_all(&mut *connection).await? {
+            let Some((key, report)) = reports.remove(&id).flatten() else { continue };
             if status == Failed {
                 needs.push(row![
                     word_for(Alert::FailedDelivery),
-                    i64::from(player.0),
-                    letter.ticket.id,
+                    player_column(report.player()),
+                    id,
                     now.0,
                     reason.clone(),
                     "[]".to_owned()
                 ]);
             }
-            // Only a dilemma that went stale is asked again: any other would be held back again.
-            let asked = || asks.clone().filter(|_| **fate == Fate::Stale);
-            let report = match has_left {
-                true => asks.clone().map(|dilemma| Input::DilemmaSent { player, dilemma }),
-                false => {
-                    Some(Input::TextExpired { player, receipt: receipt.clone(), asked: asked() })
-                }
-            };
-            if let Some(report) = report {
-                inputs.push(inbox::row_of(
-                    &InputKey::fate_of(*id, has_left),
-                    Arrival::at(now),
-                    report,
-                )?);
-            }
+            inputs.push(inbox::row_of(&key, Arrival::at(now), report)?);
         }
     }
     needs.insert(connection).await?;

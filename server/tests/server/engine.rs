@@ -8,11 +8,11 @@ use figurines::address::Address;
 use figurines::engine::Rules;
 use figurines::host::Host;
 use figurines::settings::Settings;
-use figurines::store::{Fenced, Owner, Store};
+use figurines::store::{Arrival, Fenced, InputKey, Owner, Store};
 use figurines::{outbox, towns};
 use figurines_core::api::{Delivery, Direction, Line, Token};
 use figurines_core::game::{
-    Cause, Consent, Culprit, Game, Happening, Registration, RegistrationError, TimerKind,
+    Cause, Consent, Culprit, Game, Happening, Input, Registration, RegistrationError, TimerKind,
 };
 use figurines_core::ids::PlayerId;
 use figurines_core::time::{Span, WallTime};
@@ -22,6 +22,7 @@ use crate::database::{Database, TOWN, assert_replay_agrees, events, execute, str
 
 on_both_databases!(
     a_text_is_played_once_however_often_it_is_delivered,
+    a_story_is_whole_across_volumes_and_the_inbox,
     a_refused_sign_up_frees_its_phone_and_a_repeated_one_joins_once,
     an_address_is_in_one_table_only,
     a_batch_that_cannot_be_committed_is_played_again,
@@ -171,6 +172,35 @@ async fn a_text_is_played_once_however_often_it_is_delivered(database: Database)
     let story = run.store().story(ada, None, 9).await.unwrap();
     assert_eq!(story.iter().find(|it| it.direction == Direction::In).unwrap().text, hostile);
     assert_replay_agrees(&run.stop().await).await;
+}
+
+async fn a_story_is_whole_across_volumes_and_the_inbox(database: Database) {
+    let run = Run::start(&database).await;
+    let (ada, bo) = (run.join("Ada").await, run.join("Bo").await);
+    for words in ["one", "two", "three"] {
+        run.text(ada, words, &format!("say {words}")).await;
+        run.await_text(bo, words).await;
+    }
+    let store = run.stop().await;
+    let unplayed =
+        Input::Text { player: ada, text: "say four".into(), received: START + Span::seconds(1) };
+    let at = Arrival::at(START + Span::seconds(1));
+    store.enqueue(&InputKey::text(ada, "four"), at, unplayed).await.unwrap();
+    let read = async || {
+        let story = store.story(ada, None, 99).await.unwrap();
+        (Vec::from_iter(story.into_iter().map(|it| it.text)), store.milestones(ada).await.unwrap())
+    };
+    let before = read().await;
+    assert_eq!(before.0.iter().filter(|it| it.starts_with("say ")).count(), 4);
+    assert!(before.0[0].contains("Welcome") && !before.1.is_empty());
+    for statement in [
+        "UPDATE inputs SET seq = seq * 20000 WHERE seq > 1",
+        "UPDATE events SET id = id * 20000 WHERE id > 1",
+        "UPDATE outbox SET id = id * 20000 WHERE id > 1",
+    ] {
+        execute(&store, statement).await;
+    }
+    assert_eq!(read().await, before);
 }
 
 async fn a_refused_sign_up_frees_its_phone_and_a_repeated_one_joins_once(database: Database) {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::ADA;
 use super::mock::Mock;
 use crate::database::Database;
-use crate::process::{outcome, token};
+use crate::process::{outcome, token, until};
 use crate::venue::{Venue, form};
 
 #[test]
@@ -35,7 +35,7 @@ fn a_phone_and_its_sim_carry_a_game() {
     });
     let database = Database::sqlite();
     let gateway = format!(
-        "kind = 'android'\nbase_url = '{}'\nfrom = '+447700900000'\nuser = 'u'\npassword = 'p'\nsecret = 'key'\nrate = 100",
+        "kind = 'android'\nbase_url = '{}'\nfrom = '+447700900000'\nuser = 'u'\npassword = 'p'\nsecret = 'key'\nrate = 100\nretry_after = '20ms'",
         mock.url
     );
     let venue = Venue::open(
@@ -79,7 +79,14 @@ fn a_phone_and_its_sim_carry_a_game() {
     );
     assert_eq!(["c", "c", "d"].map(|id| text("key", 200, id, "update")), [200; 3]);
     venue.awaits_as(&ada, "Welcome", "sent");
-    let welcome = messages.lock().unwrap()[0].clone();
+    let welcomes = || {
+        let messages = messages.lock().unwrap().clone().into_iter();
+        Vec::from_iter(messages.filter(|it| it.to_string().contains("Welcome")))
+    };
+    let no_signal =
+        json!({ "messageId": welcomes()[0]["id"], "reason": "RESULT_ERROR_NO_SERVICE" });
+    assert_eq!(post("key", 0, "e", "sms:failed", no_signal), 200);
+    let welcome = until("another try", || welcomes().into_iter().nth(1));
     assert!(welcome["id"].as_str().unwrap().len() <= 36 && welcome["phoneNumbers"] == json!([ADA]));
     assert!(welcome["textMessage"]["text"].as_str().unwrap().contains("Welcome"));
     for event in ["sms:delivered", "sms:sent", "sms:failed"] {
