@@ -1,8 +1,8 @@
 //! Commands that make sense for a player just now, as they would type them.
 
-use crate::game::{Game, Stage};
-use crate::ids::PlayerId;
-use crate::town::{Edition, Keyword};
+use crate::game::{Game, Player, Stage};
+use crate::ids::{DestinationId, PlayerId};
+use crate::town::{Destination, Edition, Keyword, Town};
 
 /// How many things, and how many destinations, are suggested.
 const OF_EACH: usize = 2;
@@ -39,12 +39,28 @@ impl Game {
             hints.extend(player.held.map(|_| plain(Keyword::Use)));
         }
         if let Some(here) = self.spot(id).filter(|_| !player.is_incapacitated()) {
-            let all = &edition.town.destinations;
-            let onward = all.iter().cycle().skip_while(|it| it.id != here.destination).skip(1);
-            let onward = onward.take(OF_EACH.min(all.len().saturating_sub(1)));
+            let onward = onward(player, &edition.town, &here.destination);
             hints.extend(onward.map(|it| edition.command(Keyword::Go, it.label())));
         }
         hints.push(plain(Keyword::Update));
         hints
     }
+}
+
+/// The nearest destinations, and first those that are new, so that hints alone lead all over town.
+fn onward<'a>(
+    player: &Player,
+    town: &'a Town,
+    here: &DestinationId,
+) -> impl Iterator<Item = &'a Destination> {
+    let at = |id| town.map.footprint(id).map(|it| it.at.map(u64::from));
+    let distance = |to| {
+        let ([x, y], [to_x, to_y]) = (at(here)?, at(to)?);
+        Some(x.abs_diff(to_x).pow(2) + y.abs_diff(to_y).pow(2))
+    };
+    let mut others = Vec::from_iter(town.destinations.iter().filter(|it| it.id != *here));
+    others.sort_by_cached_key(|it| {
+        (player.mind.knows_of(&it.id), distance(&it.id).unwrap_or(u64::MAX))
+    });
+    others.into_iter().take(OF_EACH)
 }

@@ -170,6 +170,10 @@ impl Mind {
         }
     }
 
+    pub(crate) fn knows_of(&self, destination: &DestinationId) -> bool {
+        self.knows(&Known::Place(destination.clone()))
+    }
+
     pub(super) fn learn(&mut self, lessons: &[Known]) {
         for known in lessons {
             match known {

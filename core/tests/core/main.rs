@@ -5,6 +5,7 @@
 mod board;
 mod checks;
 mod corpora;
+mod hints;
 mod invariants;
 mod loading;
 mod phrasings;
