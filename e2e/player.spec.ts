@@ -69,6 +69,7 @@ test("a player signs in, catches up, plays, keeps their story and is erased", as
     await page.goto(`${demo.home}play`);
     await expect(page.getByRole("heading", { name: "Since you were last here" })).toBeVisible();
     await expect(page.getByRole("heading", { name: "Library" })).toBeVisible();
+    await expect(page.getByLabel("Your text")).toBeInViewport({ ratio: 1 });
     await look(page, "now");
     await page.getByLabel("Your text").fill("pick up book");
     await tap(page, "Send");

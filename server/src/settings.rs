@@ -175,8 +175,7 @@ impl Settings {
             "write `region` as a country's two letters, such as \"GB\" or \"US\""
         );
         anyhow::ensure!(
-            self.play.from_page
-                || (self.play.channel == Channel::Sms && self.gateway.kind != GatewayKind::None),
+            self.play.from_page || (self.play.channel == Channel::Sms && self.has_gateway()),
             "players who get no texts must be able to play from their page; remove `from_page = false`"
         );
         anyhow::ensure!((0.0..=1e6).contains(&self.bill.price), "`price` is a number from 0 up");
@@ -214,6 +213,11 @@ impl Settings {
     /// Whether players are texted, if only by the simulator.
     pub fn has_gateway(&self) -> bool {
         self.gateway.kind != GatewayKind::None
+    }
+
+    /// Play times count from tomorrow. The demo has none, but shows all that a longer run has.
+    pub fn offers_play_times(&self, has_tomorrow: bool) -> bool {
+        has_tomorrow || self.demo
     }
 
     pub fn tariff(&self) -> Tariff {

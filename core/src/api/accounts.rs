@@ -1,7 +1,7 @@
 //! Who works here, and signing in.
 
 use super::{Role, Token, TownView};
-use crate::ids::{AccountId, PlayerId};
+use crate::ids::{AccountId, PlayerId, ScheduleId};
 use crate::time::{WallTime, Zone};
 
 pub const PASSWORD_LENGTH: std::ops::RangeInclusive<usize> = 10..=200;
@@ -73,6 +73,8 @@ data! {
         pub town: TownView,
         pub zone: Zone,
         pub tariff: Tariff,
+        /// The one that the run is on, where the settings name one.
+        pub schedule: Option<ScheduleId>,
     }
 
     pub struct Tariff {

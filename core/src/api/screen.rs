@@ -107,7 +107,7 @@ impl ScreenLine {
                 Found { other } => Some(other),
                 _ => None,
             });
-            let named = mentions(&text, |key| game.player_named(key)).into_iter().map(|it| it.1);
+            let named = mentions(&text, |key| game.player_keyed(key)).into_iter().map(|it| it.1);
             found.chain(named).any(|other| willing(game, other).is_none())
         };
         (is_play && !has_contact_details(&text) && !names_the_unwilling()).then_some(())?;

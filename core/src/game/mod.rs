@@ -141,7 +141,12 @@ impl Game {
 
     /// Whoever has this name, or its GSM spelling, however it is typed.
     pub fn player_named(&self, name: &str) -> Option<PlayerId> {
-        self.index.names.get(&crate::parser::name_key(name)).copied()
+        self.player_keyed(&crate::parser::name_key(name))
+    }
+
+    /// The same, by a [`name_key`](crate::parser::name_key).
+    pub(crate) fn player_keyed(&self, key: &str) -> Option<PlayerId> {
+        self.index.names.get(key).copied()
     }
 
     pub fn place(&self, player: PlayerId) -> Place {

@@ -25,9 +25,8 @@ impl Addresses {
             }
         }
         let destinations = editions.flat_map(|it| &it.town.destinations);
-        let names =
-            destinations.flat_map(|it| [&it.name].into_iter().chain(&it.label).chain(&it.aliases));
-        addresses.destinations = names
+        addresses.destinations = destinations
+            .flat_map(|it| it.names())
             .map(|name| fold(name))
             .filter(|name| (1..name.len()).any(|at| addresses.begin(&name[at..])))
             .collect();

@@ -85,7 +85,6 @@ fn is_plain(text: &str) -> bool {
 
 /// Whether this, as a whole text, is a wish to get no more. The first eight are the carriers'.
 pub fn is_opt_out(text: &str) -> bool {
-    const LONGEST: usize = "stoptextingme".len();
     const WISHES: [&str; 12] = [
         "stop",
         "stopall",
@@ -103,7 +102,8 @@ pub fn is_opt_out(text: &str) -> bool {
     let is_manners = |word: &str| ["please", "pls"].iter().any(|it| it.eq_ignore_ascii_case(word));
     let words = text.split(|it: char| !it.is_alphanumeric()).filter(|it| !is_manners(it));
     // Most texts are no such wish, and need not be read to their end.
-    let letters = words.flat_map(str::bytes).map(|it| it.to_ascii_lowercase()).take(LONGEST + 1);
+    let longest = WISHES.iter().map(|it| it.len()).max().unwrap_or_default();
+    let letters = words.flat_map(str::bytes).map(|it| it.to_ascii_lowercase()).take(longest + 1);
     let letters = Vec::from_iter(letters);
     WISHES.iter().any(|wish| wish.as_bytes() == letters)
 }

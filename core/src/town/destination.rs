@@ -102,6 +102,11 @@ impl Destination {
         self.label.as_ref().unwrap_or(&self.name)
     }
 
+    /// All that a player may call it.
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        [&self.name].into_iter().chain(&self.label).chain(&self.aliases)
+    }
+
     pub fn has_inside(&self) -> bool {
         self.descriptions.iter().any(|description| description.inside.is_some())
     }

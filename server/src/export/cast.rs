@@ -78,7 +78,7 @@ impl Cast {
     }
 
     pub fn columns(&self) -> String {
-        let mut columns = "player,status,language,age,staff,joined,last_text,days_texting,texts_in,texts_out,segments".to_owned();
+        let mut columns = "player,status,language,age,staff,joined,last_text,days_texting,texts_in,texts_out,segments_written".to_owned();
         if self.is_identified {
             columns += ",nickname,description,number,agreed_to_screen,agreed_to_research";
             columns.extend(self.questions.iter().map(|id| format!(",answer_{id}")));

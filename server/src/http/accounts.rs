@@ -18,7 +18,9 @@ pub fn routes(api: &mut Api) {
 async fn venue(host: Host, _: Caller, _: GetVenue) -> Answer<Venue> {
     let (release, zone) =
         host.ask(|game| (game.release().clone(), game.calendar().zone().clone())).await?;
-    Ok(Venue { town: TownView::of(&release), zone, tariff: host.settings().tariff() })
+    // The demo stands for a run on the town's usual schedule.
+    let schedule = host.settings().schedule.clone().filter(|_| !host.settings().demo);
+    Ok(Venue { town: TownView::of(&release), zone, tariff: host.settings().tariff(), schedule })
 }
 
 async fn list(host: Host, _: Caller, _: GetAccounts) -> Answer<Vec<Account>> {

@@ -45,8 +45,7 @@ async fn now(host: Host, caller: Caller, _: GetNow) -> Answer<Now> {
     let channel =
         Some(store.channel(player).await?.unwrap_or(settings.play.channel)).filter(|_| has_choice);
     Ok(Now {
-        // The demo shows all that a longer run has.
-        may_set_times: has_tomorrow || settings.demo,
+        may_set_times: settings.offers_play_times(has_tomorrow),
         situation,
         may_text: settings.play.from_page,
         channel,

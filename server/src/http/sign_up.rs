@@ -13,12 +13,10 @@ use figurines_core::game::{
     AgeBand, Game, MAX_NICKNAME_LENGTH, Registration, RegistrationError, Rejection,
 };
 use figurines_core::ids::PlayerId;
-use figurines_core::time::Phase;
 use figurines_core::{narrator, sms};
 
 use super::{Answer, Api, Caller, Failure};
 use crate::address::Address;
-use crate::gateway::GatewayKind;
 use crate::host::Host;
 use crate::store::{Act, Owner, SignUpStage, StoredSignUp};
 use crate::{inbound, markup, secrets};
@@ -33,19 +31,18 @@ pub fn routes(api: &mut Api) {
 }
 
 async fn desk(host: Host, caller: Caller, GetDesk { language }: GetDesk) -> Answer<Desk> {
-    let (release, settings, is_kiosk) =
-        (host.release().await?, host.settings(), caller.is(Role::Kiosk));
+    let (settings, is_kiosk, now) = (host.settings(), caller.is(Role::Kiosk), host.now());
+    let (release, has_tomorrow, is_over) = host
+        .ask(move |game| (game.release().clone(), game.opens_after_today(now), game.has_ended()))
+        .await?;
     let languages = release
         .editions()
         .map(|it| Language { id: it.language.clone(), name: it.grammar.name.clone() });
     let own_phone = (is_kiosk && !settings.sign_up.kiosk_only)
         .then(|| markup::qr_code(&(caller.knock.site(&host) + "/join")));
     let edition = release.edition(language.as_ref().unwrap_or(&release.language));
-    let now = host.now();
-    let (has_tomorrow, is_over) =
-        host.ask(move |game| (game.opens_after_today(now), game.has_ended())).await?;
     Ok(Desk {
-        asks_play_times: has_tomorrow || settings.demo,
+        asks_play_times: settings.offers_play_times(has_tomorrow),
         is_over,
         town: TownView::of(edition),
         phrases: crate::towns::phrases(edition),
@@ -122,9 +119,7 @@ async fn sign_up(
     }
     let registration = Registration { is_staff: false, ..entry.registration };
     let asked = registration.clone();
-    let (has_ended, vetted) = host
-        .ask(move |game| (matches!(game.phase(), Phase::Ended { .. }), vet(game, &asked)))
-        .await?;
+    let (has_ended, vetted) = host.ask(move |game| (game.has_ended(), vet(game, &asked))).await?;
     if has_ended {
         return Err(Failure::conflict("the day is over, so nobody else can join"));
     }
@@ -132,7 +127,7 @@ async fn sign_up(
     vetted
         .clone()
         .or_else(|error| if error == RegistrationError::NoConsent { Ok(()) } else { Err(error) })?;
-    let has_phone = host.settings().gateway.kind != GatewayKind::None;
+    let has_phone = host.settings().has_gateway();
     let address = if has_phone {
         host.settings().textable(&number)?
     } else {

@@ -13,7 +13,7 @@ use figurines_core::api::studio::{
 };
 use figurines_core::ids::ReleaseId;
 use figurines_core::studio::{Draft, Item, Key};
-use figurines_core::time::{Phase, WallTime};
+use figurines_core::time::WallTime;
 use figurines_core::town::SourceFile;
 
 use super::error::sentence;
@@ -41,8 +41,7 @@ pub fn routes(api: &mut Api) {
 async fn news(host: Host, _: Caller, GetDraft { since }: GetDraft) -> Answer<DraftNews> {
     let (items, wall) = (host.store().draft_since(since).await?, host.now());
     let live = host.ask(move |game| {
-        let now = Some(game.game_time_at(wall))
-            .filter(|it| it.0 > 0 && !matches!(game.phase(), Phase::Ended { .. }));
+        let now = Some(game.game_time_at(wall)).filter(|it| it.0 > 0 && !game.has_ended());
         (game.release_id(), now)
     });
     let ((release, now), underlay) =

@@ -157,7 +157,7 @@ impl Situation for Writer<'_> {
     }
 
     fn player_named(&self, key: &str) -> Option<PlayerId> {
-        self.game.index.names.get(key).copied()
+        self.game.player_keyed(key)
     }
 
     fn players_about(&self) -> Vec<(PlayerId, &str)> {

@@ -118,7 +118,7 @@ impl Game {
     }
 
     pub(super) fn ensure_not_ended(&self) -> Result<(), Rejection> {
-        if matches!(self.phase(), Phase::Ended { .. }) { Err(Rejection::Ended) } else { Ok(()) }
+        if self.has_ended() { Err(Rejection::Ended) } else { Ok(()) }
     }
 
     /// The host is back after being down since the last step. Openings and closings that it missed
@@ -146,7 +146,7 @@ impl Game {
     /// What was about to be told may have been told since the backup, so it is given up.
     pub(in crate::game) fn close_as_restored(&mut self, now: WallTime) {
         let since = self.now();
-        if !matches!(self.phase(), Phase::Ended { .. }) {
+        if !self.has_ended() {
             self.world
                 .clock
                 .stop(since, self.calendar.opening_from(now).first().map(|it| it.opens));

@@ -30,8 +30,8 @@ pub fn check(release: &Release, problems: &mut Vec<Problem>) {
     let (mut destinations, mut things) = (Vec::new(), Vec::new());
     for edition in release.editions() {
         for it in &edition.town.destinations {
-            let names = [&it.name].into_iter().chain(&it.label).chain(&it.aliases);
-            destinations.extend(names.map(|name| alias(&format!("destination.{}", it.id), name)));
+            destinations
+                .extend(it.names().map(|name| alias(&format!("destination.{}", it.id), name)));
         }
         for it in &edition.town.things {
             let names = [&it.name, &it.plural].into_iter().chain(&it.aliases);

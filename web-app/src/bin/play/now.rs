@@ -75,8 +75,8 @@ fn composer(situation: Memo<Situation>) -> AnyView {
         view! { <button type="button" on:click=move |_| if hint.ends_with(' ') { text.set(hint.clone()) } else { send(hint.clone()) }>{label}</button> }
     };
     view! {
-        <Form task class="inline" on_submit=move || if !text.read().trim().is_empty() { send(text.get()) }>
-            <div class="hints">{move || situation.get().hints.into_iter().map(hint).collect_view()}</div>
+        <div class="hints">{move || situation.get().hints.into_iter().map(hint).collect_view()}</div>
+        <Form task class="inline writer" on_submit=move || if !text.read().trim().is_empty() { send(text.get()) }>
             <Field task name="text" label=say(Phrase::YourText) value=text />
             <button class="primary">{say(Phrase::Send)}</button>
             <Outcome task />

@@ -56,6 +56,20 @@ impl Hands {
         look(&Layout::new(&self.timeline.read_untracked(), self.window.get_untracked()))
     }
 
+    /// The bar that a drag from this point would take, and which of its ends would follow.
+    fn grip<'a>(self, layout: &Layout<'a>, at @ [x, _]: [f64; 2]) -> Option<(&'a Bar, [bool; 2])> {
+        let (bar, area) = layout.bar_at(at)?;
+        // One too thin to aim at is not taken by chance: a click must select it first.
+        if area.height < GRIP && !self.studio.bars.read_untracked().contains(&bar.id) {
+            return None;
+        }
+        let gaps = [x - area.x, area.x + area.width - x];
+        match gaps.map(|gap| gap < GRIP && area.width > 3.0 * GRIP) {
+            [false, false] => (bar.kind != BarKind::Ground).then_some((bar, [true; 2])),
+            ends => Some((bar, ends)),
+        }
+    }
+
     pub fn press(self, event: &PointerEvent) {
         let (start @ [x, y], studio) = (point(event), self.studio);
         let drag = self.with(|layout| {
@@ -74,23 +88,12 @@ impl Hands {
                 studio.open(Key::new("destination", &layout.timeline.rows[row].place), None);
                 return None;
             }
-            let hit = layout.bar_at(start).map(|(bar, area)| {
-                (
-                    bar,
-                    [x - area.x, area.x + area.width - x]
-                        .map(|gap| gap < GRIP && area.width > 3.0 * GRIP),
-                )
-            });
-            match hit.filter(|(bar, ends)| bar.kind != BarKind::Ground || ends.contains(&true)) {
+            match self.grip(layout, start) {
                 Some((bar, ends)) => {
                     if event.shift_key() || !studio.bars.read().contains(&bar.id) {
                         self.select(bar, event.shift_key());
                     }
-                    Some(Drag::Shift {
-                        start,
-                        ends: if ends.contains(&true) { ends } else { [true; 2] },
-                        shift: Shift::default(),
-                    })
+                    Some(Drag::Shift { start, ends, shift: Shift::default() })
                 }
                 None => Some(Drag::Sweep {
                     rows: [row; 2],
@@ -110,13 +113,11 @@ impl Hands {
             let minute = layout.snapped(layout.minute(x)).clamp(0, layout.timeline.length());
             let pulled = match self.drag.get() {
                 None => {
-                    return match layout.bar_at(at).filter(|_| y >= HEADER && x >= GUTTER) {
-                        Some((_, area)) if (x - area.x).min(area.x + area.width - x) < GRIP => {
-                            "ew-resize"
-                        }
-                        Some((bar, _)) if bar.kind != BarKind::Ground => "grab",
-                        Some(_) => "crosshair",
-                        None => "pointer",
+                    return match self.grip(layout, at) {
+                        _ if y < HEADER || x < GUTTER => "pointer",
+                        Some((_, [true, true])) => "grab",
+                        Some(_) => "ew-resize",
+                        None => "crosshair",
                     };
                 }
                 Some(Drag::Cursor) => {
@@ -172,7 +173,7 @@ impl Hands {
             Some(Drag::Sweep { mut rows, mut minutes, selects }) => {
                 rows.sort_unstable();
                 minutes.sort_unstable();
-                if selects {
+                if selects && (rows[0], minutes[0]) != (rows[1], minutes[1]) {
                     self.select_all(|row, bar| {
                         (rows[0]..=rows[1]).contains(&row)
                             && bar.from <= minutes[1]
@@ -182,7 +183,7 @@ impl Hands {
                     self.create(rows[0], (minutes[0], minutes[1]));
                 } else {
                     self.with(|layout| {
-                        layout.bar_at(point(event)).map(|(bar, _)| self.select(bar, false))
+                        layout.bar_at(point(event)).map(|(bar, _)| self.select(bar, selects))
                     });
                 }
             }

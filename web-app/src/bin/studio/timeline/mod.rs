@@ -206,7 +206,9 @@ fn rehearsal(studio: Studio) -> AnyView {
     let schedules = move || {
         let options =
             Vec::from_iter(ids.get().into_iter().map(|id| (Some(id.as_str().into()), id)));
-        schedule.set(options.first().and_then(|it| it.0.clone()));
+        let of_the_run = venue.get().and_then(|it| it.schedule);
+        let first = options.iter().find(|it| it.0 == of_the_run).or(options.first());
+        schedule.set(first.and_then(|it| it.0.clone()));
         (options.len() > 1).then(|| view! { <Pick label="Schedule" options value=schedule /> })
     };
     let found = move || {
