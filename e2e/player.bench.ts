@@ -5,7 +5,7 @@ import { percentiles, report } from "./measures.ts";
 test("the player's site", async ({ browser, page: phone, demo }) => {
   await phone.request.get(demo.operate);
   await phone.goto(demo.home);
-  await join(phone, "Ada");
+  await join(phone, "Wilhelmina");
   await expect(received(phone, "Welcome")).toBeVisible();
   const link = new URL(
     (await phone.getByRole("link", { name: "My page" }).getAttribute("href")) ?? "",

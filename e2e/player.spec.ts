@@ -31,7 +31,12 @@ test("a player signs in, catches up, plays, keeps their story and is erased", as
   const get = async (path: string) => (await staff.get(`${demo.home}api/v1/${path}`)).json();
   const text = (text: string) =>
     post("simulator", { id: crypto.randomUUID(), number: "07700 900123", text });
-  const registration = { nickname: "Ada", description: "a beekeeper", consent: { play: true } };
+  // The demo names its bots at random, but none at such length.
+  const registration = {
+    nickname: "Wilhelmina",
+    description: "a beekeeper",
+    consent: { play: true },
+  };
   await text(
     (
       await post("sign-ups", {
@@ -60,7 +65,7 @@ test("a player signs in, catches up, plays, keeps their story and is erased", as
     await look(page, "sign-in");
     await page.getByLabel("The code").fill(sent);
     await tap(page, "Sign in");
-    await expect(page.getByText("Welcome to Low Marram, Ada.")).toBeAttached();
+    await expect(page.getByText("Welcome to Low Marram, Wilhelmina.")).toBeAttached();
   });
 
   await test.step("catch up, and play", async () => {
@@ -74,6 +79,8 @@ test("a player signs in, catches up, plays, keeps their story and is erased", as
     await page.getByLabel("Your text").fill("pick up book");
     await tap(page, "Send");
     await expect(page.getByRole("definition").filter({ hasText: "book" })).toBeVisible();
+    await expect(page.getByText("pick up book")).toBeInViewport();
+    await look(page, "replied");
     await page.getByRole("button", { name: /^GO / }).first().tap();
     await expect(page.getByRole("heading", { name: /^On the way/ })).toBeVisible();
     await look(page, "playing");
@@ -107,7 +114,9 @@ test("a player signs in, catches up, plays, keeps their story and is erased", as
     await tap(page, "Make a link to share");
     const link = await page.getByRole("link", { name: /\/keepsake\// }).innerText();
     await tap(page, "Your keepsake");
-    await expect(page.getByRole("heading", { name: "Ada's day in Low Marram" })).toBeVisible();
+    await expect(
+      page.getByRole("heading", { name: "Wilhelmina's day in Low Marram" }),
+    ).toBeVisible();
     await look(page, "keepsake");
     expect((await staff.get(link)).status()).toBe(200);
     await page.goBack();

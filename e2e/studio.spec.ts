@@ -249,3 +249,28 @@ for (const colorScheme of ["light", "dark"] as const) {
     await picture(page, `studio-zoomed-${colorScheme}`);
   });
 }
+
+test("a bar too thin to aim at moves only once it has been selected", async ({ page, demo }) => {
+  await page.goto(demo.author);
+  await expect(page.getByRole("button", { name: "No problems" })).toBeVisible();
+  const canvas = page.getByRole("application");
+  const told = page.locator(".told");
+  const box = (await canvas.boundingBox()) ?? { x: 0, y: 0 };
+  const x = box.x + 400;
+  let y = box.y + 300;
+  // Down the canvas, until a click meets something other than the ground.
+  await expect(async () => {
+    await page.mouse.click(x, ++y);
+    expect(await told.innerText()).toMatch(/^(event|dilemma|mission) /i);
+  }).toPass({ intervals: [0] });
+  const before = await told.innerText();
+  await canvas.press("Escape");
+  await page.mouse.move(x, y);
+  await expect(canvas).toHaveCSS("cursor", "crosshair");
+  await page.mouse.click(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x + 40, y, { steps: 4 });
+  await page.mouse.up();
+  await expect(told).toContainText(before.split(",")[0] ?? before);
+  await expect(told).not.toHaveText(before);
+});

@@ -26,12 +26,16 @@ pub fn view(site: Site) -> AnyView {
         let has_more = move || story.with(|it| it.has_earlier && fresh.get() == it.lines.len());
         view! { <h2>{live(move || say(if fresh.get() > 0 { Phrase::Since } else { Phrase::Latest }))}</h2> <p hidden=move || !has_more()><a class="button" href="/play/story">{say(Phrase::Earlier)}</a></p> {story::lines(lines, false)} }
     });
+    let (hints, writer) = site.now.read().may_text.then(|| composer(situation)).unzip();
     view! {
-        {move || summary(situation.get())}
-        <p class="hint" hidden=move || !site.now.read().has_stopped>{say(Phrase::Stopped)}</p>
-        <section>{news}</section>
-        {site.now.read().may_text.then(|| composer(situation))}
-        {map(site, ring.into_any())}
+        <div class="news" tabindex="0">
+            {move || summary(situation.get())}
+            <p class="hint" hidden=move || !site.now.read().has_stopped>{say(Phrase::Stopped)}</p>
+            <section>{news}</section>
+            {hints}
+            {map(site, ring.into_any())}
+        </div>
+        {writer}
     }
     .into_any()
 }
@@ -65,22 +69,26 @@ fn summary(it: Situation) -> AnyView {
     .into_any()
 }
 
-fn composer(situation: Memo<Situation>) -> AnyView {
+/// The buttons, and the text box.
+fn composer(situation: Memo<Situation>) -> (AnyView, AnyView) {
     let (task, text) = (Task::default(), RwSignal::<String>::default());
+    let hints = NodeRef::<leptos::html::Div>::new();
     let send = move |words: String| {
+        // The reply will come just above them.
+        _ = hints.get_untracked().map(|it| it.scroll_into_view_with_bool(false));
         task.run(|id| Play { id, wish: Wish::Text(words.clone()) }, move |()| text.write().clear());
     };
     let hint = move |hint: String| {
         let label = hint.strip_suffix(' ').map_or(hint.clone(), |start| format!("{start}…"));
         view! { <button type="button" on:click=move |_| if hint.ends_with(' ') { text.set(hint.clone()) } else { send(hint.clone()) }>{label}</button> }
     };
-    view! {
-        <div class="hints">{move || situation.get().hints.into_iter().map(hint).collect_view()}</div>
+    let buttons = view! { <div class="hints" node_ref=hints>{move || situation.get().hints.into_iter().map(hint).collect_view()}</div> };
+    let writer = view! {
         <Form task class="inline writer" on_submit=move || if !text.read().trim().is_empty() { send(text.get()) }>
             <Field task name="text" label=say(Phrase::YourText) value=text />
             <button class="primary">{say(Phrase::Send)}</button>
             <Outcome task />
         </Form>
-    }
-    .into_any()
+    };
+    (buttons.into_any(), writer.into_any())
 }
