@@ -5,56 +5,71 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use figurines_core::api::traffic::Trouble;
+use figurines_core::time::WallTime;
+use jiff::civil::DateTime;
+use jiff::tz::Offset;
 
 use crate::host::Host;
+use crate::store::Store;
 
 const LOOK_EVERY: Duration = Duration::from_secs(60);
-const PREFIX: &str = "figurines-";
-const ENDING: &str = ".backup";
+const NAME: &str = "figurines-%Y%m%dT%H%M%SZ.backup";
 
 /// Runs until the host stops.
 pub async fn keep_backing_up(host: Host, data: PathBuf) {
     let settings = &host.settings().backups;
-    let (folder, every, mut has_failed) =
-        (data.join(&settings.folder), Duration::from(settings.every), false);
+    let folder = data.join(&settings.folder);
     while settings.keep > 0 && host.leading().await.is_some() {
-        // The folder changes with each backup, so a restart does not put the next one off.
-        let age = std::fs::create_dir_all(&folder)
-            .and_then(|()| folder.metadata()?.modified())
-            .map(|it| it.elapsed().unwrap_or(every));
-        if has_failed || !age.is_ok_and(|age| age < every) {
-            let made = back_up(&host, &folder).await;
-            has_failed = made.is_err();
-            match made {
-                Ok(()) => host.vitals().clear(Trouble::Backup),
-                Err(error) => host.vitals().raise(
-                    Trouble::Backup,
-                    format!("A backup failed, and will be tried again: {error:#}."),
-                    host.now(),
-                ),
-            }
+        match back_up_if_due(&host, &folder).await {
+            Ok(()) => host.vitals().clear(Trouble::Backup),
+            Err(error) => host.vitals().raise(
+                Trouble::Backup,
+                format!("A backup failed, and will be tried again: {error:#}."),
+                host.now(),
+            ),
         }
-        tokio::time::sleep(every.min(LOOK_EVERY)).await;
+        tokio::time::sleep(Duration::from(settings.every).min(LOOK_EVERY)).await;
     }
 }
 
-async fn back_up(host: &Host, folder: &Path) -> Result<()> {
-    let stamp = host
-        .now()
-        .timestamp()
-        .context("the clock is out of range")?
-        .strftime("%Y%m%dT%H%M%SZ")
-        .to_string();
-    host.store().back_up(&folder.join(format!("{PREFIX}{stamp}{ENDING}"))).await?;
-    let names = folder.read_dir()?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-    let mut ours = Vec::from_iter(names.filter(|it| {
-        it.starts_with(PREFIX)
-            && it.ends_with(ENDING)
-            && it.len() == PREFIX.len() + stamp.len() + ENDING.len()
-    }));
-    ours.sort();
-    for old in ours.iter().rev().skip(host.settings().backups.keep as usize) {
-        std::fs::remove_file(folder.join(old))?;
+async fn back_up_if_due(host: &Host, folder: &Path) -> Result<()> {
+    let (settings, now) = (&host.settings().backups, host.now());
+    let tidy = || {
+        tidy(folder, settings.keep as usize)
+            .with_context(|| format!("cannot use {}", folder.display()))
+    };
+    let last = match tidy()?.into_iter().find(|&at| at <= now) {
+        Some(last) => last,
+        None => host.store().created_at().await?,
+    };
+    if now - last >= settings.every {
+        let name = now.timestamp().context("the clock is out of range")?.strftime(NAME);
+        host.store().back_up(&folder.join(name.to_string())).await?;
+        tidy()?;
     }
     Ok(())
+}
+
+/// Deletes the timer's unfinished backups, and all but its latest. Gives their times, latest first.
+fn tidy(folder: &Path, keep: usize) -> Result<Vec<WallTime>> {
+    std::fs::create_dir_all(folder)?;
+    let mut finished = Vec::new();
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.split_once(Store::UNFINISHED).is_some_and(|(name, _)| time_of(name).is_some()) {
+            std::fs::remove_dir_all(entry.path())?;
+        }
+        finished.extend(time_of(&name).map(|at| (at, entry.path())));
+    }
+    finished.sort_by(|a, b| b.cmp(a));
+    for (_, old) in finished.drain(keep.min(finished.len())..) {
+        std::fs::remove_file(old)?;
+    }
+    Ok(finished.into_iter().map(|(at, _)| at).collect())
+}
+
+/// None for a name that the timer never gave.
+fn time_of(name: &str) -> Option<WallTime> {
+    Some(Offset::UTC.to_timestamp(DateTime::strptime(NAME, name).ok()?).ok()?.into())
 }

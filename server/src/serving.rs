@@ -74,7 +74,8 @@ pub async fn run(
     ended?
 }
 
-async fn stop_signal() -> std::io::Result<()> {
+/// Waits for Ctrl-C or SIGTERM.
+pub async fn stop_signal() -> std::io::Result<()> {
     #[cfg(unix)]
     {
         let mut terminate =

@@ -15,7 +15,12 @@ pub struct Backup {
 
 impl Backup {
     pub async fn run(self) -> Result<()> {
-        self.place.open_run().await?.back_up(&self.file).await?;
+        let store = self.place.open_run().await?;
+        // Dropping the work deletes its unfinished copy.
+        tokio::select! {
+            made = store.back_up(&self.file) => made?,
+            Ok(()) = crate::serving::stop_signal() => anyhow::bail!("stopped, and no backup was made"),
+        }
         Ok(writeln!(
             stdout(),
             "The run is in {}. Keep figurines.toml with it.",

@@ -75,7 +75,7 @@ impl Doctor {
 
     async fn stored_game(&self) -> Result<Option<Game>> {
         tempfile::tempfile_in(&self.place.data).context("cannot write in the data folder")?;
-        match self.place.run_if_any().await? {
+        match self.place.own_run().await? {
             Some(store) => Ok(Some(store.load().await?.game)),
             None => Ok(None),
         }

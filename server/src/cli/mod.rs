@@ -8,6 +8,7 @@ mod doctor;
 mod exchange;
 mod explain;
 mod new;
+mod place;
 mod play;
 mod rehearse;
 mod replay;
@@ -16,10 +17,8 @@ mod serve;
 use std::io::{stdin, stdout};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
-
-use crate::settings::Settings;
-use crate::store::Store;
+use anyhow::Result;
+use place::Place;
 
 const USUAL_ADDRESS: &str = "127.0.0.1:8080";
 
@@ -62,53 +61,6 @@ pub enum Cli {
     Rehearse(rehearse::Rehearse),
 }
 
-/// Where a run is kept.
-#[derive(Debug, clap::Args)]
-struct Place {
-    /// The folder of figurines.toml and the database
-    #[arg(long, value_name = "DIR")]
-    data: std::path::PathBuf,
-    /// The run is in PostgreSQL, in place of SQLite in the data folder
-    #[arg(long, value_name = "URL", env = "FIGURINES_DATABASE_URL", hide_env_values = true)]
-    database_url: Option<String>,
-}
-
-impl Place {
-    async fn open(&self) -> Result<Store> {
-        match &self.database_url {
-            Some(url) => Store::on_postgres(url).await,
-            None => Store::in_folder(&self.data).await,
-        }
-    }
-
-    async fn run_if_any(&self) -> Result<Option<Store>> {
-        if self.database_url.is_none() && !self.data.join(Store::FILE).exists() {
-            return Ok(None);
-        }
-        let store = self.open().await?;
-        Ok(store.has_run().await?.then_some(store))
-    }
-
-    /// For commands that have no use for an empty database.
-    async fn open_run(&self) -> Result<Store> {
-        let missing = || {
-            format!("there is no run in {}; start one with `figurines serve`", self.data.display())
-        };
-        self.run_if_any().await?.with_context(missing)
-    }
-
-    /// A run is never given the defaults in place of its own, as its texts would go to the simulator.
-    async fn settings(&self) -> Result<Settings> {
-        let file = self.data.join(Settings::FILE);
-        anyhow::ensure!(
-            file.exists() || self.run_if_any().await?.is_none(),
-            "there is a run here, but no {}; copy the run's own there, or for the simulator make an empty one",
-            file.display()
-        );
-        Settings::in_folder(&self.data)
-    }
-}
-
 impl Cli {
     pub fn run(self) -> Result<ExitCode> {
         match self {
@@ -142,10 +94,21 @@ fn as_a_server(server: impl Future<Output = Result<()>>) -> Result<ExitCode> {
         .with_writer(std::io::stderr)
         .with_target(false)
         .log_internal_errors(false);
-    match std::env::var("FIGURINES_LOG").as_deref() {
-        Ok("json") => log.json().flatten_event(true).init(),
-        Ok("text") | Err(_) => log.init(),
+    let is_json = match std::env::var("FIGURINES_LOG").as_deref() {
+        Ok("json") => true,
+        Ok("text") | Err(_) => false,
         Ok(other) => anyhow::bail!("FIGURINES_LOG is `json` or `text`, not `{other}`"),
+    };
+    if is_json {
+        log.json().flatten_event(true).init();
+    } else {
+        log.init();
     }
-    tokio::runtime::Runtime::new()?.block_on(server).map(|()| ExitCode::SUCCESS)
+    match tokio::runtime::Runtime::new()?.block_on(server) {
+        Err(error) if is_json => {
+            tracing::error!("{error:#}");
+            Ok(ExitCode::FAILURE)
+        }
+        ended => ended.map(|()| ExitCode::SUCCESS),
+    }
 }

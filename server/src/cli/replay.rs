@@ -2,12 +2,13 @@
 
 use std::io::{Write, stdout};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use figurines_core::figures::counted;
-use figurines_core::game::Game;
+use figurines_core::game::{Game, GameEvent, Outcome};
+use figurines_core::narrator::OutgoingText;
 use figurines_core::time::WallTime;
 
-use crate::store::Running;
+use crate::store::{Running, Store};
 
 #[derive(Debug, clap::Args)]
 pub struct Replay {
@@ -29,57 +30,82 @@ impl Replay {
             "the journal can be replayed only from its checkpoint, at {}",
             moment(game.now())
         );
-        let (mut done, mut compared) = (progress.last_input, 0);
-        loop {
-            let (from, mut events) = (done, Vec::new());
-            for played in store
-                .journal(done)
-                .await?
-                .iter()
-                .take_while(|it| it.seq <= stored.progress.last_input && it.at <= until)
-            {
+        let (mut done, mut events, mut texts) = (progress.last_input, 0, 0);
+        while done < stored.progress.last_input {
+            let page = store.journal(done).await?;
+            ensure!(!page.is_empty(), "the journal lacks input {}", done + 1);
+            let (mut given, mut is_over) = (Given::default(), false);
+            for played in page.iter().take((stored.progress.last_input - done).try_into()?) {
+                ensure!(played.seq == done + 1, "the journal lacks input {}", done + 1);
+                is_over = played.at > until;
+                if is_over {
+                    break;
+                }
                 done = played.seq;
-                events.extend(
-                    played
-                        .entry
-                        .play(&mut game, played.at, Game::step)
-                        .events
-                        .into_iter()
-                        .map(|event| (done, event)),
-                );
+                given.add(done, played.entry.play(&mut game, played.at, Game::step));
             }
-            if done == from {
+            given.compare(&store).await?;
+            (events, texts) =
+                (events + given.events.len() as u64, texts + given.texts.len() as u64);
+            if is_over {
                 break;
             }
-            let (Some((_, first)), Some((_, last))) = (events.first(), events.last()) else {
-                continue;
-            };
-            let mut kept = store.events_between(first.id, last.id).await?.into_iter();
-            if let Some((seq, event)) = events.iter().find(|&it| kept.next().as_ref() != Some(it)) {
-                anyhow::bail!(
-                    "the replay differs from what was stored, first at event {} of input {seq}, at {}",
-                    event.id,
-                    moment(event.wall)
-                );
-            }
-            compared += events.len() as u64;
         }
+        let kept = store.count_events_of(progress.last_input + 1..=done).await?;
+        ensure!(kept == events, "{kept} events were stored, and the replay gives {events}");
         let is_whole = done == stored.progress.last_input;
         ensure!(
             !is_whole || game == stored.game,
             "the replay gives the stored events, but not the stored state"
         );
-        let (inputs, state) = (
-            counted((done - progress.last_input).unsigned_abs(), "input"),
-            if is_whole { " and the state" } else { "" },
-        );
         Ok(writeln!(
             stdout(),
-            "Replayed {inputs}, to {}. It matches what was stored: {}{state}.",
+            "Replayed {}, to {}. It matches what was stored: {}{} {}{}.",
+            counted((done - progress.last_input).unsigned_abs(), "input"),
             moment(game.now()),
-            counted(compared, "event")
+            counted(texts, "text"),
+            if is_whole { "," } else { " and" },
+            counted(events, "event"),
+            if is_whole { " and the state" } else { "" },
         )?)
     }
+}
+
+/// What a page of the journal gives when it is played again.
+#[derive(Default)]
+struct Given {
+    /// Each with its input.
+    events: Vec<(i64, GameEvent)>,
+    texts: Vec<OutgoingText>,
+}
+
+impl Given {
+    fn add(&mut self, input: i64, outcome: Outcome) {
+        self.events.extend(outcome.events.into_iter().map(|event| (input, event)));
+        self.texts.extend(outcome.texts);
+    }
+
+    async fn compare(&self, store: &Store) -> Result<()> {
+        const DIFFERS: &str = "the replay differs from what was stored, first at";
+        if let (Some((_, first)), Some((_, last))) = (self.events.first(), self.events.last()) {
+            let kept = store.events_between(first.id, last.id).await?;
+            if let Some((input, event)) = first_difference(&self.events, kept) {
+                bail!("{DIFFERS} event {} of input {input}, at {}", event.id, moment(event.wall));
+            }
+        }
+        if let (Some(first), Some(last)) = (self.texts.first(), self.texts.last()) {
+            let kept = store.texts_between(first.id, last.id).await?;
+            if let Some(text) = first_difference(&self.texts, kept) {
+                bail!("{DIFFERS} text {}, at {}", text.id, moment(text.wall));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn first_difference<T: PartialEq>(given: &[T], kept: Vec<T>) -> Option<&T> {
+    let mut kept = kept.into_iter();
+    given.iter().find(|&it| kept.next().as_ref() != Some(it))
 }
 
 fn moment(at: WallTime) -> String {

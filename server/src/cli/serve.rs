@@ -33,7 +33,10 @@ impl Serve {
         let settings = self.place.settings().await?;
         let given = self.town.as_deref().map(|path| towns::release(Some(path))).transpose()?;
         let listener = serving::listen(&self.listen).await?;
-        let store = self.place.open().await?;
+        let store = match self.place.own_run().await? {
+            Some(store) => store,
+            None => self.place.open().await?,
+        };
         let clock = crate::clock::steady(store.alive_at().await?);
         if !store.has_run().await? {
             let release = given.clone().map_or_else(|| towns::release(None), Ok)?;
@@ -54,6 +57,7 @@ impl Serve {
             Ok(words) => tracing::info!("the run is {words}"),
             Err(why) => tracing::warn!("{why}"),
         }
+        tracing::info!("it is kept in {}", self.place);
         tracing::info!("the gateway is `{}`", word_for(host.settings().gateway.kind));
         if let Some(release) =
             given.filter(|given| is_new && given.authored() != engine.game().release().authored())

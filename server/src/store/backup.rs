@@ -1,8 +1,10 @@
 //! Copying a run, table by table. A backup is an SQLite file, whichever database it came from.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use figurines_core::game::Input;
 use figurines_core::time::WallTime;
 use futures_util::TryStreamExt;
@@ -13,19 +15,42 @@ use super::{Batch, Holder, Step, Store};
 
 const ROWS_AT_A_TIME: usize = 512;
 const SQLITE_HEADER: &[u8; 16] = b"SQLite format 3\0";
+/// What a backup leaves free on its disk, for play.
+const SPARE_BYTES: u64 = 50 << 20;
 
 impl Store {
+    /// A backup is made in a folder that is named by its file and this.
+    pub const UNFINISHED: &str = ".unfinished-";
+
     /// Writes the run as it stands at one moment, while play goes on. The file appears whole or not at all.
     pub async fn back_up(&self, file: &Path) -> Result<()> {
+        let is_folder = file.is_dir() || file.to_string_lossy().ends_with(std::path::is_separator);
+        let name = file.file_name().filter(|_| !is_folder);
+        let name = name.with_context(|| format!("{} is a folder; name a file", file.display()))?;
         ensure!(!file.exists(), "{} exists already; give another name", file.display());
         let beside = std::path::absolute(file)?.with_file_name("");
-        let folder = tempfile::tempdir_in(&beside)
+        let folder = tempfile::Builder::new()
+            .prefix(&format!("{}{}", name.display(), Self::UNFINISHED))
+            .tempdir_in(&beside)
             .with_context(|| format!("cannot write in {}", beside.display()))?;
+        // Some file systems do not say.
+        let free = fs4::available_space(&beside).unwrap_or(u64::MAX);
+        let needed = self.bytes().await? + SPARE_BYTES;
+        ensure!(
+            free >= needed,
+            "a backup needs {} MB free in {}, which has {}",
+            needed >> 20,
+            beside.display(),
+            free >> 20
+        );
         let copy = Self::in_folder(folder.path()).await?;
+        let tables = copy.columns().await?;
+        copy.readers.close().await;
+        // A log would take as much room again, and an unfinished copy is thrown away.
+        sqlx::raw_sql("PRAGMA journal_mode = OFF").execute(&copy.writers).await?;
         let mut transaction = copy.begin().await?;
-        copy_tables(&copy, &mut *self.snapshot().await?, &mut transaction).await?;
+        copy_tables(&tables, &mut *self.snapshot().await?, &mut transaction).await?;
         transaction.commit().await?;
-        sqlx::raw_sql("PRAGMA wal_checkpoint(TRUNCATE)").execute(&copy.writers).await?;
         copy.close().await;
         Ok(std::fs::rename(folder.path().join(Self::FILE), file)?)
     }
@@ -36,22 +61,24 @@ impl Store {
             !self.has_run().await?,
             "there is a run here already; restore into a new folder or database"
         );
-        let (folder, mut header) = (tempfile::tempdir()?, [0; 16]);
-        let mut backup =
-            std::fs::File::open(file).with_context(|| format!("cannot read {}", file.display()))?;
-        let is_sqlite =
-            std::io::Read::read_exact(&mut backup, &mut header).is_ok() && &header == SQLITE_HEADER;
-        ensure!(is_sqlite, "{} is not a file that `figurines backup` made", file.display());
+        check_length(file)?;
         // Opening migrates it, and the backup itself must stay as it is.
-        std::io::copy(
-            &mut std::fs::File::open(file)?,
-            &mut std::fs::File::create(folder.path().join(Self::FILE))?,
-        )?;
-        let copy = Self::in_folder(folder.path()).await.context("the backup cannot be read")?;
+        let folder = tempfile::tempdir()?;
+        std::io::copy(&mut File::open(file)?, &mut File::create(folder.path().join(Self::FILE))?)?;
+        let copy = Self::in_folder(folder.path()).await;
+        let copy =
+            copy.map_err(|it| anyhow!("{} cannot be read: {}", file.display(), it.root_cause()))?;
+        let check =
+            sqlx::query_scalar::<_, String>("PRAGMA quick_check").fetch_one(&copy.readers).await;
+        ensure!(
+            check.is_ok_and(|it| it == "ok"),
+            "{} is damaged; try another backup",
+            file.display()
+        );
         ensure!(copy.has_run().await?, "{} holds no run", file.display());
         copy.close_as_restored(now).await?;
         let mut transaction = self.begin().await?;
-        copy_tables(&copy, &mut *copy.snapshot().await?, &mut transaction).await?;
+        copy_tables(&copy.columns().await?, &mut *copy.snapshot().await?, &mut transaction).await?;
         transaction.commit().await?;
         copy.close().await;
         Ok(())
@@ -81,24 +108,44 @@ impl Store {
         }
         Ok(())
     }
+
+    /// The tables of an SQLite database.
+    async fn columns(&self) -> Result<Vec<Column>> {
+        let query = sqlx::query_as(
+            "SELECT tables.name, columns.name, columns.type FROM sqlite_master tables, pragma_table_info(tables.name) columns
+             WHERE tables.type = 'table' AND tables.name NOT IN ('_sqlx_migrations', 'sqlite_stat1', 'sqlite_stat4') ORDER BY 1, columns.cid",
+        );
+        let columns: Vec<Column> = query.fetch_all(&self.readers).await?;
+        let is_plain = |name: &str| name.bytes().all(|it| it.is_ascii_lowercase() || it == b'_');
+        ensure!(
+            columns.iter().all(|it| is_plain(&it.0) && is_plain(&it.1)),
+            "it has tables that Figurines never made"
+        );
+        Ok(columns)
+    }
 }
 
-/// `sqlite` is either side, and says what the tables are.
+/// Its table, its name and its type.
+type Column = (String, String, String);
+
+/// SQLite's header gives the size of a page, and their number.
+fn check_length(file: &Path) -> Result<()> {
+    let mut backup = File::open(file).with_context(|| format!("cannot read {}", file.display()))?;
+    let mut header = [0; 32];
+    let is_sqlite = backup.read_exact(&mut header).is_ok() && header.starts_with(SQLITE_HEADER);
+    ensure!(is_sqlite, "{} is not a file that `figurines backup` made", file.display());
+    let number = |bytes: &[u8]| bytes.iter().fold(0, |number, &byte| number << 8 | u64::from(byte));
+    let (length, whole) =
+        (backup.metadata()?.len(), number(&header[16..18]) * number(&header[28..]));
+    ensure!(length >= whole, "{} is incomplete: it has {length} bytes of {whole}", file.display());
+    Ok(())
+}
+
 async fn copy_tables(
-    sqlite: &Store,
+    columns: &[Column],
     from: &mut AnyConnection,
     to: &mut AnyConnection,
 ) -> Result<()> {
-    let query = sqlx::query_as(
-        "SELECT tables.name, columns.name, columns.type FROM sqlite_master tables, pragma_table_info(tables.name) columns
-         WHERE tables.type = 'table' AND tables.name NOT IN ('_sqlx_migrations', 'sqlite_stat1', 'sqlite_stat4') ORDER BY 1, columns.cid",
-    );
-    let columns: Vec<(String, String, String)> = query.fetch_all(&sqlite.readers).await?;
-    let is_plain = |name: &str| name.bytes().all(|it| it.is_ascii_lowercase() || it == b'_');
-    ensure!(
-        columns.iter().all(|it| is_plain(&it.0) && is_plain(&it.1)),
-        "it has tables that Figurines never made"
-    );
     for columns in columns.chunk_by(|a, b| a.0 == b.0) {
         let (table, names) =
             (&columns[0].0, Vec::from_iter(columns.iter().map(|it| &*it.1)).join(", "));

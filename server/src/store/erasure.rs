@@ -3,12 +3,13 @@
 use anyhow::{Context, Result};
 use figurines_core::game::GameEvent;
 use figurines_core::narrator::OutgoingText;
-use sqlx::AnyConnection;
+use sqlx::{AnyConnection, Executor};
 
 use super::{Fact, Store, facts, journal, player_column, read_body};
 
 /// Rewriting a larger database holds up the game, so it waits until the game is closed.
-const QUICK_TO_SCRUB: i64 = 100 << 20;
+const QUICK_TO_SCRUB: u64 = 100 << 20;
+const LOCK_NOT_AVAILABLE: &str = "55P03";
 
 /// Runs in the commit that holds `erased`, after all else has been written.
 pub(super) async fn erase(connection: &mut AnyConnection, erased: &GameEvent) -> Result<()> {
@@ -70,39 +71,43 @@ impl Store {
     }
 
     /// Deleted rows linger in a database's files until these are rewritten. This does that, if it
-    /// is called for and either quick or `may_take_long`.
+    /// is called for and either quick or `may_take_long`. A long reader, such as a backup, puts it
+    /// off until the next call.
     pub async fn scrub(&self, may_take_long: bool) -> Result<()> {
-        if self.fact(Fact::NeedsScrubbing).await? != Some(true) {
+        if self.fact(Fact::NeedsScrubbing).await? != Some(true)
+            || !(may_take_long || self.bytes().await? < QUICK_TO_SCRUB)
+        {
             return Ok(());
         }
-        let (size, statements): (_, &[&'static str]) = match self.is_sqlite {
-            true => (
-                "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
-                // Its copy of the database must not be made in memory.
-                &[
-                    "PRAGMA temp_store = FILE; VACUUM; PRAGMA temp_store = MEMORY",
-                    "PRAGMA wal_checkpoint(TRUNCATE)",
-                ],
-            ),
-            false => (
-                "SELECT pg_database_size(current_database())",
-                &[
-                    "VACUUM FULL contacts, sign_ups, needs, misunderstood, proposals, screen, inputs, events, outbox, records, checkpoint_records",
-                ],
-            ),
-        };
-        if may_take_long
-            || sqlx::query_scalar::<_, i64>(size).fetch_one(&self.readers).await? < QUICK_TO_SCRUB
-        {
-            // It is marked first, so that an erasure in the meantime is not overlooked.
-            self.set_fact(Fact::NeedsScrubbing, &false).await?;
-            for &statement in statements {
-                if let Err(error) = sqlx::raw_sql(statement).execute(&self.writers).await {
-                    self.set_fact(Fact::NeedsScrubbing, &true).await?;
-                    return Err(error.into());
-                }
-            }
+        // It is marked first, so that an erasure in the meantime is not overlooked.
+        self.set_fact(Fact::NeedsScrubbing, &false).await?;
+        let rewritten = self.rewrite_files().await;
+        if !matches!(rewritten, Ok(true)) {
+            self.set_fact(Fact::NeedsScrubbing, &true).await?;
         }
-        Ok(())
+        rewritten.map(drop)
+    }
+
+    /// Gives up, and says so, rather than wait for a reader: webhooks would queue behind it.
+    async fn rewrite_files(&self) -> Result<bool> {
+        let mut connection = self.writers.acquire().await?;
+        // The settings below are for this job alone.
+        connection.close_on_drop();
+        if self.is_sqlite {
+            connection
+                .execute("PRAGMA temp_store = FILE; VACUUM; PRAGMA busy_timeout = 500")
+                .await?;
+            let query = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)");
+            let is_busy: i64 = query.fetch_one(&mut *connection).await?;
+            return Ok(is_busy == 0);
+        }
+        connection.execute("SET lock_timeout = 500").await?;
+        let vacuum = "VACUUM FULL contacts, sign_ups, needs, misunderstood, proposals, screen, inputs, events, outbox, records, checkpoint_records";
+        match connection.execute(vacuum).await {
+            Err(sqlx::Error::Database(it)) if it.code().as_deref() == Some(LOCK_NOT_AVAILABLE) => {
+                Ok(false)
+            }
+            done => Ok(done.map(|_| true)?),
+        }
     }
 }

@@ -1,8 +1,11 @@
 //! Every input in the order in which it was played, and the checkpoint to replay it from.
 
+use std::ops::RangeInclusive;
+
 use anyhow::Result;
 use figurines_core::game::{Culprit, Game, GameEvent, Input, Outcome, Rejection};
-use figurines_core::ids::{EventId, PlayerId};
+use figurines_core::ids::{EventId, PlayerId, TextId};
+use figurines_core::narrator::OutgoingText;
 use figurines_core::time::WallTime;
 use figurines_core::town::{self, Town};
 use serde::{Deserialize, Serialize};
@@ -98,6 +101,24 @@ impl Store {
             .fetch_all(&self.readers)
             .await?;
         rows.iter().map(|(input, version, body)| Ok((*input, read_body(*version, body)?))).collect()
+    }
+
+    pub async fn texts_between(&self, first: TextId, last: TextId) -> Result<Vec<OutgoingText>> {
+        let query = sqlx::query_as(
+            "SELECT version, body FROM outbox WHERE id >= $1 AND id <= $2 ORDER BY id",
+        );
+        let query = query.bind(i64::try_from(first.0)?).bind(i64::try_from(last.0)?);
+        let rows: Vec<(i64, String)> = query.fetch_all(&self.readers).await?;
+        rows.iter().map(|(version, body)| read_body(*version, body)).collect()
+    }
+
+    /// How many stored events these inputs caused.
+    pub async fn count_events_of(&self, inputs: RangeInclusive<i64>) -> Result<u64> {
+        let query =
+            sqlx::query_scalar("SELECT COUNT(*) FROM events WHERE input >= $1 AND input <= $2");
+        let count: i64 =
+            query.bind(*inputs.start()).bind(*inputs.end()).fetch_one(&self.readers).await?;
+        Ok(count.unsigned_abs())
     }
 }
 

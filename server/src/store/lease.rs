@@ -16,8 +16,11 @@ const POSTGRES_NOW: &str = "CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS
 pub struct Holder(String);
 
 impl Holder {
+    /// A data folder has it once it has served a run.
+    pub const FILE: &str = "server-id";
+
     pub fn of(folder: &Path) -> Result<Self> {
-        let path = folder.join("server-id");
+        let path = folder.join(Self::FILE);
         if let Some(id) = std::fs::read_to_string(&path).ok().filter(|id| !id.is_empty()) {
             return Ok(Self(id));
         }

@@ -46,7 +46,9 @@ use serde::de::DeserializeOwned;
 pub use sign_ups::{SignUpStage, StoredSignUp};
 use sqlx::any::AnyPoolOptions;
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
-use sqlx::{Any, AnyPool, AssertSqlSafe, Executor, SqlSafeStr, Transaction};
+use sqlx::{
+    Any, AnyConnection, AnyPool, AssertSqlSafe, Connection, Executor, SqlSafeStr, Transaction,
+};
 
 /// In order. One that has been released never changes.
 const MIGRATIONS: [(&str, &str); 1] =
@@ -54,12 +56,14 @@ const MIGRATIONS: [(&str, &str); 1] =
 
 const SQLITE_PRAGMAS: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; \
                               PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -500;";
-/// A batch touches a page of several indexes for each player. These keep such pages in memory, and
-/// copy them out of the log once for many batches.
+/// These keep a batch's pages in memory, and copy a page out of the log once for several commits.
 const SQLITE_WRITER_PRAGMAS: &str =
     "PRAGMA cache_size = -4000; PRAGMA wal_autocheckpoint = 3000; PRAGMA temp_store = MEMORY";
-/// A server that freezes in a transaction must not keep the others out.
-const POSTGRES_SETTINGS: &str = "SET idle_in_transaction_session_timeout = 5000";
+/// A server that freezes in a transaction must not keep the others out, and any longer wait for a
+/// lock must raise an alert.
+const POSTGRES_SETTINGS: &str =
+    "SET idle_in_transaction_session_timeout = 5000; SET lock_timeout = 10000";
+const NO_POSTGRES: &str = "cannot open the PostgreSQL database";
 const READERS: u32 = 4;
 const CONNECT_WITHIN: Duration = Duration::from_secs(10);
 
@@ -94,16 +98,29 @@ impl Store {
     }
 
     pub async fn on_postgres(url: &str) -> Result<Self> {
-        ensure!(
-            url.starts_with("postgres://") || url.starts_with("postgresql://"),
-            "a database URL starts with postgres://; for SQLite, leave it out"
-        );
+        check_postgres_url(url)?;
         // The URL may hold a password, so errors do not repeat it.
-        Self::open(url, false).await.context("cannot open the PostgreSQL database")
+        Self::open(url, false).await.context(NO_POSTGRES)
+    }
+
+    /// Whether a database has Figurines' tables. Unlike opening it, this makes none.
+    pub async fn is_on_postgres(url: &str) -> Result<bool> {
+        check_postgres_url(url)?;
+        let mut connection = connect(url).await.context(NO_POSTGRES)?;
+        let query = sqlx::query("SELECT 1 WHERE to_regclass('run') IS NOT NULL");
+        let found = query.fetch_optional(&mut connection).await?;
+        connection.close().await?;
+        Ok(found.is_some())
     }
 
     async fn open(url: &str, is_sqlite: bool) -> Result<Self> {
         sqlx::any::install_default_drivers();
+        if is_sqlite {
+            // A pool would try a damaged file again and again, and then blame the time.
+            let mut connection = connect(url).await?;
+            connection.execute(SQLITE_PRAGMAS).await?;
+            connection.close().await?;
+        }
         let pool = |connections, statements: &'static [&'static str]| {
             let options =
                 AnyPoolOptions::new().max_connections(connections).acquire_timeout(CONNECT_WITHIN);
@@ -151,6 +168,15 @@ impl Store {
         !self.is_sqlite
     }
 
+    /// The size of the database.
+    async fn bytes(&self) -> Result<u64> {
+        self.count(match self.is_sqlite {
+            true => "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
+            false => "SELECT pg_database_size(current_database())",
+        })
+        .await
+    }
+
     /// For reading several tables as they stood at one moment.
     async fn snapshot(&self) -> Result<Transaction<'static, Any>> {
         let begin = match self.is_sqlite {
@@ -170,6 +196,20 @@ impl Store {
             .begin_with(if self.is_sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" })
             .await?)
     }
+}
+
+async fn connect(url: &str) -> Result<AnyConnection> {
+    sqlx::any::install_default_drivers();
+    let connected = tokio::time::timeout(CONNECT_WITHIN, AnyConnection::connect(url)).await;
+    Ok(connected.context("it does not answer")??)
+}
+
+fn check_postgres_url(url: &str) -> Result<()> {
+    ensure!(
+        url.starts_with("postgres://") || url.starts_with("postgresql://"),
+        "a database URL starts with postgres://; for SQLite, leave it out"
+    );
+    Ok(())
 }
 
 async fn migrate(pool: &AnyPool, is_sqlite: bool) -> Result<()> {
@@ -193,11 +233,16 @@ const VERSION: i64 = STATE_VERSION as i64;
 
 /// Reads a row's `body`.
 fn read_body<T: DeserializeOwned>(version: i64, body: &str) -> Result<T> {
+    check_version(version)?;
+    Ok(serde_json::from_str(body)?)
+}
+
+fn check_version(version: i64) -> Result<()> {
     ensure!(
         version <= VERSION,
-        "a row was stored by a newer Figurines (state version {version}); upgrade to read it"
+        "this data was stored by a newer Figurines (state version {version}); upgrade to open it"
     );
-    Ok(serde_json::from_str(body)?)
+    Ok(())
 }
 
 fn player_column(player: Option<PlayerId>) -> Option<i64> {

@@ -28,8 +28,21 @@ pub struct Running {
 }
 
 impl Store {
+    /// It fails for a run that a newer program has played, which must be left untouched.
     pub async fn has_run(&self) -> Result<bool> {
-        Ok(sqlx::query("SELECT id FROM run").fetch_optional(&self.readers).await?.is_some())
+        // Each batch writes the world's record.
+        let query =
+            sqlx::query_scalar("SELECT (SELECT version FROM records WHERE kind = $1) FROM run");
+        let run: Option<Option<i64>> =
+            query.bind(RecordKind::World.name()).fetch_optional(&self.readers).await?;
+        run.flatten().map(super::check_version).transpose()?;
+        Ok(run.is_some())
+    }
+
+    /// When the run was made.
+    pub async fn created_at(&self) -> Result<WallTime> {
+        let query = sqlx::query_scalar("SELECT published_at FROM releases ORDER BY id LIMIT 1");
+        Ok(WallTime(query.fetch_one(&self.readers).await?))
     }
 
     /// Stores a game that has just been made.

@@ -8,7 +8,7 @@ use figurines_core::time::WallTime;
 use super::{Store, history, outbox, player_from};
 
 impl Store {
-    async fn count(&self, query: &'static str) -> Result<u64> {
+    pub(super) async fn count(&self, query: &'static str) -> Result<u64> {
         Ok(sqlx::query_scalar::<_, i64>(query).fetch_one(&self.readers).await?.unsigned_abs())
     }
 

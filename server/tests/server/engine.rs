@@ -367,6 +367,10 @@ async fn data_from_a_newer_version_is_refused(database: Database) {
             .contains("newer Figurines")
     );
     assert_eq!(strings(&store, "SELECT CAST(fence AS TEXT) FROM run").await, ["1"]);
+    let (is_done, said) = crate::process::outcome(
+        database.command("accounts").args(["invite", "Desk", "--role", "kiosk"]),
+    );
+    assert!(!is_done && said.contains("newer Figurines"), "{said}");
     execute(&store, "UPDATE _sqlx_migrations SET version = 99").await;
     assert!(format!("{:#}", database.open().await.unwrap_err()).contains("newer Figurines"));
 }

@@ -264,6 +264,50 @@ fn a_retry_waits_its_time_and_outlives_the_server() {
     until("the retry", || (tries().len() == 2).then_some(()));
 }
 
+#[tokio::test]
+async fn a_frozen_leader_wakes_and_sends_nothing_more() {
+    let Some(database) = Database::postgres().await else { return };
+    let (line, parcels) = (Arc::new(Mutex::new(())), Arc::<Mutex<Vec<_>>>::default());
+    let shared = (line.clone(), parcels.clone());
+    // While the test holds the line, the leader's first parcel gets no answer and the rest queue.
+    let its_gateway = twilio(move |form| {
+        if form["Body"].contains("parcel") {
+            shared.1.lock().unwrap().push(form["Body"].clone());
+            drop(shared.0.lock());
+        }
+        accepted()
+    });
+    let patient = settings(&its_gateway).replace("timeout = '2s'", "timeout = '30s'");
+    let mut venue = Venue::open(&database, &patient);
+    let ada = join(&venue, "Ada", ADA);
+    venue.awaits_as(&ada, "Welcome", "sent");
+    let sent = Arc::<Mutex<Vec<_>>>::default();
+    let taken = sent.clone();
+    let other_gateway = twilio(move |form| {
+        taken.lock().unwrap().push(form["Body"].clone());
+        accepted()
+    });
+    let other = Database { url: database.url.clone(), ..Database::sqlite() };
+    let _follower = Server::with(&other, &settings(&other_gateway));
+
+    let held = line.lock().unwrap();
+    for text in ["parcel 1", "parcel 2", "parcel 3"] {
+        venue.operator.order(
+            serde_json::json!({ "write": { "to": { "player": ada.player }, "text": text } }),
+        );
+    }
+    until("the first try", || parcels.lock().unwrap().first().cloned());
+    venue.server.signal("STOP");
+    drop(held);
+    let has_sent = |words| sent.lock().unwrap().iter().filter(|it| it.contains(words)).count();
+    until("the other to send the rest", || (has_sent("parcel 3") > 0).then_some(()));
+    venue.server.signal("CONT");
+    until("it to step down", || venue.server.metric("leader").filter(|&it| it == 0));
+    assert!(venue.server.terminate().success());
+    assert_eq!(parcels.lock().unwrap().len(), 1);
+    assert_eq!(["parcel 2", "parcel 3"].map(has_sent), [1, 1]);
+}
+
 #[test]
 fn bad_credentials_alert_staff_and_texts_wait() {
     let database = Database::sqlite();

@@ -1,12 +1,16 @@
 //! Backups, restoring and replay.
 
+use figurines::store::Fact;
+
 use super::{awaits, join_both, text};
 use crate::database::{Database, assert_replay_agrees, events, execute, strings};
 use crate::process::{PASSWORD, Server, outcome, until};
 
 on_both_databases!(
     a_backup_made_in_play_is_restored_closed_and_back_again,
-    replay_says_where_the_store_differs
+    replay_says_where_the_store_differs,
+    replay_misses_no_loss,
+    an_erasure_does_not_wait_for_a_backup,
 );
 
 async fn a_backup_made_in_play_is_restored_closed_and_back_again(there: Database) {
@@ -72,6 +76,87 @@ async fn replay_says_where_the_store_differs(database: Database) {
     let (agrees, said) = outcome(&mut database.command("replay"));
     assert!(!agrees && said.contains("first at event"), "{said}");
     assert!(outcome(database.command("replay").args(["--until", &moment])).0);
+}
+
+async fn replay_misses_no_loss(database: Database) {
+    let server = Server::start(&database);
+    join_both(&server);
+    drop(server);
+    let store = database.open().await.unwrap();
+    // Each harm is found before those above it.
+    for (harm, words) in [
+        (
+            "INSERT INTO events SELECT id + 999, input, player, 0, version, body FROM events",
+            "events were stored",
+        ),
+        ("UPDATE outbox SET body = REPLACE(body, 'Welcome', 'Farewell')", "first at text 1,"),
+        ("DELETE FROM inputs WHERE seq = 2", "the journal lacks input 2"),
+        ("DELETE FROM inputs", "the journal lacks input 1"),
+    ] {
+        execute(&store, harm).await;
+        let (agrees, said) = outcome(&mut database.command("replay"));
+        assert!(!agrees && said.contains(words), "{said}");
+    }
+}
+
+async fn an_erasure_does_not_wait_for_a_backup(database: Database) {
+    let mut server = Server::start(&database);
+    let admin = server.first_admin();
+    join_both(&server);
+    let store = database.open().await.unwrap();
+    let mut reader = store.pool().begin().await.unwrap();
+    if database.url.is_some() {
+        let patience = "SET LOCAL idle_in_transaction_session_timeout = 0";
+        sqlx::query(patience).execute(&mut *reader).await.unwrap();
+    }
+    sqlx::query("SELECT owner FROM contacts").fetch_all(&mut *reader).await.unwrap();
+    admin.order(serde_json::json!({ "erase": { "player": 1 } }));
+    assert!(text(&server, "Bo", "1", "update"));
+    assert_eq!(store.fact(Fact::NeedsScrubbing).await.unwrap(), Some(true));
+    reader.commit().await.unwrap();
+    drop(server);
+    store.scrub(false).await.unwrap();
+    assert_eq!(store.fact(Fact::NeedsScrubbing).await.unwrap(), Some(false));
+}
+
+#[test]
+fn a_damaged_backup_is_named_as_such() {
+    let database = Database::sqlite();
+    drop(Server::start(&database));
+    let file = database.folder.path().join("copy");
+    assert!(
+        outcome(database.command("backup").arg(database.folder.path())).1.contains("is a folder")
+    );
+    assert!(outcome(database.command("backup").arg(&file)).0);
+    let whole = std::fs::read(&file).unwrap();
+    let blotted = [&whole[..whole.len() - 8_192], &[7; 8_192]].concat();
+    for (bytes, words) in [
+        (&whole[..40_000], "copy is incomplete"),
+        (&whole[..whole.len() - 100], "copy is incomplete"),
+        (&blotted[..], "copy is damaged"),
+    ] {
+        std::fs::write(&file, bytes).unwrap();
+        let (is_done, said) = outcome(Database::sqlite().command("restore").arg(&file));
+        assert!(!is_done && said.contains(words), "{said}");
+    }
+    let cut = Database::sqlite();
+    std::fs::write(cut.folder.path().join("figurines.db"), &whole[..40_000]).unwrap();
+    let said = outcome(&mut cut.command("serve")).1;
+    assert!(said.contains("malformed") && said.lines().count() == 1, "{said}");
+}
+
+#[test]
+fn an_unfinished_backup_is_deleted_and_does_not_count() {
+    let database = Database::sqlite();
+    let folder = database.folder.path().join("backups");
+    let just_now =
+        jiff::Timestamp::now().strftime("figurines-%Y%m%dT%H%M%SZ.backup.unfinished-x").to_string();
+    std::fs::create_dir_all(folder.join(&just_now)).unwrap();
+    std::fs::write(folder.join("figurines-20000101T000000Z.backup"), "").unwrap();
+    let _server = Server::start(&database);
+    let files = || folder.read_dir().unwrap().filter(|it| it.as_ref().unwrap().path().is_file());
+    until("a new backup", || files().nth(1).map(drop));
+    assert!(!folder.join(just_now).exists());
 }
 
 #[test]

@@ -2,9 +2,11 @@
 
 use std::time::Instant;
 
+use figurines::store::Store;
+
 use super::{awaits, join_both, text};
 use crate::database::{Database, assert_replay_agrees};
-use crate::process::{Server, log_of, until};
+use crate::process::{Server, log_of, outcome, until};
 
 fn await_lead(server: &Server, after: &str) {
     let start = Instant::now();
@@ -53,4 +55,22 @@ async fn a_frozen_transaction_times_out() {
     assert!(text(&server, "Ada", "1", "say thawed"));
     awaits(&server, "Bo", "thawed");
     assert!(frozen.commit().await.is_err());
+}
+
+#[tokio::test]
+async fn a_folder_that_has_lost_its_database_starts_no_second_run() {
+    let Some(database) = Database::postgres().await else { return };
+    drop(Server::start(&database));
+    let Some(empty) = Database::postgres().await else { return };
+    let mut folder = database;
+    for url in [None, empty.url.clone()] {
+        folder.url = url;
+        let (is_done, said) = outcome(
+            folder.command("serve").args(["--listen", "127.0.0.1:0"]).env("FIGURINES_LOG", "json"),
+        );
+        let line: serde_json::Value = serde_json::from_str(&said).unwrap();
+        assert!(!is_done && line["message"].to_string().contains("has served a run"), "{said}");
+    }
+    assert!(!folder.folder.path().join(Store::FILE).exists());
+    assert!(!Store::is_on_postgres(&empty.url.unwrap()).await.unwrap());
 }
