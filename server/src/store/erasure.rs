@@ -3,13 +3,9 @@
 use anyhow::{Context, Result};
 use figurines_core::game::GameEvent;
 use figurines_core::narrator::OutgoingText;
-use sqlx::{AnyConnection, Executor};
+use sqlx::AnyConnection;
 
-use super::{Fact, Store, facts, journal, player_column, read_body};
-
-/// Rewriting a larger database holds up the game, so it waits until the game is closed.
-const QUICK_TO_SCRUB: u64 = 100 << 20;
-const LOCK_NOT_AVAILABLE: &str = "55P03";
+use super::{Store, journal, player_column, read_body, scrubbing};
 
 /// Runs in the commit that holds `erased`, after all else has been written.
 pub(super) async fn erase(connection: &mut AnyConnection, erased: &GameEvent) -> Result<()> {
@@ -52,7 +48,7 @@ pub(super) async fn erase(connection: &mut AnyConnection, erased: &GameEvent) ->
         query.bind(serde_json::to_string(&text)?).bind(id).execute(&mut *connection).await?;
     }
     journal::checkpoint(connection).await?;
-    facts::write(connection, Fact::NeedsScrubbing, &true).await
+    scrubbing::call_for(connection).await
 }
 
 impl Store {
@@ -65,49 +61,8 @@ impl Store {
                 .await?;
         let entries = sqlx::query("DELETE FROM sign_ups").execute(&mut *transaction).await?;
         if purged.rows_affected() + entries.rows_affected() > 0 {
-            facts::write(&mut transaction, Fact::NeedsScrubbing, &true).await?;
+            scrubbing::call_for(&mut transaction).await?;
         }
         Ok(transaction.commit().await?)
-    }
-
-    /// Deleted rows linger in a database's files until these are rewritten. This does that, if it
-    /// is called for and either quick or `may_take_long`. A long reader, such as a backup, puts it
-    /// off until the next call.
-    pub async fn scrub(&self, may_take_long: bool) -> Result<()> {
-        if self.fact(Fact::NeedsScrubbing).await? != Some(true)
-            || !(may_take_long || self.bytes().await? < QUICK_TO_SCRUB)
-        {
-            return Ok(());
-        }
-        // It is marked first, so that an erasure in the meantime is not overlooked.
-        self.set_fact(Fact::NeedsScrubbing, &false).await?;
-        let rewritten = self.rewrite_files().await;
-        if !matches!(rewritten, Ok(true)) {
-            self.set_fact(Fact::NeedsScrubbing, &true).await?;
-        }
-        rewritten.map(drop)
-    }
-
-    /// Gives up, and says so, rather than wait for a reader: webhooks would queue behind it.
-    async fn rewrite_files(&self) -> Result<bool> {
-        let mut connection = self.writers.acquire().await?;
-        // The settings below are for this job alone.
-        connection.close_on_drop();
-        if self.is_sqlite {
-            connection
-                .execute("PRAGMA temp_store = FILE; VACUUM; PRAGMA busy_timeout = 500")
-                .await?;
-            let query = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)");
-            let is_busy: i64 = query.fetch_one(&mut *connection).await?;
-            return Ok(is_busy == 0);
-        }
-        connection.execute("SET lock_timeout = 500").await?;
-        let vacuum = "VACUUM FULL contacts, sign_ups, needs, misunderstood, proposals, screen, inputs, events, outbox, records, checkpoint_records";
-        match connection.execute(vacuum).await {
-            Err(sqlx::Error::Database(it)) if it.code().as_deref() == Some(LOCK_NOT_AVAILABLE) => {
-                Ok(false)
-            }
-            done => Ok(done.map(|_| true)?),
-        }
     }
 }

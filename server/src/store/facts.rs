@@ -14,8 +14,8 @@ use crate::secrets;
 pub enum Fact {
     /// What pseudonyms are made with, so that they are the same in every export.
     Secret,
-    /// Something has been erased since the database's files were last rewritten.
-    NeedsScrubbing,
+    /// Whether something has been erased since the database's files were last rewritten.
+    Scrubs,
     /// Each of the demo's pages, and the path that signs in to it.
     DemoLinks,
     Table,

@@ -21,6 +21,7 @@ mod proposals;
 mod rows;
 mod run;
 mod screen;
+mod scrubbing;
 mod sign_ups;
 mod traffic;
 mod volumes;

@@ -10,7 +10,7 @@ use sqlx::AnyConnection;
 
 use super::contacts::ON_DUTY;
 use super::rows::{Rows, row};
-use super::{Act, Arrival, Fact, InputKey, Store, facts, history, inbox, plain, player_from};
+use super::{Act, Arrival, InputKey, Store, history, inbox, plain, player_from, scrubbing};
 use crate::secrets;
 
 /// An open page renews its claim well within this.
@@ -235,10 +235,8 @@ impl Store {
             .await?;
         }
         // Its evidence may have been all that was left of someone erased.
-        if topic.kind == Alert::Report
-            && facts::read::<bool>(&mut transaction, Fact::NeedsScrubbing).await?.is_some()
-        {
-            facts::write(&mut transaction, Fact::NeedsScrubbing, &true).await?;
+        if topic.kind == Alert::Report && scrubbing::was_ever_called_for(&mut transaction).await? {
+            scrubbing::call_for(&mut transaction).await?;
         }
         transaction.commit().await?;
         Ok(Ok(()))

@@ -1,7 +1,5 @@
 //! Backups, restoring and replay.
 
-use figurines::store::Fact;
-
 use super::{awaits, join_both, text};
 use crate::database::{Database, assert_replay_agrees, events, execute, strings};
 use crate::process::{PASSWORD, Server, outcome, until};
@@ -112,11 +110,14 @@ async fn an_erasure_does_not_wait_for_a_backup(database: Database) {
     sqlx::query("SELECT owner FROM contacts").fetch_all(&mut *reader).await.unwrap();
     admin.order(serde_json::json!({ "erase": { "player": 1 } }));
     assert!(text(&server, "Bo", "1", "update"));
-    assert_eq!(store.fact(Fact::NeedsScrubbing).await.unwrap(), Some(true));
-    reader.commit().await.unwrap();
+    assert!(store.needs_scrubbing().await.unwrap());
     drop(server);
+    // A rewrite that is cut short is still owed.
+    _ = tokio::time::timeout(std::time::Duration::from_millis(200), store.scrub(false)).await;
+    assert!(store.needs_scrubbing().await.unwrap());
+    reader.commit().await.unwrap();
     store.scrub(false).await.unwrap();
-    assert_eq!(store.fact(Fact::NeedsScrubbing).await.unwrap(), Some(false));
+    assert!(!store.needs_scrubbing().await.unwrap());
 }
 
 #[test]
