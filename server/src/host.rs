@@ -15,11 +15,9 @@ use crate::clock::Clock;
 use crate::engine::Engine;
 use crate::gateway::{self, Gateway};
 use crate::http::Limits;
-use crate::intake;
+use crate::intake::{self, PhoneText};
 use crate::settings::Settings;
-use crate::store::{
-    Act, Arrival, Batch, Fact, Holder, InputKey, Owner, PhoneText, Running, Store, Verdict,
-};
+use crate::store::{Act, Arrival, Batch, Fact, Holder, InputKey, Owner, Running, Store, Verdict};
 use crate::vitals::Vitals;
 
 /// A request waits this long for the engine. Its sender may then safely try again.
@@ -101,7 +99,7 @@ impl Host {
             changes: broadcast::Sender::new(256),
             stopping: watch::Sender::new(false),
         }));
-        tokio::spawn(intake::store_texts(host.clone(), texts));
+        tokio::spawn(intake::take_in(host.clone(), texts));
         (host.clone(), Engine::new(host, running, asked))
     }
 

@@ -8,8 +8,9 @@ use figurines_core::town::Phrase;
 use crate::address::{Address, western_digit};
 use crate::gateway::Outcome;
 use crate::host::Host;
+use crate::intake::PhoneText;
 use crate::secrets;
-use crate::store::{Act, Fate, Letter, PhoneText, Reference};
+use crate::store::{Act, Fate, Letter, Reference};
 
 /// From anyone who has not texted STOP, these are for the game.
 const STARTS: [&str; 3] = ["START", "UNSTOP", "YES"];

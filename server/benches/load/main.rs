@@ -88,7 +88,7 @@ async fn measure(players: u32, time: Duration) -> Result<()> {
 
     at_rest(&server).await?;
     let crowd = Crowd::gather(server.address, players, Some(100.0));
-    let opened = open_a_day(&run, &server).await?;
+    let opened = open_a_day(&run, &server, players).await?;
     row(
         "Acknowledgement while a day opens",
         format!("{}; {opened}", waits(crowd.disperse().await)),
@@ -126,9 +126,10 @@ async fn measure(players: u32, time: Duration) -> Result<()> {
     Ok(())
 }
 
-async fn open_a_day(run: &Run, server: &Server) -> Result<String> {
+async fn open_a_day(run: &Run, server: &Server, players: u32) -> Result<String> {
     let (store, start) = (run.store().await?, Instant::now());
-    let before = Connection::to(server.address).await?.metrics().await?["texts_written_total"];
+    let mut watcher = Connection::to(server.address).await?;
+    let before = watcher.metrics().await?["texts_written_total"];
     for (id, action) in (1..).zip([
         StaffAction::Close { silently: true, until: None },
         StaffAction::Open { silently: false, until: None },
@@ -142,9 +143,15 @@ async fn open_a_day(run: &Run, server: &Server) -> Result<String> {
             .await?;
     }
     store.close().await;
-    sleep(Duration::from_secs(1)).await;
-    let written = at_rest(server).await?["texts_written_total"] - before;
-    Ok(format!("{written} texts in {:.1} s", start.elapsed().as_secs_f64()))
+    loop {
+        sleep(Duration::from_secs(1)).await;
+        let now = watcher.metrics().await?;
+        let written = now["texts_written_total"] - before;
+        // The phones go on texting, so the backlog is seldom quite empty.
+        if written >= f64::from(players) && now["inbox"] + now["outbox"] < 50.0 {
+            return Ok(format!("{written} texts in {:.1} s", start.elapsed().as_secs_f64()));
+        }
+    }
 }
 
 /// Waits until there is no backlog.

@@ -168,6 +168,7 @@ impl Engine {
         progress.last_input += batch.steps.len() as i64;
         progress.release = game.release_id();
         self.host.store().commit(&batch, *progress).await?;
+        self.host.store().fold_log_soon();
         self.noted_alive = progress.alive_at;
         self.host.vitals().clear(Trouble::Database);
         self.host.vitals().count(&batch);

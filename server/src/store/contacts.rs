@@ -1,5 +1,7 @@
 //! The one table that ties a phone to a player.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use figurines_core::api::play::Channel;
 use figurines_core::api::{Token, from_word, word_for};
@@ -44,6 +46,28 @@ impl Store {
             .await?
             .map(player_from)
             .transpose()
+    }
+
+    /// The same for several, in their order.
+    pub async fn players_at(&self, addresses: &[&Address]) -> Result<Vec<Option<PlayerId>>> {
+        // Few sizes of statement, so that each is prepared only once.
+        let (size, mut reader) =
+            (addresses.len().next_power_of_two(), self.readers.acquire().await?);
+        let sql = format!(
+            "SELECT address, player FROM contacts WHERE is_proved = 1 AND player IS NOT NULL AND address IN ({})",
+            super::rows::places(&reader, 0, size)
+        );
+        let query = addresses
+            .iter()
+            .cycle()
+            .take(size)
+            .fold(sqlx::query_as(sqlx::AssertSqlSafe(sql)), |query, it| query.bind(it.reveal()));
+        let players: HashMap<String, i64> =
+            query.fetch_all(&mut *reader).await?.into_iter().collect();
+        addresses
+            .iter()
+            .map(|it| players.get(it.reveal()).copied().map(player_from).transpose())
+            .collect()
     }
 
     pub async fn address_of(&self, player: PlayerId) -> Result<Option<Address>> {

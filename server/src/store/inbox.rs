@@ -7,9 +7,9 @@ use figurines_core::api::Token;
 use figurines_core::game::{Input, Rejection};
 use figurines_core::ids::{PlayerId, TextId};
 use figurines_core::time::WallTime;
-use sqlx::AnyConnection;
+use sqlx::{Any, AnyConnection, Transaction};
 
-use super::rows::{self, Cell, Rows, row};
+use super::rows::{Cell, Rows, row};
 use super::{Act, Entry, Store, VERSION, player_column, player_from, read_body};
 
 /// Makes an input unique, so that storing it twice has one effect.
@@ -91,11 +91,31 @@ pub struct Pending {
 }
 
 #[derive(Debug)]
-pub struct PhoneText {
-    pub from: crate::address::Address,
+pub struct PlayerText {
+    pub player: PlayerId,
     /// The gateway's id for it.
     pub delivery: String,
     pub text: String,
+}
+
+/// On SQLite, nothing else is written until it is committed or dropped.
+pub struct OpenInbox(Transaction<'static, Any>);
+
+impl OpenInbox {
+    /// Returns once the texts are on disk.
+    pub async fn commit(mut self, texts: Vec<PlayerText>, now: WallTime) -> Result<()> {
+        let mut inputs = rows();
+        for PlayerText { player, delivery, text } in texts {
+            let key = InputKey::text(player, &super::plain(&delivery));
+            inputs.push(row_of(
+                &key,
+                Arrival::at(now),
+                Input::Text { player, text, received: now },
+            )?);
+        }
+        inputs.insert(&mut self.0).await?;
+        Ok(self.0.commit().await?)
+    }
 }
 
 /// What the engine made of an input: the player whom it was about, or why it had no effect.
@@ -105,40 +125,6 @@ impl Store {
     /// Returns once the input is on disk.
     pub async fn enqueue(&self, key: &InputKey, at: Arrival, input: Input) -> Result<()> {
         insert(&mut *self.writers.acquire().await?, key, at, input).await
-    }
-
-    /// Stores the texts that are from players, in one commit, and says which those were.
-    pub async fn enqueue_texts(&self, texts: Vec<PhoneText>, now: WallTime) -> Result<Vec<bool>> {
-        // Few sizes of statement, so that each is prepared only once.
-        let (size, mut reader) = (texts.len().next_power_of_two(), self.readers.acquire().await?);
-        let sql = format!(
-            "SELECT address, player FROM contacts WHERE is_proved = 1 AND address IN ({})",
-            rows::places(&reader, 0, size)
-        );
-        let addresses = texts.iter().map(|it| it.from.reveal()).cycle().take(size);
-        let query = addresses
-            .fold(sqlx::query_as(sqlx::AssertSqlSafe(sql)), |query, address| query.bind(address));
-        let players: std::collections::HashMap<String, Option<i64>> =
-            query.fetch_all(&mut *reader).await?.into_iter().collect();
-        drop(reader);
-        let (mut inputs, mut found) = (rows(), Vec::new());
-        for PhoneText { from, delivery, text } in texts {
-            let player =
-                players.get(from.reveal()).copied().flatten().map(player_from).transpose()?;
-            found.push(player.is_some());
-            if let Some(player) = player {
-                let input = Input::Text { player, text, received: now };
-                inputs.push(row_of(
-                    &InputKey::text(player, &super::plain(&delivery)),
-                    Arrival::at(now),
-                    input,
-                )?);
-            }
-        }
-        let mut transaction = self.begin().await?;
-        inputs.insert(&mut transaction).await?;
-        transaction.commit().await?;
-        Ok(found)
     }
 
     /// The same for something that staff do, along with its line in the audit log.
@@ -152,6 +138,11 @@ impl Store {
         act.write(&mut transaction).await?;
         insert(&mut transaction, key, Arrival::at(act.line.at), input).await?;
         Ok(transaction.commit().await?)
+    }
+
+    /// Waits for its turn to write.
+    pub async fn open_inbox(&self) -> Result<OpenInbox> {
+        self.begin().await.map(OpenInbox)
     }
 
     /// The oldest inputs that have not been played.

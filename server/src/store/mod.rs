@@ -13,6 +13,7 @@ mod history;
 mod inbox;
 mod journal;
 mod lease;
+mod log;
 mod needs;
 mod opt_outs;
 mod outbox;
@@ -36,7 +37,7 @@ pub use contacts::Owner;
 pub use facts::Fact;
 use figurines_core::game::STATE_VERSION;
 use figurines_core::ids::PlayerId;
-pub use inbox::{Arrival, InputKey, Pending, PhoneText, Verdict};
+pub use inbox::{Arrival, InputKey, OpenInbox, Pending, PlayerText, Verdict};
 pub use journal::{Entry, Played};
 pub use lease::Holder;
 pub use needs::{Claimant, Taken, Topic};
@@ -57,9 +58,9 @@ const MIGRATIONS: [(&str, &str); 1] =
 
 const SQLITE_PRAGMAS: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; \
                               PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -500;";
-/// These keep a batch's pages in memory, and copy a page out of the log once for several commits.
+/// These keep a batch's pages in memory, and leave the log to `fold_log_soon` unless it grows long.
 const SQLITE_WRITER_PRAGMAS: &str =
-    "PRAGMA cache_size = -4000; PRAGMA wal_autocheckpoint = 3000; PRAGMA temp_store = MEMORY";
+    "PRAGMA cache_size = -4000; PRAGMA wal_autocheckpoint = 10000; PRAGMA temp_store = MEMORY";
 /// A server that freezes in a transaction must not keep the others out, and any longer wait for a
 /// lock must raise an alert.
 const POSTGRES_SETTINGS: &str =
