@@ -24,7 +24,7 @@ pub use state::{
     Assignment, Ground, Health, Instance, Journey, Location, Place, Player, Record, RecordKind,
     RestoreError, STATE_VERSION, Silo, Spot, Stage, Status, TimerKind,
 };
-pub(crate) use state::{Index, Records, World};
+pub(crate) use state::{Index, Records, World, is_default};
 pub use step::Outcome;
 
 use crate::ids::{InstanceId, PlayerId, ReleaseId, SiloId, ThingId};

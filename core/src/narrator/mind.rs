@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::filler::Topic;
 use super::notices::Notice;
 use super::{Prose, TextKind};
-use crate::game::{Game, Health, TimerKind};
+use crate::game::{Game, Health, TimerKind, is_default};
 use crate::ids::{DescriptionId, DestinationId, DilemmaId, EventId, MissionId, PlayerId, ThingId};
 use crate::time::WallTime;
 use crate::town::Side;
@@ -15,6 +15,7 @@ use crate::town::Side;
 /// After this many other faces, a player is described in full again.
 const MOST_FACES: usize = 40;
 
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mind {
     /// News that waits for its text, oldest first.
@@ -65,6 +66,7 @@ pub(super) struct News {
 }
 
 /// The situation as the player last heard it. Filler that would only repeat this is left out.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Told {
     pub place: bool,
@@ -76,6 +78,7 @@ pub(super) struct Told {
 }
 
 /// The texts that a player never got, for their next recap.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Missed {
     pub count: u32,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Health, Timer, TimerKind};
+use super::{Health, Timer, TimerKind, is_default};
 use crate::game::{Attendance, PlayTimes, Profile, Standstill};
 use crate::ids::{
     CriterionId, DayId, DestinationId, DilemmaId, EventId, InstanceId, LocalEventId, MissionId,
@@ -15,6 +15,13 @@ use crate::parser::Verb;
 use crate::time::{LocalDay, OpenTime, WallTime};
 use crate::town::{EffectRef, Ending, Source};
 
+#[serde_with::apply(
+    Option => #[serde(default, skip_serializing_if = "is_default")],
+    bool => #[serde(default, skip_serializing_if = "is_default")],
+    Vec => #[serde(default, skip_serializing_if = "is_default")],
+    BTreeSet => #[serde(default, skip_serializing_if = "is_default")],
+    Looks => #[serde(default, skip_serializing_if = "is_default")],
+)]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Player {
     pub profile: Profile,
@@ -110,6 +117,7 @@ impl Verdict {
 
 /// What effects have done to a player's description. They are kept by reference, so that each
 /// reader sees them in their own language.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Looks {
     pub replaced: Option<EffectRef>,
@@ -141,6 +149,7 @@ impl From<Acquaintance> for (PlayerId, u32, u32) {
 }
 
 /// What a player has had, and so will not have again.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Past {
     pub events: BTreeSet<LocalEventId>,
@@ -154,6 +163,7 @@ pub struct Past {
 }
 
 /// When a player wants to play.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hours {
     pub play_times: Option<PlayTimes>,
@@ -169,6 +179,7 @@ pub struct Hours {
 }
 
 /// How a player has been texting, and been texted.
+#[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Texting {
     pub last_at: OpenTime,

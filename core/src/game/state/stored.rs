@@ -63,6 +63,11 @@ impl RecordKind {
     }
 }
 
+/// A player's record leaves out such fields, so that two records fit one page of the database.
+pub fn is_default<T: Default + PartialEq>(field: &T) -> bool {
+    *field == T::default()
+}
+
 impl Record {
     fn read<T: DeserializeOwned>(&self) -> Result<T, RestoreError> {
         if self.version > STATE_VERSION {
