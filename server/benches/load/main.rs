@@ -6,7 +6,7 @@ mod run;
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use figurines::clock::machine_time;
 use figurines::store::{Arrival, InputKey};
 use figurines_core::api::Token;
@@ -20,6 +20,7 @@ use tokio::time::{Instant, sleep};
 const MOST_IN_INBOX: f64 = 1_500.0;
 const MOST_IN_OUTBOX: f64 = 10_000.0;
 const GLANCE: Duration = Duration::from_millis(100);
+const LONGEST_OPENING: Duration = Duration::from_secs(120);
 const KILLS: u32 = 100;
 
 #[tokio::main(flavor = "current_thread")]
@@ -129,7 +130,8 @@ async fn measure(players: u32, time: Duration) -> Result<()> {
 async fn open_a_day(run: &Run, server: &Server, players: u32) -> Result<String> {
     let (store, start) = (run.store().await?, Instant::now());
     let mut watcher = Connection::to(server.address).await?;
-    let before = watcher.metrics().await?["texts_written_total"];
+    let before: i64 =
+        sqlx::query_scalar("SELECT MAX(id) FROM outbox").fetch_one(store.pool()).await?;
     for (id, action) in (1..).zip([
         StaffAction::Close { silently: true, until: None },
         StaffAction::Open { silently: false, until: None },
@@ -142,16 +144,24 @@ async fn open_a_day(run: &Run, server: &Server, players: u32) -> Result<String> 
             )
             .await?;
     }
-    store.close().await;
-    loop {
+    while start.elapsed() < LONGEST_OPENING {
         sleep(Duration::from_secs(1)).await;
         let now = watcher.metrics().await?;
-        let written = now["texts_written_total"] - before;
         // The phones go on texting, so the backlog is seldom quite empty.
-        if written >= f64::from(players) && now["inbox"] + now["outbox"] < 50.0 {
-            return Ok(format!("{written} texts in {:.1} s", start.elapsed().as_secs_f64()));
+        if now["inbox"] + now["outbox"] < 50.0 {
+            let query = "SELECT COUNT(*) FROM outbox WHERE id > $1 AND kind = 'opening'";
+            let sent: i64 = sqlx::query_scalar(query).bind(before).fetch_one(store.pool()).await?;
+            // A player who has just texted has the day's news within the reply.
+            if sent >= i64::from(players) * 9 / 10 {
+                store.close().await;
+                return Ok(format!(
+                    "{sent} opening texts in {:.1} s",
+                    start.elapsed().as_secs_f64()
+                ));
+            }
         }
     }
+    bail!("the day had not opened after {LONGEST_OPENING:?}")
 }
 
 /// Waits until there is no backlog.
