@@ -1,6 +1,5 @@
 //! Texts that come in together share one commit, as syncing to disk is most of what each costs.
 
-use figurines_core::api::traffic::Trouble;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::address::Address;
@@ -39,7 +38,11 @@ async fn identify(
         }
         let senders = Vec::from_iter(batch.iter().map(|(text, _)| &text.from));
         let players = host.store().players_at(&senders).await;
-        let Ok(players) = players.inspect_err(|error| raise(host, error)) else { continue };
+        let Ok(players) =
+            players.inspect_err(|error| host.vitals().cannot_store(error, host.now()))
+        else {
+            continue;
+        };
         for ((PhoneText { delivery, text, .. }, answer), player) in batch.into_iter().zip(players) {
             match player {
                 Some(player) => {
@@ -63,11 +66,7 @@ async fn store(host: &Host, mut texts: mpsc::Receiver<Waiting<PlayerText>>) {
                 host.wake_engine();
                 answers.into_iter().for_each(|answer| _ = answer.send(true));
             }
-            Err(error) => raise(host, &error),
+            Err(error) => host.vitals().cannot_store(&error, host.now()),
         }
     }
-}
-
-fn raise(host: &Host, error: &anyhow::Error) {
-    host.vitals().raise(Trouble::Database, crate::vitals::storage_trouble(error), host.now());
 }

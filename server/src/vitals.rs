@@ -42,6 +42,14 @@ impl Vitals {
         }
     }
 
+    pub fn cannot_store(&self, error: &anyhow::Error, now: WallTime) {
+        let words = format!(
+            "Nothing can be stored, so play has stopped and new texts are refused. It resumes by itself once the disk has room and the database answers. The cause: {}.",
+            error.root_cause()
+        );
+        self.raise(Trouble::Database, words, now);
+    }
+
     pub fn clear(&self, trouble: Trouble) {
         if lock(&self.troubles).remove(&trouble).is_some() {
             tracing::info!(?trouble, "the trouble is over");
@@ -72,11 +80,4 @@ impl Vitals {
     pub fn counts(&self) -> Counts {
         *lock(&self.counts)
     }
-}
-
-pub fn storage_trouble(error: &anyhow::Error) -> String {
-    format!(
-        "Nothing can be stored, so play has stopped and new texts are refused. It resumes by itself once the disk has room and the database answers. The cause: {}.",
-        error.root_cause()
-    )
 }

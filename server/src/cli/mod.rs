@@ -19,9 +19,6 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use place::Place;
-use tracing::Level;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
 
 const USUAL_ADDRESS: &str = "127.0.0.1:8080";
 
@@ -102,12 +99,10 @@ fn as_a_server(server: impl Future<Output = Result<()>>) -> Result<ExitCode> {
         Ok("text") | Err(_) => false,
         Ok(other) => anyhow::bail!("FIGURINES_LOG is `json` or `text`, not `{other}`"),
     };
-    // A backup reads each table in one statement, which sqlx would report as slow.
-    let wanted = Targets::new().with_default(Level::INFO).with_target("sqlx::query", Level::ERROR);
     if is_json {
-        log.json().flatten_event(true).finish().with(wanted).init();
+        log.json().flatten_event(true).init();
     } else {
-        log.finish().with(wanted).init();
+        log.init();
     }
     match tokio::runtime::Runtime::new()?.block_on(server) {
         Err(error) if is_json => {

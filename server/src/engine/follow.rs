@@ -31,11 +31,7 @@ impl Engine {
             is_in_step = match self.follow(&holder, is_in_step).await {
                 Ok(()) => true,
                 Err(error) => {
-                    self.host.vitals().raise(
-                        Trouble::Database,
-                        crate::vitals::storage_trouble(&error),
-                        self.host.now(),
-                    );
+                    self.host.vitals().cannot_store(&error, self.host.now());
                     tokio::time::sleep(LOOK_EVERY).await;
                     false
                 }

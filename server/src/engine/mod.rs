@@ -12,6 +12,7 @@ use figurines_core::game::{Game, Input, Outcome};
 use figurines_core::time::{Span, WallTime};
 use figurines_core::town::Release;
 use tokio::sync::mpsc;
+use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 use turn::{Load, Panic};
 
@@ -39,12 +40,22 @@ pub struct Engine {
     noted_alive: WallTime,
     /// After a panic, each step is committed alone, so that the next panic names its cause.
     is_careful: bool,
+    /// The log is folded while the next batch is played.
+    folding: Option<JoinHandle<()>>,
 }
 
 impl Engine {
     pub(crate) fn new(host: Host, running: Running, questions: mpsc::Receiver<Question>) -> Self {
         let noted_alive = running.progress.alive_at;
-        Self { host, running, questions, rules: Game::step, noted_alive, is_careful: false }
+        Self {
+            host,
+            running,
+            questions,
+            rules: Game::step,
+            noted_alive,
+            is_careful: false,
+            folding: None,
+        }
     }
 
     pub fn with_rules(self, rules: Rules) -> Self {
@@ -126,11 +137,7 @@ impl Engine {
         loop {
             tracing::error!("the batch was dropped, and will be played again: {error:#}");
             if !error.is::<Panic>() {
-                self.host.vitals().raise(
-                    Trouble::Database,
-                    crate::vitals::storage_trouble(&error),
-                    self.host.now(),
-                );
+                self.host.vitals().cannot_store(&error, self.host.now());
             }
             tokio::select! {
                 () = sleep(*pause) => *pause = (*pause * 2).min(LONGEST_PAUSE),
@@ -167,12 +174,22 @@ impl Engine {
         }
         progress.last_input += batch.steps.len() as i64;
         progress.release = game.release_id();
+        if let Some(folding) = self.folding.take() {
+            folding.await?;
+        }
         self.host.store().commit(&batch, *progress).await?;
-        self.host.store().fold_log_soon();
+        self.folding = Some(tokio::spawn(fold_log(self.host.clone())));
         self.noted_alive = progress.alive_at;
         self.host.vitals().clear(Trouble::Database);
         self.host.vitals().count(&batch);
         self.host.committed(&batch);
         Ok(())
+    }
+}
+
+/// A failure loses nothing: the log grows until it can be folded, or a commit fails.
+async fn fold_log(host: Host) {
+    if let Err(error) = host.store().fold_log().await {
+        tracing::warn!("the database's log could not be folded into it: {error:#}");
     }
 }

@@ -67,9 +67,10 @@ async fn metrics(State(host): State<Host>, headers: HeaderMap) -> Answer<String>
             store.count_pending().await.ok(),
             store.count_queued().await.ok(),
             store.spent().await.ok(),
+            store.needs_scrubbing().await.ok().map(u64::from),
         ]
     } else {
-        [None; 3]
+        [None; 4]
     };
     let figures = [
         ("leader", "1 if this server runs the engine.", Some(u64::from(host.leads()))),
@@ -81,6 +82,7 @@ async fn metrics(State(host): State<Host>, headers: HeaderMap) -> Answer<String>
         ("inbox", "Inputs that wait to be played.", stored[0]),
         ("outbox", "Texts that wait to be sent.", stored[1]),
         ("segments_spent", "Segments that the run has been charged for.", stored[2]),
+        ("erasure_pending", "1 until the files are rewritten after an erasure.", stored[3]),
     ];
     let figures = figures.into_iter().filter_map(|(name, help, value)| {
         let kind = if name.ends_with("_total") { "counter" } else { "gauge" };

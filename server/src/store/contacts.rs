@@ -37,15 +37,7 @@ impl Owner {
 
 impl Store {
     pub async fn player_at(&self, address: &Address) -> Result<Option<PlayerId>> {
-        let query = sqlx::query_scalar(
-            "SELECT player FROM contacts WHERE address = $1 AND is_proved = 1 AND player IS NOT NULL",
-        );
-        query
-            .bind(address.reveal())
-            .fetch_optional(&self.readers)
-            .await?
-            .map(player_from)
-            .transpose()
+        Ok(self.players_at(&[address]).await?.pop().flatten())
     }
 
     /// The same for several, in their order.

@@ -46,10 +46,11 @@ pub use passes::{PassKind, Session};
 pub use run::{Progress, Running};
 use serde::de::DeserializeOwned;
 pub use sign_ups::{SignUpStage, StoredSignUp};
-use sqlx::any::AnyPoolOptions;
+use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::{
-    Any, AnyConnection, AnyPool, AssertSqlSafe, Connection, Executor, SqlSafeStr, Transaction,
+    Any, AnyConnection, AnyPool, AssertSqlSafe, ConnectOptions, Connection, Executor, SqlSafeStr,
+    Transaction,
 };
 
 /// In order. One that has been released never changes.
@@ -58,7 +59,7 @@ const MIGRATIONS: [(&str, &str); 1] =
 
 const SQLITE_PRAGMAS: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; \
                               PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -500;";
-/// These keep a batch's pages in memory, and leave the log to `fold_log_soon` unless it grows long.
+/// These keep a batch's pages in memory, and leave the log to `fold_log` unless it grows long.
 const SQLITE_WRITER_PRAGMAS: &str =
     "PRAGMA cache_size = -4000; PRAGMA wal_autocheckpoint = 10000; PRAGMA temp_store = MEMORY";
 /// A server that freezes in a transaction must not keep the others out, and any longer wait for a
@@ -73,6 +74,8 @@ const CONNECT_WITHIN: Duration = Duration::from_secs(10);
 pub struct Store {
     writers: AnyPool,
     readers: AnyPool,
+    /// These read whole tables, so their statements are not reported as slow.
+    snapshots: AnyPool,
     is_sqlite: bool,
 }
 
@@ -126,36 +129,36 @@ impl Store {
         let pool = |connections, statements: &'static [&'static str]| {
             let options =
                 AnyPoolOptions::new().max_connections(connections).acquire_timeout(CONNECT_WITHIN);
-            let options =
-                options.test_before_acquire(!is_sqlite).after_connect(move |connection, _| {
-                    Box::pin(async move {
-                        for &statement in statements {
-                            connection.execute(statement).await?;
-                        }
-                        Ok(())
-                    })
-                });
-            options.connect(url)
+            options.test_before_acquire(!is_sqlite).after_connect(move |connection, _| {
+                Box::pin(async move {
+                    for &statement in statements {
+                        connection.execute(statement).await?;
+                    }
+                    Ok(())
+                })
+            })
         };
         let writers = match is_sqlite {
             // SQLite has one writer at a time, and its writers are fairest when they queue here.
-            true => pool(1, &[SQLITE_PRAGMAS, SQLITE_WRITER_PRAGMAS]).await?,
-            false => pool(READERS, &[POSTGRES_SETTINGS]).await?,
+            true => pool(1, &[SQLITE_PRAGMAS, SQLITE_WRITER_PRAGMAS]),
+            false => pool(READERS, &[POSTGRES_SETTINGS]),
         };
+        let writers = writers.connect(url).await?;
         migrate(&writers, is_sqlite).await?;
+        let readers =
+            pool(READERS, if is_sqlite { &[SQLITE_PRAGMAS] } else { &[POSTGRES_SETTINGS] });
+        let unreported = url.parse::<AnyConnectOptions>()?.disable_statement_logging();
         Ok(Self {
             writers,
-            readers: pool(
-                READERS,
-                if is_sqlite { &[SQLITE_PRAGMAS] } else { &[POSTGRES_SETTINGS] },
-            )
-            .await?,
+            snapshots: readers.clone().connect_lazy_with(unreported),
+            readers: readers.connect(url).await?,
             is_sqlite,
         })
     }
 
     /// Waits for all connections to finish, which leaves SQLite's log folded into its one file.
     pub async fn close(&self) {
+        self.snapshots.close().await;
         self.readers.close().await;
         self.writers.close().await;
     }
@@ -188,7 +191,7 @@ impl Store {
                 "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL idle_in_transaction_session_timeout = 600000"
             }
         };
-        Ok(self.readers.begin_with(begin).await?)
+        Ok(self.snapshots.begin_with(begin).await?)
     }
 
     async fn begin(&self) -> Result<Transaction<'static, Any>> {

@@ -110,14 +110,34 @@ async fn an_erasure_does_not_wait_for_a_backup(database: Database) {
     sqlx::query("SELECT owner FROM contacts").fetch_all(&mut *reader).await.unwrap();
     admin.order(serde_json::json!({ "erase": { "player": 1 } }));
     assert!(text(&server, "Bo", "1", "update"));
-    assert!(store.needs_scrubbing().await.unwrap());
+    assert_eq!(server.metric("erasure_pending"), Some(1));
     drop(server);
     // A rewrite that is cut short is still owed.
     _ = tokio::time::timeout(std::time::Duration::from_millis(200), store.scrub(false)).await;
     assert!(store.needs_scrubbing().await.unwrap());
     reader.commit().await.unwrap();
     store.scrub(false).await.unwrap();
-    assert!(!store.needs_scrubbing().await.unwrap());
+    assert_eq!(Server::start(&database).metric("erasure_pending"), Some(0));
+}
+
+/// The database is made larger than the disk's free room by a hole in its file, which takes none.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_backup_that_lacks_room_is_not_begun() {
+    use std::os::unix::fs::FileExt;
+
+    const PAGE: u64 = 4_096;
+    const PAGE_COUNT_AT: u64 = 28;
+    let database = Database::sqlite();
+    assert!(Server::start(&database).terminate().success());
+    let (folder, elsewhere) = (database.folder.path(), tempfile::tempdir().unwrap());
+    let pages = (fs4::available_space(folder).unwrap() + (10 << 30)) / PAGE;
+    let file = std::fs::File::options().write(true).open(folder.join("figurines.db")).unwrap();
+    file.set_len(pages * PAGE).unwrap();
+    file.write_all_at(&u32::try_from(pages).unwrap().to_be_bytes(), PAGE_COUNT_AT).unwrap();
+    let (is_done, said) = outcome(database.command("backup").arg(elsewhere.path().join("copy")));
+    assert!(!is_done && said.contains("MB free in"), "{said}");
+    assert_eq!(elsewhere.path().read_dir().unwrap().count(), 0);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod backups;
 mod failover;
 mod faults;
+mod log;
 mod releases;
 
 use serde_json::json;
