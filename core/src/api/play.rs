@@ -81,6 +81,8 @@ data! {
         pub name: String,
         pub shape: String,
         pub clock: TownClock,
+        /// While the town is closed, when it opens, in words.
+        pub closed_notice: Option<String>,
         pub status: Status,
         pub is_over: bool,
         /// Where they are, or are going.
@@ -147,6 +149,7 @@ impl Situation {
             )
             .to_owned(),
             clock,
+            closed_notice: game.closed_notice(id),
             status: player.status,
             is_over: game.is_over_for(id),
             place: place.destination().and_then(|at| {

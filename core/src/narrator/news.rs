@@ -137,10 +137,7 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
         }
         Happening::NotPlayed { why, first: true } => {
             let draft = match why {
-                Standstill::Closed { reopens: Some(at), .. } => {
-                    page.piece(&page.moment(*at)).say(Wording::Closed)
-                }
-                Standstill::Closed { reopens: None, .. } => page.say(Wording::Paused),
+                Standstill::Closed { reopens, .. } => page.closed_until(*reopens),
                 Standstill::NotStarted => page.say(Wording::NotStarted),
                 Standstill::Ended => page.say(Wording::ClosedForGood),
                 Standstill::Dead => page.say(Wording::AlreadyDead),

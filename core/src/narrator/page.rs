@@ -141,6 +141,13 @@ impl<'a> Page<'a> {
         })
     }
 
+    pub fn closed_until(self, reopens: Option<WallTime>) -> Draft {
+        match reopens {
+            Some(at) => self.piece(&self.moment(at)).say(Wording::Closed),
+            None => self.say(Wording::Paused),
+        }
+    }
+
     fn choose(self, wordings: &Wordings) -> Option<&Template> {
         if let [only] = &wordings[..] {
             return Some(only);

@@ -4,6 +4,7 @@ use super::OutgoingText;
 use super::page::Page;
 use crate::game::{Game, Place};
 use crate::ids::PlayerId;
+use crate::time::Phase;
 
 impl Game {
     /// The description that a text had no room for, nor any of those `sent_with` it, itself included.
@@ -53,5 +54,14 @@ impl Game {
             .as_ref()
             .and_then(|it| Some(&page.edition.mission(&it.mission)?.reminder));
         [question, errand].map(|wordings| Some(page.tell(wordings?).prose.as_str().to_owned()))
+    }
+
+    /// While the town is closed, when it opens.
+    pub fn closed_notice(&self, reader: PlayerId) -> Option<String> {
+        let (Phase::Closed { reopens, .. }, Some(_)) = (self.phase(), self.player(reader)) else {
+            return None;
+        };
+        let place = self.place(reader);
+        Some(Page::new(self, reader, &place, 0).closed_until(reopens).prose.as_str().to_owned())
     }
 }

@@ -27,6 +27,21 @@ async fn a_cancelled_card_signs_nobody_in(database: Database) {
     assert_eq!(status(), 401);
 }
 
+#[test]
+fn a_players_page_says_when_a_closed_town_opens() {
+    let database = Database::sqlite();
+    let settings = "region = 'GB'\nschedule = 'evening'\ncalendar.first_day = 2099-03-27";
+    let town = concat!(env!("CARGO_MANIFEST_DIR"), "/../content/low-marram");
+    let venue = Venue::of(Server::staging(&database, settings, town.as_ref()));
+    venue.operator.order(json!({ "open": {} }));
+    let browser = venue.signed_in(&venue.join("Ada", "+447400123451"));
+    let notice = || browser.get("/play/now")["situation"]["closed_notice"].clone();
+    assert!(notice().is_null());
+    venue.operator.order(json!("close"));
+    let words = notice().to_string();
+    assert!(words.contains("It opens on Friday 27 March at 19:00."), "{words}");
+}
+
 async fn a_code_signs_in_once_and_the_form_tells_and_costs_little(database: Database) {
     let venue = Venue::open(&database, "");
     let (ada, browser, store) = (

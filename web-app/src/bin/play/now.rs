@@ -61,7 +61,7 @@ fn summary(it: Situation) -> AnyView {
     view! {
         <section class="scene">
             <h2>{heading}</h2>
-            <p>{if it.status == Status::Resting { Some(say(Phrase::Resting)) } else { it.description.filter(|_| !it.is_over) }}</p>
+            <p>{if it.status == Status::Resting { Some(say(Phrase::Resting)) } else { it.closed_notice.or(it.description).filter(|_| !it.is_over) }}</p>
             <dl>{facts.collect_view()}</dl>
             {it.is_over.then(|| view! { <a class="button primary" href="/play/keepsake">{say(Phrase::Keepsake)}</a> })}
         </section>
