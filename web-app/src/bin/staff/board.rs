@@ -85,13 +85,24 @@ fn update(shown: Memo<BatchView>, direct: Callback<Command>) -> AnyView {
         move || shown.read().moves.iter().all(|it| it.is_done),
         move || shown.read().total - shown.read().done,
     );
+    let next_step = move || match left() {
+        0 => "All the moves are done. Press Finish.".to_owned(),
+        left => {
+            let edge = format!("{:?}", shown.read().edge).to_lowercase();
+            format!(
+                "Stand at the {edge} edge. {} left, about {}.",
+                counted(left, "move"),
+                time_for(left)
+            )
+        }
+    };
     let show = move |batch| direct.run(Command::Show { update: at().0, batch });
     let finish = move || direct.run(Command::Finish { update: at().0 });
     view! {
         <section class="update" aria-label="The update">
             <div class="form">
                 <h2 aria-live="polite">{move || format!("Batch {} of {}", at().1 + 1, shown.read().batches)}</h2>
-                <p>{move || format!("Stand at the {} edge. {} left, about {}.", format!("{:?}", shown.read().edge).to_lowercase(), counted(left(), "move"), time_for(left()))}</p>
+                <p>{next_step}</p>
                 <button class:primary=move || !is_done() on:click=move |_| direct.run(Command::MarkBatch { update: at().0, batch: at().1, done: !is_done() })>
                     {move || if is_done() { "Undo this batch" } else { "This batch is done" }}
                 </button>

@@ -100,9 +100,9 @@ pub fn look(control: Memo<Control>) -> AnyView {
             },
         )
     }
-    let numbers = |range: RangeInclusive<u8>, unit: &str| {
-        Vec::from_iter(range.map(|it| (it, format!("{it} {unit}"))))
-    };
+    let batch_sizes = Vec::from_iter(Look::BATCH_SIZES.map(|it| (it, counted(it, "move"))));
+    let millimetres =
+        |range: RangeInclusive<u8>| Vec::from_iter(range.map(|it| (it, format!("{it} mm"))));
     let colour = move |field| {
         let colour: Bound<Colour> = part(draft, is_changed, field);
         Bound::new(
@@ -117,9 +117,9 @@ pub fn look(control: Memo<Control>) -> AnyView {
                 <Tick label="Show the map" value=part(draft, is_changed, |it| &mut it.map) />
             </div>
             <div class="grid">
-                <Pick label="Batch size, from the next update" options=numbers(Look::BATCH_SIZES, "moves") value=part(draft, is_changed, |it| &mut it.batch_size) />
-                <Pick label="Font size" options=numbers(Look::FONT_SIZES, "mm") value=part(draft, is_changed, |it| &mut it.font_size) />
-                <Pick label="Line width" options=numbers(Look::LINE_WIDTHS, "mm") value=part(draft, is_changed, |it| &mut it.line_width) />
+                <Pick label="Batch size, from the next update" options=batch_sizes value=part(draft, is_changed, |it| &mut it.batch_size) />
+                <Pick label="Font size" options=millimetres(Look::FONT_SIZES) value=part(draft, is_changed, |it| &mut it.font_size) />
+                <Pick label="Line width" options=millimetres(Look::LINE_WIDTHS) value=part(draft, is_changed, |it| &mut it.line_width) />
                 <Field task name="arrows" label="Colour of arrows" kind="color" value=colour(|it| &mut it.arrows) />
                 <Field task name="names" label="Colour of names" kind="color" value=colour(|it| &mut it.names) />
             </div>
