@@ -46,6 +46,9 @@ impl Outlook {
 
 /// What the whole run will have cost, if the days to come are like the busier of the last two.
 pub fn forecast(game: &Game, spent: u64, now: WallTime) -> u64 {
+    if game.has_ended() {
+        return spent;
+    }
     let (Outlook { readers, days_left, day_gone, .. }, ledger) =
         (Outlook::of(game, now), game.ledger());
     let written: u64 = ledger.iter().map(|day| day.segments).sum();

@@ -247,3 +247,17 @@ async fn an_erased_player_leaves_only_the_evidence_of_an_open_report(database: D
     drop(venue);
     assert!(store.replay(drop).await.unwrap() == store.load().await.unwrap().game);
 }
+
+#[test]
+fn nothing_more_is_forecast_after_an_early_ending() {
+    let database = Database::sqlite();
+    let venue = Venue::open(&database, "");
+    venue.join("Ada", "+447400123451");
+    let to_come = || {
+        let bill = &venue.admin.get("/traffic")["bill"];
+        bill["forecast"].as_u64().unwrap() - bill["spent"].as_u64().unwrap()
+    };
+    until("a forecast", || (to_come() > 0).then_some(()));
+    venue.operator.order(json!("end"));
+    assert_eq!(to_come(), 0);
+}
