@@ -93,7 +93,7 @@ impl Default for Bill {
 }
 
 /// What the venue changes in the schedule's dates and hours.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Dates {
     #[schemars(with = "Option<String>", extend("format" = "date"))]
@@ -273,6 +273,11 @@ impl Settings {
             )
         })?;
         let dates = &self.calendar;
+        anyhow::ensure!(
+            usual.lasts.is_none() || *dates == Dates::default(),
+            "the schedule `{}` opens at once, so `[calendar]` cannot move it; remove that from figurines.toml, or name another `schedule`",
+            usual.id
+        );
         let schedule = Schedule {
             first_day: dates.first_day.or(usual.first_day),
             days: dates.days.unwrap_or(usual.days),

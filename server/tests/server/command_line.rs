@@ -120,6 +120,7 @@ fn serve_refuses_bad_settings_and_a_folder_that_is_in_use() {
         ("time_zone = 'Europe/Lundun'", "`Europe/Lundun` is no `time_zone`"),
         ("schedule = 'fortnight'", "it has: `month`"),
         ("calendar.first_day = 2006-09-01", "last day is past"),
+        ("schedule = 'demo'\ncalendar.first_day = 2099-09-01", "`demo` opens at once"),
     ] {
         std::fs::write(database.folder.path().join("figurines.toml"), settings).unwrap();
         let (code, printed) = serve();
