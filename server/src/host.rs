@@ -140,7 +140,7 @@ impl Host {
     pub(crate) async fn take_in(&self, text: PhoneText) -> Result<bool> {
         let (answer, answered) = oneshot::channel();
         self.0.intake.send((text, answer)).await.map_err(|_| anyhow!("the server is stopping"))?;
-        answered.await.context("a text could not be stored")
+        answered.await.map_err(|_| anyhow!("a text could not be stored"))
     }
 
     pub fn store(&self) -> &Store {

@@ -129,7 +129,9 @@ fn a_backup_that_lacks_room_is_not_begun() {
     const PAGE: u64 = 4_096;
     const PAGE_COUNT_AT: u64 = 28;
     let database = Database::sqlite();
-    assert!(Server::start(&database).terminate().success());
+    let mut server = Server::start(&database);
+    join_both(&server);
+    assert!(server.terminate().success());
     let (folder, elsewhere) = (database.folder.path(), tempfile::tempdir().unwrap());
     let pages = (fs4::available_space(folder).unwrap() + (10 << 30)) / PAGE;
     let file = std::fs::File::options().write(true).open(folder.join("figurines.db")).unwrap();
