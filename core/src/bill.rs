@@ -36,7 +36,7 @@ impl Outlook {
         Self {
             now,
             readers: game.players().filter(|(_, it)| it.status != Status::Gone).count() as u64,
-            days_left: calendar.sessions().iter().filter(|it| it.closes > now).count() as u64,
+            days_left: calendar.days_left(now),
             day_gone: calendar.current_or_next(now).map_or(0.0, gone).clamp(0.0, 1.0),
             open_day: calendar.open_day(),
             thrift: game.thrift(),
@@ -89,8 +89,18 @@ struct Day {
 }
 
 impl Purse {
-    pub fn new(total: u64, spent: u64) -> Self {
-        Self { total, spent, ..Self::default() }
+    /// `spent_on` is today's part of what has been spent, by player. The server's own notes are
+    /// under player 0.
+    pub fn new(
+        total: u64,
+        spent: u64,
+        days_left: u64,
+        spent_on: impl IntoIterator<Item = (PlayerId, u64)>,
+    ) -> Self {
+        let spent_on = FxHashMap::from_iter(spent_on);
+        let spent_before = spent.saturating_sub(spent_on.values().sum());
+        let today = Day { left: Some(days_left), spent_before, spent_on, ..Day::default() };
+        Self { total, spent, today, ..Self::default() }
     }
 
     pub fn is_due_for_review(&self, now: WallTime) -> bool {

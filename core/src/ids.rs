@@ -104,6 +104,8 @@ authored! {
     DilemmaId,
     FigurineId,
     /// A language, by its code: `en`, `de`, `pt-br`.
+    /// A supervised group, as staff name it.
+    GroupId,
     LanguageId,
     LocalEventId,
     MissionId,

@@ -6,7 +6,8 @@ const MOST_LISTED: usize = 12;
 pub fn nearest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
     let typed = typed.to_lowercase();
     let allowed = (typed.chars().count() / 3).clamp(1, 4);
-    let scored = known.into_iter().map(|word| (strsim::osa_distance(&typed, word.as_ref()), word));
+    let near = known.into_iter().filter(|word| typed.len() <= word.as_ref().len() + allowed * 4);
+    let scored = near.map(|word| (strsim::osa_distance(&typed, word.as_ref()), word));
     scored.filter(|(edits, _)| *edits <= allowed).min_by_key(|(edits, _)| *edits).map(|(_, w)| w)
 }
 

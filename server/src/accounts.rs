@@ -18,7 +18,9 @@ pub enum Refusal {
     NameTaken,
     #[error("A run can have up to {MOST_ACCOUNTS} accounts.")]
     TooMany,
-    #[error("This is the only admin. Invite another first.")]
+    #[error(
+        "This is the only admin, and would be locked out. Invite another first, or use Change password."
+    )]
     LastAdmin,
 }
 
@@ -68,10 +70,17 @@ impl Manager<'_> {
         self.link(account, did).await
     }
 
-    pub async fn set_disabled(&self, account: &Account, is_disabled: bool) -> Result<()> {
+    pub async fn spare_the_last_admin(&self, account: &Account) -> Result<()> {
         let is_admin = |it: &Account| (it.role, it.standing) == (Role::Admin, Standing::Active);
         let admins = self.store.accounts().await?.into_iter().filter(is_admin).count();
-        anyhow::ensure!(!(is_disabled && is_admin(account) && admins == 1), Refusal::LastAdmin);
+        anyhow::ensure!(!is_admin(account) || admins > 1, Refusal::LastAdmin);
+        Ok(())
+    }
+
+    pub async fn set_disabled(&self, account: &Account, is_disabled: bool) -> Result<()> {
+        if is_disabled {
+            self.spare_the_last_admin(account).await?;
+        }
         let did = format!("{} {}", if is_disabled { "disabled" } else { "enabled" }, account.name);
         self.store.set_disabled(account.id, is_disabled, &Act::new(self.name, did, self.now)?).await
     }

@@ -4,12 +4,24 @@ use std::fmt;
 
 use figurines_core::api::Token;
 use phonenumber::country::Id as Region;
-use phonenumber::metadata::DATABASE;
-use phonenumber::{Mode, PhoneNumber};
+use phonenumber::metadata::{DATABASE, Descriptor};
+use phonenumber::{Metadata, Mode, PhoneNumber};
 use unicode_normalization::UnicodeNormalization;
 
 const MOST_TYPED: usize = 60;
 const SHOWN_DIGITS: usize = 3;
+/// Until 2019 a Mexican mobile had a 1 after its country code, and carriers and people still give it.
+const OLD_MEXICAN_MOBILE: &str = "521";
+
+/// The likeliest reading first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Line {
+    /// Or a number that may be one, where the two cannot be told apart.
+    Mobile,
+    Landline,
+    Service,
+    Unlisted,
+}
 
 /// It has no `Display`, so it cannot slip into a log.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -25,6 +37,12 @@ pub enum NotANumber {
     WrongLength,
     #[error("This run cannot send texts to that country. Please give another number.")]
     Abroad,
+    #[error("That is a landline, which cannot get texts. Please give a mobile number.")]
+    Landline,
+    #[error(
+        "That is a premium-rate or service number, which is never texted. Please give a mobile number."
+    )]
+    Service,
 }
 
 impl Address {
@@ -37,18 +55,20 @@ impl Address {
         {
             return Err(NotANumber::NoDigits);
         }
-        let international = |digits: &str| phonenumber::parse(None, format!("+{digits}")).ok();
         let readings = match plain.contains('+') {
-            true => vec![international(&digits)],
+            true => vec![whole(&digits)],
             false => vec![
-                digits.strip_prefix("00").and_then(international),
+                digits.strip_prefix("00").and_then(whole),
                 region.and_then(|region| phonenumber::parse(Some(region), &digits).ok()),
-                international(&digits).filter(|it| region.is_none() || it.is_valid()),
+                // That takes the 39 of Italy's 392 123 4567 for the country code.
+                region.and_then(code_of).and_then(|code| whole(&format!("{code}{digits}"))),
+                whole(&digits).filter(|it| region.is_none() || line_of(it) != Line::Unlisted),
             ],
         };
-        let readings = || readings.iter().flatten().filter(|number| is_as_long_as_a_mobile(number));
         // New ranges outrun the tables, and the visitor proves the number anyway.
-        let number = readings().find(|number| number.is_valid()).or(readings().next());
+        let is_possible =
+            |it: &&PhoneNumber| line_of(it) != Line::Unlisted || is_as_long_as_a_mobile(it);
+        let number = readings.iter().flatten().filter(is_possible).min_by_key(|it| line_of(it));
         let lacks_country = region.is_none() && !plain.contains('+');
         let number = number.ok_or(if lacks_country {
             NotANumber::NoCountry
@@ -77,13 +97,29 @@ impl Address {
         self.0.starts_with('+').then_some(&self.0)
     }
 
-    /// A number that the tables cannot place goes by its country code alone.
-    pub fn is_in(&self, region: Region) -> bool {
-        let has_code =
-            |code| DATABASE.by_id(region.as_ref()).is_some_and(|it| it.country_code() == code);
-        phonenumber::parse(None, &self.0).is_ok_and(|it| {
-            it.country().id().map_or_else(|| has_code(it.code().value()), |id| id == region)
-        })
+    pub fn region(&self) -> Option<Region> {
+        let number = whole(self.0.strip_prefix('+')?)?;
+        let listed = listings(&number).first().map(|(region, _)| *region);
+        listed.or(DATABASE.by_code(&number.code().value())?.first().copied())?.id().parse().ok()
+    }
+
+    /// Whether it may be texted. With no countries given, any will do.
+    pub fn vet(&self, countries: &[Region]) -> Result<(), NotANumber> {
+        let Some(digits) = self.0.strip_prefix('+') else { return Ok(()) };
+        let number = whole(digits).ok_or(NotANumber::WrongLength)?;
+        // A number that the tables cannot place goes by its country code alone.
+        let listings = listings(&number);
+        let is_in = |country: &Region| match listings.is_empty() {
+            true => code_of(*country) == Some(number.code().value()),
+            false => listings.iter().any(|(region, _)| region.id() == country.as_ref()),
+        };
+        match line_of(&number) {
+            Line::Landline => Err(NotANumber::Landline),
+            Line::Service => Err(NotANumber::Service),
+            Line::Unlisted if !is_as_long_as_a_mobile(&number) => Err(NotANumber::WrongLength),
+            _ if countries.is_empty() || countries.iter().any(is_in) => Ok(()),
+            _ => Err(NotANumber::Abroad),
+        }
     }
 
     /// As a gateway gives it, which is nearly always in the form that is stored.
@@ -91,7 +127,11 @@ impl Address {
         let is_whole = from.strip_prefix('+').is_some_and(|it| {
             (7..=15).contains(&it.len()) && it.bytes().all(|it| it.is_ascii_digit())
         });
-        if is_whole { Some(Self(from.to_owned())) } else { Self::typed(from, region).ok() }
+        if is_whole && !from[1..].starts_with(OLD_MEXICAN_MOBILE) {
+            Some(Self(from.to_owned()))
+        } else {
+            Self::typed(from, region).ok()
+        }
     }
 
     /// All that an operator sees of a number.
@@ -110,6 +150,59 @@ impl fmt::Debug for Address {
 
 pub fn region_named(letters: &str) -> Option<Region> {
     letters.trim().to_uppercase().replace("UK", "GB").parse().ok()
+}
+
+/// `digits` begin with the country code.
+fn whole(digits: &str) -> Option<PhoneNumber> {
+    let digits = match digits.strip_prefix(OLD_MEXICAN_MOBILE) {
+        Some(national) if national.len() == 10 => format!("52{national}"),
+        _ => digits.to_owned(),
+    };
+    phonenumber::parse(None, format!("+{digits}")).ok()
+}
+
+/// The regions that have the number, which may share a range, and what it is in each. The crate's
+/// own answer loses a leading zero, as Italy's landlines have.
+fn listings(number: &PhoneNumber) -> Vec<(&'static Metadata, Line)> {
+    let national = number.national().to_string();
+    // The crate is content if a pattern matches the start of a number.
+    let has = |range: Option<&Descriptor>| range.is_some_and(|it| it.is_match(&national));
+    let has_whole = |range: Option<&Descriptor>| {
+        has(range)
+            && range
+                .and_then(|it| it.national_number().find(&national))
+                .is_some_and(|it| it.end() == national.len())
+    };
+    let regions = DATABASE.by_code(&number.code().value()).unwrap_or_default();
+    let listings = regions.into_iter().filter_map(|region| {
+        let it = region.descriptors();
+        let services = [
+            it.premium_rate(),
+            it.shared_cost(),
+            it.toll_free(),
+            it.personal_number(),
+            it.pager(),
+            it.uan(),
+            it.voip(),
+            it.voicemail(),
+        ];
+        let ranges = [
+            (services.into_iter().any(has_whole), Line::Service),
+            (has(it.mobile()), Line::Mobile),
+            (has(it.fixed_line()), Line::Landline),
+            (services.into_iter().any(has), Line::Service),
+        ];
+        Some((region, ranges.into_iter().find(|(has_it, _)| *has_it)?.1))
+    });
+    listings.collect()
+}
+
+fn line_of(number: &PhoneNumber) -> Line {
+    listings(number).into_iter().map(|(_, line)| line).min().unwrap_or(Line::Unlisted)
+}
+
+fn code_of(region: Region) -> Option<u16> {
+    DATABASE.by_id(region.as_ref()).map(Metadata::country_code)
 }
 
 fn is_as_long_as_a_mobile(number: &PhoneNumber) -> bool {

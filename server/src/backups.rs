@@ -1,4 +1,4 @@
-//! Backups on a timer.
+//! Backups on a timer, and taking the erased out of them.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -12,15 +12,23 @@ use jiff::tz::Offset;
 use crate::host::Host;
 use crate::store::Store;
 
-const LOOK_EVERY: Duration = Duration::from_secs(60);
+const LOOK_EVERY: Duration = Duration::from_secs(30);
 const NAME: &str = "figurines-%Y%m%dT%H%M%SZ.backup";
 
 /// Runs until the host stops.
 pub async fn keep_backing_up(host: Host, data: PathBuf) {
     let settings = &host.settings().backups;
     let folder = data.join(&settings.folder);
-    while settings.keep > 0 && host.leading().await.is_some() {
-        match back_up_if_due(&host, &folder).await {
+    // How many erasures the backups are known to be rid of.
+    let mut erased = 0;
+    while !host.is_stopping() {
+        let round = async {
+            if settings.keep > 0 && host.leads() {
+                back_up_if_due(&host, &folder).await?;
+            }
+            erase_from_all(&host, &folder, &mut erased).await
+        };
+        match round.await {
             Ok(()) => host.vitals().clear(Trouble::Backup),
             Err(error) => host.vitals().raise(
                 Trouble::Backup,
@@ -30,6 +38,24 @@ pub async fn keep_backing_up(host: Host, data: PathBuf) {
         }
         tokio::time::sleep(Duration::from(settings.every).min(LOOK_EVERY)).await;
     }
+}
+
+async fn erase_from_all(host: &Host, folder: &Path, erased: &mut usize) -> Result<()> {
+    let ledger = host.store().ledger().await?;
+    // One that is made during a sweep has the rest of that sweep in it.
+    let is_settled = !host.store().is_erasing().await?;
+    if ledger.erased.len() != *erased && folder.is_dir() {
+        for at in tidy(folder, usize::MAX)? {
+            let erasing = Store::erase_from_backup(&file_of(folder, at)?, &ledger).await;
+            erasing.context("someone who has been erased could not be taken out of one")?;
+        }
+    }
+    *erased = if is_settled { ledger.erased.len() } else { 0 };
+    Ok(())
+}
+
+fn file_of(folder: &Path, at: WallTime) -> Result<PathBuf> {
+    Ok(folder.join(at.timestamp().context("the clock is out of range")?.strftime(NAME).to_string()))
 }
 
 async fn back_up_if_due(host: &Host, folder: &Path) -> Result<()> {
@@ -43,8 +69,7 @@ async fn back_up_if_due(host: &Host, folder: &Path) -> Result<()> {
         None => host.store().created_at().await?,
     };
     if now - last >= settings.every {
-        let name = now.timestamp().context("the clock is out of range")?.strftime(NAME);
-        host.store().back_up(&folder.join(name.to_string())).await?;
+        host.store().back_up(&file_of(folder, now)?).await?;
         tidy()?;
     }
     Ok(())

@@ -1,15 +1,18 @@
 //! What the engine, the outbox and the routes share: the store, the time, and ways to wake each other.
 
 use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use figurines_core::api::traffic::Trouble;
 use figurines_core::game::{Game, Input, Registration, Rejection, StaffAction};
-use figurines_core::ids::PlayerId;
-use figurines_core::time::WallTime;
-use tokio::sync::{Notify, broadcast, mpsc, oneshot, watch};
+use figurines_core::ids::{PlayerId, ReleaseId};
+use figurines_core::time::{Calendar, WallTime};
+use figurines_core::town::Release;
+use tokio::sync::{Mutex, Notify, broadcast, mpsc, oneshot, watch};
 
 use crate::clock::Clock;
 use crate::engine::Engine;
@@ -17,11 +20,14 @@ use crate::gateway::{self, Gateway};
 use crate::http::Limits;
 use crate::intake::{self, PhoneText};
 use crate::settings::Settings;
-use crate::store::{Act, Arrival, Batch, Fact, Holder, InputKey, Owner, Running, Store, Verdict};
+use crate::store::{
+    Act, Arrival, Batch, Fact, Holder, InputKey, Ledger, Owner, Running, Store, Verdict,
+};
 use crate::vitals::Vitals;
 
 /// A request waits this long for the engine. Its sender may then safely try again.
 const PATIENCE: Duration = Duration::from_secs(20);
+const PATIENCE_FOR_ANSWERS: Duration = Duration::from_secs(8);
 
 pub(crate) type Question = Box<dyn FnOnce(&Game) + Send>;
 
@@ -50,6 +56,33 @@ struct Shared {
     outbox: Notify,
     changes: broadcast::Sender<Change>,
     stopping: watch::Sender<bool>,
+    outline: watch::Sender<Arc<Outline>>,
+    erased: Notify,
+    /// Whether the gateway may have texts that its webhooks failed to bring.
+    is_behind: watch::Sender<bool>,
+    /// Where the ledger is written, and what was last written there.
+    ledger: Mutex<Option<(PathBuf, Option<Ledger>)>>,
+}
+
+/// What changes so seldom that it is read without asking the engine, which may be waiting for
+/// the database.
+pub struct Outline {
+    pub release_id: ReleaseId,
+    pub release: Arc<Release>,
+    pub calendar: Calendar,
+    /// When the story ends, unless it has.
+    pub ends: Option<WallTime>,
+}
+
+impl Outline {
+    fn of(game: &Game) -> Arc<Self> {
+        Arc::new(Self {
+            release_id: game.release_id(),
+            release: game.release().clone(),
+            calendar: game.calendar().clone(),
+            ends: game.ends(),
+        })
+    }
 }
 
 impl Host {
@@ -84,8 +117,16 @@ impl Host {
     ) -> (Self, Engine) {
         let (questions, asked) = mpsc::channel(256);
         let (intake, texts) = mpsc::channel(8 * intake::MOST_A_COMMIT);
+        let gateway = gateway::of(&settings);
+        clock.set_ending(running.game.ends());
         let host = Self(Arc::new(Shared {
-            gateway: gateway::of(&settings),
+            outline: watch::Sender::new(Outline::of(&running.game)),
+            erased: Notify::new(),
+            is_behind: watch::Sender::new(
+                leads && gateway.as_ref().is_some_and(|it| it.inbox().is_some()),
+            ),
+            ledger: Mutex::default(),
+            gateway,
             vitals: Vitals::default(),
             intake,
             lead: watch::Sender::new(leads.then_some(running.progress.fence)),
@@ -113,9 +154,43 @@ impl Host {
 
     /// This server's own, and those of sending.
     pub async fn troubles(&self) -> Vec<(Trouble, String)> {
-        let sending: Option<std::collections::BTreeMap<Trouble, String>> =
-            self.store().fact(Fact::SendingTroubles).await.unwrap_or_default();
-        self.vitals().troubles(self.now()).into_iter().chain(sending.unwrap_or_default()).collect()
+        let mut troubles = self.vitals().troubles(self.now());
+        // The database would keep whoever asks waiting.
+        if troubles.iter().all(|(it, _)| *it != Trouble::Database) {
+            troubles.extend(crate::outbox::troubles(self.store()).await.unwrap_or_default());
+        }
+        troubles
+    }
+
+    /// From now on the ledger is kept in this file.
+    pub(crate) async fn keep_ledger_in(&self, path: PathBuf) -> Result<()> {
+        self.store().set_fact(Fact::LedgerPath, &path).await?;
+        *self.0.ledger.lock().await = Some((path, None));
+        self.write_ledger().await;
+        Ok(())
+    }
+
+    /// Brings the file up to date. A failure is an alert, and holds up nothing.
+    pub(crate) async fn write_ledger(&self) {
+        let mut kept = self.0.ledger.lock().await;
+        let Some((path, written)) = &mut *kept else { return };
+        let Ok(ledger) = self.store().ledger().await else { return };
+        if written.as_ref() != Some(&ledger) {
+            let (path, copy) = (path.clone(), ledger.clone());
+            let done = tokio::task::spawn_blocking(move || copy.write(&path)).await;
+            match done.unwrap_or_else(|error| Err(error.into())) {
+                Ok(()) => *written = Some(ledger),
+                Err(error) => {
+                    let words =
+                        format!("A restore would miss the latest STOPs and erasures: {error:#}.");
+                    self.vitals().raise(Trouble::Backup, words, self.now());
+                }
+            }
+        }
+    }
+
+    pub(crate) fn is_behind(&self) -> &watch::Sender<bool> {
+        &self.0.is_behind
     }
 
     pub fn leads(&self) -> bool {
@@ -156,7 +231,11 @@ impl Host {
     }
 
     pub fn now(&self) -> WallTime {
-        (self.0.clock)()
+        self.0.clock.now()
+    }
+
+    pub(crate) fn clock(&self) -> &Clock {
+        &self.0.clock
     }
 
     /// Reads the game between two commits.
@@ -165,9 +244,19 @@ impl Host {
         question: impl FnOnce(&Game) -> T + Send + 'static,
     ) -> Result<T> {
         let (answer, answered) = oneshot::channel();
-        let question = Box::new(move |game: &Game| drop(answer.send(question(game))));
-        self.0.questions.send(question).await.map_err(|_| anyhow!("the engine has stopped"))?;
-        answered.await.context("the engine has stopped")
+        let question = Box::new(move |game: &Game| {
+            if !answer.is_closed() {
+                // It cannot change the game, so a panic in it fails its own page and nothing else.
+                _ = catch_unwind(AssertUnwindSafe(|| answer.send(question(game))));
+            }
+        });
+        let asking = async {
+            self.0.questions.send(question).await.map_err(|_| anyhow!("the engine has stopped"))?;
+            answered.await.context("the engine gave no answer")
+        };
+        tokio::time::timeout(PATIENCE_FOR_ANSWERS, asking)
+            .await
+            .context("the engine does not answer")?
     }
 
     /// Returns once the text is on disk. `delivery` is the gateway's id for it.
@@ -233,8 +322,26 @@ impl Host {
         tokio::time::timeout(PATIENCE, played).await.context("the engine is behind")?
     }
 
-    pub async fn release(&self) -> Result<Arc<figurines_core::town::Release>> {
-        self.ask(|game| game.release().clone()).await
+    pub fn outline(&self) -> Arc<Outline> {
+        self.0.outline.borrow().clone()
+    }
+
+    pub fn release(&self) -> Arc<Release> {
+        self.outline().release.clone()
+    }
+
+    /// For the engine, whenever the game is as it was committed.
+    pub(crate) fn show(&self, game: &Game) {
+        let shown = self.outline();
+        if (shown.release_id, shown.ends) != (game.release_id(), game.ends()) {
+            self.0.clock.set_ending(game.ends());
+            self.0.outline.send_replace(Outline::of(game));
+        }
+    }
+
+    /// Waits until someone has been erased.
+    pub(crate) async fn erased(&self) {
+        self.0.erased.notified().await;
     }
 
     pub fn changes(&self) -> broadcast::Receiver<Change> {
@@ -280,6 +387,9 @@ impl Host {
 
     pub(crate) fn committed(&self, batch: &Batch) {
         let outcomes = || batch.steps.iter().map(|step| &step.outcome);
+        if batch.erases() {
+            self.0.erased.notify_one();
+        }
         if !batch.steps.is_empty() {
             self.wake_outbox();
             let events = outcomes().flat_map(|outcome| &outcome.events);

@@ -4,19 +4,23 @@ use std::time::Duration;
 
 use anyhow::Result;
 use figurines_core::api::traffic::Trouble;
+use figurines_core::figures::roughly;
 use figurines_core::game::Game;
-use figurines_core::time::{Phase, Span};
+use figurines_core::time::{Phase, Span, WallTime};
 use tokio::time::timeout;
 
 use crate::host::Host;
+use crate::store::Fact;
 
 const TIDY_EVERY: Duration = Duration::from_secs(60);
 const WATCH_EVERY: Duration = Duration::from_secs(2);
+const WAIT_FOR_A_SWEEP: Duration = Duration::from_secs(3);
 /// How long a visitor has to text their code.
 const TIME_TO_PROVE: Span = Span::hours(1);
 
 /// Runs until the host stops.
 pub async fn keep_house(host: Host) {
+    alert_about_the_clock(&host);
     let tidying = async {
         loop {
             if let Err(error) = tidy(&host).await {
@@ -29,15 +33,51 @@ pub async fn keep_house(host: Host) {
     };
     let watching = async {
         while timeout(WATCH_EVERY, host.stopped()).await.is_err() {
-            watch_the_clock(&host);
+            watch_the_clock(&host).await;
+            host.write_ledger().await;
         }
     };
-    tokio::join!(tidying, watching);
+    let sweeping = async {
+        while host.leading().await.is_some() {
+            let is_owed = sweep(&host).await.unwrap_or_else(|error| {
+                tracing::error!(
+                    "an erasure could not be finished, and will be tried again: {error:#}"
+                );
+                true
+            });
+            _ = timeout(if is_owed { WATCH_EVERY } else { TIDY_EVERY }, host.erased()).await;
+        }
+    };
+    tokio::select! {
+        _ = async { tokio::join!(tidying, watching) } => {}
+        () = sweeping => {}
+    }
+}
+
+/// Says whether some of it has been put off.
+async fn sweep(host: &Host) -> Result<bool> {
+    if host.store().is_erasing().await? {
+        host.store().sweep().await?;
+        host.announce([].into());
+    }
+    host.store().is_erasing().await
+}
+
+/// Waits a while for an erasure to be finished, as in a small run it soon is.
+pub async fn see_erased(host: &Host) -> Result<()> {
+    host.write_ledger().await;
+    let finished = async {
+        while host.store().is_erasing().await? {
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+        Ok(())
+    };
+    timeout(WAIT_FOR_A_SWEEP, finished).await.unwrap_or(Ok(()))
 }
 
 async fn tidy(host: &Host) -> Result<()> {
     let (store, now) = (host.store(), host.now());
-    host.limits().forget_the_idle();
+    host.limits().forget_the_idle().await;
     if !host.leads() {
         return Ok(());
     }
@@ -49,19 +89,36 @@ async fn tidy(host: &Host) -> Result<()> {
     if matches!(host.ask(Game::phase).await?, Phase::Ended { since } if now - since >= kept_for) {
         store.purge_numbers().await?;
     }
-    store.scrub(!host.ask(Game::is_open).await?).await
+    Ok(())
 }
 
-fn watch_the_clock(host: &Host) {
-    let (now, machine) = (host.now(), crate::clock::machine_time());
-    let gap = now.max(machine) - now.min(machine);
-    if gap < Span::minutes(1) {
-        return host.vitals().clear(Trouble::Clock);
+async fn watch_the_clock(host: &Host) {
+    if let Some(machine) = host.clock().doubt() {
+        // An admin may have vouched for it at another server.
+        let trusted: Option<WallTime> =
+            host.store().fact(Fact::TrustedTime).await.unwrap_or_default();
+        if trusted.is_some_and(|it| it.max(machine) - it.min(machine) < Span::minutes(1)) {
+            host.clock().trust();
+            host.wake_engine();
+        }
     }
-    let words = format!(
-        "The server's clock has jumped, and is {} {} the game's. The game keeps its own time. Please have the server's clock checked.",
-        figurines_core::figures::roughly(gap),
-        if machine < now { "behind" } else { "ahead of" },
-    );
+    alert_about_the_clock(host);
+}
+
+pub fn alert_about_the_clock(host: &Host) {
+    let (now, machine) = (host.now(), crate::clock::machine_time());
+    let gap = roughly(now.max(machine) - now.min(machine));
+    let words = match host.clock().doubt() {
+        Some(_) if host.outline().ends.is_none() => format!(
+            "The server's clock has jumped, and is {gap} ahead of the game's. Please have it checked."
+        ),
+        Some(_) => format!(
+            "The server has been off, or its clock has jumped: it is {gap} ahead of the game's. The town is paused until the clock is put right, or an admin says that it is right."
+        ),
+        None if now - machine >= Span::minutes(1) => format!(
+            "The server's clock has jumped, and is {gap} behind the game's. The game keeps its own time. Please have the server's clock checked."
+        ),
+        None => return host.vitals().clear(Trouble::Clock),
+    };
     host.vitals().raise(Trouble::Clock, words, now);
 }

@@ -1,5 +1,6 @@
 //! Texts that come in together share one commit, as syncing to disk is most of what each costs.
 
+use figurines_core::time::WallTime;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::address::Address;
@@ -14,6 +15,7 @@ pub struct PhoneText {
     /// The gateway's id for it.
     pub delivery: String,
     pub text: String,
+    pub sent: WallTime,
 }
 
 /// A text, and who is told whether it was a player's. They are told nothing if it was not stored.
@@ -43,10 +45,12 @@ async fn identify(
         else {
             continue;
         };
-        for ((PhoneText { delivery, text, .. }, answer), player) in batch.into_iter().zip(players) {
+        for ((PhoneText { delivery, text, sent, .. }, answer), player) in
+            batch.into_iter().zip(players)
+        {
             match player {
                 Some(player) => {
-                    _ = to_store.send((PlayerText { player, delivery, text }, answer)).await;
+                    _ = to_store.send((PlayerText { player, delivery, text, sent }, answer)).await;
                 }
                 None => _ = answer.send(false),
             }

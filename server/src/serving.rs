@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use tokio::net::TcpListener;
 
 use crate::host::Host;
-use crate::{housekeeping, http, outbox};
+use crate::{catching_up, connections, housekeeping, http, outbox};
 
 /// Keeps other servers out of a data folder for as long as the file is open.
 pub fn lock(folder: &Path) -> Result<File> {
@@ -50,15 +50,14 @@ pub async fn run(
             "this build has no browser bundles, so its pages stay blank; use `./x run` or `./x build`"
         );
     }
+    let last_alive = host.store().alive_at().await?.context("there is no run")?;
     // A batch keeps a thread busy for milliseconds, and would hold up the webhooks that shared it.
     let runtime = tokio::runtime::Handle::current();
     let mut engine = tokio::task::spawn_blocking(move || runtime.block_on(engine));
     let outbox = tokio::spawn(outbox::deliver(host.clone()));
     tokio::spawn(housekeeping::keep_house(host.clone()));
-    let service = http::router(host.clone()).into_make_service_with_connect_info::<SocketAddr>();
-    let listener =
-        axum::serve::ListenerExt::tap_io(listener, |stream| _ = stream.set_nodelay(true));
-    let routes = tokio::spawn(axum::serve(listener, service).into_future());
+    tokio::spawn(catching_up::keep_up(host.clone(), last_alive));
+    let routes = tokio::spawn(connections::serve(listener, http::router(host.clone())));
     let ended = tokio::select! {
         ended = &mut engine => ended,
         signal = stop_signal() => {
@@ -70,6 +69,7 @@ pub async fn run(
     host.stop();
     routes.abort();
     outbox.await?;
+    host.write_ledger().await;
     host.store().close().await;
     ended?
 }

@@ -4,13 +4,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
-use figurines_core::api::accounts::Tariff;
+use figurines_core::api::accounts::{Sending, Tariff};
 use figurines_core::api::play::Channel;
 use figurines_core::figures::{counted, roughly};
 use figurines_core::game::{Game, Setup};
 use figurines_core::ids::ScheduleId;
+use figurines_core::sms;
 use figurines_core::time::{Calendar, Span, TimeOfDay, WallTime, Zone};
-use figurines_core::town::{self, Release, Schedule, SpecialDay, Weekday};
+use figurines_core::town::{self, Edition, Phrase, Release, Schedule, SpecialDay, Weekday};
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
@@ -21,6 +22,7 @@ use crate::gateway::{GatewayKind, GatewaySettings, Secret};
 use crate::towns;
 
 const TEMPLATE: &str = include_str!("settings.toml");
+const MAX_ORGANISER_LENGTH: usize = 60;
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -39,13 +41,15 @@ pub struct Settings {
     pub demo: bool,
     /// Where the table stands, for the front page.
     pub venue: Option<String>,
+    /// Who runs it, for the first text, the sign-up form and the card.
+    pub organiser: Option<String>,
     pub calendar: Dates,
     pub sign_up: SignUp,
     pub play: Play,
     pub bill: Bill,
     pub gateway: GatewaySettings,
     pub backups: Backups,
-    /// With it, `/metrics` wants it as a bearer token.
+    /// The bearer token for `/metrics`. Without it, only an admin may look.
     pub metrics_token: Option<Secret>,
 }
 
@@ -153,7 +157,11 @@ impl Settings {
         let whole = || Some(Address::from_gateway(&plain, self.region())?.reveal().to_owned());
         let from = if is_short_code { Some(plain.clone()) } else { whole() };
         self.gateway.from =
-            Some(from.context("write `from` like \"+447700900000\", or as a short code")?);
+            Some(from.context("write `from` like \"+447700900000\", or as a short code; a Messaging Service goes in `messaging_service_sid`")?);
+        anyhow::ensure!(
+            !self.gateway.is_real() || !self.countries().is_empty(),
+            "set `region` to the country whose mobiles may be texted, such as \"GB\""
+        );
         Ok(())
     }
 
@@ -187,6 +195,14 @@ impl Settings {
             self.backups.every >= Span::seconds(1),
             "backups are made `every` second at most"
         );
+        anyhow::ensure!(
+            self.organiser.as_ref().is_none_or(|it| it.chars().count() <= MAX_ORGANISER_LENGTH),
+            "`organiser` goes into texts, so it can have up to {MAX_ORGANISER_LENGTH} characters"
+        );
+        anyhow::ensure!(
+            self.metrics_token.as_ref().is_none_or(|it| !it.reveal().is_empty()),
+            "`metrics_token` is empty; give it one, or leave it out"
+        );
         self.gateway.check(self.public_url())
     }
 
@@ -205,14 +221,57 @@ impl Settings {
 
     /// A typed number that this run may send to.
     pub fn textable(&self, typed: &str) -> Result<Address, NotANumber> {
-        Some(Address::typed(typed, self.region())?)
-            .filter(|it| self.gateway.allows(it))
-            .ok_or(NotANumber::Abroad)
+        let address = Address::typed(typed, self.region())?;
+        self.vet(&address).map(|()| address)
+    }
+
+    /// Only mobiles are texted, and only those of the run's countries.
+    pub fn vet(&self, address: &Address) -> Result<(), NotANumber> {
+        address.vet(&self.countries())
+    }
+
+    /// Empty only where nothing says, and then no real text is sent.
+    fn countries(&self) -> Vec<phonenumber::country::Id> {
+        let own = || {
+            self.region()
+                .or_else(|| Address::from_gateway(self.gateway.from.as_ref()?, None)?.region())
+        };
+        match &self.gateway.countries[..] {
+            [] => Vec::from_iter(own()),
+            listed => listed.iter().filter_map(|it| crate::address::region_named(it)).collect(),
+        }
+    }
+
+    pub fn gateway_kind(&self) -> GatewayKind {
+        self.gateway.kind.unwrap_or(if self.demo {
+            GatewayKind::Simulator
+        } else {
+            GatewayKind::None
+        })
     }
 
     /// Whether players are texted, if only by the simulator.
     pub fn has_gateway(&self) -> bool {
-        self.gateway.kind != GatewayKind::None
+        self.gateway_kind() != GatewayKind::None
+    }
+
+    pub fn sending(&self) -> Sending {
+        match self.gateway_kind() {
+            _ if self.gateway.dry_run => Sending::Off,
+            GatewayKind::None => Sending::Off,
+            GatewayKind::Simulator if !self.demo => Sending::Simulated,
+            _ => Sending::Real,
+        }
+    }
+
+    /// One of the phrases that say who is texting.
+    pub fn signed(&self, phrase: Phrase, edition: &Edition) -> String {
+        let town = edition.town.about.name.as_str();
+        let sender = match self.organiser.as_deref().map(sms::tidy).filter(|it| !it.is_empty()) {
+            Some(organiser) => format!("{town} ({organiser})"),
+            None => town.to_owned(),
+        };
+        towns::phrases(edition).fill(phrase, &[("sender", &sender), ("town", town)])
     }
 
     /// Play times count from tomorrow. The demo has none, but shows all that a longer run has.

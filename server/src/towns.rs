@@ -20,7 +20,8 @@ pub fn files(path: Option<&Path>) -> Result<Vec<SourceFile>> {
     let Some(path) = path else { return Ok(embedded(BUNDLED)) };
     if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) {
         let archive = read(path)?;
-        return crate::exchange::unzip(&archive.bytes).with_context(|| path.display().to_string());
+        return crate::exchange::unzip(&archive.bytes, &mut Default::default())
+            .with_context(|| path.display().to_string());
     } else if !path.is_dir() {
         return Ok(vec![read(path)?]);
     }

@@ -26,6 +26,7 @@ pub struct Counts {
     pub refused: u64,
     pub texts_written: u64,
     pub rows: u64,
+    pub webhooks_refused: u64,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -58,7 +59,9 @@ impl Vitals {
 
     pub fn troubles(&self, now: WallTime) -> Vec<(Trouble, String)> {
         let mut troubles = lock(&self.troubles);
-        troubles.retain(|_, (_, raised)| now - *raised < SHOWN_FOR);
+        // Only a start reads the town's folder again.
+        troubles
+            .retain(|trouble, (_, raised)| *trouble == Trouble::Town || now - *raised < SHOWN_FOR);
         troubles.iter().map(|(trouble, (words, _))| (*trouble, words.clone())).collect()
     }
 
@@ -75,6 +78,12 @@ impl Vitals {
             counts.texts_written += texts.len() as u64;
             counts.rows += (1 + events.len() + texts.len()) as u64;
         }
+    }
+
+    pub fn refuse_webhook(&self, now: WallTime) {
+        lock(&self.counts).webhooks_refused += 1;
+        let words = "A request that claims to be from the SMS gateway was refused for its signature. If it was, players' texts are not getting in: check `public_url` and the gateway's keys.";
+        self.raise(Trouble::Webhook, words.into(), now);
     }
 
     pub fn counts(&self) -> Counts {

@@ -32,8 +32,18 @@ impl Pulse {
             move |signal| {
                 pulse.is_offline.set(matches!(signal, Live::Offline));
                 match signal {
-                    Live::Update(api::Update::Changed) => pulse.beat(),
-                    Live::Update(api::Update::Refused) => pulse.is_refused.set(true),
+                    Live::Update(api::Update::Changed) => {
+                        pulse.is_refused.set(false);
+                        pulse.beat();
+                    }
+                    // Asking again is how a page learns that it has been signed out.
+                    Live::Update(api::Update::Refused) => {
+                        if pulse.is_refused.try_update(|it| std::mem::replace(it, true))
+                            == Some(false)
+                        {
+                            pulse.beat();
+                        }
+                    }
                     _ => {}
                 }
             },

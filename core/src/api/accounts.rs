@@ -14,6 +14,8 @@ calls! {
     Anyone may Post "/session" SignIn { name: String, password: String } -> Account;
     /// Sign out.
     Anyone may Post "/session/end" SignOut {} -> ();
+    /// Change one's own password. It ends the account's other sessions.
+    Staff may Post "/session/password" ChangePassword { current: String, password: String } -> ();
     /// Whom an invitation is for.
     Anyone may Post "/invitation" ReadInvitation { token: Token } -> Account;
     /// Use up an invitation: choose a name and a password, and sign in.
@@ -73,14 +75,33 @@ data! {
         pub town: TownView,
         pub zone: Zone,
         pub tariff: Tariff,
+        pub sending: Sending,
         /// The one that the run is on, where the settings name one.
         pub schedule: Option<ScheduleId>,
+    }
+
+    /// Where the game's texts go.
+    #[derive(Copy)]
+    pub enum Sending {
+        /// To phones, at the tariff. The demo stands for such a run.
+        Real,
+        /// To the simulator, and no further.
+        Simulated,
+        /// Only to players' pages.
+        Off,
     }
 
     pub struct Tariff {
         /// Of one segment.
         pub price: f64,
         pub currency: String,
+    }
+}
+
+impl Venue {
+    /// None where nothing is sent, and so nothing is paid.
+    pub fn cost(&self, segments: u64) -> Option<String> {
+        (self.sending == Sending::Real).then(|| self.tariff.of(segments))
     }
 }
 

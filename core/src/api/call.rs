@@ -63,6 +63,9 @@ data! {
     #[derive(Copy, Eq)]
     pub enum Access {
         Anyone,
+        /// The same, and nobody is asked who they are. So it needs no database.
+        #[serde(rename = "anyone", skip_deserializing)]
+        Public,
         /// Anyone, unless the run takes sign-ups only at its kiosks.
         Visitors,
         /// Anyone in a demo, and nobody otherwise.
@@ -112,7 +115,7 @@ impl Access {
     pub fn roles(self) -> &'static [Role] {
         use Role::{Admin, Author, Kiosk, Operator, Projector};
         match self {
-            Self::Anyone => &Role::ALL,
+            Self::Anyone | Self::Public => &Role::ALL,
             Self::Visitors => &[Admin, Operator, Kiosk],
             Self::Demo | Self::Player => &[],
             Self::Spectators => &[Admin, Operator, Role::Spectator],

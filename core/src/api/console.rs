@@ -12,6 +12,10 @@ calls! {
     Operators may Get "/today" GetToday {} -> Today;
     /// Do something to the game. A repeat of `id` has no further effect.
     Operators may Post "/orders" Order { id: Token, deed: Deed } -> ();
+    /// Let texts leave again, after a restore that found no ledger.
+    Admins may Post "/sending/resume" ResumeSending {} -> ();
+    /// Say that the server's clock, which has jumped, is right. `time` is what it showed.
+    Admins may Post "/clock" TrustClock { time: WallTime } -> ();
     /// How a text would go out, and to how many.
     Operators may Post "/estimate" GetEstimate { to: Recipients, text: String } -> Estimate;
     /// The hub's weights, the delays and the limits.
@@ -43,6 +47,14 @@ data! {
         pub has_gateway: bool,
         /// What is wrong with the machinery, in words for staff.
         pub troubles: Vec<(super::traffic::Trouble, String)>,
+        pub jump: Option<Jump>,
+    }
+
+    /// The server's clock has leapt ahead, and the game waits to be told whether it is right.
+    pub struct Jump {
+        pub to: WallTime,
+        /// It is past the last closing.
+        pub ends_the_story: bool,
     }
 
     pub struct Glance {
@@ -118,6 +130,8 @@ data! {
         SetHealth { player: PlayerId, health: u8 },
         Move { player: PlayerId, to: DestinationId },
         Mute { player: PlayerId, muted: bool },
+        /// Adults and under-18s of one supervised group mix. An empty name takes them out of theirs.
+        Group { player: PlayerId, name: String },
         Remove { player: PlayerId },
         Erase { player: PlayerId },
         Write { to: Recipients, text: String },

@@ -55,6 +55,8 @@ data! {
         pub is_dormant: bool,
         pub is_muted: bool,
         pub is_erased: bool,
+        /// Their supervised group.
+        pub group: Option<crate::ids::GroupId>,
         pub holding: Option<String>,
         pub dilemma: Option<String>,
         pub missions: Vec<(String, MissionState)>,
@@ -142,6 +144,7 @@ impl Dossier {
             is_dormant: game.is_dormant(id),
             is_muted: player.is_muted,
             is_erased: player.is_erased,
+            group: player.group.clone(),
             holding: game.held(id).and_then(|it| release.thing(it)).map(|it| it.name.to_string()),
             dilemma: player.dilemma.as_ref().map(ToString::to_string),
             missions: player

@@ -39,6 +39,8 @@ data! {
         pub is_kiosk: bool,
         /// A run with no gateway has no use for one.
         pub asks_number: bool,
+        /// Who will be texting, and how to stop it.
+        pub texts_from: Option<String>,
         /// They mean nothing on the last day of a run.
         pub asks_play_times: bool,
         pub is_over: bool,
@@ -72,6 +74,8 @@ data! {
         /// It waits for an operator.
         Proved,
         Approved(Placement),
+        /// The number has texted STOP, and hears nothing until it texts START to `to`.
+        Stopped { to: Option<String> },
         /// The number turned out to have a figurine already.
         AlreadyPlaying,
         /// It was declined, or was never proved and has been forgotten.
@@ -81,6 +85,8 @@ data! {
     pub struct Applicant {
         pub entry: Entry,
         pub number_ends: String,
+        /// The number has texted STOP.
+        pub has_stopped: bool,
     }
 
     /// Where a new figurine goes.

@@ -47,6 +47,15 @@ data! {
         Clock,
         Outage,
         Backup,
+        /// Sending waits for an admin, after a restore.
+        Held,
+        /// The gateway will not text one number.
+        Recipient,
+        Webhook,
+        /// The gateway's list of incoming texts cannot be read.
+        CatchingUp,
+        /// The town's folder and the studio have changed the same item.
+        Town,
     }
 }
 

@@ -204,6 +204,7 @@ pub enum Happening {
     MutedChanged {
         muted: bool,
     },
+    GroupChanged,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -296,7 +297,12 @@ pub enum Ignored {
 #[serde(rename_all = "snake_case")]
 pub enum Standstill {
     NotStarted,
-    Closed { since: WallTime, reopens: Option<WallTime> },
+    /// The text was held up for hours on its way.
+    Late,
+    Closed {
+        since: WallTime,
+        reopens: Option<WallTime>,
+    },
     Ended,
     Dead,
     Gone,
@@ -321,6 +327,8 @@ pub enum Alert {
     Report,
     SignUp,
     Help,
+    /// A player was asked whether texts should stop, and has said such a thing again.
+    MayWantOut,
     /// A player has died, and is owed one personal text.
     LastText,
     NotUnderstood,
@@ -351,7 +359,7 @@ impl Happening {
         }
     }
 
-    /// Whether a player's journey is drawn from it.
+    /// Whether it is looked up by player: their journey is drawn from it, or it is private.
     pub fn is_milestone(&self) -> bool {
         let is_asked =
             |source: &Source| !matches!(source, Source::LocalEvent(_) | Source::Thing(_));
@@ -360,6 +368,7 @@ impl Happening {
                 is_asked(&effect.source) && effect.audience == crate::town::Audience::Player
             }
             Self::Used { subjects, .. } => !subjects.is_empty(),
+            other if other.is_private() => true,
             other => matches!(
                 other,
                 Self::Arrived(_)
@@ -367,6 +376,20 @@ impl Happening {
                     | Self::Met { .. }
                     | Self::MissionGiven { .. }
                     | Self::MissionEnded { .. }
+            ),
+        }
+    }
+
+    /// Whether it is between the player and staff, and so stays out of keepsakes and research.
+    pub fn is_private(&self) -> bool {
+        match self {
+            Self::Refused(refusal) => refusal.is_of_block(),
+            other => matches!(
+                other,
+                Self::HelpAsked { .. }
+                    | Self::Reported { .. }
+                    | Self::Blocked { .. }
+                    | Self::WroteToStaff { .. }
             ),
         }
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{PlayTimes, Registration, RegistrationError, Spot};
-use crate::ids::{DestinationId, DilemmaId, PlayerId};
+use crate::ids::{DestinationId, DilemmaId, GroupId, PlayerId};
 use crate::narrator::Receipt;
 use crate::time::WallTime;
 use crate::town::Tuning;
@@ -23,7 +23,10 @@ pub enum Input {
     },
     /// The run has been restored from a backup, and closes until staff or the schedule open it.
     Restored,
-    /// A player's text, and when the host acknowledged it.
+    /// The host's clock has jumped. The game stands still until it is known what the time is.
+    ClockDoubted,
+    ClockTrusted,
+    /// A player's text, and when the host acknowledged it or, if it is [late](super::LATE), when it was sent.
     Text {
         player: PlayerId,
         text: String,
@@ -89,6 +92,11 @@ pub enum StaffAction {
     SetMuted {
         player: PlayerId,
         muted: bool,
+    },
+    /// Within one group, adults and under-18s mix.
+    SetGroup {
+        player: PlayerId,
+        group: Option<GroupId>,
     },
     Remove {
         player: PlayerId,
@@ -178,6 +186,10 @@ pub enum Rejection {
     TextOutOfRange,
     #[error("give a time that is still to come, and within a week")]
     TimeOutOfRange,
+    #[error(
+        "the server's clock has jumped, so the town stays closed until an admin says what the time is"
+    )]
+    ClockInDoubt,
     #[error("the game is already closed")]
     AlreadyClosed,
     #[error("{0}")]
@@ -189,7 +201,7 @@ pub enum Rejection {
 impl Input {
     /// The player whom it is from or about.
     pub fn player(&self) -> Option<PlayerId> {
-        use StaffAction::{Approve, Erase, Move, Remove, SetHealth, SetMuted, Write};
+        use StaffAction::{Approve, Erase, Move, Remove, SetGroup, SetHealth, SetMuted, Write};
         match self {
             Self::Text { player, .. }
             | Self::SetPlayTimes { player, .. }
@@ -200,6 +212,7 @@ impl Input {
                 | SetHealth { player, .. }
                 | Move { player, .. }
                 | SetMuted { player, .. }
+                | SetGroup { player, .. }
                 | Remove { player }
                 | Erase { player }
                 | Write { player, .. },

@@ -8,6 +8,7 @@ mod rules;
 mod state;
 mod step;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use event::{
@@ -19,7 +20,7 @@ pub use registration::{
     AgeBand, Consent, MAX_ANSWER_LENGTH, MAX_DESCRIPTION_LENGTH, MAX_NICKNAME_LENGTH, PlayTimes,
     Profile, Pronouns, Registration, RegistrationError,
 };
-pub use rules::{DayTexts, InUse, has_contact_details, staff_text};
+pub use rules::{DayTexts, Erasure, InUse, LATE, has_contact_details, staff_text};
 pub use state::{
     Assignment, Ground, Health, Instance, Journey, Location, Place, Player, Record, RecordKind,
     RestoreError, STATE_VERSION, Silo, Spot, Stage, Status, TimerKind,
@@ -30,6 +31,8 @@ pub use step::Outcome;
 use crate::ids::{InstanceId, PlayerId, ReleaseId, SiloId, ThingId};
 use crate::time::{Calendar, GameTime, OpenTime, Phase, WallTime};
 use crate::town::{Release, Tuning};
+
+const MOST_COUNTED: usize = 10;
 
 /// What a run is made of, beyond its town.
 #[derive(Debug, Clone)]
@@ -166,17 +169,35 @@ impl Game {
     pub fn company(&self, player: PlayerId) -> Vec<PlayerId> {
         let silo = self.player(player).and_then(|it| it.silo);
         let members = silo.into_iter().flat_map(|silo| &self.silos[silo].members).copied();
-        members.filter(|&other| other != player && self.players[other].is_active()).collect()
+        let is_company = |&other: &PlayerId| {
+            other != player && self.players[other].is_active() && !self.are_apart(player, other)
+        };
+        members.filter(is_company).collect()
     }
 
     pub fn held(&self, player: PlayerId) -> Option<&ThingId> {
         Some(&self.instances[self.player(player)?.held?].thing)
     }
 
-    /// What lies where a player is, and how many of each.
+    /// What lies where a player is, and how many of each, up to a number that reads as "many".
     pub fn things_by(&self, player: PlayerId) -> impl Iterator<Item = (&ThingId, usize)> {
         let piles = self.ground(player).and_then(|ground| self.index.lying.get(&ground));
-        piles.into_iter().flatten().map(|(thing, pile)| (thing, pile.len()))
+        let counted = piles.into_iter().flatten().map(move |(thing, pile)| {
+            (thing, self.within_reach(player, pile).take(MOST_COUNTED).count())
+        });
+        counted.filter(|(_, count)| *count > 0)
+    }
+
+    fn within_reach<'a>(
+        &'a self,
+        player: PlayerId,
+        pile: &'a BTreeSet<InstanceId>,
+    ) -> impl Iterator<Item = InstanceId> + 'a {
+        let circle = self.players[player].circle();
+        let is_theirs = move |id: &InstanceId| {
+            self.instances[*id].left_by.as_ref().is_none_or(|it| it.mixes_with(&circle))
+        };
+        pile.iter().copied().filter(is_theirs)
     }
 
     fn ground(&self, player: PlayerId) -> Option<Ground> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::rules::Occurrence;
 use super::state::Alarm;
 use super::{
-    Cause, Culprit, Game, GameEvent, Happening, InUse, Input, Place, Rejection, TimerKind,
+    Cause, Culprit, Erasure, Game, GameEvent, Happening, InUse, Input, Place, Rejection, TimerKind,
 };
 use crate::ids::PlayerId;
 use crate::narrator::{self, OutgoingText};
@@ -19,6 +19,8 @@ pub struct Outcome {
     pub events: Vec<GameEvent>,
     pub texts: Vec<OutgoingText>,
     pub rejection: Option<Rejection>,
+    /// What the host must now take out of all that it has stored.
+    pub erasure: Option<Erasure>,
 }
 
 #[derive(Debug, Default)]
@@ -28,7 +30,7 @@ pub(super) struct Turn {
     pub occurrences: VecDeque<(PlayerId, Occurrence)>,
     /// Events that the narrator has yet to see.
     untold: Vec<GameEvent>,
-    outcome: Outcome,
+    pub outcome: Outcome,
 }
 
 /// In the order in which they are done, when they fall due together.
@@ -65,6 +67,8 @@ impl Game {
                 self.act(Cause::Host, |game| game.resume(now));
             }
             Input::Restored => self.act(Cause::Host, |game| game.close_as_restored(now)),
+            Input::ClockDoubted => self.act(Cause::Host, |game| game.hold(now)),
+            Input::ClockTrusted => self.act(Cause::Host, |game| game.lift_hold(now)),
             _ => {
                 self.catch_up(now, u32::MAX);
                 self.turn.outcome.rejection = self.play(input).err();
@@ -117,7 +121,12 @@ impl Game {
                 game.announce(Happening::ThriftChanged(*thrift));
             }),
             Input::Staff(action) => self.act(Cause::Staff, |game| game.obey(action))?,
-            Input::Tick { .. } | Input::SetAside(_) | Input::Resumed { .. } | Input::Restored => {}
+            Input::Tick { .. }
+            | Input::SetAside(_)
+            | Input::Resumed { .. }
+            | Input::Restored
+            | Input::ClockDoubted
+            | Input::ClockTrusted => {}
         }
         Ok(())
     }
@@ -193,8 +202,8 @@ impl Game {
             Some(Due::Round) => drop(self.next_in_round()),
             Some(Due::Scopes(start)) => self.pass_scopes(start),
             Some(Due::Alarm { alarm, .. }) => self.cancel(alarm),
-            // Without its openings and closings there is no game to go on with.
-            Some(Due::Calendar) | None => {}
+            Some(Due::Calendar) => self.pass_calendar(),
+            None => {}
         }
         self.act(Cause::Host, |game| game.announce(Happening::SetAside(culprit)));
     }

@@ -59,10 +59,8 @@ fn pack(pending: Vec<News>, grammar: &Grammar, speech_segments: u32) -> Vec<Pack
             let apart = segments(&packet.draft) + segments(&news.draft);
             let room = if is_speech { speech_segments.min(apart) } else { 0 };
             // A person's words to a player are not run together with the game's.
-            let is_from_staff = [&news]
-                .into_iter()
-                .chain(&packet.news)
-                .any(|it| matches!(it.kind, TextKind::Staff | TextKind::Broadcast));
+            let is_from_staff =
+                [&news].into_iter().chain(&packet.news).any(|it| it.kind.is_from_staff());
             if !is_from_staff && segments(&joined) <= room.max(grammar.segments) {
                 packet.draft = joined;
                 packet.news.push(news);

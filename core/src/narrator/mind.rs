@@ -6,14 +6,16 @@ use serde::{Deserialize, Serialize};
 
 use super::filler::Topic;
 use super::notices::Notice;
-use super::{Prose, TextKind};
-use crate::game::{Game, Health, TimerKind, is_default};
+use super::{Prose, Quote, TextKind};
+use crate::game::{Erasure, Game, Happening, Health, TimerKind, is_default};
 use crate::ids::{DescriptionId, DestinationId, DilemmaId, EventId, MissionId, PlayerId, ThingId};
-use crate::time::WallTime;
+use crate::time::{LocalDay, WallTime};
 use crate::town::Side;
 
 /// After this many other faces, a player is described in full again.
 const MOST_FACES: usize = 40;
+/// No budget holds these back, so a phone that is stuck in a loop must not get more in a day.
+const MOST_SAFETY_REPLIES: u8 = 5;
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +27,8 @@ pub struct Mind {
     pub(super) missed: Missed,
     /// How many of their commands have had a reply.
     pub(super) replies: u32,
+    /// On their latest day, the replies to each of HELP, REPORT and BLOCK.
+    safety_replies: Option<(LocalDay, [u8; 3])>,
     pub(super) last_text: Option<WallTime>,
     known: BTreeSet<Known>,
     faces: VecDeque<(PlayerId, u32)>,
@@ -99,8 +103,8 @@ pub struct Receipt {
 }
 
 impl Receipt {
-    pub fn forget(&mut self, author: PlayerId) {
-        self.gist.iter_mut().for_each(|gist| gist.prose.blank(author));
+    pub fn forget(&mut self, erasure: &Erasure) {
+        self.gist.iter_mut().for_each(|gist| gist.prose.forget(erasure, TextKind::News));
     }
 
     /// The descriptions of destinations that the text gave.
@@ -166,6 +170,20 @@ impl Mind {
         !self.pending.is_empty()
     }
 
+    /// Counts a reply to HELP, REPORT or BLOCK, and says whether it may go. Each has its own count,
+    /// so that asking for help never uses up the answer to a report.
+    pub(super) fn allows_safety_reply(&mut self, to: &Happening, today: LocalDay) -> bool {
+        self.safety_replies.take_if(|(day, _)| *day != today);
+        let (_, [help, report, block]) = self.safety_replies.get_or_insert((today, [0; 3]));
+        let count = match to {
+            Happening::HelpAsked { .. } => help,
+            Happening::Reported { .. } => report,
+            _ => block,
+        };
+        *count = count.saturating_add(1);
+        *count <= MOST_SAFETY_REPLIES
+    }
+
     pub(super) fn knows(&self, known: &Known) -> bool {
         match *known {
             Known::Face(player, looks) => self.faces.contains(&(player, looks)),
@@ -205,13 +223,16 @@ impl Mind {
 
 /// A text never reached the player: what it taught is new again, and it counts as missed.
 pub fn take_back(game: &mut Game, player: PlayerId, receipt: &Receipt) {
+    // Someone whom it quotes may have been erased since it was written.
+    let is_erased = |quote: &Quote| game.player(quote.author).is_none_or(|it| it.is_erased);
+    let gist = receipt.gist.clone().filter(|it| !it.prose.quotes().iter().any(is_erased));
     let mind = &mut game.players.edit(player).mind;
     for known in &receipt.taught {
         mind.known.remove(known);
         mind.faces.retain(|&(face, looks)| *known != Known::Face(face, looks));
     }
     mind.told = Told::default();
-    mind.missed.add(receipt.gist.clone());
+    mind.missed.add(gist);
 }
 
 /// News that has waited too long counts as missed.
@@ -222,21 +243,21 @@ pub fn give_up_pending(game: &mut Game, player: PlayerId) {
     }
 }
 
-/// Takes `author`'s name and words out of all that `reader` has yet to be told.
-pub fn forget(game: &mut Game, reader: PlayerId, author: PlayerId) {
-    let mind = &game.players[reader].mind;
+/// Takes someone's name and words out of all that `reader` has yet to be told.
+pub fn forget(game: &mut Game, reader: PlayerId, erasure: &Erasure) {
+    let (mind, author) = (&game.players[reader].mind, erasure.player);
     let mut unsent = mind
         .pending
         .iter()
         .map(|news| &news.draft.prose)
         .chain(mind.missed.last.iter().map(|it| &it.prose));
-    if unsent.any(|prose| prose.is_quoting(author))
+    if unsent.any(|prose| prose.is_quoting(author) || erasure.is_named_in(prose.as_str()))
         || mind.notices.iter().any(|it| it.who == author)
     {
         let mind = &mut game.players.edit(reader).mind;
         mind.notices.retain(|notice| notice.who != author);
         mind.pending.retain(|news| news.speaker != Some(author));
-        mind.pending.iter_mut().for_each(|news| news.draft.prose.blank(author));
-        mind.missed.last.iter_mut().for_each(|gist| gist.prose.blank(author));
+        mind.pending.iter_mut().for_each(|news| news.draft.prose.forget(erasure, news.kind));
+        mind.missed.last.iter_mut().for_each(|gist| gist.prose.forget(erasure, TextKind::News));
     }
 }

@@ -28,7 +28,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub(crate) use speech::speech_segments;
 
-use crate::game::Spot;
+use crate::game::{Erasure, Spot};
 use crate::ids::{DilemmaId, EventId, PlayerId, TextId};
 use crate::time::{GameTime, WallTime};
 
@@ -58,10 +58,10 @@ pub struct OutgoingText {
 }
 
 impl OutgoingText {
-    /// Blanks all that `author` wrote, their name included.
-    pub fn forget(&mut self, author: PlayerId) {
-        self.prose.blank(author);
-        self.receipt.forget(author);
+    /// Blanks all that someone wrote, and their name whoever wrote it.
+    pub fn forget(&mut self, erasure: &Erasure) {
+        self.prose.forget(erasure, self.kind);
+        self.receipt.forget(erasure);
     }
 }
 
@@ -90,6 +90,11 @@ impl TextKind {
     /// Whether it is worth having late.
     pub fn keeps(self) -> bool {
         matches!(self, Self::Safety | Self::Staff | Self::Ending)
+    }
+
+    /// Whether staff may have typed it.
+    pub fn is_from_staff(self) -> bool {
+        matches!(self, Self::Staff | Self::Broadcast)
     }
 
     /// Whether it answers something that the player sent.

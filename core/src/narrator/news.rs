@@ -141,6 +141,7 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
                 Standstill::NotStarted => page.say(Wording::NotStarted),
                 Standstill::Ended => page.say(Wording::ClosedForGood),
                 Standstill::Dead => page.say(Wording::AlreadyDead),
+                Standstill::Late => page.tell(page.edition.wording(Wording::CameLate)?),
                 Standstill::Gone => return None,
             };
             Story::vital(draft, Topic::Bare, TextKind::Reply)

@@ -127,7 +127,7 @@ impl Notice {
             Seen::Recovering => is_here && !they.is_incapacitated(),
             Seen::LettingGo(_) => you.held.is_none(),
         };
-        holds && !you.apart_from.contains(&self.who)
+        holds && !game.are_apart(reader, self.who)
     }
 
     /// In full, a thing that is new to the reader has its long name. None for what is told in a group.

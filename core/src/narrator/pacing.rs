@@ -122,6 +122,12 @@ impl Narration<'_> {
 
     fn tell(&mut self, reader: PlayerId, event: &GameEvent, story: Story) {
         let Story { draft, topic, pace, kind, asks } = story;
+        if kind == TextKind::Safety {
+            let today = self.game.calendar().zone().day(event.wall);
+            if !self.mind(reader).allows_safety_reply(&event.what, today) {
+                return;
+            }
+        }
         let is_reply = event.cause == Cause::Text(reader);
         let speaker = event.player.filter(|_| kind == TextKind::Speech);
         let kind = if is_reply { kind.min(TextKind::Reply) } else { kind };

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::TextKind;
+use crate::game::Erasure;
 use crate::ids::PlayerId;
 use crate::sms;
 
@@ -51,24 +53,39 @@ impl Prose {
         self.quotes.iter().any(|quote| quote.author == author)
     }
 
-    pub fn blank(&mut self, author: PlayerId) {
-        *self = self.requoted(|by, _| (by == author).then(|| BLANK.into()));
+    /// The town's own words stay, though a nickname may be one of them.
+    pub(super) fn forget(&mut self, erasure: &Erasure, kind: TextKind) {
+        let unnamed = |words: &str| {
+            let mut words = words.to_owned();
+            erasure.blank_name(&mut words);
+            words
+        };
+        *self = self.rewritten(|author, words| match author {
+            Some(author) if author == erasure.player => Self::plain(BLANK),
+            Some(author) => Self::by(author, unnamed(words)),
+            None if kind.is_from_staff() => Self::plain(unnamed(words)),
+            None => Self::plain(words),
+        });
     }
 
     /// The same, with other words wherever `stand_in` gives some for a quote.
     pub fn requoted(&self, stand_in: impl Fn(PlayerId, &str) -> Option<String>) -> Self {
+        self.rewritten(|author, words| match author {
+            Some(by) => stand_in(by, words).map_or_else(|| Self::by(by, words), Self::plain),
+            None => Self::plain(words),
+        })
+    }
+
+    /// `rewrite` is given each quote with its author, and what lies between them.
+    fn rewritten(&self, rewrite: impl Fn(Option<PlayerId>, &str) -> Self) -> Self {
         let (mut changed, mut done) = (Self::default(), 0);
         let part = |bytes: Range<usize>| self.text.get(bytes).unwrap_or_default();
         for quote in &self.quotes {
-            changed.push(part(done..quote.bytes.start));
-            let words = part(quote.bytes.clone());
-            match stand_in(quote.author, words) {
-                Some(other) => changed.push(&other),
-                None => changed.append(&Self::by(quote.author, words)),
-            }
+            changed.append(&rewrite(None, part(done..quote.bytes.start)));
+            changed.append(&rewrite(Some(quote.author), part(quote.bytes.clone())));
             done = quote.bytes.end;
         }
-        changed.push(part(done..self.text.len()));
+        changed.append(&rewrite(None, part(done..self.text.len())));
         changed
     }
 
@@ -140,9 +157,10 @@ mod tests {
         prose.append(&Prose::by(bo, "Bo"));
         prose.capitalise(0);
         assert_eq!(prose.as_str(), "Ada greets Bo");
-        prose.blank(ada);
+        let blank = |prose: &Prose, who| prose.requoted(|by, _| (by == who).then(|| BLANK.into()));
+        prose = blank(&prose, ada);
         assert_eq!(prose.as_str(), "[...] greets Bo");
-        prose.blank(bo);
+        prose = blank(&prose, bo);
         assert_eq!(prose.as_str(), "[...] greets [...]");
     }
 }

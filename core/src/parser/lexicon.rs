@@ -26,19 +26,10 @@ impl Lexicon {
     pub(crate) fn new<'a>(editions: impl Iterator<Item = &'a Edition> + Clone) -> Self {
         let mut lexicon = Self { addresses: Addresses::new(editions.clone()), ..Self::default() };
         let keywords = editions.clone().flat_map(|edition| &edition.voice.keywords);
-        for (&keyword, phrases) in keywords.filter(|(it, _)| **it != Keyword::Address) {
-            for (phrase, position) in phrases.iter().map(|phrase| fold(phrase)).zip(1..) {
-                let Some(first) = phrase.first().cloned() else { continue };
-                if keyword == Keyword::Numbers {
-                    lexicon.numbers.insert(first.clone(), position);
-                } else if keyword.is_verb() {
-                    lexicon.verbs.push((Spelling::new(&phrase.concat()), keyword));
-                }
-                lexicon.phrases.entry(first).or_default().push((phrase, keyword));
+        for (&keyword, phrases) in keywords {
+            if keyword != Keyword::Address && !keyword.is_about_texting() {
+                lexicon.learn(keyword, phrases);
             }
-        }
-        for phrases in lexicon.phrases.values_mut() {
-            phrases.sort_by_key(|(phrase, _)| std::cmp::Reverse(phrase.len()));
         }
         for edition in editions {
             for it in &edition.town.destinations {
@@ -52,6 +43,20 @@ impl Lexicon {
             }
         }
         lexicon
+    }
+
+    pub(super) fn learn(&mut self, keyword: Keyword, phrases: &[String]) {
+        for (phrase, position) in phrases.iter().map(|phrase| fold(phrase)).zip(1..) {
+            let Some(first) = phrase.first().cloned() else { continue };
+            if keyword == Keyword::Numbers {
+                self.numbers.insert(first.clone(), position);
+            } else if keyword.is_verb() {
+                self.verbs.push((Spelling::new(&phrase.concat()), keyword));
+            }
+            let known = self.phrases.entry(first).or_default();
+            let place = known.partition_point(|(other, _)| other.len() >= phrase.len());
+            known.insert(place, (phrase, keyword));
+        }
     }
 
     /// Whether a person should look at `text` before a room does, lest it tells where someone lives.

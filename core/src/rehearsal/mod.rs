@@ -101,7 +101,7 @@ impl Rehearsal {
         Ok(Self {
             troupe: Troupe::new(&game, plan.players, plan.seed),
             tally: Tally::new(&game, plan),
-            purse: plan.budget.map(|total| Purse::new(total, 0)),
+            purse: plan.budget.map(|total| Purse::new(total, 0, 0, [])),
             game,
         })
     }

@@ -83,29 +83,12 @@ fn is_plain(text: &str) -> bool {
     text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'Z' | b'a'..=b'z'))
 }
 
-/// Whether this, as a whole text, is a wish to get no more. The first eight are the carriers'.
-pub fn is_opt_out(text: &str) -> bool {
-    const WISHES: [&str; 12] = [
-        "stop",
-        "stopall",
-        "unsubscribe",
-        "cancel",
-        "end",
-        "quit",
-        "revoke",
-        "optout",
-        "stoptexts",
-        "stoptexting",
-        "stoptextingme",
-        "unsubscribeme",
-    ];
-    let is_manners = |word: &str| ["please", "pls"].iter().any(|it| it.eq_ignore_ascii_case(word));
-    let words = text.split(|it: char| !it.is_alphanumeric()).filter(|it| !is_manners(it));
-    // Most texts are no such wish, and need not be read to their end.
-    let longest = WISHES.iter().map(|it| it.len()).max().unwrap_or_default();
-    let letters = words.flat_map(str::bytes).map(|it| it.to_ascii_lowercase()).take(longest + 1);
-    let letters = Vec::from_iter(letters);
-    WISHES.iter().any(|wish| wish.as_bytes() == letters)
+/// Whether carriers take this text as STOP themselves, whatever the language.
+pub fn is_carriers_stop(text: &str) -> bool {
+    const WORDS: [&str; 8] =
+        ["stop", "stopall", "unsubscribe", "cancel", "end", "quit", "revoke", "optout"];
+    let letters = text.chars().filter(|it| it.is_alphanumeric()).map(|it| it.to_ascii_lowercase());
+    WORDS.iter().any(|word| letters.clone().eq(word.chars()))
 }
 
 /// The septets that a character takes, if GSM has it.

@@ -188,6 +188,30 @@ impl Draft {
         gone.chain(changed.map(|(key, item)| (key.clone(), Some(item.clone())))).collect()
     }
 
+    /// The changes that bring in what `theirs` has altered since `base`, or else the items that
+    /// this draft has altered too, and otherwise.
+    pub fn merging(&self, base: &Self, theirs: &Self) -> Result<Vec<Change>, Vec<Key>> {
+        let (mut changes, mut conflicts) = (Vec::new(), Vec::new());
+        for (key, item) in base.changes_to(theirs) {
+            let (was, ours, wanted) = (base.value(&key), self.value(&key), theirs.value(&key));
+            // What goes with a removed item must hold none of this side's work.
+            let is_orphaning = item.is_none()
+                && self.under(&key.0).any(|(inner, it)| it.value != *base.value(inner));
+            if is_orphaning || (was != wanted && ours != was && ours != wanted) {
+                conflicts.push(key);
+            } else if ours == was {
+                changes.push((key, item));
+            }
+        }
+        let is_ours_too = |key: &Key| theirs.value(key) == base.value(key);
+        for (key, _) in base.changes_to(self).into_iter().filter(|(_, item)| item.is_none()) {
+            if is_ours_too(&key) && theirs.under(&key.0).any(|(inner, _)| !is_ours_too(inner)) {
+                conflicts.push(key);
+            }
+        }
+        if conflicts.is_empty() { Ok(changes) } else { Err(conflicts) }
+    }
+
     /// A key in the list `holder` that is free, made from any words.
     pub fn free_key(&self, holder: &str, words: &str) -> Key {
         let stem = deunicode::deunicode(&fold(words).join("-"))

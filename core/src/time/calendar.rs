@@ -73,6 +73,11 @@ impl Calendar {
         self.sessions.get(self.sessions.partition_point(|session| session.closes <= at)).copied()
     }
 
+    /// The one that holds `at` included.
+    pub fn days_left(&self, at: WallTime) -> u64 {
+        self.sessions.iter().filter(|session| session.closes > at).count() as u64
+    }
+
     /// The sessions that have not begun before `at`.
     pub fn opening_from(&self, at: WallTime) -> &[Session] {
         &self.sessions[self.sessions.partition_point(|session| session.opens < at)..]

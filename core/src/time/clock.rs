@@ -73,8 +73,10 @@ impl Clock {
     /// Runs until `closes`, at the rate that ends the story at the calendar's last closing.
     pub fn start(&mut self, now: WallTime, closes: WallTime, calendar: &Calendar) {
         self.enter(now, Phase::Open { closes });
-        let later = calendar.opening_from(closes).iter();
-        self.open_left = later.fold(closes - now, |sum, day| sum + (day.closes - day.opens));
+        let later = calendar.opening_from(closes);
+        // Closing early on the last day must not spend the rest of the story: it may open again.
+        let today = if later.is_empty() { closes.max(calendar.last_closing()) } else { closes };
+        self.open_left = later.iter().fold(today - now, |sum, day| sum + (day.closes - day.opens));
     }
 
     pub fn stop(&mut self, now: WallTime, reopens: Option<WallTime>) {

@@ -33,7 +33,8 @@ pub use dilemma::{Dilemma, Letter, Response};
 pub use edition::{Edition, Translation};
 pub use effect::{Audience, Effect, EffectRef, Source};
 pub use load::{
-    Bases, Loaded, MAX_FILE_BYTES, SourceFile, decode, load, load_json, read_settings, set_field,
+    Allowance, Bases, Loaded, MAX_FILE_BYTES, SourceFile, decode, load, load_json, read_settings,
+    set_field,
 };
 pub(crate) use load::{TOWN_SCHEMA, key_of};
 pub use local_event::LocalEvent;

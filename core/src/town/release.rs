@@ -5,7 +5,7 @@ use std::ops::{Deref, RangeInclusive};
 
 use super::{Bases, Destination, Edition, HUB, Problem, Schedule, Scope, StoryDay, Town, check};
 use crate::ids::{DestinationId, DilemmaId, LanguageId, LocalEventId, MissionId, ScheduleId};
-use crate::parser::Lexicon;
+use crate::parser::{Lexicon, OptOuts};
 use crate::time::GameTime;
 
 /// It dereferences to the edition in the town's own language, which is the one that rules read.
@@ -15,6 +15,7 @@ pub struct Release {
     original: Edition,
     translations: Vec<Edition>,
     lexicon: Lexicon,
+    opt_outs: OptOuts,
     pub event_scopes: Scoped<LocalEventId>,
     pub dilemma_scopes: Scoped<DilemmaId>,
     pub mission_scopes: Scoped<MissionId>,
@@ -39,22 +40,34 @@ impl Release {
         unreadable: &BTreeSet<String>,
     ) -> (Option<Self>, Vec<Problem>) {
         let mut problems = Vec::new();
+        let release = Self::indexed(town, bases, &mut problems);
+        problems.extend(check::run(&release, unreadable));
+        ((!problems.iter().any(Problem::is_error)).then_some(release), problems)
+    }
+
+    /// For a town that passed the checks when it was published. Later ones may be stricter, and
+    /// must not shut a run out of its own town.
+    pub fn published(town: Town, bases: &Bases) -> Self {
+        Self::indexed(town, bases, &mut Vec::new())
+    }
+
+    fn indexed(town: Town, bases: &Bases, problems: &mut Vec<Problem>) -> Self {
         let original = Edition::original(&town, bases);
         let translations: Vec<Edition> = (town.translations.iter())
-            .filter_map(|(language, it)| original.translated(language, it, bases, &mut problems))
+            .filter_map(|(language, it)| original.translated(language, it, bases, problems))
             .collect();
         let day = town.day();
-        let release = Self {
-            lexicon: Lexicon::new(std::iter::once(&original).chain(&translations)),
+        let editions = std::iter::once(&original).chain(&translations);
+        Self {
+            lexicon: Lexicon::new(editions.clone()),
+            opt_outs: OptOuts::new(editions.map(|it| &it.voice).chain(bases.voices())),
             event_scopes: Scoped::new(day, town.events.iter().map(|it| (&it.id, &it.scopes))),
             dilemma_scopes: Scoped::new(day, town.dilemmas.iter().map(|it| (&it.id, &it.scopes))),
             mission_scopes: Scoped::new(day, town.missions.iter().map(|it| (&it.id, &it.scopes))),
             authored: town,
             original,
             translations,
-        };
-        problems.extend(check::run(&release, unreadable));
-        ((!problems.iter().any(Problem::is_error)).then_some(release), problems)
+        }
     }
 
     /// The town as it was written, without its bases.
@@ -68,6 +81,10 @@ impl Release {
 
     pub fn lexicon(&self) -> &Lexicon {
         &self.lexicon
+    }
+
+    pub(crate) fn opt_outs(&self) -> &OptOuts {
+        &self.opt_outs
     }
 
     pub fn editions(&self) -> impl Iterator<Item = &Edition> {

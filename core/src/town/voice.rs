@@ -164,12 +164,26 @@ pub enum Keyword {
     Minutes,
     Numbers,
     Address,
+    Stop,
+    NoMore,
+    Messages,
+    StopFiller,
+    MaybeStop,
+    Signature,
+    Start,
+    Yes,
+    No,
 }
 
 impl Keyword {
     /// Whether it begins a command.
     pub fn is_verb(self) -> bool {
         self <= Self::Report
+    }
+
+    /// Whether it is for stopping and starting texts, which is no part of the game.
+    pub fn is_about_texting(self) -> bool {
+        self >= Self::Stop
     }
 }
 

@@ -30,7 +30,7 @@ macro_rules! wordings {
 wordings! {
     // The start and the end of a game, and of a day.
     Welcome, Opening, Closing, Missed[Count], LastMissed[Text], Epilogue, EpilogueDead, Farewell,
-    Removed, Closed[When], Paused, ClosedForGood, NotStarted, AlreadyDead,
+    Removed, Closed[When], Paused, ClosedForGood, NotStarted, AlreadyDead, CameLate,
     Today[When], Tomorrow[When], OnDate[When, Weekday, Count, Month],
 
     // Travel.
@@ -78,6 +78,11 @@ wordings! {
 }
 
 impl Wording {
+    /// Whether a language with no base may leave it out, and so leave it unsaid.
+    pub fn is_optional(self) -> bool {
+        self == Self::CameLate
+    }
+
     /// Its key in a town file.
     pub fn key(self) -> String {
         let key = serde_json::to_value(self).unwrap_or_default();

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde_json::Value;
 
 use crate::game::{PlayTimes, Thrift};
-use crate::ids::DestinationId;
+use crate::ids::{DestinationId, GroupId};
 use crate::time::{Span, TimeOfDay};
 use crate::town::Side;
 
@@ -48,6 +48,7 @@ pub enum Action {
     SetHealth(Handle, u8),
     Move(Handle, DestinationId, Option<Side>),
     SetMuted(Handle, bool),
+    SetGroup(Handle, Option<GroupId>),
     Remove(Handle),
     Write(Handle, String),
     SetPlayTimes(Handle, Option<PlayTimes>),
@@ -120,6 +121,7 @@ fn order(line: &str) -> Result<Action, String> {
             Action::Move(who, to.into(), (!side.is_empty()).then(|| word(side)).transpose()?)
         }
         "mute" | "unmute" => Action::SetMuted(who, verb == "mute"),
+        "group" => Action::SetGroup(who, (!more.is_empty()).then(|| more.into())),
         "remove" => Action::Remove(who),
         "write" => Action::Write(who, more.to_owned()),
         "times" => Action::SetPlayTimes(

@@ -194,6 +194,9 @@ impl<'a> Playthrough<'a> {
             Action::SetMuted(who, muted) => {
                 staff(StaffAction::SetMuted { player: self.id_of(who)?, muted: *muted })
             }
+            Action::SetGroup(who, group) => {
+                staff(StaffAction::SetGroup { player: self.id_of(who)?, group: group.clone() })
+            }
             Action::Remove(who) => staff(StaffAction::Remove { player: self.id_of(who)? }),
             Action::Write(who, text) => {
                 staff(StaffAction::Write { player: self.id_of(who)?, text: text.clone() })

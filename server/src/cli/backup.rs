@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::store::{Ledger, Restored};
+
 #[derive(Debug, clap::Args)]
 pub struct Backup {
     #[command(flatten)]
@@ -42,12 +44,21 @@ impl Restore {
         anyhow::ensure!(self.file.is_file(), "there is no file {}", self.file.display());
         let _lock = crate::serving::lock(&self.place.data)?;
         let store = self.place.open().await?;
-        let restored = store.restore(&self.file, crate::clock::machine_time()).await;
+        let restored = store.restore(&self.file, &self.place.data).await;
         store.close().await;
-        restored?;
+        let since = match restored? {
+            Restored::UpToDate { ledger } => format!(
+                "STOPs, erasures and spending since the backup were taken from {}.",
+                ledger.display()
+            ),
+            Restored::Held => format!(
+                "The run's latest {} was not found, so STOPs, erasures and spending since the backup may be missing. No text is sent until an admin says so, under Today. If you have that file, put it in the data folder before you start the server.",
+                Ledger::FILE
+            ),
+        };
         Ok(writeln!(
             stdout(),
-            "The run is restored, and closed. Put its figurines.toml in the data folder, start the server, and open the town from the console."
+            "The run is restored, and closed. Put its figurines.toml in the data folder, start the server, and open the town from the console.\n{since}"
         )?)
     }
 }

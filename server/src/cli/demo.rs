@@ -44,6 +44,7 @@ impl Demo {
             schedule: Some(SCHEDULE.into()),
             region: Some("GB".into()),
             demo: true,
+            organiser: Some("the Figurines demo".into()),
             sign_up: SignUp { minors: true, ..SignUp::default() },
             // From a range that is kept for fiction.
             gateway: GatewaySettings {
@@ -53,7 +54,8 @@ impl Demo {
             ..Settings::default()
         };
         let troupe =
-            crowd::rehearse_the_morning(&store, &settings, towns::release(None)?, clock()).await?;
+            crowd::rehearse_the_morning(&store, &settings, towns::release(None)?, clock.now())
+                .await?;
         let (host, engine) = Host::take_over(store, settings, clock).await?;
         let link = serving::link(&listener)?;
         let mut links = vec![("home", "Join and play", format!("{link}/"))];

@@ -7,10 +7,11 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use figurines_core::figures::{grouped, roughly};
 use figurines_core::game::{Game, Setup};
 use figurines_core::rehearsal::{Plan, Rehearsal};
+use figurines_core::time::Span;
 
 use crate::address::{Address, NotANumber};
 use crate::clock::machine_time;
-use crate::gateway::{self, Gateway, GatewaySettings, Outcome, Parcel};
+use crate::gateway::{self, Gateway, GatewaySettings, Parcel};
 use crate::settings::Settings;
 use crate::store::Reference;
 use crate::towns;
@@ -49,6 +50,9 @@ impl Doctor {
         );
         let gateway = gateway::of(&settings);
         checks.push(("Gateway", check_gateway(&settings.gateway, gateway.as_deref())));
+        let webhooks = gateway.as_ref().and_then(|it| it.check_webhooks());
+        checks
+            .extend(webhooks.map(|it| ("Webhooks", it.map(|()| "lead to this server".to_owned()))));
         if let (Some(_), Some(Ok(game))) = (&gateway, &game) {
             checks.push(("Rate", self.check_rate(&settings.gateway, game)));
         }
@@ -117,7 +121,9 @@ fn then<T>(made: &Result<T>, check: impl FnOnce(&T) -> Result<String>) -> Result
 
 fn check_gateway(settings: &GatewaySettings, gateway: Option<&dyn Gateway>) -> Result<String> {
     match (gateway.map(Gateway::check), &settings.base_url) {
-        (None, _) => Ok("none that reaches real phones".into()),
+        (None, _) => {
+            Ok("none that reaches real phones, so nothing is sent and nothing is paid".into())
+        }
         (Some(Ok(())), _) => Ok("takes the credentials".into()),
         (Some(Err(why)), Some(url)) => bail!("{why} (`base_url` is {url})"),
         (Some(Err(why)), None) => Err(why),
@@ -127,21 +133,13 @@ fn check_gateway(settings: &GatewaySettings, gateway: Option<&dyn Gateway>) -> R
 fn send_test(settings: &Settings, gateway: Option<&dyn Gateway>, number: &str) -> Result<String> {
     let gateway = gateway.context("choose a gateway in figurines.toml first")?;
     let to: Address = settings.textable(number).map_err(|why| match why {
-        NotANumber::Abroad => anyhow!("that number is outside the gateway's `countries`"),
+        NotANumber::Abroad => {
+            anyhow!("that number is outside the run's `region`, or the gateway's `countries`")
+        }
         why => why.into(),
     })?;
     let words = "Figurines can reach this phone. Reply with any word to try the way back.".into();
-    match gateway.send(&Parcel {
-        reference: Reference { id: 0, at: machine_time(), round: 0 },
-        to,
-        words,
-    }) {
-        Outcome::Accepted | Outcome::Delivered => Ok("the gateway has taken it".into()),
-        Outcome::OptedOut => bail!("that phone has texted STOP; text START from it first"),
-        Outcome::Unknown(why)
-        | Outcome::Later(why)
-        | Outcome::Missed(why)
-        | Outcome::Refused(why)
-        | Outcome::Misconfigured(why) => bail!(why),
-    }
+    let reference = Reference { id: 0, at: machine_time(), round: 0 };
+    gateway.send(&Parcel { reference, to, words, valid_for: Span::minutes(10) }).into_result()?;
+    Ok("the gateway has taken it".into())
 }

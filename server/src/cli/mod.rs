@@ -104,7 +104,9 @@ fn as_a_server(server: impl Future<Output = Result<()>>) -> Result<ExitCode> {
     } else {
         log.init();
     }
-    match tokio::runtime::Runtime::new()?.block_on(server) {
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    runtime.enable_all().max_blocking_threads(2 * crate::files::MOST_SENDS);
+    match runtime.build()?.block_on(server) {
         Err(error) if is_json => {
             tracing::error!("{error:#}");
             Ok(ExitCode::FAILURE)

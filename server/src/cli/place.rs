@@ -53,12 +53,12 @@ impl Place {
         Ok(run)
     }
 
-    /// A run is never given the defaults in place of its own, as its texts would go to the simulator.
+    /// A run is never given the defaults in place of its own, as its texts would go nowhere.
     pub async fn settings(&self) -> Result<Settings> {
         let file = self.data.join(Settings::FILE);
         ensure!(
             file.exists() || self.run_if_any().await?.is_none(),
-            "there is a run here, but no {}; copy the run's own there, or for the simulator make an empty one",
+            "there is a run here, but no {}; copy the run's own there, or for no gateway make an empty one",
             file.display()
         );
         Settings::in_folder(&self.data)

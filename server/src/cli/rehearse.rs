@@ -17,7 +17,8 @@ use serde::Serialize;
 
 use crate::crowd::Recorder;
 use crate::report::{self, Report};
-use crate::store::Store;
+use crate::settings::Settings;
+use crate::store::{Holder, Store};
 use crate::{serving, towns};
 
 const USUAL_REPORT: &str = "rehearsal.html";
@@ -181,19 +182,22 @@ struct Keeper {
 
 impl Keeper {
     fn new(folder: &Path, release: &Arc<Release>, plan: &Plan) -> Result<Self> {
+        // A run in PostgreSQL, or one that has yet to start, has no database here.
+        let signs = [Store::FILE, Holder::FILE, Settings::FILE];
+        if let Some(sign) = signs.into_iter().find(|it| folder.join(it).exists()) {
+            anyhow::bail!(
+                "{} holds a run already, as it has a {sign}; name a new folder",
+                folder.display()
+            );
+        }
         let (_lock, runtime) = (serving::lock(folder)?, tokio::runtime::Runtime::new()?);
         let (mut game, _) = Rehearsal::new(release.clone(), plan)?.hand_over();
         let store = runtime.block_on(async {
             let store = Store::in_folder(folder).await?;
-            anyhow::ensure!(
-                !store.has_run().await?,
-                "{} holds a run already; name a new folder",
-                folder.display()
-            );
             store.create_run(&mut game).await?;
             // This leaves the default settings, without which a run is not served.
-            crate::settings::Settings::in_folder(folder)?;
-            Ok(store)
+            Settings::in_folder(folder)?;
+            anyhow::Ok(store)
         })?;
         Ok(Self { runtime, store, recorder: Recorder::default(), _lock })
     }

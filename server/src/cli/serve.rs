@@ -3,20 +3,20 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-
+use figurines_core::api::accounts::Sending;
 use figurines_core::api::word_for;
-use figurines_core::studio::Draft;
 
 use crate::accounts::Manager;
 use crate::host::Host;
-use crate::store::{Fact, Holder};
+use crate::store::{Holder, Ledger};
+use crate::town_folder::{self, Given};
 use crate::{serving, towns};
 
 #[derive(Debug, clap::Args)]
 pub struct Serve {
     #[command(flatten)]
     place: super::Place,
-    /// A town's folder or JSON file. A run that has begun goes over to it [default: the run's own,
+    /// A town's folder or JSON file. A run that has begun takes in what has changed there [default: the run's own,
     /// or for a new run the bundled one]
     #[arg(long, value_name = "PATH")]
     town: Option<PathBuf>,
@@ -31,52 +31,47 @@ impl Serve {
     pub async fn run(self) -> Result<()> {
         let _lock = serving::lock(&self.place.data)?;
         let settings = self.place.settings().await?;
-        let given = self.town.as_deref().map(|path| towns::release(Some(path))).transpose()?;
+        let given = self.town.as_deref().map(Given::read).transpose()?;
         let listener = serving::listen(&self.listen).await?;
         let store = match self.place.own_run().await? {
             Some(store) => store,
             None => self.place.open().await?,
         };
-        let clock = crate::clock::steady(store.alive_at().await?);
         if !store.has_run().await? {
-            let release = given.clone().map_or_else(|| towns::release(None), Ok)?;
-            store.create_run(&mut settings.new_game(release, clock())?).await?;
+            let release = towns::release(self.town.as_deref())?;
+            store
+                .create_run(&mut settings.new_game(release, crate::clock::machine_time())?)
+                .await?;
         }
-        let holder = Holder::of(&self.place.data)?;
+        // The database may have been put back to an earlier day by other means than a restore.
+        let ledger = std::path::absolute(self.place.data.join(Ledger::FILE))?;
+        if let Some(ledger) =
+            Ledger::read(&ledger).context("put a copy in its place, or delete it")?
+        {
+            store.apply_ledger(&ledger).await?;
+        }
+        let (holder, clock) =
+            (Holder::of(&self.place.data)?, crate::clock::steady(store.alive_at().await?));
         let (host, mut engine) = Host::join(store, settings, clock, &holder).await?;
-        // A town that was given at the last start too must not undo what the studio has published since.
-        let digest = given
-            .as_ref()
-            .map(|it| serde_json::to_string(it.authored()))
-            .transpose()?
-            .map(|it| crate::secrets::digest(&it));
-        let is_new = host.leads()
-            && digest.is_some()
-            && digest != host.store().fact(Fact::GivenTown).await?;
+        host.keep_ledger_in(ledger).await?;
         match host.settings().describe_calendar(engine.game()) {
             Ok(words) => tracing::info!("the run is {words}"),
             Err(why) => tracing::warn!("{why}"),
         }
         tracing::info!("it is kept in {}", self.place);
-        tracing::info!("the gateway is `{}`", word_for(host.settings().gateway.kind));
-        if let Some(release) =
-            given.filter(|given| is_new && given.authored() != engine.game().release().authored())
-        {
-            let (before, after) =
-                (Draft::of(engine.game().release().authored()), Draft::of(release.authored()));
-            // The draft follows, except where authors have unpublished work.
-            let (draft, revision) = host.store().draft().await?;
-            let mut changes = before.changes_to(&after);
-            changes.retain(|(key, _)| draft.value(key) == before.value(key));
-            engine
-                .publish(release)
-                .await
-                .context("the changed town was not published, and the run is as it was")?;
-            host.store().change_draft("The server", changes, revision).await?;
-            tracing::info!("the changed town is now release {}", engine.game().release_id());
+        match host.settings().sending() {
+            Sending::Real => {
+                tracing::info!("the gateway is `{}`", word_for(host.settings().gateway_kind()));
+            }
+            Sending::Simulated => {
+                tracing::warn!("the gateway is `simulator`, so no text reaches a phone");
+            }
+            Sending::Off => tracing::warn!(
+                "there is no gateway to send by, so no text reaches a phone; everyone plays from their page"
+            ),
         }
-        if is_new {
-            host.store().set_fact(Fact::GivenTown, &digest).await?;
+        if let Some(given) = given.filter(|_| host.leads()) {
+            town_folder::bring_in(&host, &mut engine, given).await?;
         }
         let link = serving::link(&listener)?;
         let first = Manager { store: host.store(), name: "The server", now: host.now() }

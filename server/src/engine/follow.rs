@@ -1,5 +1,6 @@
 //! A server that does not lead keeps its own copy of the game, by playing the leader's journal.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -44,11 +45,13 @@ impl Engine {
         if let Some(running) = self.host.store().take_lapsed(holder).await? {
             tracing::info!("this server now leads");
             (self.noted_alive, self.running) = (running.progress.alive_at, running);
+            self.host.show(self.game());
             self.host.set_lead(Some(self.running.progress.fence));
             return Ok(());
         }
         if !is_in_step || !self.play_journal().await? {
             self.running = self.host.store().load().await?;
+            self.host.show(self.game());
             self.host.announce([].into());
         }
         self.host.vitals().clear(Trouble::Database);
@@ -56,7 +59,7 @@ impl Engine {
         Ok(())
     }
 
-    /// Says whether it could. An erasure leaves gaps, and then the game must be read afresh.
+    /// Says whether it could. After a gap, an erasure or a panic, the game must be read afresh.
     async fn play_journal(&mut self) -> Result<bool> {
         loop {
             let (running, mut batch) = (&mut self.running, Batch::default());
@@ -67,13 +70,19 @@ impl Engine {
                     return Ok(false);
                 }
                 running.progress.last_input = seq;
-                let outcome = entry.play(&mut running.game, at, self.rules);
+                let play = || entry.play(&mut running.game, at, self.rules);
+                let outcome = catch_unwind(AssertUnwindSafe(play));
+                // The leader's sweep is about to change the journal.
+                let Some(outcome) = outcome.ok().filter(|it| it.erasure.is_none()) else {
+                    return Ok(false);
+                };
                 batch.steps.push(Step { key: None, at, entry, outcome, fault: None });
             }
             if batch.steps.is_empty() {
                 return Ok(true);
             }
             drop(running.game.take_changes());
+            self.host.show(&running.game);
             self.host.committed(&batch);
         }
     }

@@ -182,6 +182,7 @@ impl Engine {
         self.noted_alive = progress.alive_at;
         self.host.vitals().clear(Trouble::Database);
         self.host.vitals().count(&batch);
+        self.host.show(self.game());
         self.host.committed(&batch);
         Ok(())
     }

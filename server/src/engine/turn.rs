@@ -36,6 +36,9 @@ pub struct Panic {
 
 impl Engine {
     pub(super) async fn turn(&mut self) -> Result<Load> {
+        if let Some(input) = self.news_of_the_clock() {
+            return self.heed_the_clock(input).await;
+        }
         // Read first, so that whatever was acknowledged before it is in the inbox below.
         let now = self.host.now();
         let limit = if self.is_careful { 1 } else { MOST_INPUTS };
@@ -59,12 +62,29 @@ impl Engine {
         })
     }
 
+    fn news_of_the_clock(&self) -> Option<Input> {
+        match (self.host.clock().doubt().is_some(), self.game().is_held()) {
+            (true, false) if !self.game().has_ended() => Some(Input::ClockDoubted),
+            (false, true) => Some(Input::ClockTrusted),
+            _ => None,
+        }
+    }
+
+    async fn heed_the_clock(&mut self, input: Input) -> Result<Load> {
+        let now = self.host.now();
+        let mut turn = Turn { is_whole: false, engine: self, batch: Batch::default(), ticks: 0 };
+        turn.step(None, now, input.into())?;
+        let batch = turn.batch;
+        self.running.progress.alive_at = self.running.progress.alive_at.max(now);
+        self.commit(batch).await.map(|()| Load::Busy)
+    }
+
     /// Passes over what made the engine panic, so that play can go on.
     pub(super) async fn set_aside(&mut self, Panic { key, at, message }: Panic) -> Result<()> {
         let what = key.as_ref().map_or("a timer", InputKey::as_str);
         tracing::error!("{what} has been set aside, and play goes on; please report this fault");
         let input = Input::SetAside(if key.is_some() { Culprit::Input } else { Culprit::Timer });
-        let outcome = self.running.game.step(at, &input);
+        let outcome = contained(None, at, || self.running.game.step(at, &input))?;
         let step = Step {
             key,
             at,
@@ -152,23 +172,27 @@ impl Turn<'_> {
 
     fn step(&mut self, key: Option<InputKey>, at: WallTime, entry: Entry) -> Result<(), Panic> {
         let (rules, game) = (self.engine.rules, &mut self.engine.running.game);
-        // A game that has panicked is never looked at again: the engine reloads it.
-        match catch_unwind(AssertUnwindSafe(|| entry.play(game, at, rules))) {
-            Ok(outcome) => {
-                self.batch.steps.push(Step { key, at, entry, outcome, fault: None });
-                Ok(())
-            }
-            Err(cause) => {
-                let message = cause
-                    .downcast_ref::<String>()
-                    .map(String::as_str)
-                    .or(cause.downcast_ref::<&str>().copied());
-                Err(Panic {
-                    key,
-                    at,
-                    message: message.unwrap_or("for no stated reason").to_owned(),
-                })
-            }
-        }
+        let outcome = contained(key.as_ref(), at, || entry.play(game, at, rules))?;
+        self.batch.steps.push(Step { key, at, entry, outcome, fault: None });
+        Ok(())
     }
+}
+
+/// A game that has panicked is never looked at again: the engine reloads it.
+fn contained<T>(
+    key: Option<&InputKey>,
+    at: WallTime,
+    work: impl FnOnce() -> T,
+) -> Result<T, Panic> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|cause| {
+        let message = cause
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(cause.downcast_ref::<&str>().copied());
+        Panic {
+            key: key.cloned(),
+            at,
+            message: message.unwrap_or("for no stated reason").to_owned(),
+        }
+    })
 }

@@ -1,11 +1,16 @@
 //! CSV that is safe to open in a spreadsheet, and CSV as spreadsheets save it.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use figurines_core::studio::sheets::{Row, is_heading};
 use figurines_core::town::{SourceFile, decode};
 
+use super::room::MOST_COLUMNS;
+use super::{HEADING_ROWS, Room};
+
 /// Without it, Excel reads UTF-8 as the machine's old code page.
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
+/// A spreadsheet may save all of its 16,384 columns, empty as they are.
+const WIDEST_LINE: usize = 20_000;
 const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
 pub fn to_csv(rows: Vec<Row>) -> Result<Vec<u8>> {
@@ -18,29 +23,36 @@ pub fn to_csv(rows: Vec<Row>) -> Result<Vec<u8>> {
 }
 
 /// Row `n` of the sheet is at `n - 1`, empty ones included.
-pub fn from_csv(file: &SourceFile) -> Vec<Row> {
+pub fn from_csv(file: &SourceFile, room: &mut Room) -> Result<Vec<Row>> {
     let text = decode(file).unwrap_or_else(|_| {
         let mut detector = chardetng::EncodingDetector::new();
         detector.feed(&file.bytes, true);
         detector.guess(None, false).decode(&file.bytes).0.replace("\r\n", "\n").replace('\r', "\n")
     });
+    for line in text.lines() {
+        let cells = line.bytes().filter(|it| b",;\t|".contains(it)).count();
+        ensure!(cells <= WIDEST_LINE, "a row may have up to {MOST_COLUMNS} columns");
+    }
     // The reader passes over empty lines, which would put the rows' numbers out.
-    let text =
-        Vec::from_iter(text.split('\n').map(|line| if line.is_empty() { " " } else { line }))
-            .join("\n");
-    let mut readings = [b',', b';', b'\t', b'|'].into_iter().map(|delimiter| {
-        let reader = csv::ReaderBuilder::new()
-            .delimiter(delimiter)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(text.as_bytes());
-        Vec::from_iter(
-            reader.into_records().flatten().map(|row| Row::from_iter(row.iter().map(restored))),
-        )
-    });
-    readings
-        .find(|rows| rows.iter().take(50).any(|row| is_heading(row).is_some()))
-        .unwrap_or_default()
+    let text = format!("\n{text}").replace("\n\n", "\n \n").replace("\n\n", "\n \n");
+    let records = |delimiter: u8| {
+        let mut reader = csv::ReaderBuilder::new();
+        reader.delimiter(delimiter).has_headers(false).flexible(true);
+        reader.from_reader(text.as_bytes()).into_records().flatten()
+    };
+    let is_heading = |record: csv::StringRecord| {
+        is_heading(&record.iter().take(MOST_COLUMNS).map(restored).collect()).is_some()
+    };
+    let delimiter = [b',', b';', b'\t', b'|']
+        .into_iter()
+        .find(|&it| records(it).take(HEADING_ROWS).any(is_heading));
+    let mut rows = Vec::new();
+    for (row, record) in delimiter.into_iter().flat_map(records).enumerate() {
+        for (column, cell) in record.iter().enumerate() {
+            room.put(&mut rows, (row, column), restored(cell))?;
+        }
+    }
+    Ok(rows)
 }
 
 /// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. Where

@@ -2,6 +2,7 @@
 
 mod archive;
 pub mod csv;
+mod room;
 
 use anyhow::{Context, Result};
 pub use archive::unzip;
@@ -9,11 +10,15 @@ use figurines_core::api::from_word;
 use figurines_core::studio::sheets::{self, Sheet};
 use figurines_core::studio::{Change, Draft};
 use figurines_core::town::{self, SourceFile};
+pub use room::Room;
 use serde_json::json;
 
-use crate::towns::BASES;
+use crate::towns::{BASES, MOST_FILES};
 
 const MOST_FAULTS: usize = 50;
+/// A heading is looked for in this many rows.
+const HEADING_ROWS: usize = 50;
+const LONGEST_NAME: usize = 255;
 
 /// The draft as the kind of file that `name` ends in. A sheet is named for what it holds.
 pub fn export(draft: &Draft, name: &str) -> Result<Vec<u8>> {
@@ -52,7 +57,12 @@ pub fn toml_files(draft: &Draft) -> Result<Vec<SourceFile>> {
 
 /// A town takes the draft's place, and sheets change the items that they name.
 pub fn import(files: &[SourceFile], draft: &Draft) -> Result<Vec<Change>, Vec<String>> {
-    let (mut changed, mut town_files) = (draft.clone(), Vec::new());
+    if files.len() > MOST_FILES || files.iter().any(|it| it.name.len() > LONGEST_NAME) {
+        return Err(vec![format!(
+            "Import up to {MOST_FILES} files, with names of up to {LONGEST_NAME} letters."
+        )]);
+    }
+    let (mut changed, mut town_files, room) = (draft.clone(), Vec::new(), &mut Room::default());
     for file in files {
         let named = |faults: Vec<String>| {
             Vec::from_iter(faults.iter().take(MOST_FAULTS).map(|it| format!("{}: {it}", file.name)))
@@ -60,18 +70,19 @@ pub fn import(files: &[SourceFile], draft: &Draft) -> Result<Vec<Change>, Vec<St
         let unreadable = |error: anyhow::Error| named(vec![format!("{error:#}")]);
         let sheets = match file.name.to_lowercase().rsplit('.').next().unwrap_or_default() {
             "toml" | "json" => {
+                room.keep_text(file.bytes.len()).map_err(unreadable)?;
                 town_files.push(file.clone());
                 continue;
             }
             "zip" => {
-                town_files.extend(unzip(&file.bytes).map_err(unreadable)?);
+                town_files.extend(unzip(&file.bytes, room).map_err(unreadable)?);
                 continue;
             }
             // What a file holds counts for more than what it is called.
             _ if file.bytes.starts_with(b"PK") => {
-                archive::worksheets(&file.bytes).map_err(unreadable)?
+                archive::worksheets(&file.bytes, room).map_err(unreadable)?
             }
-            "csv" | "tsv" | "txt" => vec![csv::from_csv(file)],
+            "csv" | "tsv" | "txt" => vec![csv::from_csv(file, room).map_err(unreadable)?],
             _ => {
                 return Err(named(vec![
                     "give a town as .toml, .json or .zip, or a sheet as .csv or .xlsx".into(),

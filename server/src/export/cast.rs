@@ -7,11 +7,13 @@ use anyhow::Result;
 use figurines_core::api::word_for;
 use figurines_core::game::{Attendance, Profile, Status, has_contact_details};
 use figurines_core::ids::{PlayerId, QuestionId};
-use figurines_core::narrator::{BLANK, OutgoingText, TextKind};
+use figurines_core::narrator::{BLANK, OutgoingText};
 use figurines_core::parser::{Anywhere, Command, Reading, mentions, name_key};
-use figurines_core::town::{Release, StoryDay};
+use figurines_core::time::{GameTime, Span, WallTime};
+use figurines_core::town::Release;
 
-use super::{Row, timestamp};
+use super::Row;
+use super::vocabulary::Vocabulary;
 use crate::host::Host;
 use crate::secrets;
 
@@ -22,6 +24,7 @@ pub struct Cast {
     /// Everyone, by the key of each spelling of their nickname.
     names: HashMap<String, PlayerId>,
     questions: Vec<QuestionId>,
+    vocabulary: Vocabulary,
 }
 
 struct Member {
@@ -65,11 +68,31 @@ impl Cast {
             (id, Member { name, number, profile, status, attendance })
         });
         let questions = release.town.questions.iter().map(|it| it.id.clone()).collect();
-        Ok(Self { release, is_identified, members: members.collect(), names, questions })
+        Ok(Self {
+            vocabulary: Vocabulary::of(&release)?,
+            release,
+            is_identified,
+            members: members.collect(),
+            names,
+            questions,
+        })
     }
 
-    pub fn day(&self) -> StoryDay {
-        self.release.day()
+    pub fn is_identified(&self) -> bool {
+        self.is_identified
+    }
+
+    /// Under pseudonyms, only the date: the order of joining would give away whose figurine is whose.
+    pub fn moment(&self, at: WallTime) -> String {
+        let Some(at) = at.timestamp() else { return String::new() };
+        if self.is_identified { at.to_string() } else { at.strftime("%F").to_string() }
+    }
+
+    /// Under pseudonyms, only the hour.
+    pub fn town_time(&self, time: GameTime) -> String {
+        let hour = Span::hours(1).millis();
+        let shown = if self.is_identified { time } else { GameTime(time.0 / hour * hour) };
+        self.release.day().face(shown).to_string()
     }
 
     /// None for someone who is left out.
@@ -95,11 +118,8 @@ impl Cast {
                     profile.language.to_string(),
                     word_for(profile.age),
                 ];
-                // The order of joining would give away whose figurine is whose.
-                let mut joined = timestamp(attendance.joined);
-                joined.truncate(if self.is_identified { joined.len() } else { "2027-03-01".len() });
-                row.extend([profile.is_staff.to_string(), joined]);
-                row.push(attendance.last_text.map(timestamp).unwrap_or_default());
+                row.extend([profile.is_staff.to_string(), self.moment(attendance.joined)]);
+                row.push(attendance.last_text.map(|at| self.moment(at)).unwrap_or_default());
                 row.extend(
                     [
                         attendance.days,
@@ -133,7 +153,7 @@ impl Cast {
     }
 
     /// What a player typed, with pseudonyms for the nicknames in it, and without their words to staff.
-    pub fn typed(&self, text: &str) -> String {
+    pub fn typed(&self, text: &str, is_private: bool) -> String {
         if self.is_identified {
             return text.to_owned();
         } else if has_contact_details(text) {
@@ -147,24 +167,27 @@ impl Cast {
                 | Command::Help(_)
                 | Command::Report(_)),
             ) => format!("{} {BLANK}", command.name()),
+            _ if is_private => BLANK.to_owned(),
             _ => self.masked(text),
         }
     }
 
     fn masked(&self, text: &str) -> String {
-        let mut masked = text.to_owned();
-        for (bytes, &player) in mentions(text, |key| self.names.get(key)).into_iter().rev() {
-            masked.replace_range(bytes, self.name(player).unwrap_or(BLANK));
+        let (mut masked, mut done) = (String::new(), 0);
+        for (bytes, &player) in mentions(text, |key| self.names.get(key)) {
+            masked += &self.vocabulary.sift(&text[done..bytes.start]);
+            masked += self.name(player).unwrap_or(BLANK);
+            done = bytes.end;
         }
-        masked
+        masked + &self.vocabulary.sift(&text[done..])
     }
 
     /// What the game sent. Players' words in it are left out: those who agreed have theirs among
-    /// the texts in. Staff's personal texts are left out whole.
+    /// the texts in. What staff wrote is left out whole.
     pub fn sent(&self, text: &OutgoingText) -> String {
         if self.is_identified {
             return text.prose.as_str().to_owned();
-        } else if text.kind == TextKind::Staff {
+        } else if text.kind.is_from_staff() {
             return BLANK.to_owned();
         }
         let masked = text.prose.requoted(|author, quoted| {

@@ -1,36 +1,118 @@
 //! SMS Gateway for Android: one phone and its SIM.
 
+use figurines_core::time::WallTime;
 use hmac::{Hmac, KeyInit, Mac};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::wire::{self, Wire};
-use super::{Gateway, Heard, Hook, Outcome, Parcel, Unheard};
+use super::{Finding, Gateway, Heard, Hook, Incoming, Outcome, Parcel, Unheard};
 use crate::store::Reference;
 
 const USUAL_URL: &str = "https://api.sms-gate.app/3rdparty/v1";
 const LEEWAY_SECONDS: u64 = 300;
-/// Android's words for a phone that is throttled, or has no signal.
-const PASSING: [&str; 3] = ["LIMIT_EXCEEDED", "NO_SERVICE", "RADIO_OFF"];
+const EVENTS: [&str; 4] = ["received", "sent", "delivered", "failed"];
+/// The rest wait on disk, where STOP and the order of sending still have their say.
+const MOST_ON_THE_PHONE: usize = 8;
+/// Parts of the app's names for faults that pass: no signal, a call, a throttle, a busy modem.
+const PASSING: [&str; 15] = [
+    "NO_SERVICE",
+    "RADIO_OFF",
+    "RADIO_NOT_AVAILABLE",
+    "LIMIT_EXCEEDED",
+    "RATE_LIMITED",
+    "NETWORK_ERR",
+    "NETWORK_NOT_READY",
+    "MODEM_ERR",
+    "NO_RESOURCES",
+    "NO_MEMORY",
+    "RETRY",
+    "DUE_TO_CALL",
+    "SMS_AND_CALL",
+    "DURING_EMERGENCY",
+    "TTL expired",
+];
 
 pub struct Android(pub Wire);
 
+#[derive(Deserialize)]
+struct Message {
+    state: State,
+    #[serde(default)]
+    recipients: Vec<Recipient>,
+}
+
+#[derive(Deserialize)]
+enum State {
+    Pending,
+    Processed,
+    Cancelling,
+    Cancelled,
+    Sent,
+    Delivered,
+    Failed,
+}
+
+#[derive(Deserialize)]
+struct Recipient {
+    error: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Webhook {
+    url: String,
+    event: String,
+}
+
 impl Gateway for Android {
-    fn send(&self, Parcel { reference, to, words }: &Parcel) -> Outcome {
-        let ttl = (self.0.settings.stale_after.millis() / 1_000).max(5);
+    fn send(&self, Parcel { reference, to, words, valid_for }: &Parcel) -> Outcome {
+        let ttl = (valid_for.millis() / 1_000).max(5);
         let message = json!({ "id": reference.to_string(), "textMessage": { "text": words }, "phoneNumbers": [to.reveal()], "ttl": ttl });
         let request = self
             .0
             .agent
             .post(self.0.url(USUAL_URL, "/messages"))
             .header("authorization", self.0.basic_auth());
-        // It knows a repeat by its id, so trying again is always safe.
-        match wire::reply(request.send_json(message)).map_or_else(
+        let reply = wire::reply(request.send_json(message));
+        match reply.map_or_else(
             |it| it,
             |it| if it.status == 409 { Outcome::Accepted } else { it.outcome() },
         ) {
+            Outcome::Accepted => Outcome::Queued,
+            // It knows a repeat by its id, so trying again is always safe.
             Outcome::Unknown(why) => Outcome::Later(why),
             outcome => outcome,
         }
+    }
+
+    fn enquire(&self, parcel: &Parcel, _: WallTime) -> Finding {
+        let Ok(reply) = self.0.get(&self.message(parcel.reference)) else {
+            return Finding::CannotSay;
+        };
+        let Ok(Message { state, recipients }) = serde_json::from_str(&reply.body) else {
+            return if reply.status == 404 { Finding::NeverHad } else { Finding::CannotSay };
+        };
+        Finding::Has(match state {
+            State::Pending | State::Processed | State::Cancelling => Outcome::Queued,
+            State::Sent => Outcome::Accepted,
+            State::Delivered => Outcome::Delivered,
+            State::Cancelled => Outcome::Refused("it was cancelled at the gateway".into()),
+            State::Failed => failure(recipients.into_iter().find_map(|it| it.error)),
+        })
+    }
+
+    /// The cloud answers `Cancelling`, and then tells the phone.
+    fn recall(&self, reference: Reference) -> bool {
+        let request = self
+            .0
+            .agent
+            .delete(self.message(reference))
+            .header("authorization", self.0.basic_auth());
+        wire::reply(request.call()).is_ok_and(|it| it.outcome() == Outcome::Accepted)
+    }
+
+    fn most_at_once(&self) -> usize {
+        MOST_ON_THE_PHONE
     }
 
     fn hear(&self, hook: &Hook<'_>) -> Result<Heard, Unheard> {
@@ -42,20 +124,27 @@ impl Gateway for Android {
         let payload = &event["payload"];
         let outcome = match &*field(&event, "event")? {
             "sms:received" => {
-                let from = field(payload, "phoneNumber");
-                return Ok(Heard::Text {
-                    id: field(&event, "id")?,
+                let (from, received_at) =
+                    (field(payload, "phoneNumber"), field(payload, "receivedAt").ok());
+                let sent = received_at
+                    .and_then(|it| it.parse::<jiff::Timestamp>().ok())
+                    .map(WallTime::from);
+                // One text can come as two webhooks, and its own id is only a short hash.
+                let own_id = field(payload, "messageId")
+                    .ok()
+                    .zip(sent)
+                    .map(|(id, at)| format!("{id}@{}", at.0));
+                return Ok(Heard::Text(Incoming {
+                    id: own_id.map_or_else(|| field(&event, "id"), Ok)?,
                     from: field(payload, "sender").or(from)?,
                     words: field(payload, "message")?,
-                });
+                    sent,
+                    preference: None,
+                }));
             }
             "sms:sent" => Outcome::Accepted,
             "sms:delivered" => Outcome::Delivered,
-            "sms:failed" => {
-                let why = field(payload, "reason").unwrap_or("the phone could not send it".into());
-                let is_passing = PASSING.iter().any(|it| why.contains(it));
-                if is_passing { Outcome::Later(why) } else { Outcome::Refused(why) }
-            }
+            "sms:failed" => failure(field(payload, "reason").ok()),
             _ => return Ok(Heard::Nothing),
         };
         Ok(Reference::read(&field(payload, "messageId")?)
@@ -63,16 +152,29 @@ impl Gateway for Android {
     }
 
     fn check(&self) -> anyhow::Result<()> {
-        let request = self
-            .0
-            .agent
-            .get(self.0.url(USUAL_URL, "/webhooks"))
-            .header("authorization", self.0.basic_auth());
-        wire::ensure_accepted(wire::reply(request.call()).map_or_else(|it| it, |it| it.outcome()))
+        self.0
+            .get(&self.0.url(USUAL_URL, "/webhooks"))
+            .map_or_else(|it| it, |it| it.outcome())
+            .into_result()
+    }
+
+    fn check_webhooks(&self) -> Option<anyhow::Result<()>> {
+        let (ours, listed) = (
+            format!("{}/sms/android", self.0.public_url),
+            self.0.fetch(&self.0.url(USUAL_URL, "/webhooks")),
+        );
+        Some(listed.and_then(|webhooks: Vec<Webhook>| {
+            let has =
+                |event: &String| webhooks.iter().any(|it| it.url == ours && it.event == *event);
+            let events = EVENTS.iter().map(|it| format!("sms:{it}"));
+            let missing = Vec::from_iter(events.filter(|it| !has(it)));
+            anyhow::ensure!(missing.is_empty(), "none is registered for {}", missing.join(", "));
+            Ok(())
+        }))
     }
 
     fn instructions(&self) -> String {
-        let commands = ["received", "sent", "delivered", "failed"].map(|event| {
+        let commands = EVENTS.map(|event| {
             let webhook = json!({ "id": format!("figurines-{event}"), "url": format!("{}/sms/android", self.0.public_url), "event": format!("sms:{event}") });
             format!("\n  curl -u {} --json '{webhook}' {}", self.0.settings.credentials().user, self.0.url(USUAL_URL, "/webhooks"))
         });
@@ -80,7 +182,26 @@ impl Gateway for Android {
     }
 }
 
+fn failure(reason: Option<String>) -> Outcome {
+    let why = reason.unwrap_or("the phone could not send it".into());
+    // In a carrier's report, these codes are for faults that pass (3GPP TS 23.040, TP-Status).
+    let code = why
+        .strip_prefix("Delivery result")
+        .and_then(|it| it.rsplit(' ').next()?.parse::<u8>().ok());
+    match why {
+        why if PASSING.iter().any(|it| why.contains(it)) => Outcome::Later(why),
+        why if why.contains("GENERIC_FAILURE") || matches!(code, Some(96..=127)) => {
+            Outcome::Missed(why)
+        }
+        why => Outcome::Refused(why),
+    }
+}
+
 impl Android {
+    fn message(&self, reference: Reference) -> String {
+        self.0.url(USUAL_URL, &format!("/messages/{reference}"))
+    }
+
     fn is_signed(&self, hook: &Hook<'_>) -> Option<bool> {
         let stamp = hook.header("x-timestamp")?;
         let mac = Hmac::<sha2::Sha256>::new_from_slice(self.0.settings.secret.reveal().as_bytes())

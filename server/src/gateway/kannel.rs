@@ -3,28 +3,32 @@
 use figurines_core::sms;
 
 use super::wire::{self, Reply, Wire};
-use super::{Gateway, Heard, Hook, Outcome, Parcel, Unheard};
+use super::{Gateway, Heard, Hook, Incoming, Outcome, Parcel, Unheard};
 use crate::store::Reference;
 
 const UCS2: &str = "2";
+const LAPSED: &str = "it waited too long on its way";
+const NO_ROUTE: &str = "Kannel has no route to the number, or a list of its own bars it";
 
 pub struct Kannel(pub Wire);
 
 impl Gateway for Kannel {
-    fn send(&self, Parcel { reference, to, words }: &Parcel) -> Outcome {
+    fn send(&self, Parcel { reference, to, words, valid_for }: &Parcel) -> Outcome {
         // Left to itself, Kannel turns all that GSM lacks into question marks.
         let coding = if sms::is_gsm(words) { "0" } else { UCS2 };
-        let report = format!("{}&report={reference}&status=%d", self.hook());
+        let report = format!("{}&report={reference}&status=%d&why=%A", self.hook());
+        let minutes = valid_for.millis().unsigned_abs().div_ceil(60_000).max(1).to_string();
         let query = [
             ("from", self.0.from()),
             ("to", to.reveal()),
             ("text", words),
             ("charset", "UTF-8"),
             ("coding", coding),
+            ("validity", &minutes),
             ("dlr-mask", "31"),
             ("dlr-url", &report),
         ];
-        self.request(&query).map_or_else(|it| it, |it| it.outcome())
+        self.request(&query).map_or_else(|it| it, |it| meaning(&it))
     }
 
     fn hear(&self, hook: &Hook<'_>) -> Result<Heard, Unheard> {
@@ -41,9 +45,15 @@ impl Gateway for Kannel {
             return Err(Unheard::Unsigned);
         }
         if let Ok(reference) = field("report") {
+            let why = field("why").unwrap_or_default();
             let outcome = match &*field("status")? {
                 "1" => Outcome::Delivered,
                 "2" => Outcome::Refused("the carrier could not deliver it".into()),
+                "34" => Outcome::Later(LAPSED.into()),
+                "16" if why.contains("validity expired") => Outcome::Later(LAPSED.into()),
+                "16" if why.contains("no SMSC") || why.contains("-list") => {
+                    Outcome::Barred(NO_ROUTE.into())
+                }
                 "16" => Outcome::Refused("the carrier rejected it".into()),
                 _ => Outcome::Accepted,
             };
@@ -59,15 +69,19 @@ impl Gateway for Kannel {
             )),
             false => field("text")?,
         };
-        Ok(Heard::Text { id: field("id")?, from: field("from")?, words })
+        Ok(Heard::Text(Incoming {
+            id: field("id")?,
+            from: field("from")?,
+            words,
+            sent: None,
+            preference: None,
+        }))
     }
 
     /// With nobody to send to, good credentials are answered with 400 and bad ones with 403.
     fn check(&self) -> anyhow::Result<()> {
-        wire::ensure_accepted(self.request(&[]).map_or_else(
-            |it| it,
-            |it| if it.status == 400 { Outcome::Accepted } else { it.outcome() },
-        ))
+        let outcome = |it: Reply| if it.status == 400 { Outcome::Accepted } else { it.outcome() };
+        self.request(&[]).map_or_else(|it| it, outcome).into_result()
     }
 
     fn instructions(&self) -> String {
@@ -75,6 +89,17 @@ impl Gateway for Kannel {
             "In kannel.conf, give the default sms-service\n  get-url = \"{}&id=%I&from=%p&coding=%c&charset=%C&text=%b\"",
             self.hook()
         )
+    }
+}
+
+/// One status stands for several things, which only the words tell apart.
+fn meaning(reply: &Reply) -> Outcome {
+    let says = |words| reply.body.contains(words);
+    match reply.status {
+        202 if says("3: Queued") => Outcome::Stuck("Kannel's link to the carrier is down".into()),
+        403 if says("Not routable") => Outcome::Barred(NO_ROUTE.into()),
+        400 if says("black-lists") => Outcome::Barred(NO_ROUTE.into()),
+        _ => reply.outcome(),
     }
 }
 

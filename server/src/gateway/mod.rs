@@ -11,7 +11,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use axum::http::{HeaderMap, Uri};
-use figurines_core::time::WallTime;
+use figurines_core::parser::Preference;
+use figurines_core::time::{Span, WallTime};
 pub use settings::{GatewayKind, GatewaySettings, Secret};
 
 use crate::settings::Settings;
@@ -21,20 +22,72 @@ pub trait Gateway: Send + Sync {
     /// It blocks until the gateway answers, or for the `timeout` setting.
     fn send(&self, parcel: &Parcel) -> Outcome;
 
+    /// What became of a text that it was given at `attempted_at`, or may have been.
+    fn enquire(&self, _parcel: &Parcel, _attempted_at: WallTime) -> Finding {
+        Finding::CannotSay
+    }
+
+    /// Takes a text back out of the gateway's own queue, and says whether it could.
+    fn recall(&self, _reference: Reference) -> bool {
+        false
+    }
+
+    /// How many texts may be on their way to it, or in its own queue.
+    fn most_at_once(&self) -> usize {
+        usize::MAX
+    }
+
     fn hear(&self, hook: &Hook<'_>) -> Result<Heard, Unheard>;
 
-    /// Tries the credentials, and sends nothing.
+    /// For a gateway that soon gives up on a webhook, its list of what has come in.
+    fn inbox(&self) -> Option<&dyn Inbox> {
+        None
+    }
+
+    /// Tries the credentials, and sends nothing. It fails for an account that cannot stage a run.
     fn check(&self) -> Result<()>;
+
+    /// Whether texts would reach this server. None if it cannot be asked.
+    fn check_webhooks(&self) -> Option<Result<()>> {
+        None
+    }
 
     /// What to tell the gateway about this server.
     fn instructions(&self) -> String;
 }
 
-#[derive(Debug)]
+pub trait Inbox {
+    /// Oldest first.
+    fn since(&self, time: WallTime) -> Result<Vec<Incoming>>;
+}
+
+#[derive(Debug, Clone)]
 pub struct Parcel {
     pub reference: Reference,
     pub to: crate::address::Address,
     pub words: String,
+    /// After this it is better never delivered.
+    pub valid_for: Span,
+}
+
+#[derive(Debug)]
+pub enum Finding {
+    Has(Outcome),
+    NeverHad,
+    CannotSay,
+}
+
+/// A text from a phone.
+#[derive(Debug, PartialEq)]
+pub struct Incoming {
+    /// The same for every repeat of it.
+    pub id: String,
+    pub from: String,
+    pub words: String,
+    /// When it was sent, if the gateway says.
+    pub sent: Option<WallTime>,
+    /// What the gateway took it for, and has acted on.
+    pub preference: Option<Preference>,
 }
 
 /// What a gateway says of one text, in its answer or in a report.
@@ -42,6 +95,10 @@ pub struct Parcel {
 pub enum Outcome {
     Accepted,
     Delivered,
+    /// It is in the gateway's own queue, and has yet to leave.
+    Queued,
+    /// The same, and nothing leaves that queue just now.
+    Stuck(String),
     /// It may or may not have gone.
     Unknown(String),
     /// It has not gone, and may if it is tried again.
@@ -50,10 +107,33 @@ pub enum Outcome {
     Missed(String),
     /// It will never go.
     Refused(String),
+    /// The sender may not text this number, and perhaps none.
+    Barred(String),
     /// The carrier has had STOP from this number.
     OptedOut,
     /// Nothing will go until staff mend the account or the settings.
     Misconfigured(String),
+}
+
+impl Outcome {
+    /// What is wrong, if anything is.
+    pub fn fault(self) -> Option<String> {
+        match self {
+            Self::Accepted | Self::Delivered | Self::Queued => None,
+            Self::OptedOut => Some("that phone has texted STOP; text START from it first".into()),
+            Self::Stuck(why)
+            | Self::Unknown(why)
+            | Self::Later(why)
+            | Self::Missed(why)
+            | Self::Refused(why)
+            | Self::Barred(why)
+            | Self::Misconfigured(why) => Some(why),
+        }
+    }
+
+    pub fn into_result(self) -> Result<()> {
+        self.fault().map_or(Ok(()), |why| Err(anyhow::anyhow!(why)))
+    }
 }
 
 /// A request that claims to be from the gateway.
@@ -72,7 +152,7 @@ impl Hook<'_> {
 
 #[derive(Debug, PartialEq)]
 pub enum Heard {
-    Text { id: String, from: String, words: String },
+    Text(Incoming),
     Report(Reference, Outcome),
     Nothing,
 }
@@ -87,7 +167,7 @@ pub enum Unheard {
 /// None if texts go no further than this server.
 pub fn of(settings: &Settings) -> Option<Arc<dyn Gateway>> {
     let wire = || wire::Wire::new(settings);
-    match settings.gateway.kind {
+    match settings.gateway_kind() {
         GatewayKind::Twilio => Some(Arc::new(twilio::Twilio(wire()))),
         GatewayKind::Kannel => Some(Arc::new(kannel::Kannel(wire()))),
         GatewayKind::Android => Some(Arc::new(android::Android(wire()))),

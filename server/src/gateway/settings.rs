@@ -5,14 +5,15 @@ use figurines_core::time::Span;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::address::{Address, region_named};
+use crate::address::region_named;
 
 const SHORTEST_TOKEN: usize = 16;
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct GatewaySettings {
-    pub kind: GatewayKind,
+    /// Without it there is none, except in a demo.
+    pub kind: Option<GatewayKind>,
     /// The number that players text.
     pub from: Option<String>,
     /// Where the gateway is. Twilio and Android have their public services as defaults.
@@ -20,6 +21,8 @@ pub struct GatewaySettings {
     /// Twilio's credentials.
     pub account_sid: String,
     pub auth_token: Secret,
+    /// The Messaging Service that `from` belongs to at Twilio, if any.
+    pub messaging_service_sid: Option<String>,
     /// Kannel's or the Android app's.
     pub user: String,
     pub password: Secret,
@@ -27,7 +30,7 @@ pub struct GatewaySettings {
     pub secret: Secret,
     /// In segments a second.
     pub rate: f64,
-    /// Where texts may go, as two letters each. Without it, anywhere.
+    /// Where texts may go, as two letters each. Without it, the run's own country.
     pub countries: Vec<String>,
     /// A text that has waited this long is not sent, and goes into the player's next recap.
     pub stale_after: Span,
@@ -79,11 +82,12 @@ impl std::fmt::Debug for Secret {
 impl Default for GatewaySettings {
     fn default() -> Self {
         Self {
-            kind: GatewayKind::Simulator,
+            kind: None,
             from: None,
             base_url: None,
             account_sid: String::new(),
             auth_token: Secret::default(),
+            messaging_service_sid: None,
             user: String::new(),
             password: Secret::default(),
             secret: Secret::default(),
@@ -122,7 +126,7 @@ impl GatewaySettings {
                 "`{country}` in `countries` is not a country's two letters, such as \"GB\""
             );
         }
-        if matches!(self.kind, GatewayKind::Simulator | GatewayKind::None) {
+        if !self.is_real() {
             ensure!(
                 self.account_sid.is_empty() && self.user.is_empty(),
                 "[gateway] has credentials, so set its `kind` to \"twilio\", \"kannel\" or \"android\""
@@ -143,12 +147,21 @@ impl GatewaySettings {
             self.base_url.as_ref().is_none_or(is_web),
             "write the gateway's `base_url` like \"http://127.0.0.1:13013\""
         );
+        let is_service = |sid: &String| {
+            sid.trim()
+                .strip_prefix("MG")
+                .is_some_and(|it| it.bytes().all(|it| it.is_ascii_alphanumeric()))
+        };
+        ensure!(
+            self.messaging_service_sid.as_ref().is_none_or(is_service),
+            "write `messaging_service_sid` as Twilio shows it, beginning with MG"
+        );
         let secret = self.secret.reveal();
         match self.kind {
-            GatewayKind::Android => {
+            Some(GatewayKind::Android) => {
                 ensure!(!secret.is_empty(), "[gateway] needs `secret`, the app's signing key");
             }
-            GatewayKind::Kannel => {
+            Some(GatewayKind::Kannel) => {
                 ensure!(
                     self.base_url.is_some(),
                     "[gateway] needs `base_url`, where Kannel's sendsms listens"
@@ -168,7 +181,7 @@ impl GatewaySettings {
 
     pub fn credentials(&self) -> Credentials<'_> {
         let (user, password, keys) = match self.kind {
-            GatewayKind::Twilio => {
+            Some(GatewayKind::Twilio) => {
                 (&self.account_sid, &self.auth_token, "`account_sid` and `auth_token`")
             }
             _ => (&self.user, &self.password, "`user` and `password`"),
@@ -176,9 +189,8 @@ impl GatewaySettings {
         Credentials { user: user.trim(), password: password.reveal(), keys }
     }
 
-    pub fn allows(&self, address: &Address) -> bool {
-        self.countries.is_empty()
-            || address.number().is_none()
-            || self.countries.iter().filter_map(|it| region_named(it)).any(|it| address.is_in(it))
+    /// Whether it is one that reaches phones.
+    pub fn is_real(&self) -> bool {
+        !matches!(self.kind, None | Some(GatewayKind::Simulator | GatewayKind::None))
     }
 }

@@ -2,14 +2,16 @@
 
 use std::io::ErrorKind;
 
+use anyhow::anyhow;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::de::DeserializeOwned;
 use ureq::{Agent, Error, Timeout};
 
 use super::settings::Credentials;
 use super::{GatewaySettings, Outcome};
 use crate::settings::Settings;
 
-const MOST_ANSWER_BYTES: u64 = 1 << 20;
+const MOST_ANSWER_BYTES: u64 = 8 << 20;
 
 pub struct Wire {
     pub agent: Agent,
@@ -28,6 +30,9 @@ impl Wire {
         let timeout = std::time::Duration::from(gateway.timeout);
         let mut config = Agent::config_builder().http_status_as_error(false).max_redirects(0);
         config = config.timeout_global(Some(timeout)).timeout_connect(Some(timeout / 2));
+        // Each send in flight has a connection, and a new one costs a handshake.
+        let kept = crate::files::room().sends;
+        config = config.max_idle_connections(kept).max_idle_connections_per_host(kept);
         // A gateway that is reached without TLS is on this network.
         if gateway.base_url.as_ref().is_some_and(|url| url.starts_with("http:")) {
             config = config.proxy(None);
@@ -48,6 +53,17 @@ impl Wire {
 
     pub fn from(&self) -> &str {
         self.settings.from.as_deref().unwrap_or_default()
+    }
+
+    pub fn get(&self, url: &str) -> Result<Reply, Outcome> {
+        reply(self.agent.get(url).header("authorization", self.basic_auth()).call())
+    }
+
+    /// For a request whose only good answer is JSON of this shape.
+    pub fn fetch<T: DeserializeOwned>(&self, url: &str) -> anyhow::Result<T> {
+        let reply = self.get(url).map_err(|it| anyhow!(it.fault().unwrap_or_default()))?;
+        reply.outcome().into_result()?;
+        serde_json::from_str(&reply.body).map_err(|_| anyhow!("its answer is not as it documents"))
     }
 
     pub fn basic_auth(&self) -> String {
@@ -112,18 +128,6 @@ impl Reply {
             400..500 => Outcome::Refused(format!("the gateway refused it ({status})")),
             _ => Outcome::Unknown(format!("it answers {status}")),
         }
-    }
-}
-
-/// For a request that only tries the credentials.
-pub fn ensure_accepted(outcome: Outcome) -> anyhow::Result<()> {
-    match outcome {
-        Outcome::Unknown(why)
-        | Outcome::Later(why)
-        | Outcome::Missed(why)
-        | Outcome::Refused(why)
-        | Outcome::Misconfigured(why) => Err(anyhow::anyhow!(why)),
-        _ => Ok(()),
     }
 }
 

@@ -16,11 +16,16 @@ pub fn routes(api: &mut Api) {
 }
 
 async fn venue(host: Host, _: Caller, _: GetVenue) -> Answer<Venue> {
-    let (release, zone) =
-        host.ask(|game| (game.release().clone(), game.calendar().zone().clone())).await?;
+    let (outline, settings) = (host.outline(), host.settings());
     // The demo stands for a run on the town's usual schedule.
-    let schedule = host.settings().schedule.clone().filter(|_| !host.settings().demo);
-    Ok(Venue { town: TownView::of(&release), zone, tariff: host.settings().tariff(), schedule })
+    let schedule = settings.schedule.clone().filter(|_| !settings.demo);
+    Ok(Venue {
+        town: TownView::of(&outline.release),
+        zone: outline.calendar.zone().clone(),
+        tariff: settings.tariff(),
+        sending: settings.sending(),
+        schedule,
+    })
 }
 
 async fn list(host: Host, _: Caller, _: GetAccounts) -> Answer<Vec<Account>> {
@@ -32,7 +37,10 @@ async fn invite(host: Host, caller: Caller, Invite { name, role }: Invite) -> An
 }
 
 async fn reset(host: Host, caller: Caller, Reset { account }: Reset) -> Answer<Link> {
-    link(&host, &caller, manager(&host, &caller)?.reset(find(&host, account).await?).await?)
+    let (manager, account) = (manager(&host, &caller)?, find(&host, account).await?);
+    // Whoever has the command line can always reset, but the console must not lock its last door.
+    manager.spare_the_last_admin(&account).await?;
+    link(&host, &caller, manager.reset(account).await?)
 }
 
 async fn disable(host: Host, caller: Caller, Disable { account, disabled }: Disable) -> Answer<()> {

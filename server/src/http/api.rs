@@ -1,17 +1,23 @@
 //! No route can be added without saying who may use it, and each one is described.
 
+use axum::body::{Bytes, HttpBody};
+use axum::extract::rejection::JsonRejection;
 use axum::extract::{DefaultBodyLimit, FromRequest, Query, Request, State};
 use axum::handler::Handler;
+use axum::http::StatusCode;
 use axum::middleware::{Next, from_fn};
 use axum::response::IntoResponse;
 use axum::routing::{MethodFilter, on};
 use axum::{Extension, Json, Router};
 use figurines_core::api::{Access, ApiError, Call, Method};
+use figurines_core::town::Allowance;
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{Answer, Caller, gate};
+use super::error::sentence;
+use super::{Answer, Caller, Failure, MOST_BODY_BYTES, gate};
 use crate::host::Host;
 
 type SchemaOf = fn(&mut SchemaGenerator) -> Schema;
@@ -72,7 +78,7 @@ impl Api {
             host,
             router: Router::new(),
             paths: json!({}),
-            most_bytes: super::MOST_BODY_BYTES,
+            most_bytes: MOST_BODY_BYTES,
             schemas: settings.into_generator(),
         }
     }
@@ -85,11 +91,17 @@ impl Api {
     where
         F: Future<Output = Answer<C::Answer>> + Send + 'static,
     {
+        let takes_uploads = self.most_bytes > MOST_BODY_BYTES;
         self.add(
             Route::of::<C>(),
             move |State(host): State<Host>, Extension(caller), request: Request| async move {
+                let size = request.body().size_hint().upper();
+                let is_large = takes_uploads && size.is_none_or(|it| it > MOST_BODY_BYTES as u64);
+                let _turn =
+                    if is_large { Some(host.limits().large_bodies.lock().await) } else { None };
                 let call = match C::METHOD {
                     Method::Get => Query::try_from_uri(request.uri())?.0,
+                    Method::Post if is_large => large_json(request).await?,
                     Method::Post => Json::from_request(request, &()).await?.0,
                 };
                 let answer = handler(host.clone(), caller, call).await?;
@@ -187,4 +199,15 @@ impl Api {
         self.paths[route.path][if route.method == Method::Get { "get" } else { "post" }] =
             operation;
     }
+}
+
+/// Its values are counted before they are built.
+async fn large_json<T: DeserializeOwned>(request: Request) -> Answer<T> {
+    let (head, body) = request.into_parts();
+    let bytes = Bytes::from_request(Request::from_parts(head.clone(), body), &()).await;
+    let bytes = bytes.map_err(JsonRejection::from)?;
+    Allowance::default()
+        .spend_on(&String::from_utf8_lossy(&bytes))
+        .map_err(|error| Failure::new(StatusCode::PAYLOAD_TOO_LARGE, sentence(error)))?;
+    Ok(Json::from_request(Request::from_parts(head, bytes.into()), &()).await?.0)
 }

@@ -90,7 +90,7 @@ async fn calibrate(
             format!("A screen's name has up to {MAX_SCREEN_LENGTH} characters."),
         )
     })?;
-    let table = host.release().await?.town.map.size;
+    let table = host.release().town.map.size;
     if let Some(Err(error)) = calibration.as_ref().map(|it| it.homography(table)) {
         return Err(Failure::in_field("calibration", error.to_string()));
     }
@@ -200,5 +200,5 @@ async fn light(host: Host, _: Caller, Light { on }: Light) -> Answer<()> {
 }
 
 async fn plan(State(host): State<Host>) -> Answer<impl IntoResponse> {
-    Ok(([(header::CONTENT_TYPE, "image/svg+xml")], plan::svg(&*host.release().await?)))
+    Ok(([(header::CONTENT_TYPE, "image/svg+xml")], plan::svg(&host.release())))
 }

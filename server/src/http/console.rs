@@ -8,18 +8,21 @@ use figurines_core::api::statistics::{
     Dismiss, GetProposals, GetStatistics, Proposal, Propose, Statistics,
 };
 use figurines_core::game::{Alert, Game, Input, Rejection, Spot, StaffAction, staff_text};
+use figurines_core::ids::MAX_ID_LENGTH;
 use figurines_core::sms;
-use figurines_core::time::WallTime;
+use figurines_core::time::{Span, TimeOfDay, WallTime, Zone};
 use figurines_core::town::{self, Side, SourceFile, Tuning};
 
 use super::error::sentence;
 use super::{Answer, Api, Caller, Failure};
 use crate::host::Host;
+use crate::housekeeping;
 use crate::store::{Act, InputKey, SignUpStage};
 
 /// Of each kind of need. Sign-ups are people who stand there waiting, so more of those.
 const LISTED: i64 = 5;
 const SIGN_UPS_LISTED: i64 = 30;
+const LONGEST_PAST_MIDNIGHT: Span = Span::hours(8);
 
 pub fn routes(api: &mut Api) {
     api.call(today).call(order).call(estimate).call(tuning).call(set_duty);
@@ -63,6 +66,7 @@ async fn today(host: Host, caller: Caller, _: GetToday) -> Answer<Today> {
         flagged_lines: store.count_flagged_lines().await?,
         has_gateway: host.settings().has_gateway(),
         troubles: host.troubles().await,
+        jump: super::holds::jump(&host),
     })
 }
 
@@ -77,7 +81,7 @@ async fn order(host: Host, caller: Caller, Order { id, deed }: Order) -> Answer<
     let act = Act { id, ..caller.act(&host, did)?.to(input.player()) };
     host.order(&key, input, &act).await??;
     if is_erasure {
-        host.store().scrub(false).await?;
+        housekeeping::see_erased(&host).await?;
     }
     Ok(())
 }
@@ -86,7 +90,8 @@ async fn order(host: Host, caller: Caller, Order { id, deed }: Order) -> Answer<
 fn interpret(deed: Deed, game: &Game, now: WallTime) -> Answer<(Input, String)> {
     let (action, did) = match deed {
         Deed::Open { until } => {
-            let until = until.map(|time| game.calendar().zone().next(time, now));
+            let until =
+                until.map(|time| closing_time(game.calendar().zone(), time, now)).transpose()?;
             (StaffAction::Open { silently: false, until }, "opened the town".into())
         }
         Deed::Resume => {
@@ -116,6 +121,27 @@ fn interpret(deed: Deed, game: &Game, now: WallTime) -> Answer<(Input, String)> 
             StaffAction::SetMuted { player, muted },
             if muted { "muted a player" } else { "unmuted a player" }.into(),
         ),
+        Deed::Group { player, name } => {
+            let name = sms::tidy(&name).to_lowercase();
+            if name.chars().count() > MAX_ID_LENGTH {
+                return Err(Failure::in_field(
+                    "name",
+                    format!("A group's name has up to {MAX_ID_LENGTH} characters."),
+                ));
+            }
+            let did = if name.is_empty() {
+                "took a player out of their group"
+            } else {
+                "put a player in a supervised group"
+            };
+            (
+                StaffAction::SetGroup {
+                    player,
+                    group: (!name.is_empty()).then(|| name.as_str().into()),
+                },
+                did.into(),
+            )
+        }
         Deed::Remove { player } => (StaffAction::Remove { player }, "removed a player".into()),
         Deed::Erase { player } => (StaffAction::Erase { player }, "erased a player".into()),
         Deed::Write { to, text } => match (to, staff_text(&text)?) {
@@ -149,6 +175,18 @@ fn interpret(deed: Deed, game: &Game, now: WallTime) -> Answer<(Input, String)> 
         }
     };
     Ok((Input::Staff(action), did))
+}
+
+/// A time that has passed today is a slip, unless it lies just beyond midnight.
+fn closing_time(zone: &Zone, time: TimeOfDay, now: WallTime) -> Answer<WallTime> {
+    let closes = zone.next(time, now);
+    match zone.day(closes) == zone.day(now) || closes - now <= LONGEST_PAST_MIDNIGHT {
+        true => Ok(closes),
+        false => Err(Failure::in_field(
+            "until",
+            format!("{time} has passed: it is {} now. Give a later time.", zone.time(now)),
+        )),
+    }
 }
 
 fn read_tuning(tuning: &serde_json::Value) -> Answer<Tuning> {

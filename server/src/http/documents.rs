@@ -55,6 +55,7 @@ async fn own_card(
     Extension(caller): Extension<Caller>,
     Path(key): Path<String>,
 ) -> Answer<Html<String>> {
+    caller.refuse_kiosk(&host)?;
     let (player, site) = (signed_up_with(&host, key).await?, caller.knock.site(&host));
     cards::page(&host, &site, Some(player)).await?.map(Html).ok_or_else(no_card)
 }

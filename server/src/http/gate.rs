@@ -55,6 +55,9 @@ impl Knock {
                 "This request came from another site.",
             ));
         }
+        if access == Access::Public {
+            return Ok(Caller { knock: self, sessions: Vec::new(), player: None });
+        }
         let mut sessions = Vec::new();
         for role in Role::ALL {
             let Some(token) = self.cookie(&cookie_name(role)) else { continue };
@@ -72,7 +75,8 @@ impl Knock {
         let is_open = match access {
             Access::Anyone => true,
             Access::Player => player.is_some(),
-            Access::Visitors => !settings.sign_up.kiosk_only,
+            // A kiosk that has been shut out must not pass for a visitor's own phone.
+            Access::Visitors => !settings.sign_up.kiosk_only && !self.is_kiosk(host),
             Access::Demo | Access::Onlookers => settings.demo,
             _ => false,
         };
@@ -81,6 +85,10 @@ impl Knock {
             _ if access == Access::Demo => {
                 Err(Failure::new(StatusCode::FORBIDDEN, "This works only in a demo."))
             }
+            _ if access == Access::Visitors && self.is_kiosk(host) => Err(Failure::new(
+                StatusCode::FORBIDDEN,
+                "This kiosk has been switched off. Please ask at the desk.",
+            )),
             _ if access == Access::Visitors => {
                 Err(Failure::new(StatusCode::FORBIDDEN, "Please sign up at the desk."))
             }
@@ -89,6 +97,12 @@ impl Knock {
             }
             (false, false) => Err(Failure::new(StatusCode::UNAUTHORIZED, "Please sign in.")),
         }
+    }
+
+    /// Whether the browser was made a kiosk, even if its pass is no longer good. In a demo one
+    /// browser is everything.
+    fn is_kiosk(&self, host: &Host) -> bool {
+        !host.settings().demo && self.cookie(&cookie_name(Role::Kiosk)).is_some()
     }
 
     pub fn header(&self, name: &str) -> Option<&str> {
@@ -166,6 +180,17 @@ impl Caller {
         wishes
             .find_map(|wish| has(&wish).or_else(|| has(wish.split('-').next()?)))
             .unwrap_or(release)
+    }
+
+    /// Whoever stands at a kiosk next would have what it was signed in as.
+    pub fn refuse_kiosk(&self, host: &Host) -> Answer<()> {
+        match self.knock.is_kiosk(host) {
+            true => Err(Failure::new(
+                StatusCode::FORBIDDEN,
+                "A kiosk signs no player in. Please use your own phone.",
+            )),
+            false => Ok(()),
+        }
     }
 
     pub fn is(&self, role: Role) -> bool {

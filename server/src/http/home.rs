@@ -10,7 +10,7 @@ use maud::{PreEscaped, html};
 use serde::Deserialize;
 
 use super::{Answer, Api, Caller, Route};
-use crate::host::Host;
+use crate::host::{Host, Outline};
 use crate::store::Fact;
 use crate::{markup, sketch, towns};
 
@@ -36,13 +36,13 @@ impl Asked {
 
 pub fn routes(api: &mut Api) {
     api.add(
-        Route::get("/", Access::Anyone, "The front page. `language` chooses a translation."),
+        Route::get("/", Access::Public, "The front page. `language` chooses a translation."),
         page,
     );
     api.add(
         Route::get(
             "/map.svg",
-            Access::Anyone,
+            Access::Public,
             "The map, light enough for a phone. Give `release`, as it is cached.",
         ),
         map,
@@ -54,12 +54,9 @@ async fn page(
     Extension(caller): Extension<Caller>,
     Query(asked): Query<Asked>,
 ) -> Answer<Html<String>> {
-    let (id, release, calendar, has_ended) = host
-        .ask(|game| {
-            (game.release_id(), game.release().clone(), game.calendar().clone(), game.has_ended())
-        })
-        .await?;
-    let (edition, settings) = (asked.edition(&caller, &release), host.settings());
+    let outline = host.outline();
+    let Outline { release_id: id, release, calendar, ends } = &*outline;
+    let (edition, settings) = (asked.edition(&caller, release), host.settings());
     let (about, phrases, zone) = (&edition.town.about, towns::phrases(edition), calendar.zone());
     let date = |at| {
         let date = zone.day(at).date();
@@ -85,7 +82,8 @@ async fn page(
             ),
         )
     });
-    let links: Vec<(String, String)> = if settings.demo {
+    // Only `figurines demo` has them, and its database is never away.
+    let links: Vec<(String, String)> = if settings.demo && !host.store().is_shared() {
         host.store().fact(Fact::DemoLinks).await?.unwrap_or_default()
     } else {
         Vec::new()
@@ -100,7 +98,7 @@ async fn page(
                     @if !settings.demo {
                         div.ways-in {
                             a.button.primary href="/play" { (phrases.get(Phrase::MyFigurine)) }
-                            @if !settings.sign_up.kiosk_only && !has_ended { a.button href="/join" { (phrases.get(Phrase::SignUp)) } }
+                            @if !settings.sign_up.kiosk_only && ends.is_some() { a.button href="/join" { (phrases.get(Phrase::SignUp)) } }
                         }
                     }
                 }
@@ -113,7 +111,7 @@ async fn page(
                 section {
                     h2 { (phrases.get(Phrase::HowToPlay)) }
                     p { (phrases.get(if settings.has_gateway() { Phrase::HowToJoin } else { Phrase::HowToJoinWeb })) }
-                    @if let Some(number) = &settings.gateway.from { p { (phrases.get(Phrase::TextTo)) " " b { (number) } } }
+                    @if let Some(number) = settings.gateway.from.as_ref().filter(|_| settings.has_gateway()) { p { (phrases.get(Phrase::TextTo)) " " b { (number) } } }
                     (markup::keywords(edition))
                 }
                 section {
@@ -141,7 +139,7 @@ async fn map(
     Extension(caller): Extension<Caller>,
     Query(asked): Query<Asked>,
 ) -> Answer<impl IntoResponse> {
-    let release = host.release().await?;
+    let release = host.release();
     let mut town = TownView::of(asked.edition(&caller, &release));
     sketch::thin_out(&mut town.map);
     let svg = markup::map(

@@ -14,7 +14,7 @@ use tokio::sync::broadcast::Receiver;
 use tokio::time::{sleep, timeout};
 
 use super::gate::Knock;
-use super::{Api, Caller, Route, board, screen, simulator};
+use super::{Answer, Api, Caller, Failure, Route, board, screen, simulator};
 use crate::address::Address;
 use crate::host::{Change, Host};
 
@@ -36,19 +36,23 @@ async fn connect(
     State(host): State<Host>,
     Extension(caller): Extension<Caller>,
     upgrade: WebSocketUpgrade,
-) -> Response {
+) -> Answer<Response> {
+    // The page says that it has no connection, and tries again.
+    let full = |_| Failure::new(StatusCode::SERVICE_UNAVAILABLE, "Too many pages are open.");
+    let place = host.limits().live_pages.clone().try_acquire_owned().map_err(full)?;
     let upgrade = upgrade
         .max_message_size(MOST_MESSAGE_BYTES)
         .max_frame_size(MOST_MESSAGE_BYTES)
         .read_buffer_size(MOST_MESSAGE_BYTES);
-    upgrade.on_upgrade(async move |socket| {
+    Ok(upgrade.on_upgrade(async move |socket| {
         let page = Page { changes: host.changes(), host: host.clone(), socket, knock: caller.knock };
         tokio::select! {
             // Pages come and go, and one that is cut off comes back by itself.
             result = page.follow() => drop(result.inspect_err(|error| tracing::debug!("a page left: {error:#}"))),
             () = host.stopped() => {}
         }
-    })
+        drop(place);
+    }))
 }
 
 struct Page {
@@ -84,10 +88,9 @@ impl Page {
     async fn follow_board(&mut self, follow: Option<PlayerId>, screen: &str) -> Result<()> {
         let mut shown = None;
         while let Some(caller) = self.may(Access::Onlookers).await? {
-            let (id, release) =
-                self.host.ask(|game| (game.release_id(), game.release().clone())).await?;
-            if shown.replace(id) != Some(id) {
-                self.send(Update::Town(Box::new(TownView::of(&release)))).await?;
+            let outline = self.host.outline();
+            if shown.replace(outline.release_id) != Some(outline.release_id) {
+                self.send(Update::Town(Box::new(TownView::of(&outline.release)))).await?;
             }
             let view = board::view(&self.host, &caller, follow, screen).await?;
             self.send(Update::Board(Box::new(view))).await?;

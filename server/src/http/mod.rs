@@ -8,6 +8,7 @@ mod documents;
 mod error;
 mod gate;
 mod help_desk;
+mod holds;
 mod home;
 mod limits;
 mod live;
@@ -27,14 +28,15 @@ mod webhooks;
 use api::{Api, Route};
 use axum::Router;
 use axum::http::{HeaderValue, header};
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use error::{Answer, Failure};
 use figurines_core::api::{GetTown, TownView};
 use gate::Caller;
 pub use limits::Limits;
 pub use pages::ARE_BUILT as PAGES_ARE_BUILT;
-
+use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::compression::predicate::{NotForContentType, Predicate, SizeAbove};
+use tower_http::timeout::RequestBodyTimeoutLayer;
 
 use crate::host::Host;
 
@@ -52,6 +54,7 @@ pub fn router(host: Host) -> Router {
         console::routes,
         documents::routes,
         help_desk::routes,
+        holds::routes,
         home::routes,
         live::routes,
         monitoring::routes,
@@ -70,6 +73,10 @@ pub fn router(host: Host) -> Router {
     }
     api.into_router("/api/v1/openapi.json")
         .fallback(pages::serve)
+        .layer(RequestBodyTimeoutLayer::new(crate::connections::IDLE_FOR))
+        .layer(CatchPanicLayer::custom(|_| {
+            Failure::from(anyhow::anyhow!("it panicked")).into_response()
+        }))
         .layer(axum::middleware::map_response(guard))
         .layer(
             tower_http::compression::CompressionLayer::new().compress_when(
@@ -95,5 +102,5 @@ async fn guard(mut response: Response) -> Response {
 }
 
 async fn town(host: Host, _: Caller, _: GetTown) -> Answer<TownView> {
-    Ok(TownView::of(&*host.release().await?))
+    Ok(TownView::of(&host.release()))
 }

@@ -21,7 +21,7 @@ pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Response {
         "/spectate" => "spectate.html",
         "/author" => "studio.html",
         "/join" => "join.html",
-        "/operate" | "/sign-in" | "/invitation" => "staff.html",
+        "/operate" | "/sign-in" | "/invitation" | "/password" => "staff.html",
         path if path.starts_with("/operate/") => "staff.html",
         path => path.strip_prefix("/assets/").unwrap_or_default(),
     };

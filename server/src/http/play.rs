@@ -6,10 +6,12 @@ use axum::http::header;
 use axum::response::{Html, IntoResponse};
 use axum::{Extension, Json};
 use figurines_core::api::play::{
-    DATA, GetJourney, GetNow, GetStory, Journey, Now, Play, Share, Situation, Story, Visit, Wish,
+    Channel, DATA, GetJourney, GetNow, GetStory, Journey, Now, Play, Share, Situation, Story,
+    Visit, Wish,
 };
 use figurines_core::api::{Access, Token};
 use figurines_core::game::{Game, Input, StaffAction};
+use figurines_core::ids::PlayerId;
 use figurines_core::time::WallTime;
 use figurines_core::town::Keyword;
 use serde_json::json;
@@ -19,7 +21,7 @@ use super::{Answer, Api, Caller, Failure, Route};
 use crate::host::Host;
 use crate::paper::keepsake::{self, Reader};
 use crate::store::{Act, InputKey, PassKind};
-use crate::stories;
+use crate::{housekeeping, inbound, stories};
 
 pub fn routes(api: &mut Api) {
     api.call(now).call(visit).call(story).call(journey).call(play).call(share);
@@ -70,7 +72,7 @@ async fn journey(host: Host, caller: Caller, _: GetJourney) -> Answer<Journey> {
 async fn play(host: Host, caller: Caller, Play { id, wish }: Play) -> Answer<()> {
     let (player, may_text) = (caller.player()?, host.settings().play.from_page);
     host.limits().plays.count(&player)?;
-    let release = host.release().await?;
+    let release = host.release();
     let text = match wish {
         Wish::Text(_) | Wish::Channel(_) if !may_text => {
             return Err(Failure::conflict("this run is played by text only"));
@@ -81,7 +83,7 @@ async fn play(host: Host, caller: Caller, Play { id, wish }: Play) -> Answer<()>
         }
         Wish::Rest => release.command(Keyword::Rest, ""),
         Wish::LeaveTown => release.command(Keyword::LeaveTown, ""),
-        Wish::Channel(channel) => return Ok(host.store().set_channel(player, channel).await?),
+        Wish::Channel(channel) => return Ok(set_channel(&host, player, channel).await?),
         Wish::PlayTimes(times) => {
             let key = InputKey::wish(player, &id);
             host.submit(&key, |_| Input::SetPlayTimes { player, times }).await?;
@@ -95,10 +97,22 @@ async fn play(host: Host, caller: Caller, Play { id, wish }: Play) -> Answer<()>
                 &act,
             )
             .await??;
-            return Ok(host.store().scrub(false).await?);
+            return Ok(housekeeping::see_erased(&host).await?);
         }
     };
     Ok(host.receive(player, id.as_str(), text).await?)
+}
+
+async fn set_channel(host: &Host, player: PlayerId, channel: Channel) -> anyhow::Result<()> {
+    let (store, usual) = (host.store(), host.settings().play.channel);
+    // Where everyone starts on the web, no number has had its first text until now.
+    let is_first = usual == Channel::Web && store.channel(player).await?.is_none();
+    if is_first && channel == Channel::Web {
+        return Ok(());
+    } else if let Some(address) = store.address_of(player).await?.filter(|_| is_first) {
+        inbound::greet(host, &address, &inbound::language_of(host, Some(player)).await?).await?;
+    }
+    store.set_channel(player, channel).await
 }
 
 async fn share(host: Host, caller: Caller, Share { on }: Share) -> Answer<Option<String>> {

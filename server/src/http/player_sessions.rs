@@ -1,5 +1,7 @@
 //! Signing a player in, by a texted code or by their card.
 
+use std::net::IpAddr;
+
 use axum::extract::rejection::JsonRejection;
 use axum::extract::{Path, State};
 use axum::response::{AppendHeaders, IntoResponse, Redirect, Response};
@@ -16,7 +18,7 @@ use super::{Answer, Api, Caller, Failure, Route};
 use crate::address::{Address, western_digit};
 use crate::host::Host;
 use crate::store::PassKind;
-use crate::{secrets, towns};
+use crate::{inbound, secrets, towns};
 
 const CODE_DIGITS: u32 = 6;
 
@@ -55,7 +57,7 @@ pub async fn phrases(host: Host, caller: Caller, _: GetPhrases) -> Answer<PageWo
 }
 
 async fn ask_for_code(host: Host, caller: Caller, AskForCode { number }: AskForCode) -> Answer<()> {
-    host.limits().codes.count(&caller.knock.address())?;
+    host.limits().code_requests.count(&caller.knock.address())?;
     let address = Address::typed(&number, host.settings().region())?;
     // The answer does not wait, so not even its timing says who is playing.
     tokio::spawn(async move {
@@ -68,15 +70,8 @@ async fn ask_for_code(host: Host, caller: Caller, AskForCode { number }: AskForC
 
 async fn send_code(host: &Host, to: &Address) -> anyhow::Result<()> {
     let Some(player) = host.store().player_at(to).await? else { return Ok(()) };
-    let (release, language) = host
-        .ask(move |game| {
-            (game.release().clone(), game.player(player).map(|it| it.profile.language.clone()))
-        })
-        .await?;
-    let (edition, code) = (
-        release.edition(language.as_ref().unwrap_or(&release.language)),
-        secrets::code(CODE_DIGITS)?,
-    );
+    let (release, language) = (host.release(), inbound::language_of(host, Some(player)).await?);
+    let (edition, code) = (release.edition(&language), secrets::code(CODE_DIGITS)?);
     let text = towns::phrases(edition)
         .fill(Phrase::CodeText, &[("code", &code), ("town", &edition.town.about.name)]);
     host.store().send_code(player, &code, &text, host.now()).await?;
@@ -90,17 +85,34 @@ async fn enter(
     body: Result<Json<Enter>, JsonRejection>,
 ) -> Answer<Response> {
     let Json(Enter { number, code }) = body?;
-    host.limits().codes.count(&caller.knock.address())?;
     let code: String = code.chars().map(western_digit).filter(char::is_ascii_digit).collect();
-    match host.store().player_at(&Address::typed(&number, host.settings().region())?).await? {
-        Some(player) if host.store().try_code(player, &code, host.now()).await? => {
-            open(&host, &caller, player, Json(())).await
-        }
-        _ => Err(Failure::in_field(
+    let address = Address::typed(&number, host.settings().region())?;
+    match guess(&host, caller.knock.address(), &address, &code).await? {
+        Some(player) => open(&host, &caller, player, Json(())).await,
+        None => Err(Failure::in_field(
             "code",
             phrases(host, caller, GetPhrases {}).await?.phrases.get(Phrase::WrongCode),
         )),
     }
+}
+
+/// Whose code it is, if it is right.
+async fn guess(
+    host: &Host,
+    from: IpAddr,
+    number: &Address,
+    code: &str,
+) -> Answer<Option<PlayerId>> {
+    let mut guesses = host.limits().codes.lock().await;
+    guesses.allow(&from)?;
+    guesses.count_wrong(from);
+    if let Some(player) = host.store().player_at(number).await?
+        && let Some(slips) = host.store().try_code(player, code, host.now()).await?
+    {
+        guesses.forgive(&from, 1 + slips);
+        return Ok(Some(player));
+    }
+    Ok(None)
 }
 
 async fn by_card(
@@ -124,6 +136,7 @@ async fn open(
     player: PlayerId,
     then: impl IntoResponse,
 ) -> Answer<Response> {
+    caller.refuse_kiosk(host)?;
     host.store().forgive_codes(player).await?;
     let token = host.store().issue(PassKind::Player, player.0, host.now()).await?;
     Ok((
@@ -142,6 +155,8 @@ async fn open(
 async fn exit(State(host): State<Host>, Extension(caller): Extension<Caller>) -> Answer<Response> {
     if let Some(token) = caller.knock.cookie(PLAYER_COOKIE) {
         host.store().withdraw(&token).await?;
+        // Their other tabs learn of it at once.
+        host.announce(caller.player.into_iter().collect());
     }
     Ok((AppendHeaders([cookie(&host, &caller, PLAYER_COOKIE, None, Span::ZERO)]), Json(()))
         .into_response())

@@ -12,6 +12,7 @@ use figurines_core::town::{Audience, Release};
 use super::error::sentence;
 use super::{Answer, Api, Caller, Failure};
 use crate::host::Host;
+use crate::inbound;
 use crate::store::Entry;
 
 const LINES_A_PAGE: u32 = 40;
@@ -146,9 +147,11 @@ async fn correct_number(
         .store()
         .set_address(player, &address, &caller.act(&host, "corrected a number")?.to(player))
         .await?;
-    is_done
-        .then_some(())
-        .ok_or_else(|| Failure::in_field("number", "That number has another figurine."))
+    if !is_done {
+        return Err(Failure::in_field("number", "That number has another figurine."));
+    }
+    // Nobody has proved it, so whoever has it must learn what these texts are.
+    Ok(inbound::greet(&host, &address, &inbound::language_of(&host, Some(player)).await?).await?)
 }
 
 async fn cancel_card(host: Host, caller: Caller, CancelCard { player }: CancelCard) -> Answer<()> {

@@ -6,8 +6,8 @@ use axum::http::{HeaderName, StatusCode, header};
 use axum::response::{AppendHeaders, IntoResponse, Redirect, Response};
 use axum::{Extension, Json};
 use figurines_core::api::accounts::{
-    Accept, Account, GetSession, MAX_ACCOUNT_NAME_LENGTH, PASSWORD_LENGTH, ReadInvitation, SignIn,
-    SignOut, Standing,
+    Accept, Account, ChangePassword, GetSession, MAX_ACCOUNT_NAME_LENGTH, PASSWORD_LENGTH,
+    ReadInvitation, SignIn, SignOut, Standing,
 };
 use figurines_core::api::{Access, Role, Token};
 use figurines_core::time::Span;
@@ -23,7 +23,7 @@ type Cookies = AppendHeaders<Vec<(HeaderName, String)>>;
 type Body<T> = Result<Json<T>, JsonRejection>;
 
 pub fn routes(api: &mut Api) {
-    api.call(session).call(invitation);
+    api.call(session).call(invitation).call(change_password);
     api.add(Route::of::<SignIn>(), sign_in)
         .add(Route::of::<SignOut>(), sign_out)
         .add(Route::of::<Accept>(), accept);
@@ -47,20 +47,57 @@ async fn sign_in(
     body: Body<SignIn>,
 ) -> Answer<Response> {
     let Json(SignIn { name, password }) = body?;
-    let (limits, from) = (host.limits(), caller.knock.address());
-    let guessed: String =
-        name.trim().to_lowercase().chars().take(MAX_ACCOUNT_NAME_LENGTH).collect();
-    limits.guesses_from.count(&from)?;
-    limits.guesses.count(&(guessed.clone(), from))?;
-    limits.guesses_at.count(&guessed)?;
-    let (account, hash) = host.store().account_named(&name).await?.unzip();
-    let is_right = secrets::is_password(password, hash.flatten()).await?;
-    let account = account.filter(|account| is_right && account.standing == Standing::Active);
+    let account = guess(&host, &caller, &name, password).await?;
     let account = account.ok_or_else(|| {
         Failure::in_field("password", "That name and password do not go together.")
     })?;
     host.store().note(&Act::new(&account.name, "signed in", host.now())?).await?;
     Ok((open(&host, &caller, &account).await?, Json(account)).into_response())
+}
+
+/// The account, if this is its password.
+async fn guess(
+    host: &Host,
+    caller: &Caller,
+    name: &str,
+    password: String,
+) -> Answer<Option<Account>> {
+    let guessed: String =
+        name.trim().to_lowercase().chars().take(MAX_ACCOUNT_NAME_LENGTH).collect();
+    let (mut guesses, from) = (host.limits().passwords.lock().await, caller.knock.address());
+    guesses.allow(&guessed, from)?;
+    // Counted first, as a guesser may hang up once a right answer would have come.
+    guesses.count_wrong(&guessed, from);
+    let (account, hash) = host.store().account_named(name).await?.unzip();
+    let is_right = secrets::is_password(password, hash.flatten()).await?;
+    let account = account.filter(|account| is_right && account.standing == Standing::Active);
+    if account.is_some() {
+        guesses.forgive(&guessed, from);
+    }
+    Ok(account)
+}
+
+async fn change_password(
+    host: Host,
+    caller: Caller,
+    ChangePassword { current, password }: ChangePassword,
+) -> Answer<()> {
+    let session = caller.session()?;
+    check_length(&password)?;
+    if guess(&host, &caller, &session.account.name, current).await?.is_none() {
+        return Err(Failure::in_field("current", "That is not your password."));
+    }
+    let (hash, act) =
+        (secrets::hash_password(password).await?, caller.act(&host, "changed their password")?);
+    Ok(host.store().change_password(session, &hash, &act).await?)
+}
+
+fn check_length(password: &str) -> Answer<()> {
+    let (least, most) = PASSWORD_LENGTH.into_inner();
+    let wrong = || {
+        Failure::in_field("password", format!("A password has from {least} to {most} characters."))
+    };
+    PASSWORD_LENGTH.contains(&password.chars().count()).then_some(()).ok_or_else(wrong)
 }
 
 async fn sign_out(
@@ -88,13 +125,8 @@ async fn accept(
     let name = tidy_name(&name).map_err(anyhow::Error::from)?;
     if host.store().account_named(&name).await?.is_some_and(|(other, _)| other.id != account.id) {
         return Err(anyhow::Error::from(Refusal::NameTaken).into());
-    } else if !PASSWORD_LENGTH.contains(&password.chars().count()) {
-        let (least, most) = PASSWORD_LENGTH.into_inner();
-        return Err(Failure::in_field(
-            "password",
-            format!("A password has from {least} to {most} characters."),
-        ));
     }
+    check_length(&password)?;
     let (hash, act) =
         (secrets::hash_password(password).await?, Act::new(&name, "chose a password", host.now())?);
     if !host.store().accept(&token, account.id, &name, &hash, &act).await? {
@@ -116,7 +148,7 @@ async fn enter(
     let Some(account) = account else {
         return Ok((
             StatusCode::NOT_FOUND,
-            "This link has been withdrawn. Please ask an admin for a new one.",
+            "This link has been withdrawn, or its display is disabled. Please ask an admin.",
         )
             .into_response());
     };
@@ -158,6 +190,8 @@ async fn close(host: &Host, caller: &Caller) -> Answer<Cookies> {
             cookies.push(cookie(host, caller, &name, None, Span::ZERO));
         }
     }
+    // The browser's other tabs learn of it at once.
+    host.announce([].into());
     Ok(AppendHeaders(cookies))
 }
 

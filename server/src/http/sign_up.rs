@@ -13,6 +13,7 @@ use figurines_core::game::{
     AgeBand, Game, MAX_NICKNAME_LENGTH, Registration, RegistrationError, Rejection,
 };
 use figurines_core::ids::PlayerId;
+use figurines_core::town::Phrase;
 use figurines_core::{narrator, sms};
 
 use super::{Answer, Api, Caller, Failure};
@@ -44,6 +45,7 @@ async fn desk(host: Host, caller: Caller, GetDesk { language }: GetDesk) -> Answ
     Ok(Desk {
         asks_play_times: settings.offers_play_times(has_tomorrow),
         is_over,
+        texts_from: settings.has_gateway().then(|| settings.signed(Phrase::TextsFrom, edition)),
         town: TownView::of(edition),
         phrases: crate::towns::phrases(edition),
         language: edition.language.clone(),
@@ -63,7 +65,7 @@ async fn preview(
 ) -> Answer<Sample> {
     host.limits().previews.count(&caller.knock.address())?;
     registration.consent.play = true;
-    let (release, mut dice) = (host.release().await?, Dice::new(secrets::random_seed()?));
+    let (release, mut dice) = (host.release(), Dice::new(secrets::random_seed()?));
     let (maker, asked) = (NameMaker::new(&release.town.bots.names), registration.clone());
     let found = host.ask(move |game| {
         let mistake = vet(game, &asked).err();
@@ -167,10 +169,15 @@ async fn progress(host: Host, _: Caller, GetProgress { key }: GetProgress) -> An
 }
 
 async fn progress_of(host: &Host, sign_up: Option<StoredSignUp>) -> Answer<Progress> {
-    let Some(StoredSignUp { stage, code, player, .. }) = sign_up else { return Ok(Progress::Gone) };
+    let Some(StoredSignUp { stage, code, player, address, .. }) = sign_up else {
+        return Ok(Progress::Gone);
+    };
+    let to = host.settings().gateway.from.clone();
+    // Before the proof, it would tell anyone who has typed a number that the number plays.
+    let is_stopped = stage != SignUpStage::Unproved && host.store().is_stopped(&address).await?;
     Ok(match (stage, player) {
+        _ if is_stopped => Progress::Stopped { to },
         (SignUpStage::Unproved, _) => {
-            let to = host.settings().gateway.from.clone();
             let qr =
                 to.as_ref().map(|to| markup::qr_code(&format!("SMSTO:{to}:{code}"))).transpose()?;
             Progress::Unproved { code, to, qr }
@@ -190,6 +197,7 @@ async fn applicant(host: Host, _: Caller, GetApplicant { id }: GetApplicant) -> 
     let sign_up = host.store().sign_up(&Owner::with_id(&id)).await?;
     let sign_up = sign_up.filter(|it| it.stage == SignUpStage::Proved).ok_or_else(gone)?;
     Ok(Applicant {
+        has_stopped: host.store().is_stopped(&sign_up.address).await?,
         entry: sign_up.entry,
         number_ends: sign_up.address.ending().unwrap_or_default(),
     })
@@ -235,7 +243,7 @@ async fn add_character(
     AddCharacter { id, mut registration }: AddCharacter,
 ) -> Answer<Placement> {
     (registration.is_staff, registration.consent.play) = (true, true);
-    registration.profile(&*host.release().await?).map_err(Rejection::from)?;
+    registration.profile(&host.release()).map_err(Rejection::from)?;
     let player = host.admit(&host.store().add_simulated(&id).await?, registration).await??;
     host.store()
         .note(&Act { id, ..caller.act(&host, "added a staff character")?.to(player) })

@@ -34,7 +34,7 @@ pub fn routes(api: &mut Api) {
 async fn join(host: Host, _: Caller, Join { phone, registration }: Join) -> Answer<Joined> {
     let registration = Registration { is_staff: false, ..registration };
     // What can be refused at once is never written down.
-    registration.profile(&*host.release().await?)?;
+    registration.profile(&host.release())?;
     Ok(Joined {
         player: host.admit(&host.store().add_simulated(&phone).await?, registration).await??,
     })
@@ -65,7 +65,7 @@ async fn simulate(
     caller: Caller,
     Simulate { id, number, text }: Simulate,
 ) -> Answer<()> {
-    if host.settings().gateway.kind != crate::gateway::GatewayKind::Simulator {
+    if host.settings().gateway_kind() != crate::gateway::GatewayKind::Simulator {
         return Err(Failure::conflict("only a run on the simulator takes simulated texts"));
     }
     check_length(&text)?;

@@ -129,11 +129,15 @@ fn decoded(Upload { name, base64 }: &Upload) -> Answer<SourceFile> {
 }
 
 async fn import(host: Host, _: Caller, Import { files }: Import) -> Answer<Imported> {
-    let (files, (draft, _)) =
-        (files.iter().map(decoded).collect::<Answer<Vec<_>>>()?, host.store().draft().await?);
-    Ok(aside(move || exchange::import(&files, &draft))
-        .await?
-        .map_or_else(Imported::Faults, Imported::Changes))
+    // It goes with the work, which outlasts a page that has stopped waiting.
+    let turn = host.limits().imports.clone().lock_owned().await;
+    let files = files.into_iter().map(|it| decoded(&it)).collect::<Answer<Vec<_>>>()?;
+    let (draft, _) = host.store().draft().await?;
+    let imported = aside(move || {
+        let _turn = turn;
+        exchange::import(&files, &draft)
+    });
+    Ok(imported.await?.map_or_else(Imported::Faults, Imported::Changes))
 }
 
 async fn export(State(host): State<Host>, Path(file): Path<String>) -> Answer<impl IntoResponse> {

@@ -28,12 +28,12 @@ async fn traffic(host: Host, _: Caller, _: GetTraffic) -> Answer<Traffic> {
     Ok(Traffic {
         texts: host.store().traffic(LISTED).await?,
         bill,
-        is_simulated: host.settings().gateway.kind == GatewayKind::Simulator,
+        is_simulated: host.settings().gateway_kind() == GatewayKind::Simulator,
     })
 }
 
 async fn play(host: Host, caller: Caller, PlayScript { id, script }: PlayScript) -> Answer<usize> {
-    if host.settings().gateway.kind != GatewayKind::Simulator {
+    if host.settings().gateway_kind() != GatewayKind::Simulator {
         return Err(Failure::conflict("only a run on the simulator takes texts in players' names"));
     }
     let texts = TimedText::read_all(&script).map_err(|why| Failure::in_field("script", why))?;

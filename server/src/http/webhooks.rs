@@ -5,29 +5,28 @@ use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use figurines_core::api::{Access, word_for};
-use figurines_core::parser::MAX_TEXT_LENGTH;
 
 use super::{Answer, Api, Failure, Route};
-use crate::address::Address;
+use crate::catching_up;
 use crate::gateway::{GatewayKind, Heard, Hook, Unheard};
 use crate::host::Host;
-use crate::inbound;
+use crate::inbound::{self, Way};
 
 const MAX_ID_BYTES: usize = 128;
 
 pub fn routes(api: &mut Api) {
     api.add(
-        Route::post("/sms/twilio", Access::Anyone, "Texts and reports that Twilio has signed."),
+        Route::post("/sms/twilio", Access::Public, "Texts and reports that Twilio has signed."),
         hear,
     );
     api.add(
-        Route::get("/sms/kannel", Access::Anyone, "Texts and reports that have Kannel's token."),
+        Route::get("/sms/kannel", Access::Public, "Texts and reports that have Kannel's token."),
         hear,
     );
     api.add(
         Route::post(
             "/sms/android",
-            Access::Anyone,
+            Access::Public,
             "Texts and reports that the Android app has signed.",
         ),
         hear,
@@ -41,7 +40,7 @@ async fn hear(
     headers: HeaderMap,
     body: Bytes,
 ) -> Answer<Response> {
-    let kind = host.settings().gateway.kind;
+    let kind = host.settings().gateway_kind();
     let gateway = host
         .gateway()
         .filter(|_| uri.path().ends_with(&word_for(kind)))
@@ -49,27 +48,28 @@ async fn hear(
     let heard = gateway
         .hear(&Hook { uri: &uri, headers: &headers, body: &body, now: host.now() })
         .map_err(|why| match why {
-            Unheard::Unsigned => Failure::new(
-                StatusCode::FORBIDDEN,
-                "The signature is missing or wrong. Check `public_url` and the gateway's keys.",
-            ),
+            Unheard::Unsigned => {
+                host.vitals().refuse_webhook(host.now());
+                Failure::new(
+                    StatusCode::FORBIDDEN,
+                    "The signature is missing or wrong. Check `public_url` and the gateway's keys.",
+                )
+            }
             Unheard::Incomplete(field) => {
                 Failure::new(StatusCode::BAD_REQUEST, format!("The request has no `{field}`."))
             }
         })?;
     match heard {
-        Heard::Text { id, .. } if !(1..=MAX_ID_BYTES).contains(&id.len()) => {
+        Heard::Text(text) if !(1..=MAX_ID_BYTES).contains(&text.id.len()) => {
             return Err(Failure::new(
                 StatusCode::BAD_REQUEST,
                 format!("A text's id has from 1 to {MAX_ID_BYTES} bytes."),
             ));
         }
-        // A sender that is no number, such as a carrier's name, cannot be a player or be answered.
-        Heard::Text { id, from, words } => {
-            if let Some(from) = Address::from_gateway(&from, host.settings().region()) {
-                inbound::receive(&host, &from, &id, words.chars().take(MAX_TEXT_LENGTH).collect())
-                    .await?;
-            }
+        Heard::Text(text) => {
+            catching_up::wait_for_earlier_texts(&host).await;
+            let stored = inbound::from_gateway(&host, text, Way::Webhook).await;
+            stored.inspect_err(|_| catching_up::fall_behind(&host))?;
         }
         Heard::Report(reference, outcome) => inbound::report(&host, reference, outcome).await?,
         Heard::Nothing => {}

@@ -9,7 +9,7 @@ use tokio::time::Instant;
 use crate::store::Ticket;
 
 /// A player's id, or a note's own.
-type LaneId = i64;
+pub type LaneId = i64;
 
 #[derive(Default)]
 pub struct Queue {
@@ -34,7 +34,7 @@ impl Lane {
     }
 }
 
-fn lane_of(ticket: Ticket) -> LaneId {
+pub fn lane_of(ticket: Ticket) -> LaneId {
     ticket.player.map_or(ticket.id, |player| player.0.into())
 }
 

@@ -32,6 +32,7 @@ pub async fn page(host: &Host, site: &str, player: Option<PlayerId>) -> Result<O
         towns::phrases(edition),
         markup::qr_code(&format!("{site}{path}"))?,
     );
+    let settings = host.settings();
     let front = html! {
         section.card {
             header {
@@ -48,9 +49,10 @@ pub async fn page(host: &Host, site: &str, player: Option<PlayerId>) -> Result<O
                 }
             }
             (markup::keywords(edition))
+            @if settings.has_gateway() { p.sender { (settings.signed(Phrase::TextsFrom, edition)) } }
             footer {
                 div {
-                    @if let Some(number) = &host.settings().gateway.from { p { (phrases.get(Phrase::TextTo)) } p.number { (number) } }
+                    @if let Some(number) = settings.gateway.from.as_ref().filter(|_| settings.has_gateway()) { p { (phrases.get(Phrase::TextTo)) } p.number { (number) } }
                     @if player.is_some() { p { (phrases.get(Phrase::CardScan)) } }
                     p { (site.rsplit("//").next().unwrap_or_default()) }
                 }

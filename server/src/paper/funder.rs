@@ -1,6 +1,7 @@
 //! The report for whoever paid for the run. It names nobody.
 
 use anyhow::Result;
+use figurines_core::api::accounts::{Sending, Tariff};
 use figurines_core::api::statistics::Statistics;
 use figurines_core::charts::Tone;
 use figurines_core::figures::{counted, grouped, percent, roughly};
@@ -47,13 +48,13 @@ pub async fn page(host: &Host) -> Result<String> {
     let mut by_stay = vec![0; stays.iter().max().map_or(0, |longest| longest + 1)];
     stays.iter().for_each(|&stay| by_stay[stay] += 1);
     let with = |status| visitors.iter().filter(|it| it.0 == status).count() as u64;
-    let (texted, segments) =
-        (stays.iter().filter(|&&stay| stay > 0).count() as u64, host.store().spent().await?);
-    let each = figurines_core::api::accounts::Tariff {
-        price: tariff.price / players.max(1) as f64,
-        ..tariff.clone()
-    }
-    .of(segments);
+    let is_simulated = host.settings().sending() == Sending::Simulated;
+    let (texted, segments) = (
+        stays.iter().filter(|&&stay| stay > 0).count() as u64,
+        if is_simulated { 0 } else { host.store().spent().await? },
+    );
+    let each =
+        Tariff { price: tariff.price / players.max(1) as f64, ..tariff.clone() }.of(segments);
     let date =
         |day: Option<&DayTally>| day.map(|it| it.day.date().strftime("%-d %B %Y").to_string());
     let body = html! {
@@ -69,7 +70,7 @@ pub async fn page(host: &Host) -> Result<String> {
                     li { b { (grouped(players)) } "signed up" }
                     li { b { (median) } "was the median stay" }
                     li { b { (grouped(total(|it| it.texts_in + it.texts_out))) } "texts, in and out" }
-                    li { b { (each) } "for each player's texts" }
+                    @if segments > 0 { li { b { (each) } "for each player's texts" } }
                 }
             }
             section {

@@ -43,7 +43,8 @@ pub async fn page(host: &Host, player: PlayerId, reader: Reader) -> Result<Optio
         text.tells_of_slip && text.events.iter().all(|it| slips.contains_key(it))
     };
     let slipped = written.iter().filter(|it| is_all_slips(it)).flat_map(|it| &it.events);
-    let slipped: HashSet<_> = slipped.filter_map(|it| slips.get(it)).collect();
+    let mut left_out = host.store().private_lines(player).await?;
+    left_out.extend(slipped.filter_map(|it| slips.get(it)).cloned());
     // Slips of the thumb, and what passed between the player and staff, are no part of the story.
     let is_of_story = |text: &OutgoingText| {
         !matches!(text.kind, TextKind::Safety | TextKind::Staff | TextKind::Broadcast)
@@ -66,10 +67,9 @@ pub async fn page(host: &Host, player: PlayerId, reader: Reader) -> Result<Optio
         Some((text.id.to_string(), prose.as_str().to_owned()))
     });
     let fit: HashMap<_, _> = fit.collect();
-    // Their own texts may be pleas or reports, so only the owner has those.
     let lines =
         Vec::from_iter(story.lines.iter().filter_map(|(time, line)| match line.direction {
-            Direction::In => (reader == Reader::Owner && !slipped.contains(&line.id)).then_some((
+            Direction::In => (reader == Reader::Owner && !left_out.contains(&line.id)).then_some((
                 time.to_string(),
                 line,
                 &line.text,

@@ -6,7 +6,7 @@ use figurines_core::api::{Role, Token, from_word, word_for};
 use figurines_core::ids::AccountId;
 use sqlx::AnyConnection;
 
-use super::{Act, PassKind, Store, passes, plain};
+use super::{Act, PassKind, Session, Store, passes, plain};
 use crate::secrets;
 
 pub(super) type AccountRow = (i64, String, String, String);
@@ -77,13 +77,29 @@ impl Store {
     ) -> Result<()> {
         let mut transaction = self.begin().await?;
         let statement = if is_disabled {
-            shut_out(&mut transaction, account).await?;
+            // A link and a display's pass do nothing meanwhile, and work again once it is enabled.
+            let query = sqlx::query("DELETE FROM passes WHERE holder = $1 AND kind = 'session'");
+            query.bind(i64::from(account.0)).execute(&mut *transaction).await?;
             "UPDATE accounts SET standing = 'disabled' WHERE id = $1"
         } else {
-            "UPDATE accounts SET standing = CASE WHEN password IS NULL THEN 'invited' ELSE 'active' END
+            "UPDATE accounts SET standing = CASE
+                 WHEN password IS NOT NULL OR EXISTS (SELECT 1 FROM passes WHERE holder = $1 AND kind = 'display')
+                 THEN 'active' ELSE 'invited' END
              WHERE id = $1 AND standing = 'disabled'"
         };
         sqlx::query(statement).bind(i64::from(account.0)).execute(&mut *transaction).await?;
+        act.write(&mut transaction).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// Ends every session of the account but this one.
+    pub async fn change_password(&self, session: &Session, hash: &str, act: &Act) -> Result<()> {
+        let (account, mut transaction) = (i64::from(session.account.id.0), self.begin().await?);
+        let query = sqlx::query("UPDATE accounts SET password = $1 WHERE id = $2");
+        query.bind(hash).bind(account).execute(&mut *transaction).await?;
+        let query =
+            sqlx::query("DELETE FROM passes WHERE holder = $1 AND kind = 'session' AND hash <> $2");
+        query.bind(account).bind(secrets::hash(&session.token)).execute(&mut *transaction).await?;
         act.write(&mut transaction).await?;
         Ok(transaction.commit().await?)
     }

@@ -51,20 +51,27 @@ impl Store {
         Ok(transaction.commit().await?)
     }
 
-    /// Every try counts, right or wrong, and a right one uses the code up.
-    pub async fn try_code(&self, player: PlayerId, code: &str, now: WallTime) -> Result<bool> {
-        let query = sqlx::query_scalar(
-            "UPDATE codes SET tries = CASE WHEN code = $1 THEN $2 ELSE tries + 1 END
-             WHERE player = $3 AND tries < $2 AND sent_at > $4 RETURNING code",
+    /// Every try counts, right or wrong, and a right one uses the code up. For that one it gives
+    /// how many wrong tries came before.
+    pub async fn try_code(
+        &self,
+        player: PlayerId,
+        code: &str,
+        now: WallTime,
+    ) -> Result<Option<u32>> {
+        let query = sqlx::query_as(
+            "UPDATE codes SET tries = tries + CASE WHEN code = $1 THEN $2 ELSE 1 END
+             WHERE player = $3 AND tries < $2 AND sent_at > $4 RETURNING code, tries",
         );
-        let sent: Vec<String> = query
+        let sent: Vec<(String, i64)> = query
             .bind(code)
             .bind(MOST_TRIES)
             .bind(i64::from(player.0))
             .bind((now - LASTS).0)
             .fetch_all(&self.writers)
             .await?;
-        Ok(sent == [code])
+        let right = sent.into_iter().find(|(sent, _)| sent == code);
+        Ok(right.map(|(_, tries)| u32::try_from(tries - MOST_TRIES)).transpose()?)
     }
 
     /// The player has signed in, so the codes before were wanted after all.

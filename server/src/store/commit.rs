@@ -1,11 +1,12 @@
 //! The engine's one transaction: inputs done, records changed, events, and outgoing texts.
 
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{Result, ensure};
 use figurines_core::api::screen::{Clearance, ScreenLine};
 use figurines_core::api::{Delivery, word_for};
-use figurines_core::game::{Game, Happening, Input, Outcome, Record};
+use figurines_core::game::{Game, Input, Outcome, Record};
 use figurines_core::ids::{PlayerId, ReleaseId};
 use figurines_core::time::WallTime;
 use figurines_core::town::Town;
@@ -37,11 +38,18 @@ pub struct Batch {
 }
 
 impl Batch {
+    pub fn erases(&self) -> bool {
+        self.steps.iter().any(|step| step.outcome.erasure.is_some())
+    }
+
     /// Adds the records that its steps have changed, and their last few lines for the screen.
     pub fn complete(&mut self, game: &mut Game) {
         self.records = game.take_changes();
         let lines = self.steps.iter().rev().filter_map(|step| match &step.entry {
-            Entry::Input(input) => Some(ScreenLine::of(game, input, &step.outcome)),
+            Entry::Input(input) => {
+                // The screen can do without a line, and the batch must not be lost for one.
+                catch_unwind(AssertUnwindSafe(|| ScreenLine::of(game, input, &step.outcome))).ok()
+            }
             Entry::Publish(_) => None,
         });
         // What is sent to many at once is shown once.
@@ -104,8 +112,10 @@ impl Store {
         let events = Vec::from_iter(batch.steps.iter().flat_map(|step| &step.outcome.events));
         needs::note(&mut transaction, &events).await?;
         screen::write(&mut transaction, &batch.screen, &events, progress.last_input).await?;
-        for event in events.into_iter().filter(|event| event.what == Happening::Erased) {
-            erasure::erase(&mut transaction, event).await?;
+        for Step { outcome, at, .. } in &batch.steps {
+            if let Some(erased) = &outcome.erasure {
+                erasure::erase(&mut transaction, erased, *at).await?;
+            }
         }
         Ok(transaction.commit().await?)
     }

@@ -136,7 +136,7 @@ impl Store {
              ON CONFLICT (player) DO UPDATE SET address = excluded.address,
              is_stopped = CASE WHEN contacts.address = excluded.address THEN contacts.is_stopped ELSE 0 END",
         )
-        .bind(format!("player:{player}"))
+        .bind(secrets::token()?.as_str())
         .bind(address.reveal())
         .bind(player)
         .execute(&mut *transaction)

@@ -14,13 +14,27 @@ use crate::secrets;
 pub enum Fact {
     /// What pseudonyms are made with, so that they are the same in every export.
     Secret,
-    /// Whether something has been erased since the database's files were last rewritten.
+    /// Whether something has been deleted since the database's files were last scrubbed.
     Scrubs,
     /// Each of the demo's pages, and the path that signs in to it.
     DemoLinks,
     Table,
-    /// A digest of the town that `serve --town` was last given.
+    /// A digest of the town that `serve --town` was last given, if `TownFolder` is not yet known.
     GivenTown,
+    /// The town that `serve --town` last brought in.
+    TownFolder,
+    /// Where the ledger is written, so that a backup can say.
+    LedgerPath,
+    /// Whether sending waits for an admin, after a restore.
+    SendingHeld,
+    /// A fault of the gateway's whole account, which it gave in a report.
+    Suspension,
+    /// How far the gateway's list of incoming texts has been read.
+    CaughtUp,
+    /// When the run was last restored.
+    RestoredAt,
+    /// The machine's time, when an admin last said that it was right.
+    TrustedTime,
     /// What is wrong with sending, for every server's console.
     SendingTroubles,
     /// The draft's last.

@@ -1,6 +1,6 @@
 //! Reading back what has happened.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 use figurines_core::api::{Delivery, Direction, Line, from_word};
@@ -184,6 +184,32 @@ impl Store {
         let rows: Vec<(i64, String)> =
             query.bind(i64::from(player.0)).fetch_all(&self.readers).await?;
         rows.iter().map(|(version, body)| read_body(*version, body)).collect()
+    }
+
+    /// The ids of the lines in which a player wrote to staff, reported or blocked.
+    pub async fn private_lines(&self, player: PlayerId) -> Result<HashSet<String>> {
+        let query = sqlx::query_as(AssertSqlSafe(format!(
+            "SELECT version, body, (SELECT key FROM inputs WHERE seq = input) FROM events WHERE {} AND is_milestone = 1",
+            History::Events.of_player(),
+        )));
+        let rows: Vec<(i64, String, Option<String>)> =
+            query.bind(i64::from(player.0)).fetch_all(&self.readers).await?;
+        let mut lines = HashSet::new();
+        for (version, body, key) in rows {
+            let event: GameEvent = read_body(version, &body)?;
+            lines.extend(key.filter(|_| event.what.is_private()).as_deref().map(line_id));
+        }
+        Ok(lines)
+    }
+
+    /// When the game last played a text that came from the player's phone.
+    pub async fn last_texted(&self, player: PlayerId) -> Result<Option<WallTime>> {
+        let query = sqlx::query_scalar(AssertSqlSafe(format!(
+            "SELECT MAX(played_at) FROM inputs WHERE {} AND by_phone = 1",
+            History::Journal.of_player(),
+        )));
+        let at: Option<i64> = query.bind(i64::from(player.0)).fetch_one(&self.readers).await?;
+        Ok(at.map(WallTime))
     }
 
     /// The events that a text tells of, each with the input that caused it.

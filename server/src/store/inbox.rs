@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 
 use anyhow::{Result, anyhow};
 use figurines_core::api::Token;
-use figurines_core::game::{Input, Rejection};
+use figurines_core::game::{Input, LATE, Rejection};
 use figurines_core::ids::{PlayerId, TextId};
 use figurines_core::time::WallTime;
 use sqlx::{Any, AnyConnection, Transaction};
@@ -96,6 +96,7 @@ pub struct PlayerText {
     /// The gateway's id for it.
     pub delivery: String,
     pub text: String,
+    pub sent: WallTime,
 }
 
 /// On SQLite, nothing else is written until it is committed or dropped.
@@ -104,14 +105,17 @@ pub struct OpenInbox(Transaction<'static, Any>);
 impl OpenInbox {
     /// Returns once the texts are on disk.
     pub async fn commit(mut self, texts: Vec<PlayerText>, now: WallTime) -> Result<()> {
-        let mut inputs = rows();
-        for PlayerText { player, delivery, text } in texts {
+        let mut inputs = Rows::new(
+            "inputs (key, arrival, player, version, body, by_phone)",
+            "ON CONFLICT DO NOTHING",
+        );
+        for PlayerText { player, delivery, text, sent } in texts {
+            // Short of being late, it is played as things now stand, open or closed.
+            let received = if now - sent > LATE { sent } else { now };
             let key = InputKey::text(player, &super::plain(&delivery));
-            inputs.push(row_of(
-                &key,
-                Arrival::at(now),
-                Input::Text { player, text, received: now },
-            )?);
+            let [key, arrival, player, version, body] =
+                row_of(&key, Arrival::at(now), Input::Text { player, text, received })?;
+            inputs.push([key, arrival, player, version, body, 1.into()]);
         }
         inputs.insert(&mut self.0).await?;
         Ok(self.0.commit().await?)

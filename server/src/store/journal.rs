@@ -1,21 +1,25 @@
 //! Every input in the order in which it was played, and the checkpoint to replay it from.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use anyhow::Result;
 use figurines_core::game::{Culprit, Game, GameEvent, Input, Outcome, Rejection};
 use figurines_core::ids::{EventId, PlayerId, TextId};
 use figurines_core::narrator::OutgoingText;
 use figurines_core::time::WallTime;
-use figurines_core::town::{self, Town};
+use figurines_core::town::{Release, Town};
+use futures_util::TryStreamExt;
 use serde::{Deserialize, Serialize};
 use sqlx::AnyConnection;
 
+use super::rows::{Rows, row};
 use super::{Store, read_body};
-use crate::towns::{self, BASES};
+use crate::towns::BASES;
 
 const PROGRAM: &str = env!("CARGO_PKG_VERSION");
 const PAGE: i64 = 1_000;
+const RECORDS_A_STEP: usize = 256;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -26,18 +30,18 @@ pub enum Entry {
 
 impl Entry {
     pub fn play(&self, game: &mut Game, at: WallTime, rules: crate::engine::Rules) -> Outcome {
-        let town = match self {
-            Self::Input(input) => return rules(game, at, input),
-            Self::Publish(town) => serde_json::to_value(town).unwrap_or_default(),
-        };
-        let release =
-            towns::playable(town::load_json(&town, &BASES)).map_err(|error| format!("{error:#}"));
-        let published =
-            release.and_then(|release| game.publish(release).map_err(|why| why.to_string()));
-        published.unwrap_or_else(|why| Outcome {
-            rejection: Some(Rejection::Unpublishable(why)),
-            ..Outcome::default()
-        })
+        match self {
+            Self::Input(input) => rules(game, at, input),
+            // It was checked before it was put in the inbox.
+            Self::Publish(town) => {
+                let published =
+                    game.publish(Arc::new(Release::published((**town).clone(), &BASES)));
+                published.unwrap_or_else(|why| Outcome {
+                    rejection: Some(Rejection::Unpublishable(why.to_string())),
+                    ..Outcome::default()
+                })
+            }
+        }
     }
 
     pub fn player(&self) -> Option<PlayerId> {
@@ -124,9 +128,59 @@ impl Store {
 
 /// New rules may play old inputs differently, so replay starts afresh after an upgrade.
 pub(super) async fn checkpoint_if_upgraded(connection: &mut AnyConnection) -> Result<()> {
-    let program: String =
-        sqlx::query_scalar("SELECT program FROM checkpoint").fetch_one(&mut *connection).await?;
-    if program == PROGRAM { Ok(()) } else { checkpoint(connection).await }
+    // There is none while an erasure is being swept, and the sweep makes the next.
+    let program: Option<String> = sqlx::query_scalar("SELECT program FROM checkpoint")
+        .fetch_optional(&mut *connection)
+        .await?;
+    if program.is_none_or(|it| it == PROGRAM) { Ok(()) } else { checkpoint(connection).await }
+}
+
+/// Records that have been copied for a checkpoint, and how far the game had come with them.
+pub(super) struct Copied {
+    release: i64,
+    last_input: i64,
+}
+
+impl Store {
+    /// Copies the records of one moment, a few at a time, while there is no checkpoint.
+    pub(super) async fn copy_records(&self) -> Result<Copied> {
+        let some = "DELETE FROM checkpoint_records WHERE (kind, id) IN (SELECT kind, id FROM checkpoint_records LIMIT $1)";
+        let delete = || sqlx::query(some).bind(RECORDS_A_STEP as i64).execute(&self.writers);
+        while delete().await?.rows_affected() > 0 {}
+        let mut snapshot = self.snapshot().await?;
+        let query = sqlx::query_as("SELECT release, last_input FROM run");
+        let (release, last_input) = query.fetch_one(&mut *snapshot).await?;
+        let mut pages = sqlx::query_as::<_, (String, i64, i64, String)>(
+            "SELECT kind, id, version, body FROM records",
+        )
+        .fetch(&mut *snapshot)
+        .try_chunks(RECORDS_A_STEP);
+        while let Some(page) = pages.try_next().await.map_err(|error| error.1)? {
+            let mut rows = Rows::new("checkpoint_records (kind, id, version, body)", "");
+            page.into_iter()
+                .for_each(|(kind, id, version, body)| rows.push(row![kind, id, version, body]));
+            let mut transaction = self.begin().await?;
+            rows.insert(&mut transaction).await?;
+            transaction.commit().await?;
+        }
+        Ok(Copied { release, last_input })
+    }
+}
+
+impl Copied {
+    /// Makes them the checkpoint, unless someone else has been erased meanwhile.
+    pub async fn adopt(self, connection: &mut AnyConnection) -> Result<()> {
+        sqlx::query(
+            "INSERT INTO checkpoint (id, program, release, last_input) SELECT 1, $1, $2, $3
+             WHERE NOT EXISTS (SELECT 1 FROM erasures WHERE body IS NOT NULL)",
+        )
+        .bind(PROGRAM)
+        .bind(self.release)
+        .bind(self.last_input)
+        .execute(connection)
+        .await?;
+        Ok(())
+    }
 }
 
 pub(super) async fn checkpoint(connection: &mut AnyConnection) -> Result<()> {

@@ -13,17 +13,21 @@ mod history;
 mod inbox;
 mod journal;
 mod lease;
+mod ledger;
 mod log;
 mod needs;
 mod opt_outs;
 mod outbox;
 mod passes;
 mod proposals;
+mod restore;
 mod rows;
 mod run;
 mod screen;
 mod scrubbing;
 mod sign_ups;
+mod spending;
+mod sweep;
 mod traffic;
 mod volumes;
 
@@ -40,12 +44,16 @@ use figurines_core::ids::PlayerId;
 pub use inbox::{Arrival, InputKey, OpenInbox, Pending, PlayerText, Verdict};
 pub use journal::{Entry, Played};
 pub use lease::Holder;
+pub use ledger::Ledger;
 pub use needs::{Claimant, Taken, Topic};
-pub use outbox::{Fate, Letter, Reference, Settlement, Ticket};
+pub use opt_outs::Asking;
+pub use outbox::{Fate, Letter, Reference, Setback, Settlement, Ticket};
 pub use passes::{PassKind, Session};
+pub use restore::Restored;
 pub use run::{Progress, Running};
 use serde::de::DeserializeOwned;
-pub use sign_ups::{SignUpStage, StoredSignUp};
+pub use sign_ups::{Proof, SignUpStage, StoredSignUp};
+pub use spending::Spent;
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::{
@@ -54,8 +62,17 @@ use sqlx::{
 };
 
 /// In order. One that has been released never changes.
-const MIGRATIONS: [(&str, &str); 1] =
-    [("initial", include_str!("../../migrations/0001_initial.sql"))];
+const MIGRATIONS: [(&str, Scope, &str); 3] = [
+    ("initial", Scope::Both, include_str!("../../migrations/0001_initial.sql")),
+    ("consent and holds", Scope::Both, include_str!("../../migrations/0002_consent_and_holds.sql")),
+    ("no samples", Scope::Postgres, include_str!("../../migrations/0003_no_samples.postgres.sql")),
+];
+
+#[derive(PartialEq)]
+enum Scope {
+    Both,
+    Postgres,
+}
 
 const SQLITE_PRAGMAS: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; \
                               PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -500;";
@@ -86,20 +103,8 @@ impl Store {
     pub async fn in_folder(folder: &Path) -> Result<Self> {
         let path = folder.join(Self::FILE);
         crate::secrets::make_private(&path);
-        let path = path.to_str().context("the data folder's name must be Unicode")?;
-        // All but the plainest bytes are escaped, so that no name is taken for a part of the URL.
-        let escaped: String = (path.bytes())
-            .map(|byte| {
-                if byte.is_ascii_alphanumeric() {
-                    char::from(byte).into()
-                } else {
-                    format!("%{byte:02X}")
-                }
-            })
-            .collect();
-        Self::open(&format!("sqlite:{escaped}?mode=rwc"), true)
-            .await
-            .with_context(|| format!("cannot open {path}"))
+        let opened = Self::open(&sqlite_url(&path, "mode=rwc")?, true).await;
+        opened.with_context(|| format!("cannot open {}", path.display()))
     }
 
     pub async fn on_postgres(url: &str) -> Result<Self> {
@@ -203,6 +208,12 @@ impl Store {
     }
 }
 
+fn sqlite_url(path: &Path, options: &str) -> Result<String> {
+    let path = path.to_str().context("the data folder's name must be Unicode")?;
+    let path = percent_encoding::utf8_percent_encode(path, percent_encoding::NON_ALPHANUMERIC);
+    Ok(format!("sqlite:{path}?{options}"))
+}
+
 async fn connect(url: &str) -> Result<AnyConnection> {
     sqlx::any::install_default_drivers();
     let connected = tokio::time::timeout(CONNECT_WITHIN, AnyConnection::connect(url)).await;
@@ -218,7 +229,9 @@ fn check_postgres_url(url: &str) -> Result<()> {
 }
 
 async fn migrate(pool: &AnyPool, is_sqlite: bool) -> Result<()> {
-    let migrations = MIGRATIONS.into_iter().zip(1..).map(|((name, sql), version)| {
+    let migrations = MIGRATIONS.into_iter().zip(1..);
+    let migrations = migrations.filter(|((_, scope, _), _)| !is_sqlite || *scope == Scope::Both);
+    let migrations = migrations.map(|((name, _, sql), version)| {
         // Under this name SQLite's 64-bit key is the row's own, and needs no index beside it.
         let key = if is_sqlite { "INTEGER PRIMARY KEY" } else { "BIGINT PRIMARY KEY" };
         let sql = AssertSqlSafe(sql.replace("BIGINT PRIMARY KEY", key)).into_sql_str();

@@ -15,7 +15,7 @@ use sqlx::{AnyConnection, AssertSqlSafe};
 use super::rows::{listed, row};
 use super::{
     Arrival, Fenced, InputKey, Store, VERSION, inbox, needs, plain, player_column, player_from,
-    read_body,
+    read_body, spending,
 };
 use crate::address::Address;
 
@@ -62,13 +62,17 @@ pub struct Letter {
     pub at: WallTime,
     pub words: String,
     /// None for a note.
-    text: Option<OutgoingText>,
+    pub text: Option<OutgoingText>,
     pub status: Delivery,
     /// Those that may have gone through, and the time of the last.
     pub attempts: u32,
     pub attempted_at: WallTime,
     /// How often a report of a passing failure has put it back in the queue.
     pub round: u32,
+    /// Those of the rounds that failed for a reason of its own.
+    pub setbacks: u32,
+    /// While the gateway has it in a queue of its own, when it lapses there.
+    pub queued_until: Option<WallTime>,
     pub to: Option<Address>,
     pub channel: Option<Channel>,
     pub is_stopped: bool,
@@ -134,6 +138,18 @@ pub struct Settlement {
     pub attempts: Vec<Ticket>,
     /// Tried, and known not to have gone.
     pub retractions: Vec<Ticket>,
+    /// In the gateway's own queue, and until when.
+    pub queued: Vec<(Ticket, WallTime)>,
+}
+
+/// Why a text that the gateway took goes back in the queue.
+#[derive(Debug, Clone, Copy)]
+pub enum Setback {
+    /// It may have this many of them.
+    OfItsOwn {
+        most: u32,
+    },
+    OfTheGateway,
 }
 
 impl Store {
@@ -150,7 +166,7 @@ impl Store {
     /// Those of them that have been put back in the queue.
     pub async fn requeued(&self, limit: u32) -> Result<Vec<Ticket>> {
         let query = sqlx::query_as(
-            "SELECT id, player, kind, segments FROM outbox WHERE status IN ('queued', 'sending') AND round > 0 ORDER BY id LIMIT $1",
+            "SELECT id, player, kind, segments FROM outbox WHERE status IN ('queued', 'sending') AND round > 0 ORDER BY round, id LIMIT $1",
         );
         query
             .bind(i64::from(limit))
@@ -171,9 +187,15 @@ impl Store {
     }
 
     /// Only the leader's settlement is taken, so a server that has been replaced sends nothing new.
-    pub async fn settle(&self, fence: i64, settlement: &Settlement, now: WallTime) -> Result<()> {
-        let Settlement { fates, attempts, retractions } = settlement;
-        if fates.is_empty() && attempts.is_empty() && retractions.is_empty() {
+    pub async fn settle(
+        &self,
+        fence: i64,
+        settlement: &Settlement,
+        days_left: u64,
+        now: WallTime,
+    ) -> Result<()> {
+        let Settlement { fates, attempts, retractions, queued } = settlement;
+        if fates.is_empty() && attempts.is_empty() && retractions.is_empty() && queued.is_empty() {
             return Ok(());
         }
         let cost =
@@ -189,12 +211,25 @@ impl Store {
                 .execute(&mut *transaction)
                 .await?;
         }
-        for Ticket { id, .. } in attempts {
-            let query = sqlx::query(
-                "UPDATE outbox SET status = 'sending', attempts = attempts + 1, attempted_at = $1 WHERE id = $2 AND status IN ('queued', 'sending')",
+        if !attempts.is_empty() {
+            let sql = format!(
+                "UPDATE outbox SET status = 'sending', attempts = attempts + 1, attempted_at = $1, queued_until = NULL
+                 WHERE id IN ({}) AND status IN ('queued', 'sending')",
+                listed(attempts.iter().map(|it| it.id)),
             );
-            query.bind(now.0).bind(id).execute(&mut *transaction).await?;
+            sqlx::query(AssertSqlSafe(sql))
+                .persistent(false)
+                .bind(now.0)
+                .execute(&mut *transaction)
+                .await?;
         }
+        for (Ticket { id, .. }, until) in queued {
+            let query = sqlx::query(
+                "UPDATE outbox SET queued_until = $1, reason = 'it waits at the gateway' WHERE id = $2 AND status = 'sending'",
+            );
+            query.bind(until.0).bind(id).execute(&mut *transaction).await?;
+        }
+        spending::add(&mut transaction, days_left, attempts, retractions).await?;
         write_fates(&mut transaction, fates, now).await?;
         Ok(transaction.commit().await?)
     }
@@ -216,15 +251,34 @@ impl Store {
         Ok(letter)
     }
 
-    /// Starts the next round of a text that failed on its way, unless that has been done already.
-    pub async fn requeue(&self, reference: Reference, why: &str, now: WallTime) -> Result<()> {
-        let query = sqlx::query(
-            "UPDATE outbox SET status = 'queued', reason = $1, round = round + 1, attempts = 0, attempted_at = $2
-             WHERE id = $3 AND at = $4 AND round = $5 AND status IN ('sending', 'sent')",
-        );
-        let query = query.bind(reason(why)).bind(now.0).bind(reference.id).bind(reference.at.0);
-        query.bind(i64::from(reference.round)).execute(&self.writers).await?;
-        Ok(())
+    /// Starts the next round of a text that failed on its way. Says whether it did: it does not
+    /// if that has been done already, or the text has had all its tries.
+    pub async fn requeue(
+        &self,
+        reference: Reference,
+        setback: Setback,
+        why: &str,
+        now: WallTime,
+    ) -> Result<bool> {
+        let (counted, most) = match setback {
+            Setback::OfItsOwn { most } => (1, most.into()),
+            Setback::OfTheGateway => (0, i64::MAX),
+        };
+        let requeued = sqlx::query(
+            "UPDATE outbox SET status = 'queued', reason = $1, round = round + 1, setbacks = setbacks + $2,
+                               attempts = 0, attempted_at = $3, queued_until = NULL
+             WHERE id = $4 AND at = $5 AND round = $6 AND setbacks < $7 AND status IN ('sending', 'sent')",
+        )
+        .bind(reason(why))
+        .bind::<i64>(counted)
+        .bind(now.0)
+        .bind(reference.id)
+        .bind(reference.at.0)
+        .bind(i64::from(reference.round))
+        .bind(most)
+        .execute(&self.writers)
+        .await?;
+        Ok(requeued.rows_affected() == 1)
     }
 }
 
@@ -291,7 +345,8 @@ async fn letters(connection: &mut AnyConnection, ids: &str) -> Result<Vec<Letter
     use sqlx::Row;
     let sql = format!(
         "SELECT id, outbox.player, kind, segments, version, body, at, status, attempts, attempted_at,
-                COALESCE(theirs.address, named.address), theirs.channel, COALESCE(theirs.is_stopped, named.is_stopped), round
+                COALESCE(theirs.address, named.address), theirs.channel, COALESCE(theirs.is_stopped, named.is_stopped), round,
+                setbacks, queued_until
          FROM outbox LEFT JOIN contacts theirs ON theirs.player = outbox.player LEFT JOIN contacts named ON named.owner = contact
          WHERE id IN ({ids}) ORDER BY id"
     );
@@ -308,6 +363,8 @@ async fn letters(connection: &mut AnyConnection, ids: &str) -> Result<Vec<Letter
             attempts: row.try_get::<i64, _>(8)?.try_into()?,
             attempted_at: WallTime(row.try_get::<Option<i64>, _>(9)?.unwrap_or(0)),
             round: row.try_get::<i64, _>(13)?.try_into()?,
+            setbacks: row.try_get::<i64, _>("setbacks")?.try_into()?,
+            queued_until: row.try_get::<Option<i64>, _>("queued_until")?.map(WallTime),
             to: row.try_get::<Option<String>, _>(10)?.map(Address::stored),
             channel: row.try_get::<Option<String>, _>(11)?.as_deref().map(from_word).transpose()?,
             is_stopped: row.try_get::<Option<i64>, _>(12)? == Some(1),

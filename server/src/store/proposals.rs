@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use figurines_core::api::statistics::{Misunderstood, Proposal};
+use figurines_core::game::Erasure;
 use figurines_core::time::WallTime;
 
 use super::{Act, Store, plain};
@@ -26,6 +27,20 @@ impl Store {
             is_proposed: proposals > 0,
         };
         Ok(rows.into_iter().map(row).collect())
+    }
+
+    /// Forgets the texts that someone sent, and those that name them.
+    pub(super) async fn forget_misunderstood(&self, erasure: &Erasure) -> Result<()> {
+        let query = sqlx::query_as("SELECT event, player, text FROM misunderstood");
+        let rows: Vec<(i64, i64, String)> = query.fetch_all(&self.readers).await?;
+        for (event, player, text) in rows {
+            if player == i64::from(erasure.player.0) || erasure.is_named_in(&text) {
+                self.dismiss(&text).await?;
+                let query = sqlx::query("DELETE FROM misunderstood WHERE event = $1");
+                query.bind(event).execute(&self.writers).await?;
+            }
+        }
+        Ok(())
     }
 
     /// Only a text that some player has sent can be proposed.

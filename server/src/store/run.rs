@@ -6,10 +6,11 @@ use anyhow::{Context, Result};
 use figurines_core::game::{Game, Record, RecordKind};
 use figurines_core::ids::ReleaseId;
 use figurines_core::time::WallTime;
-use figurines_core::town::{self, Release, SourceFile};
+use figurines_core::town::Release;
+use futures_util::TryStreamExt;
 
 use super::{Holder, Store, commit, journal};
-use crate::towns::{self, BASES};
+use crate::towns::BASES;
 
 /// How far an engine has come.
 #[derive(Debug, Clone, Copy)]
@@ -91,6 +92,10 @@ impl Store {
 
     /// The game from which the journal can be replayed.
     pub async fn load_checkpoint(&self) -> Result<Running> {
+        anyhow::ensure!(
+            self.count("SELECT COUNT(*) FROM checkpoint").await? > 0,
+            "an erasure is under way, and there is a new checkpoint once the server has finished it"
+        );
         let progress = "SELECT fence, checkpoint.release, checkpoint.last_input, alive_at FROM checkpoint, run";
         self.read_state(progress, "SELECT kind, id, version, body FROM checkpoint_records").await
     }
@@ -133,6 +138,20 @@ impl Store {
         let query =
             sqlx::query_scalar("SELECT town FROM releases WHERE id = $1").bind(i64::from(id.0));
         let json: String = query.fetch_one(&self.readers).await?;
-        towns::playable(town::load(&[SourceFile::new(format!("release-{id}.json"), json)], &BASES))
+        let town =
+            serde_json::from_str(&json).with_context(|| format!("release {id} cannot be read"))?;
+        Ok(Arc::new(Release::published(town, &BASES)))
+    }
+
+    /// The release whose stored form has this digest.
+    pub async fn release_with(&self, digest: &str) -> Result<Option<ReleaseId>> {
+        let mut rows = sqlx::query_as::<_, (i64, String)>("SELECT id, town FROM releases")
+            .fetch(&self.readers);
+        while let Some((id, town)) = rows.try_next().await? {
+            if crate::secrets::digest(&town) == digest {
+                return Ok(Some(ReleaseId(id.try_into()?)));
+            }
+        }
+        Ok(None)
     }
 }

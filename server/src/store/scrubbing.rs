@@ -1,14 +1,32 @@
-//! Deleted rows linger in a database's files until these are rewritten.
+//! Deleted rows linger in a database's files until they are written over.
+
+use std::ops::Range;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use sqlx::{AnyConnection, Executor};
+use sqlx::{AnyConnection, AssertSqlSafe, Executor};
 
+use super::rows::listed;
 use super::{Fact, Store, facts};
 
-/// Rewriting a larger database holds up the game, so it waits until the game is closed.
-const QUICK_TO_SCRUB: u64 = 100 << 20;
+const PAGES_A_STEP: i64 = 256;
+/// Rewriting a table locks it, and one of this size takes a fraction of a second.
+const QUICK_TO_REWRITE: i64 = 16 << 20;
 const LOCK_NOT_AVAILABLE: &str = "55P03";
+const PERSONAL_TABLES: [&str; 12] = [
+    "contacts",
+    "sign_ups",
+    "needs",
+    "misunderstood",
+    "proposals",
+    "screen",
+    "erasures",
+    "inputs",
+    "events",
+    "outbox",
+    "records",
+    "checkpoint_records",
+];
 
 /// Counts, so that neither a crash nor an erasure during a rewrite leaves one undone.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -29,15 +47,22 @@ pub(super) async fn was_ever_called_for(connection: &mut AnyConnection) -> Resul
 }
 
 impl Store {
-    pub async fn needs_scrubbing(&self) -> Result<bool> {
+    pub(super) async fn needs_scrubbing(&self) -> Result<bool> {
         Ok(self.scrubs_due().await?.is_some())
     }
 
-    /// Rewrites the files, if that is called for and either quick or `may_take_long`. A long
-    /// reader, such as a backup, puts it off until the next call.
-    pub async fn scrub(&self, may_take_long: bool) -> Result<()> {
+    /// Scrubs the files, if that is called for. A long reader, such as a backup, puts it off until
+    /// the next call: webhooks would queue behind a wait for it.
+    pub(super) async fn scrub(&self) -> Result<()> {
         let Some(called_for) = self.scrubs_due().await? else { return Ok(()) };
-        if (may_take_long || self.bytes().await? < QUICK_TO_SCRUB) && self.rewrite_files().await? {
+        let is_done = match self.is_sqlite {
+            true => {
+                self.wipe_pages().await?;
+                self.empty_log().await?
+            }
+            false => self.vacuum_tables().await?,
+        };
+        if is_done {
             let note = |scrubs: &mut Scrubs| {
                 scrubs.done = scrubs.done.max(called_for);
                 Ok(())
@@ -53,26 +78,94 @@ impl Store {
         Ok((called_for > done).then_some(called_for))
     }
 
-    /// Gives up, and says so, rather than wait for a reader: webhooks would queue behind it.
-    async fn rewrite_files(&self) -> Result<bool> {
-        let mut connection = self.writers.acquire().await?;
-        // The settings below are for this job alone.
-        connection.close_on_drop();
-        if self.is_sqlite {
-            connection
-                .execute("PRAGMA temp_store = FILE; VACUUM; PRAGMA busy_timeout = 500")
-                .await?;
-            let query = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)");
-            let is_busy: i64 = query.fetch_one(&mut *connection).await?;
-            return Ok(is_busy == 0);
+    /// SQLite zeroes the rows that it deletes, but not the copies that it leaves behind when it
+    /// moves rows between pages.
+    async fn wipe_pages(&self) -> Result<()> {
+        if self.count("SELECT sqlite_compileoption_used('ENABLE_DBPAGE_VTAB')").await? == 0 {
+            tracing::warn!(
+                "this build cannot wipe SQLite's pages; install it as docs/hosting.md says"
+            );
+            return Ok(());
         }
-        connection.execute("SET lock_timeout = 500").await?;
-        let vacuum = "VACUUM FULL contacts, sign_ups, needs, misunderstood, proposals, screen, inputs, events, outbox, records, checkpoint_records";
-        match connection.execute(vacuum).await {
-            Err(sqlx::Error::Database(it)) if it.code().as_deref() == Some(LOCK_NOT_AVAILABLE) => {
-                Ok(false)
+        let pages = i64::try_from(self.count("SELECT page_count FROM pragma_page_count").await?)?;
+        // The first holds only the schema.
+        for first in (2..=pages).step_by(PAGES_A_STEP as usize) {
+            let numbers = first..(first + PAGES_A_STEP).min(pages + 1);
+            let soiled = soiled_pages(&mut *self.readers.acquire().await?, numbers).await?;
+            if soiled.is_empty() {
+                continue;
             }
-            done => Ok(done.map(|_| true)?),
+            // They are read again under the lock, as they may have changed.
+            let mut transaction = self.begin().await?;
+            let numbers = Vec::from_iter(soiled.into_iter().map(|(number, _)| number));
+            for (number, wiped) in soiled_pages(&mut transaction, numbers).await? {
+                let query = sqlx::query("UPDATE sqlite_dbpage SET data = $1 WHERE pgno = $2");
+                query.bind(wiped).bind(number).execute(&mut *transaction).await?;
+            }
+            transaction.commit().await?;
         }
+        Ok(())
     }
+
+    /// The log holds pages as they were.
+    async fn empty_log(&self) -> Result<bool> {
+        self.readers.execute("PRAGMA wal_checkpoint(PASSIVE)").await?;
+        let mut connection = self.writers.acquire().await?;
+        // The setting is for this job alone.
+        connection.close_on_drop();
+        connection.execute("PRAGMA busy_timeout = 200").await?;
+        let query = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)");
+        let is_busy: i64 = query.fetch_one(&mut *connection).await?;
+        Ok(is_busy == 0)
+    }
+
+    async fn vacuum_tables(&self) -> Result<bool> {
+        let mut connection = self.snapshots.acquire().await?;
+        connection.close_on_drop();
+        connection.execute("SET lock_timeout = 200").await?;
+        for table in PERSONAL_TABLES {
+            let size = AssertSqlSafe(format!("SELECT pg_total_relation_size('{table}')"));
+            let size: i64 = sqlx::query_scalar(size).fetch_one(&mut *connection).await?;
+            let how = if size < QUICK_TO_REWRITE { "FULL" } else { "TRUNCATE false" };
+            match connection.execute(AssertSqlSafe(format!("VACUUM ({how}) {table}"))).await {
+                Err(sqlx::Error::Database(it))
+                    if it.code().as_deref() == Some(LOCK_NOT_AVAILABLE) =>
+                {
+                    return Ok(false);
+                }
+                done => done?,
+            };
+        }
+        Ok(true)
+    }
+}
+
+/// Those of these pages that have anything in their unused middle, each with that wiped.
+async fn soiled_pages(
+    connection: &mut AnyConnection,
+    numbers: impl IntoIterator<Item = i64>,
+) -> Result<Vec<(i64, Vec<u8>)>> {
+    let sql = format!("SELECT pgno, data FROM sqlite_dbpage WHERE pgno IN ({})", listed(numbers));
+    let query = sqlx::query_as(AssertSqlSafe(sql)).persistent(false);
+    let mut pages: Vec<(i64, Vec<u8>)> = query.fetch_all(connection).await?;
+    pages.retain_mut(|(_, page)| {
+        let unused = unused_part(page).and_then(|bytes| page.get_mut(bytes)).unwrap_or_default();
+        let is_soiled = unused.iter().any(|&byte| byte != 0);
+        unused.fill(0);
+        is_soiled
+    });
+    Ok(pages)
+}
+
+/// In a page of a b-tree, what lies between the cells' offsets and the cells, as "Database File
+/// Format" has it. Any other page begins with a page number, and so with 0 or 1 in a file under 128 GB.
+fn unused_part(page: &[u8]) -> Option<Range<usize>> {
+    let &[kind, _, _, cells_high, cells_low, start_high, start_low, ..] = page else { return None };
+    let header = match kind {
+        2 | 5 => 12,
+        10 | 13 => 8,
+        _ => return None,
+    };
+    let number = |high, low| usize::from(u16::from_be_bytes([high, low]));
+    Some(header + 2 * number(cells_high, cells_low)..number(start_high, start_low))
 }

@@ -28,6 +28,14 @@ pub struct StoredSignUp {
     pub player: Option<PlayerId>,
 }
 
+/// A code that was texted from the number of its sign-up.
+pub enum Proof {
+    /// The number is now the visitor's, who signed up with this.
+    New(Box<Entry>),
+    /// It was proved before, or it has a figurine already.
+    Idle,
+}
+
 impl Store {
     pub async fn sign_up(&self, owner: &Owner) -> Result<Option<StoredSignUp>> {
         let row: Option<(String, String, i64, String, String, Option<i64>)> = sqlx::query_as(
@@ -103,8 +111,13 @@ impl Store {
         Ok(transaction.commit().await?)
     }
 
-    /// Says whether `code` is that of a sign-up with this address, and if so counts it as proved.
-    pub async fn prove(&self, address: &Address, code: &str, now: WallTime) -> Result<bool> {
+    /// None unless `code` is that of a sign-up with this address, which then counts as proved.
+    pub async fn prove(
+        &self,
+        address: &Address,
+        code: &str,
+        now: WallTime,
+    ) -> Result<Option<Proof>> {
         let found: Option<(String, String)> = sqlx::query_as(
             "SELECT id, stage FROM sign_ups JOIN contacts ON owner = id WHERE address = $1 AND code = $2 ORDER BY at DESC",
         )
@@ -112,9 +125,9 @@ impl Store {
         .bind(code)
         .fetch_optional(&self.readers)
         .await?;
-        let Some((id, stage)) = found else { return Ok(false) };
+        let Some((id, stage)) = found else { return Ok(None) };
         if from_word::<SignUpStage>(&stage)? != SignUpStage::Unproved {
-            return Ok(true);
+            return Ok(Some(Proof::Idle));
         }
         let mut transaction = self.begin().await?;
         // Someone who signs up again before they are approved means the later entry.
@@ -127,16 +140,21 @@ impl Store {
         ] {
             sqlx::query(statement).bind(address.reveal()).bind(&id).execute(&mut *transaction).await?;
         }
-        sqlx::query(
+        let changed: Option<(String, i64, String)> = sqlx::query_as(
             "UPDATE sign_ups SET at = $1, stage = CASE (SELECT is_proved FROM contacts WHERE owner = $2)
-             WHEN 1 THEN 'proved' ELSE 'already_playing' END WHERE id = $2 AND stage = 'unproved'",
+             WHEN 1 THEN 'proved' ELSE 'already_playing' END WHERE id = $2 AND stage = 'unproved' RETURNING stage, version, body",
         )
         .bind(now.0)
         .bind(&id)
-        .execute(&mut *transaction)
+        .fetch_optional(&mut *transaction)
         .await?;
         transaction.commit().await?;
-        Ok(true)
+        Ok(Some(match changed {
+            Some((stage, version, body)) if stage == word_for(SignUpStage::Proved) => {
+                Proof::New(read_body(version, &body)?)
+            }
+            _ => Proof::Idle,
+        }))
     }
 
     /// The game has the registration now. Only the record of a guardian's consent stays here.

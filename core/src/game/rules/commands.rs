@@ -4,13 +4,16 @@ use crate::game::{Choice, Game, Happening, Ignored, Refusal, Standstill, Status}
 use crate::ids::{DestinationId, PlayerId, ThingId};
 use crate::parser::{Command, MAX_TEXT_LENGTH, Reading, Situation, Target, Verb};
 use crate::sms;
-use crate::time::{Phase, WallTime};
+use crate::time::{Phase, Span, WallTime};
 use crate::town::Side;
 
 /// A text that is not understood is kept this far, for authors to learn aliases from.
 const KEPT_OF_A_MISUNDERSTANDING: usize = 160;
 /// A typo in a name is matched against this many of the players at a destination.
 const PLAYERS_ABOUT: usize = 200;
+
+/// A command this old is about a moment that has passed.
+pub const LATE: Span = Span::hours(2);
 
 impl Game {
     pub(in crate::game) fn receive(&mut self, player: PlayerId, text: &str, received: WallTime) {
@@ -32,6 +35,7 @@ impl Game {
                 }
                 let texting = &mut self.players.edit(player).texting;
                 (texting.misunderstood, texting.asked) = (0, None);
+                texting.standstill.take_if(|why| *why == Standstill::Late);
                 if let Err(refusal) = self.carry_out(player, command) {
                     self.refuse(player, refusal);
                 }
@@ -111,6 +115,7 @@ impl Game {
                 Some(Standstill::Closed { since, reopens })
             }
             (Status::Registered | Status::Approved, _) => Some(Standstill::NotStarted),
+            _ if self.now() - received > LATE => Some(Standstill::Late),
             (Status::Active | Status::Resting, _) => None,
         }
     }
@@ -164,7 +169,9 @@ impl Situation for Writer<'_> {
         let (game, writer) = (self.game, &self.game.players[self.player]);
         let here = self.here().into_iter().flat_map(|it| game.active_at(it, &Side::BOTH));
         let known = writer.acquaintances.iter().map(|it| it.player).chain(writer.in_need());
-        let about = known.chain(here.take(PLAYERS_ABOUT)).filter(|&id| id != self.player);
+        let about = known
+            .chain(here.take(PLAYERS_ABOUT))
+            .filter(|&id| id != self.player && game.may_mix(self.player, id));
         let profiles = about.map(|id| (id, &game.players[id].profile));
         profiles
             .flat_map(|(id, it)| [(id, it.nickname.as_str()), (id, it.spelling.as_str())])

@@ -54,9 +54,19 @@ impl Game {
 
     pub(in crate::game) fn calendar_deadline(&self) -> Option<WallTime> {
         match self.phase() {
+            _ if self.is_held() => None,
             Phase::Open { closes } => Some(self.next_day().map_or(closes, |at| at.min(closes))),
             Phase::Closed { reopens, .. } => Some(reopens.unwrap_or(self.calendar.last_closing())),
             Phase::Ended { .. } => None,
+        }
+    }
+
+    /// When the story ends by itself, unless it has.
+    pub fn ends(&self) -> Option<WallTime> {
+        match self.world.held.unwrap_or(self.phase()) {
+            _ if self.has_ended() => None,
+            Phase::Open { closes } => Some(closes.max(self.calendar.last_closing())),
+            _ => Some(self.calendar.last_closing()),
         }
     }
 
@@ -70,8 +80,8 @@ impl Game {
             // Staff had opened early, and now the day proper begins.
             (Phase::Open { closes }, _) if self.now() < closes => self.open(false, closes),
             (Phase::Open { .. }, _) => match self.next_opening() {
-                Some(reopens) => self.close(false, Some(reopens)),
-                None => self.end(),
+                None if self.now() >= self.calendar.last_closing() => self.end(),
+                reopens => self.close(false, reopens),
             },
             (Phase::Closed { .. }, Some(session)) if session.opens <= self.now() => {
                 self.open(!self.world.day.is_over, session.closes);
@@ -81,6 +91,51 @@ impl Game {
             }
             (Phase::Closed { .. }, None) => self.end(),
             (Phase::Ended { .. }, _) => {}
+        }
+    }
+
+    /// In place of a step of the calendar that made the engine panic. It moves the clock, tells
+    /// nobody, and leaves the next step in the future.
+    pub(in crate::game) fn pass_calendar(&mut self) {
+        let now = self.now();
+        let is_closing = matches!(self.phase(), Phase::Open { closes } if closes <= now);
+        match self.calendar.current_or_next(now) {
+            Some(session) if session.opens == now || (session.opens < now && !is_closing) => {
+                self.world.clock.start(now, session.closes, &self.calendar);
+                (self.world.day.until, self.world.day.is_over) = (session.closes, false);
+                self.world.day.id.advance();
+                self.start_round(RoundKind::Opening { silently: true });
+            }
+            Some(_) => self.world.clock.stop(now, self.next_opening()),
+            None => {
+                self.world.clock.end(now);
+                self.start_round(RoundKind::Ending);
+            }
+        }
+    }
+
+    /// Whether it waits to be told what the time is.
+    pub fn is_held(&self) -> bool {
+        self.world.held.is_some()
+    }
+
+    pub(in crate::game) fn hold(&mut self, now: WallTime) {
+        if !self.has_ended() && !self.is_held() {
+            self.world.held = Some(self.phase());
+            self.world.now = now;
+            self.world.clock.stop(now, None);
+            self.announce(Happening::Closed { silently: true });
+        }
+    }
+
+    pub(in crate::game) fn lift_hold(&mut self, now: WallTime) {
+        self.resume(now);
+        self.world.now = now;
+        match self.world.held.take() {
+            Some(Phase::Open { closes }) if now < closes => self.open(true, closes),
+            Some(Phase::Open { .. }) => self.world.clock.stop(now, Some(now)),
+            Some(Phase::Closed { reopens, .. }) => self.world.clock.stop(now, reopens),
+            Some(Phase::Ended { .. }) | None => {}
         }
     }
 
@@ -112,6 +167,7 @@ impl Game {
     }
 
     pub(super) fn end(&mut self) {
+        self.world.held = None;
         self.world.clock.end(self.world.now);
         self.announce(Happening::Ended);
         self.start_round(RoundKind::Ending);
@@ -151,7 +207,7 @@ impl Game {
                 .clock
                 .stop(since, self.calendar.opening_from(now).first().map(|it| it.opens));
         }
-        self.world.round = None;
+        (self.world.round, self.world.held) = (None, None);
         for player in self.index.timers.awaiting_texts() {
             narrator::give_up_pending(self, player);
         }

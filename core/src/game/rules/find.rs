@@ -20,7 +20,7 @@ impl Game {
             _ if other == player => return Err(Refusal::NoTarget(Verb::Find)),
             Status::Registered | Status::Approved => return Err(Refusal::NoSuchPlayer),
             // Nothing may show that there is a block, or who is a child.
-            _ if !is_in_silo && !self.may_seek(player, other) => {
+            _ if self.are_apart(player, other) => {
                 return Err(Refusal::PlayerElsewhere(other));
             }
             Status::Gone | Status::Dead => return Err(Refusal::PlayerGone(other)),

@@ -102,7 +102,7 @@ impl Game {
     }
 
     fn waiting_for(&self, player: PlayerId) -> Option<(SiloId, PlayerId)> {
-        self.index.waiting.iter().copied().find(|&(_, other)| self.may_pair(player, other))
+        self.index.waiting.iter().copied().find(|&(_, other)| !self.are_apart(player, other))
     }
 
     fn pair(&mut self, player: PlayerId, partner: PlayerId) {

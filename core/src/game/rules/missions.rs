@@ -42,7 +42,7 @@ impl Game {
             other != player
                 && self.players[other].is_active()
                 && self.spot(other).is_some()
-                && self.may_pair(player, other)
+                && !self.are_apart(player, other)
         })
     }
 
@@ -89,9 +89,7 @@ impl Game {
             .map_or_else(Vec::new, |_| onlookers(self.nearby(player)));
         let cast = Cast { player, subject: in_need, thing: None };
         self.affect(player, source.on(Audience::Player), &cast);
-        if let Some(in_need) =
-            in_need.filter(|other| !self.players[player].apart_from.contains(other))
-        {
+        if let Some(in_need) = in_need.filter(|&other| !self.are_apart(player, other)) {
             self.affect(in_need, source.on(Audience::Subject), &cast);
         }
         self.affect_all(&bystanders, &source.on(Audience::Bystanders), &cast);

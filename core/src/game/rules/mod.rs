@@ -27,8 +27,10 @@ mod things;
 mod travel;
 mod using;
 
+pub use commands::LATE;
 pub use contact_details::has_contact_details;
 pub(super) use criteria::Occurrence;
 pub use days::DayTexts;
+pub use erasure::Erasure;
 pub use publishing::InUse;
 pub use staff::staff_text;

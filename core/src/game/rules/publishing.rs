@@ -170,6 +170,7 @@ impl Game {
                         thing: thing.clone(),
                         spawn: spawn.clone(),
                         location,
+                        left_by: None,
                         abandoned: None,
                     },
                 );

@@ -1,7 +1,7 @@
-//! BLOCK and REPORT, and keeping adults from seeking out children.
+//! BLOCK and REPORT, and keeping adults and under-18s apart.
 
-use crate::game::{AgeBand, Arrival, Game, Happening, Refusal, Status};
-use crate::ids::PlayerId;
+use crate::game::{Arrival, Game, Happening, Refusal, Status};
+use crate::ids::{GroupId, PlayerId};
 use crate::parser::Verb;
 use crate::sms;
 use crate::town::Ending;
@@ -26,6 +26,27 @@ impl Game {
             record.past.blocks += 1;
         }
         self.emit(player, Happening::Blocked { other });
+        self.separate(player, other);
+        Ok(())
+    }
+
+    /// Lets a player mix with the adults and under-18s of one group, or with none of no group.
+    pub(super) fn supervise(&mut self, player: PlayerId, group: Option<GroupId>) {
+        let mut others =
+            self.players[player].silo.map_or_else(Vec::new, |it| self.silos[it].members.clone());
+        let record = self.players.edit(player);
+        record.group = group;
+        others.extend(record.helpers.iter().copied().chain(record.in_need()));
+        self.emit(player, Happening::GroupChanged);
+        for other in others {
+            if self.are_apart(player, other) {
+                self.separate(player, other);
+            }
+        }
+    }
+
+    /// If they are together, it is `player` who moves.
+    fn separate(&mut self, player: PlayerId, other: PlayerId) {
         // A mission about the other would go on saying where they are.
         for (helper, in_need) in [(player, other), (other, player)] {
             if self.players[helper].in_need() == Some(in_need) {
@@ -39,7 +60,6 @@ impl Game {
                 None => self.travel_alone(player),
             }
         }
-        Ok(())
     }
 
     pub(super) fn report(&mut self, player: PlayerId, words: &str) {
@@ -47,14 +67,12 @@ impl Game {
         self.emit(player, Happening::Reported { words: sms::tidy(words), heard });
     }
 
-    /// Whether the game may bring the two together, in a meeting or by a mission.
-    pub(super) fn may_pair(&self, player: PlayerId, other: PlayerId) -> bool {
-        self.may_seek(player, other) && self.may_seek(other, player)
+    /// Whether a block or their ages keep two players from having anything to do with each other.
+    pub fn are_apart(&self, player: PlayerId, other: PlayerId) -> bool {
+        self.players[player].apart_from.contains(&other) || !self.may_mix(player, other)
     }
 
-    pub(super) fn may_seek(&self, player: PlayerId, other: PlayerId) -> bool {
-        let (seeker, sought) = (&self.players[player], &self.players[other]);
-        let ages = (seeker.profile.age, sought.profile.age);
-        !seeker.apart_from.contains(&other) && ages != (AgeBand::Adult, AgeBand::Minor)
+    pub(super) fn may_mix(&self, player: PlayerId, other: PlayerId) -> bool {
+        self.players[player].circle().mixes_with(&self.players[other].circle())
     }
 }

@@ -76,11 +76,9 @@ impl Game {
         destination.is_some_and(|destination| silo.members.len() < destination.silo_size.into())
     }
 
-    /// Whether no block stands between the player and anyone in the silo.
+    /// Whether the player is to be kept apart from nobody in the silo.
     pub(super) fn admits(&self, silo: SiloId, player: PlayerId) -> bool {
-        let apart_from = &self.players[player].apart_from;
-        apart_from.is_empty()
-            || !self.silos[silo].members.iter().any(|member| apart_from.contains(member))
+        !self.silos[silo].members.iter().any(|&member| self.are_apart(player, member))
     }
 
     /// The active players at one spot, or with none in the whole hub.
@@ -98,12 +96,12 @@ impl Game {
         sides.iter().flat_map(|&side| self.active_in(Some(Spot::new(destination, side))))
     }
 
-    /// The active players in the other silos on the player's side, bar any who are blocked.
+    /// The active players in the other silos on the player's side, bar any who are kept apart.
     pub(super) fn nearby(&self, player: PlayerId) -> Vec<PlayerId> {
         let record = &self.players[player];
         let here =
             self.spot(player).into_iter().flat_map(|spot| self.active_in(Some(spot.clone())));
-        here.filter(|id| self.players[*id].silo != record.silo && !record.apart_from.contains(id))
+        here.filter(|&id| self.players[id].silo != record.silo && !self.are_apart(player, id))
             .collect()
     }
 }

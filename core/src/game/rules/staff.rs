@@ -45,6 +45,7 @@ impl Game {
                 self.players.edit(player).is_muted = muted;
                 self.emit(player, Happening::MutedChanged { muted });
             }
+            StaffAction::SetGroup { player, ref group } => self.supervise(player, group.clone()),
             StaffAction::Remove { player } => match self.players[player].status {
                 Status::Gone | Status::Dead => return Err(Rejection::NotPlaying(player)),
                 _ => self.leave_town(player, Happening::Removed),
@@ -83,6 +84,9 @@ impl Game {
 
     fn open_by_hand(&mut self, silently: bool, until: Option<WallTime>) -> Result<(), Rejection> {
         self.ensure_not_ended()?;
+        if self.is_held() {
+            return Err(Rejection::ClockInDoubt);
+        }
         let scheduled = self.calendar.current_or_next(self.now()).map(|session| session.closes);
         let closes = self.override_time(until)?.or(scheduled).ok_or(Rejection::TimeOutOfRange)?;
         if matches!(self.phase(), Phase::Open { .. }) {

@@ -51,7 +51,9 @@ impl Game {
     pub(super) fn let_go(&mut self, player: PlayerId) -> Option<ThingId> {
         let instance = self.players[player].held?;
         self.put(instance, Location::Lying(self.ground(player)?));
-        Some(self.instances[instance].thing.clone())
+        let (circle, instance) = (self.players[player].circle(), self.instances.edit(instance));
+        instance.left_by = (!instance.is_at_spawn()).then_some(circle);
+        Some(instance.thing.clone())
     }
 
     pub(super) fn is_wearing(&self, player: PlayerId) -> bool {
@@ -59,7 +61,8 @@ impl Game {
     }
 
     pub(super) fn lying_by(&self, player: PlayerId, thing: &ThingId) -> Option<InstanceId> {
-        self.index.lying.get(&self.ground(player)?)?.get(thing)?.first().copied()
+        let pile = self.index.lying.get(&self.ground(player)?)?.get(thing)?;
+        self.within_reach(player, pile).next()
     }
 
     /// The instance vanishes or returns to its spawn point, as its class says.
@@ -89,6 +92,7 @@ impl Game {
     /// The only way that an instance moves, so that none is ever lost or doubled.
     pub(super) fn put(&mut self, id: InstanceId, location: Location) {
         let instance = self.instances.edit(id);
+        instance.left_by = None;
         match std::mem::replace(&mut instance.location, location) {
             Location::Carried(player) => self.players.edit(player).held = None,
             Location::Lying(ground) => self.index.remove_lying(&ground, &instance.thing, id),

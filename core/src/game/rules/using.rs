@@ -101,7 +101,7 @@ impl Game {
                 .collect(),
             (ThingKind::Other, _) => self.world.dice.pick(&company).into_iter().copied().collect(),
             (ThingKind::BigBang, Some(here)) => (self.active_at(&here.destination, &Side::BOTH))
-                .filter(|other| *other != player && !user.apart_from.contains(other))
+                .filter(|&other| other != player && !self.are_apart(player, other))
                 .collect(),
             (ThingKind::BigBang, None) => company,
         }

@@ -12,7 +12,9 @@ mod world;
 pub use health::Health;
 pub use index::Index;
 pub use places::{Ground, Instance, Location, Place, Silo, Spot};
-pub use player::{Acquaintance, Assignment, Journey, Player, Promise, Stage, Status, Verdict};
+pub use player::{
+    Acquaintance, Assignment, Circle, Journey, Player, Promise, Stage, Status, Verdict,
+};
 pub use records::Records;
 pub use stored::{Record, RecordKind, RestoreError, STATE_VERSION, is_default};
 pub use timers::{Alarm, Timer, TimerKind};

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Timer;
+use super::{Circle, Timer};
 use crate::ids::{DescriptionId, DestinationId, PlayerId, SiloId, ThingId};
 use crate::town::Side;
 
@@ -46,6 +46,9 @@ pub struct Instance {
     pub thing: ThingId,
     pub spawn: Spot,
     pub location: Location,
+    /// Of whoever left it lying where it does not belong. Only those who mix with them find it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(in crate::game) left_by: Option<Circle>,
     pub(in crate::game) abandoned: Option<Timer>,
 }
 

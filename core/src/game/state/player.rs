@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use serde::{Deserialize, Serialize};
 
 use super::{Health, Timer, TimerKind, is_default};
-use crate::game::{Attendance, PlayTimes, Profile, Standstill};
+use crate::game::{AgeBand, Attendance, PlayTimes, Profile, Standstill};
 use crate::ids::{
-    CriterionId, DayId, DestinationId, DilemmaId, EventId, InstanceId, LocalEventId, MissionId,
-    PlayerId, SiloId,
+    CriterionId, DayId, DestinationId, DilemmaId, EventId, GroupId, InstanceId, LocalEventId,
+    MissionId, PlayerId, SiloId,
 };
 use crate::narrator::Mind;
 use crate::parser::Verb;
@@ -41,6 +41,8 @@ pub struct Player {
     pub attendance: Attendance,
     /// Those whom this player has blocked, and those who have blocked them.
     pub apart_from: BTreeSet<PlayerId>,
+    /// The supervised group within which adults and under-18s may mix.
+    pub group: Option<GroupId>,
     pub(crate) looks: Looks,
     pub(crate) acquaintances: Vec<Acquaintance>,
     pub(crate) texting: Texting,
@@ -65,6 +67,19 @@ pub enum Status {
     Resting,
     Gone,
     Dead,
+}
+
+/// What decides with whom a player may have anything to do.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Circle {
+    age: AgeBand,
+    group: Option<GroupId>,
+}
+
+impl Circle {
+    pub fn mixes_with(&self, other: &Self) -> bool {
+        self.age == other.age || (self.group.is_some() && self.group == other.group)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -226,6 +241,7 @@ impl Player {
             entry: None,
             attendance: Attendance::default(),
             apart_from: BTreeSet::new(),
+            group: None,
             looks: Looks::default(),
             acquaintances: Vec::new(),
             texting: Texting::default(),
@@ -236,6 +252,10 @@ impl Player {
             verdicts: Vec::new(),
             timers: BTreeMap::new(),
         }
+    }
+
+    pub fn circle(&self) -> Circle {
+        Circle { age: self.profile.age, group: self.group.clone() }
     }
 
     pub fn is_active(&self) -> bool {

@@ -5,13 +5,16 @@ use serde::{Deserialize, Serialize};
 use crate::dice::Dice;
 use crate::game::{DayTally, Setup, Thrift};
 use crate::ids::{DayId, DestinationId, EventId, InstanceId, PlayerId, ReleaseId, SiloId, TextId};
-use crate::time::{Clock, GameTime, WallTime};
+use crate::time::{Clock, GameTime, Phase, WallTime};
 use crate::town::Tuning;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct World {
     pub now: WallTime,
     pub clock: Clock,
+    /// While the host's clock is in doubt, the phase to go back to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub held: Option<Phase>,
     pub release: ReleaseId,
     pub tuning: Tuning,
     pub thrift: Thrift,
@@ -79,6 +82,7 @@ impl World {
         Self {
             now: setup.now,
             clock: Clock::new(setup.now, first.map(|session| session.opens), story_ends),
+            held: None,
             release: ReleaseId(1),
             tuning: setup.tuning.clone(),
             thrift: Thrift::None,

@@ -41,7 +41,7 @@ pub fn check(release: &Release, problems: &mut Vec<Problem>) {
     for Alias { owner, written, .. } in &destinations {
         // A destination's name alone means GO.
         let remedy = match release.lexicon().read(written, &Anywhere) {
-            _ if sms::is_opt_out(written) => "carriers take as opting out".to_owned(),
+            _ if sms::is_carriers_stop(written) => "carriers take as opting out".to_owned(),
             Reading::Command(command) if !matches!(command, Command::Go(_)) => {
                 format!("is the command `{}`", command.name())
             }
@@ -96,7 +96,7 @@ fn keywords(release: &Release, problems: &mut Vec<Problem>) {
     {
         for word in words {
             let message = match meanings.insert(fold(word), keyword) {
-                _ if sms::is_opt_out(word) => {
+                _ if sms::is_carriers_stop(word) => {
                     format!("carriers take `{word}` as opting out; choose another word")
                 }
                 Some(other) if other != keyword => {

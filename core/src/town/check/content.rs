@@ -3,6 +3,11 @@
 use crate::time::Span;
 use crate::town::{Effect, HUB, Mission, Problem, Release, Side, ThingKind, Trigger};
 
+/// In millimetres. Drawing a map and finding spots on it cost more with its size.
+const TABLE_SIDES: std::ops::RangeInclusive<i64> = 100..=20_000;
+/// Each is a record in memory and on disk.
+const MOST_INSTANCES: u64 = 200_000;
+
 pub fn check(release: &Release, problems: &mut Vec<Problem>) {
     destinations(release, problems);
     things(release, problems);
@@ -55,6 +60,12 @@ fn destinations(release: &Release, problems: &mut Vec<Problem>) {
         }
     }
     let [width, depth] = release.town.map.size;
+    if [width, depth].iter().any(|&side| !TABLE_SIDES.contains(&side.into())) {
+        let (least, most) = TABLE_SIDES.into_inner();
+        let message =
+            format!("a table is from {least} to {most} mm each way; give it in millimetres");
+        problems.push(Problem::error("map.size", message));
+    }
     for (index, footprint) in release.town.map.footprints.iter().enumerate() {
         if footprint.at[0] > width || footprint.at[1] > depth {
             let message = format!("this is off the table; keep it within {width} by {depth} mm");
@@ -64,8 +75,18 @@ fn destinations(release: &Release, problems: &mut Vec<Problem>) {
 }
 
 fn things(release: &Release, problems: &mut Vec<Problem>) {
+    let mut instances = 0;
     for thing in &release.town.things {
         for (index, spawn) in thing.spawns.iter().enumerate() {
+            let had_room = instances <= MOST_INSTANCES;
+            instances += u64::from(spawn.count);
+            if had_room && instances > MOST_INSTANCES {
+                let message = format!(
+                    "this takes the town past {MOST_INSTANCES} instances of things; lower the counts"
+                );
+                problems
+                    .push(Problem::error(format!("thing.{}.spawns.{index}", thing.id), message));
+            }
             let no_inside = release.destination(&spawn.at).is_some_and(|at| !at.has_inside());
             if spawn.side == Side::Inside && no_inside {
                 let message =

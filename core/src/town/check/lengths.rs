@@ -70,7 +70,8 @@ fn opt_out_prompt(text: &str) -> Option<String> {
         ["text", "txt", "reply", "send", "type"].contains(&word.to_lowercase().as_str())
     };
     let mut prompted = words.iter().enumerate().filter(|&(at, word)| {
-        sms::is_opt_out(word) && (*word == word.to_uppercase() || (at > 0 && asks(words[at - 1])))
+        sms::is_carriers_stop(word)
+            && (*word == word.to_uppercase() || (at > 0 && asks(words[at - 1])))
     });
     prompted.next().map(|(_, word)| word.to_uppercase())
 }

@@ -3,7 +3,8 @@
 use crate::town::{Edition, Keyword, Problem, Release, Wording};
 
 pub fn check(release: &Release, problems: &mut Vec<Problem>) {
-    let missing = Wording::ALL.iter().filter(|&&wording| release.wording(wording).is_none());
+    let missing =
+        Wording::ALL.iter().filter(|&&it| !it.is_optional() && release.wording(it).is_none());
     let missing: Vec<String> = missing.map(|wording| format!("`{}`", wording.key())).collect();
     if !missing.is_empty() {
         let message = format!(

@@ -4,7 +4,7 @@ use serde_json::Value;
 use smol_str::SmolStr;
 use toml::de::{DeTable, DeValue};
 
-use super::{SourceFile, decode};
+use super::{Allowance, SourceFile, decode};
 use crate::town::Problem;
 
 #[derive(Debug, Clone, Default)]
@@ -42,8 +42,14 @@ pub fn read_all(files: &[SourceFile]) -> Result<(Node, Vec<Problem>), Vec<Proble
     let at = Location { file: first.into(), line: 1 };
     let mut root = Node { at, content: Content::Table(Vec::new()) };
     let (mut unreadable, mut conflicts) = (Vec::new(), Vec::new());
+    let mut allowance = Allowance::default();
     for file in files {
-        match read(file) {
+        let start = Location { file: file.name.as_str().into(), line: 1 };
+        let text = decode(file);
+        if let Ok(text) = &text {
+            allowance.spend_on(text).map_err(|error| vec![start.error("", error.to_string())])?;
+        }
+        match text.and_then(|text| read(&start.file, &text)) {
             Ok(node) => root.merge(node, "", &mut conflicts),
             Err(problem) => unreadable.push(problem),
         }
@@ -51,13 +57,12 @@ pub fn read_all(files: &[SourceFile]) -> Result<(Node, Vec<Problem>), Vec<Proble
     if unreadable.is_empty() { Ok((root, conflicts)) } else { Err(unreadable) }
 }
 
-fn read(file: &SourceFile) -> Result<Node, Problem> {
-    let text = decode(file)?;
+fn read(file: &SmolStr, text: &str) -> Result<Node, Problem> {
     let breaks: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
-    let on_line = |line: usize| Location { file: file.name.as_str().into(), line: line as u32 };
+    let on_line = |line: usize| Location { file: file.clone(), line: line as u32 };
     let locate = |offset: usize| on_line(breaks.partition_point(|&end| end < offset) + 1);
-    if file.name.to_lowercase().ends_with(".json") {
-        let value: Value = serde_json::from_str(&text).map_err(|error| {
+    if file.to_lowercase().ends_with(".json") {
+        let value: Value = serde_json::from_str(text).map_err(|error| {
             on_line(error.line().max(1)).error("", format!("this is not JSON: {error}"))
         })?;
         // The parser keeps no positions, but it keeps the keys in order.
@@ -67,7 +72,7 @@ fn read(file: &SourceFile) -> Result<Node, Problem> {
             locate(cursor)
         }));
     }
-    let table = DeTable::parse(&text).map_err(|error| {
+    let table = DeTable::parse(text).map_err(|error| {
         let at = locate(error.span().map_or(0, |span| span.start));
         let line = text.lines().nth(at.line as usize - 1).unwrap_or_default();
         at.error("", format!("{}; {}", error.message().replace('\n', ", "), syntax_remedy(line)))
@@ -167,8 +172,9 @@ impl Node {
         match (&mut self.content, other.content) {
             (Content::List(items), Content::List(more)) => items.extend(more),
             (Content::Table(entries), Content::Table(more)) => {
+                let known = entries.len();
                 for (key, node) in more {
-                    match entries.iter_mut().find(|(name, _)| *name == key) {
+                    match entries[..known].iter_mut().find(|(name, _)| *name == key) {
                         Some((_, known)) => known.merge(node, &key, conflicts),
                         None => entries.push((key, node)),
                     }

@@ -1,5 +1,6 @@
 //! From files to a release, with every problem traced to its file and line.
 
+mod allowance;
 mod document;
 mod expected;
 mod paths;
@@ -9,6 +10,7 @@ mod survey;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+pub use allowance::Allowance;
 use document::{Location, Node};
 use expected::Expected;
 pub use paths::{key_of, set_field};
@@ -39,6 +41,10 @@ impl Bases {
 
     pub fn get(&self, language: &LanguageId) -> Option<&Voice> {
         self.0.get(language)
+    }
+
+    pub(super) fn voices(&self) -> impl Iterator<Item = &Voice> {
+        self.0.values()
     }
 }
 

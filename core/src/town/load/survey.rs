@@ -13,6 +13,11 @@ use super::paths::key_of;
 use crate::suggest;
 use crate::town::Problem;
 
+/// Past this many, a file is not a town with mistakes in it, and the rest are not looked for.
+const MOST_PROBLEMS: usize = 5_000;
+/// Each field keeps a copy of its path. A translation's has a few ids in it.
+const LONGEST_PATH: usize = 500;
+
 /// A string in a town whose type has a name: an id, a reference, a name or a template.
 #[derive(Debug, Clone)]
 pub struct Leaf {
@@ -93,7 +98,13 @@ impl Survey {
     }
 
     fn visit(&mut self, node: &Node, expected: &Expected, path: &str) -> Option<Value> {
-        if !node.at.file.is_empty() {
+        if self.problems.len() >= MOST_PROBLEMS {
+            return None;
+        } else if path.len() > LONGEST_PATH {
+            let start: String = path.chars().take(40).collect();
+            self.refuse(node, &start, format!("`{start}…` is too long for an id or a key"));
+            return None;
+        } else if !node.at.file.is_empty() {
             self.places.entry(path.to_owned()).or_insert_with(|| node.at.clone());
         }
         let forms = expected.fitting(match &node.content {
@@ -135,7 +146,7 @@ impl Survey {
             let path = join(path, key);
             if let Some(expected) = Form::field(forms, key) {
                 table.extend(self.visit(child, expected, &path).map(|value| (key.clone(), value)));
-            } else {
+            } else if self.problems.len() < MOST_PROBLEMS {
                 let remedy = suggest::remedy(key, known().map(|(name, _)| name));
                 misspelt.extend(suggest::nearest(key, known().map(|(name, _)| name.as_str())));
                 self.refuse(child, &path, format!("`{key}` means nothing here; {remedy}"));
@@ -181,7 +192,9 @@ impl Survey {
     }
 
     fn refuse(&mut self, node: &Node, path: &str, message: impl ToString) {
-        self.problems.push(node.at.error(path, message.to_string()));
+        if self.problems.len() < MOST_PROBLEMS {
+            self.problems.push(node.at.error(path, message.to_string()));
+        }
     }
 }
 

@@ -121,7 +121,7 @@ impl Visit {
     fn seconds_left(self) -> u32 {
         let patience: u32 = match &*self.progress.read() {
             None => 120,
-            Some(Progress::Unproved { .. } | Progress::Proved) => 300,
+            Some(Progress::Unproved { .. } | Progress::Proved | Progress::Stopped { .. }) => 300,
             Some(_) => 20,
         };
         patience.saturating_sub(self.idle.get())

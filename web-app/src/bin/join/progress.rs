@@ -74,6 +74,15 @@ pub fn view(visit: Visit) -> AnyView {
                 }
                 .into_any()
             }
+            Progress::Stopped { to } => view! {
+                <h2>{visit.say(Phrase::TextStart)}</h2>
+                <p>{visit.say(Phrase::TextStartHint)} " " <b class="number">{to.clone().unwrap_or_else(|| visit.say(Phrase::DeskNumber))}</b></p>
+                <div class="buttons">
+                    {to.filter(|_| !desk.is_kiosk).map(|to| view! { <a class="button primary" href=format!("sms:{to}?&body=START")>{visit.say(Phrase::WriteText)}</a> })}
+                    {desk.is_kiosk.then(next)}
+                </div>
+            }
+            .into_any(),
             Progress::AlreadyPlaying => view! {
                 <h2>{visit.say(Phrase::AlreadyPlaying)}</h2>
                 <p>{visit.say(Phrase::AlreadyPlayingHint)}</p>

@@ -174,6 +174,7 @@ fn phone(visit: Visit, task: Task) -> AnyView {
         </Show>
         <Checked task name="consent">
             <Tick label=visit.say(Phrase::ConsentPlay) value=bind!(entry.consent.play) />
+            {visit.desk.read().texts_from.clone().map(|words| view! { <p class="hint">{words}</p> })}
         </Checked>
         <Tick label=visit.say(Phrase::ConsentScreen) value=bind!(entry.consent.screen) />
         <Tick label=visit.say(Phrase::ConsentResearch) value=bind!(entry.consent.research) />

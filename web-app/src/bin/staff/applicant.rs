@@ -31,7 +31,7 @@ pub fn page() -> AnyView {
 
 fn review(
     id: StoredValue<Token>,
-    Applicant { entry, number_ends }: Applicant,
+    Applicant { entry, number_ends, has_stopped }: Applicant,
     placed: RwSignal<Option<Placement>>,
 ) -> AnyView {
     let (task, town, navigate) = (Task::default(), console().venue.get().town, use_navigate());
@@ -55,6 +55,7 @@ fn review(
     view! {
         <div class="split">
             <Form task on_submit=approve>
+                {has_stopped.then(|| view! { <p class="trouble">"This number has texted STOP, so nothing reaches it. Ask them to text START to the game's number."</p> })}
                 <p class="hint">"Strangers will read this. Mend anything that is unkind, or that gives away who they are."</p>
                 <Identity task entry with_sample=true />
                 <Outcome task />

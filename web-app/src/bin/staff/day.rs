@@ -18,7 +18,8 @@ enum State {
     Ended,
 }
 
-pub fn panel(glance: Memo<Glance>) -> AnyView {
+/// `is_held` while the server's clock is in doubt.
+pub fn panel(glance: Memo<Glance>, is_held: Memo<bool>) -> AnyView {
     let (console, task) = (console(), Task::default());
     let state = Memo::new(move |_| match glance.read().phase {
         Phase::Open { .. } => State::Open,
@@ -36,6 +37,7 @@ pub fn panel(glance: Memo<Glance>) -> AnyView {
             }
         };
         match phase {
+            Phase::Closed { .. } if is_held.get() => "It waits until the time is known.".to_owned(),
             Phase::Open { closes } if closes >= last_closing => {
                 format!("The story ends by itself {}.", when(closes))
             }
@@ -61,7 +63,7 @@ pub fn panel(glance: Memo<Glance>) -> AnyView {
             </div>
             <p class="clock"><b>{move || glance.read().town_time.to_string()}</b>"in town"</p>
             <p class="clock"><b>{move || console.time(glance.read().now)}</b>{move || console.date(glance.read().now)}</p>
-            <div class="buttons">{move || steps(state.get(), glance, task)}</div>
+            <div class="buttons" hidden=is_held>{move || steps(state.get(), glance, task)}</div>
             <Outcome task />
         </section>
     }
@@ -74,11 +76,14 @@ fn steps(state: State, glance: Memo<Glance>, task: Task) -> AnyView {
     let sends = move |count: fn(DayTexts) -> u32| {
         let sentence = move || match count(glance.read().texts) {
             0 => "This sends no texts.".to_owned(),
-            count => format!(
-                "This sends about {}, for about {}.",
-                counted(count, "text"),
-                console.venue.read().tariff.of(count.into())
-            ),
+            count => match console.venue.read().cost(count.into()) {
+                Some(cost) => {
+                    format!("This sends about {}, for about {cost}.", counted(count, "text"))
+                }
+                None => {
+                    format!("This writes about {}. None reaches a phone.", counted(count, "text"))
+                }
+            },
         };
         view! { <p><b>{sentence}</b></p> }
     };

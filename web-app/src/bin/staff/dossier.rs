@@ -57,6 +57,7 @@ fn facts(it: Dossier) -> AnyView {
                 (profile.is_staff, "staff character"),
             ]),
         ),
+        ("Supervised group", it.group.as_ref().map(ToString::to_string).unwrap_or_default()),
         ("Where", it.row.whereabouts.clone()),
         (
             "Health",
@@ -121,6 +122,8 @@ fn deeds(player: PlayerId, dossier: Memo<Dossier>) -> AnyView {
     let places = write::destinations();
     let (health, number) =
         (RwSignal::new(dossier.read().row.health.to_string()), RwSignal::default());
+    let group =
+        RwSignal::new(dossier.read().group.as_ref().map(ToString::to_string).unwrap_or_default());
     let to = RwSignal::new(places.first().map_or("".into(), |it| it.0.clone()));
     let set_health = move || match health.get().trim().parse() {
         Ok(health) => order(Deed::SetHealth { player, health }, "Their health has been set."),
@@ -159,6 +162,11 @@ fn deeds(player: PlayerId, dossier: Memo<Dossier>) -> AnyView {
                 <Field task name="number" label="Their right number" kind="tel" value=number />
                 <button>"Correct"</button>
             </Form>
+            <Form task class="inline" on_submit=move || order(Deed::Group { player, name: group.get() }, "Their group has been set.")>
+                <Field task name="name" label="Supervised group" value=group
+                    hint="Adults and under-18s never meet, unless both are in one group. Leave it empty for none." />
+                <button>"Set group"</button>
+            </Form>
             <div class="buttons start">
                 <button on:click=mute>{move || if dossier.read().is_muted { "Unmute" } else { "Mute" }}</button>
                 <button hidden=!console.is_admin on:click=reveal>"Show whole number"</button>
@@ -169,7 +177,8 @@ fn deeds(player: PlayerId, dossier: Memo<Dossier>) -> AnyView {
                     <p>"Their game ends for good, and they get one text that says so. Their story is kept."</p>
                 </Confirmed>
                 <Confirmed label="Erase…" question=asking("Erase") yes="Erase for good" class="danger" on_yes=move || order(Deed::Erase { player }, "")>
-                    <p>"Their game ends. Their number, name, answers and words are taken out of everything that is stored, and cannot be brought back. Do this only if they ask."</p>
+                    <p>"Their game ends. Their number, answers and words are deleted, and their name is blanked wherever others wrote it, in the timed backups too. Nothing brings them back, so do this only if they ask."</p>
+                    <p>"An open report by them or about them keeps its words, without their name, until you close it. Exports and backups that anyone has downloaded or copied are beyond reach, as are the gateway's own records."</p>
                 </Confirmed>
             </div>
             <Outcome task />

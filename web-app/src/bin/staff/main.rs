@@ -6,6 +6,7 @@ mod day;
 mod dossier;
 mod figures;
 mod help_desk;
+mod holds;
 mod pacing;
 mod people;
 mod players;
@@ -42,6 +43,7 @@ fn main() {
                 <Routes fallback=|| view! { <main class="waiting"><h1>"No such page"</h1><a href="/operate">"The console"</a></main> }>
                     <Route path=path!("/sign-in") view=sign_in::by_password />
                     <Route path=path!("/invitation") view=sign_in::by_invitation />
+                    <Route path=path!("/password") view=sign_in::change_password />
                     <ParentRoute path=path!("/operate") view=signed_in>
                         <Route path=path!("") view=today::page />
                         <Route path=path!("sign-ups/:id") view=applicant::page />
@@ -115,6 +117,7 @@ fn frame(venue: Memo<Venue>, account: &Account) -> AnyView {
                 <p class="town">{venue.read().town.name.clone()}</p>
                 {links.collect_view()}
                 {is_admin.then(|| view! { <a href="/author" rel="external">"Studio"</a> })}
+                <a href="/password">"Password"</a>
                 <button class="quiet" on:click=move |_| task.run(|_| SignOut {}, |()| go_to("/sign-in"))>
                     "Sign out" <small>{account.name.clone()}</small>
                 </button>

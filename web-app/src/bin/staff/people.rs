@@ -56,7 +56,7 @@ fn called(role: Role) -> &'static str {
 
 fn new_link(Link { account, url, qr }: Link) -> AnyView {
     let advice = match account.role.is_display() {
-        true => "Open it on the display. It works until you reset or disable it.",
+        true => "Open it on the display. It works until you make a new one.",
         false => "They open it to choose a password. It works once, within a week.",
     };
     view! {

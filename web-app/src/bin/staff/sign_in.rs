@@ -1,7 +1,9 @@
 //! Signing in with a password, and choosing one.
 
 use figurines_core::api::Token;
-use figurines_core::api::accounts::{Accept, PASSWORD_LENGTH, ReadInvitation, SignIn};
+use figurines_core::api::accounts::{
+    Accept, ChangePassword, GetSession, PASSWORD_LENGTH, ReadInvitation, SignIn,
+};
 use figurines_web::browser::go_to;
 use figurines_web::forms::{Field, Form, Outcome};
 use figurines_web::remote::fetch;
@@ -44,7 +46,7 @@ pub fn by_invitation() -> AnyView {
                 <Form task on_submit=move || task.run(accept, |account| go_to(account.role.home()))>
                     <Field task name="name" label="Name" autocomplete="username" value=name hint="You will sign in with it." />
                     <Field task name="password" label="Password" kind="password" autocomplete="new-password" value=password
-                        hint=format!("At least {} characters. A few words are easy to remember.", PASSWORD_LENGTH.start()) />
+                        hint=advice() />
                     <Outcome task />
                     <button class="primary">"Start"</button>
                 </Form>
@@ -52,4 +54,42 @@ pub fn by_invitation() -> AnyView {
         }),
     };
     view! { <main class="gate"><Heading title="Choose a password" />{form}</main> }.into_any()
+}
+
+pub fn change_password() -> AnyView {
+    let form = fetch(|| GetSession {}).show(|accounts| {
+        let Some(account) = accounts.get().into_iter().find(|it| !it.role.is_display()) else {
+            go_to("/sign-in");
+            return ().into_any();
+        };
+        let (task, current, password) = (Task::default(), RwSignal::<String>::default(), RwSignal::<String>::default());
+        let submit = move || {
+            task.run(
+                |_| ChangePassword { current: current.get(), password: password.get() },
+                move |()| {
+                    current.write().clear();
+                    password.write().clear();
+                    task.done.set("It is changed, and your other devices are signed out.".into());
+                },
+            );
+        };
+        view! {
+            <Form task on_submit=submit>
+                <input hidden autocomplete="username" value=account.name />
+                <Field task name="current" label="Your present password" kind="password" autocomplete="current-password" value=current />
+                <Field task name="password" label="Your new password" kind="password" autocomplete="new-password" value=password hint=advice() />
+                <Outcome task />
+                <div class="buttons">
+                    <a class="button" href=account.role.home() rel="external">"Back"</a>
+                    <button class="primary">"Change it"</button>
+                </div>
+            </Form>
+        }
+        .into_any()
+    });
+    view! { <main class="gate"><Heading title="Change password" />{form}</main> }.into_any()
+}
+
+fn advice() -> String {
+    format!("At least {} characters. A few words are easy to remember.", PASSWORD_LENGTH.start())
 }

@@ -10,7 +10,7 @@ use figurines_web::remote::watch;
 use figurines_web::task::Task;
 use leptos::prelude::*;
 
-use crate::{Heading, day};
+use crate::{Heading, day, holds};
 
 pub fn page() -> AnyView {
     // The clocks move even when nothing happens.
@@ -23,8 +23,9 @@ pub fn page() -> AnyView {
     let body = today.show(|today| {
         let glance = Memo::new(move |_| today.read().glance.clone());
         view! {
-            <div class="troubles" role="alert">{move || today.read().troubles.iter().map(|(_, words)| view! { <p class="trouble">{words.clone()}</p> }).collect_view()}</div>
-            {day::panel(glance)}
+            {holds::troubles(today)}
+            {day::panel(glance, Memo::new(move |_| today.read().jump.is_some()))}
+            {holds::unsent()}
             {move || census(&glance.read().census)}
             <section>
                 <h2>"Needs a person"</h2>
@@ -56,6 +57,7 @@ pub fn called(kind: Alert) -> (&'static str, &'static str) {
         Alert::Report => ("Report", "Sent REPORT with no words."),
         Alert::SignUp => ("Sign-up", ""),
         Alert::Help => ("Help", "Sent HELP with no words, and has had the keywords."),
+        Alert::MayWantOut => ("May want to stop", ""),
         Alert::LastText => ("Last text", "Has died, and is owed one personal text."),
         Alert::NotUnderstood => ("Stuck", "Several texts in a row were not understood."),
         Alert::FailedDelivery => ("Not delivered", ""),

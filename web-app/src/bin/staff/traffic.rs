@@ -1,6 +1,7 @@
 //! Every text and its status, the bill, and the simulator's controls.
 
 use figurines_core::api::Direction;
+use figurines_core::api::accounts::Sending;
 use figurines_core::api::traffic::{Bill, GetTraffic, MOST_SCRIPT_BYTES, Passage, PlayScript};
 use figurines_core::figures::grouped;
 use figurines_core::game::Thrift;
@@ -10,7 +11,7 @@ use figurines_web::task::Task;
 use leptos::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-use crate::{Heading, console, story};
+use crate::{Heading, console, holds, story};
 
 pub fn page() -> AnyView {
     let body = watch(|| GetTraffic {}).show(|traffic| {
@@ -28,6 +29,9 @@ pub fn page() -> AnyView {
 }
 
 fn bill(&Bill { spent, forecast, budget, thrift }: &Bill) -> AnyView {
+    if console().venue.read_untracked().sending != Sending::Real {
+        return holds::unsent();
+    }
     let tariff = console().venue.read_untracked().tariff.clone();
     let sums = [
         Some((grouped(spent), "segments sent")),

@@ -99,8 +99,11 @@ pub fn cost(estimate: RwSignal<Option<Estimate>>) -> AnyView {
     let console = console();
     let sentence = move || {
         let Estimate { size, recipients, .. } = estimate.get().filter(|it| !it.text.is_empty())?;
-        let price =
-            console.venue.read().tariff.of(u64::from(size.segments) * u64::from(recipients));
+        let Some(price) =
+            console.venue.read().cost(u64::from(size.segments) * u64::from(recipients))
+        else {
+            return Some(format!("{}. It reaches no phone.", counted(size.units, "character")));
+        };
         let why = if size.encoding == Encoding::Ucs2 {
             " An emoji or a rare letter makes each segment hold less."
         } else {

@@ -113,6 +113,7 @@ fn page(studio: Studio) -> AnyView {
                 <button class="quiet" disabled=move || !studio.can_retrace(false) on:click=move |_| studio.retrace(false)>"Undo"</button>
                 <button class="quiet" disabled=move || !studio.can_retrace(true) on:click=move |_| studio.retrace(true)>"Redo"</button>
                 <button class="verdict" class:danger=move || verdict().contains("error") on:click=move |_| studio.panel.set(Panel::Problems)>{verdict}</button>
+                <a class="button quiet" href="/password" rel="external">"Password"</a>
                 <button class="quiet" on:click=move |_| task.run(|_| SignOut {}, |()| go_to("/sign-in"))>"Sign out"</button>
             </header>
             <main>{work}</main>

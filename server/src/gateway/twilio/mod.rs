@@ -1,13 +1,20 @@
 //! Twilio's Programmable Messaging.
 
+mod account;
+mod errors;
+mod messages;
+
 use std::collections::BTreeSet;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use errors::meaning;
+use figurines_core::parser::Preference;
+use figurines_core::time::WallTime;
 use hmac::{Hmac, KeyInit, Mac};
 use url::form_urlencoded;
 
 use super::wire::{self, Wire};
-use super::{Gateway, Heard, Hook, Outcome, Parcel, Unheard};
+use super::{Finding, Gateway, Heard, Hook, Inbox, Incoming, Outcome, Parcel, Unheard};
 use crate::store::Reference;
 
 const USUAL_URL: &str = "https://api.twilio.com";
@@ -17,9 +24,9 @@ const RETRIES: &str = "#rc=3&rp=ct,rt,5xx";
 pub struct Twilio(pub Wire);
 
 impl Gateway for Twilio {
-    fn send(&self, Parcel { reference, to, words }: &Parcel) -> Outcome {
+    fn send(&self, Parcel { reference, to, words, valid_for }: &Parcel) -> Outcome {
         let callback = format!("{}/sms/twilio?text={reference}{RETRIES}", self.0.public_url);
-        let valid_for = (self.0.settings.stale_after.millis() / 1_000).clamp(1, 36_000).to_string();
+        let valid_for = (valid_for.millis() / 1_000).clamp(1, 36_000).to_string();
         let form = [
             ("To", to.reveal()),
             ("From", self.0.from()),
@@ -27,6 +34,8 @@ impl Gateway for Twilio {
             ("StatusCallback", &callback),
             ("ValidityPeriod", &valid_for),
         ];
+        let service = self.0.settings.messaging_service_sid.as_deref();
+        let form = form.into_iter().chain(service.map(|it| ("MessagingServiceSid", it.trim())));
         let request = self
             .0
             .agent
@@ -40,6 +49,14 @@ impl Gateway for Twilio {
             .ok()
             .and_then(|it| it["code"].as_u64());
         code.filter(|_| (400..500).contains(&reply.status)).map_or_else(|| reply.outcome(), meaning)
+    }
+
+    fn enquire(&self, parcel: &Parcel, attempted_at: WallTime) -> Finding {
+        self.look_for(parcel, attempted_at).unwrap_or(Finding::CannotSay)
+    }
+
+    fn inbox(&self) -> Option<&dyn Inbox> {
+        Some(self)
     }
 
     fn hear(&self, hook: &Hook<'_>) -> Result<Heard, Unheard> {
@@ -57,27 +74,30 @@ impl Gateway for Twilio {
         };
         let mut query = form_urlencoded::parse(hook.uri.query().unwrap_or_default().as_bytes());
         let Some((_, reference)) = query.find(|it| it.0 == "text") else {
-            return Ok(Heard::Text {
+            let preference = match field("OptOutType").as_deref() {
+                Ok("STOP") => Some(Preference::Stop),
+                Ok("START") => Some(Preference::Start),
+                _ => None,
+            };
+            return Ok(Heard::Text(Incoming {
                 id: field("MessageSid")?,
                 from: field("From")?,
                 words: field("Body")?,
-            });
+                sent: None,
+                preference,
+            }));
         };
-        let outcome = match &*field("MessageStatus")? {
-            "delivered" | "read" => Outcome::Delivered,
-            "canceled" => Outcome::Refused("it was cancelled at Twilio".into()),
-            "failed" | "undelivered" => {
-                meaning(field("ErrorCode").ok().and_then(|it| it.parse().ok()).unwrap_or(30008))
-            }
-            _ => Outcome::Accepted,
-        };
+        let code = field("ErrorCode").ok().and_then(|it| it.parse().ok());
+        let outcome = errors::of_status(&field("MessageStatus")?, code);
         Ok(Reference::read(&reference).map_or(Heard::Nothing, |it| Heard::Report(it, outcome)))
     }
 
     fn check(&self) -> anyhow::Result<()> {
-        let request =
-            self.0.agent.get(self.account(".json")).header("authorization", self.0.basic_auth());
-        wire::ensure_accepted(wire::reply(request.call()).map_or_else(|it| it, |it| it.outcome()))
+        self.check_account()
+    }
+
+    fn check_webhooks(&self) -> Option<anyhow::Result<()>> {
+        Some(self.check_number())
     }
 
     fn instructions(&self) -> String {
@@ -131,25 +151,4 @@ fn verify<M: Mac + KeyInit>(key: &str, signed: &str, signature: &[u8]) -> bool {
     !key.is_empty()
         && M::new_from_slice(key.as_bytes())
             .is_ok_and(|mac| mac.chain_update(signed).verify_slice(signature).is_ok())
-}
-
-fn meaning(code: u64) -> Outcome {
-    let (outcome, why): (fn(String) -> Outcome, _) = match code {
-        21610 => return Outcome::OptedOut,
-        20003 | 20404 => (Outcome::Misconfigured, "it refuses the `account_sid` and `auth_token`"),
-        21212 | 21606 => {
-            (Outcome::Misconfigured, "`from` is not a number that this account can text from")
-        }
-        30032 | 30034 => (Outcome::Misconfigured, "the number has not been verified or registered"),
-        14107 | 20429 | 21611 | 30001 => (Outcome::Later, "it is busy"),
-        21211 | 21614 | 30006 => (Outcome::Refused, "not a mobile number"),
-        21408 => (Outcome::Refused, "the account may not text that country"),
-        21608 => (Outcome::Refused, "a trial account can only text numbers that it has verified"),
-        30003 => (Outcome::Missed, "the phone cannot be reached"),
-        30008 => (Outcome::Missed, "the carrier lost it"),
-        30005 => (Outcome::Refused, "the carrier does not know the number"),
-        30004 | 30007 => (Outcome::Refused, "the carrier blocked it"),
-        _ => (Outcome::Refused, "not delivered"),
-    };
-    outcome(format!("{why} (Twilio {code})"))
 }

@@ -1,0 +1,97 @@
+//! Twilio's list of messages, which has what its answers and webhooks failed to bring.
+
+use anyhow::{Context, Result, bail};
+use figurines_core::time::{Span, WallTime};
+use serde::Deserialize;
+use url::form_urlencoded::Serializer;
+
+use super::{Twilio, USUAL_URL, errors};
+use crate::gateway::{Finding, Inbox, Incoming, Parcel};
+
+const MOST_PAGES: usize = 2_000;
+/// Twilio's times are whole seconds, on a clock of its own.
+const LEEWAY: Span = Span::seconds(2);
+
+#[derive(Deserialize)]
+struct Page {
+    /// Newest first.
+    messages: Vec<Message>,
+    next_page_uri: Option<String>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct Message {
+    sid: String,
+    from: Option<String>,
+    to: String,
+    body: String,
+    direction: String,
+    status: String,
+    error_code: Option<u64>,
+    date_created: Option<String>,
+    date_sent: Option<String>,
+}
+
+impl Message {
+    fn time(&self) -> Option<WallTime> {
+        let date = self.date_created.as_ref().or(self.date_sent.as_ref())?;
+        Some(jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(date).ok()?.into())
+    }
+}
+
+impl Twilio {
+    fn list(&self, filters: &[(&str, &str)]) -> String {
+        self.account(&format!(
+            "/Messages.json?{}",
+            Serializer::new(String::new()).extend_pairs(filters).finish()
+        ))
+    }
+
+    /// Twilio takes no id of ours, so a text is known by its words and its time.
+    pub(super) fn look_for(&self, parcel: &Parcel, attempted_at: WallTime) -> Result<Finding> {
+        let to = parcel.to.reveal();
+        let page: Page = self.0.fetch(&self.list(&[("To", to), ("PageSize", "100")]))?;
+        let is_ours = |it: &&Message| {
+            // An account may be set to keep no words.
+            let has_our_words = it.body.is_empty() || it.body.ends_with(&parcel.words);
+            it.to == to && has_our_words && it.time().is_some_and(|at| at >= attempted_at - LEEWAY)
+        };
+        let ours = page.messages.iter().find(is_ours);
+        Ok(ours.map_or(Finding::NeverHad, |it| {
+            Finding::Has(errors::of_status(&it.status, it.error_code))
+        }))
+    }
+}
+
+impl Inbox for Twilio {
+    fn since(&self, time: WallTime) -> Result<Vec<Incoming>> {
+        let since = format!("{:.0}", time.timestamp().context("the clock is out of range")?);
+        let mut url =
+            self.list(&[("To", self.0.from()), ("DateSent>", &since), ("PageSize", "1000")]);
+        let mut texts = Vec::new();
+        for _ in 0..MOST_PAGES {
+            let Page { messages, next_page_uri } = self.0.fetch(&url)?;
+            texts.extend(messages.into_iter().filter(|it| it.direction == "inbound").filter_map(
+                |it| {
+                    let sent = it.time().filter(|&at| at >= time - LEEWAY)?;
+                    Some(Incoming {
+                        id: it.sid,
+                        from: it.from?,
+                        words: it.body,
+                        sent: Some(sent),
+                        preference: None,
+                    })
+                },
+            ));
+            // The credentials go with it, so it must not be able to name another host.
+            let Some(next) = next_page_uri.filter(|it| it.starts_with('/')) else {
+                texts.reverse();
+                texts.sort_by_key(|it| it.sent);
+                return Ok(texts);
+            };
+            url = self.0.url(USUAL_URL, &next);
+        }
+        bail!("its list has over {MOST_PAGES} pages")
+    }
+}
