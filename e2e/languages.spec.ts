@@ -6,7 +6,7 @@ import { BINARY, expectAccessible, picture, serve, temporaryFolder } from "./fix
 test("a visitor signs up, and consents, in their own language", async ({ page }) => {
   const [town, data] = [`${temporaryFolder()}/town`, temporaryFolder()];
   execFileSync(BINARY, ["new", town]);
-  writeFileSync(`${data}/figurines.toml`, 'region = "DE"');
+  writeFileSync(`${data}/figurines.toml`, 'region = "DE"\ngateway.kind = "simulator"');
   const server = await serve(page, data, "--town", town);
   await page.goto(`${server.home}join`);
   await page.getByRole("radio", { name: "Deutsch" }).check();

@@ -150,7 +150,7 @@ test("with no gateway, a visitor goes from the form to their own page, whose clo
   page: desk,
 }) => {
   const data = temporaryFolder();
-  writeFileSync(`${data}/figurines.toml`, 'schedule = "demo"\ngateway.kind = "none"');
+  writeFileSync(`${data}/figurines.toml`, 'schedule = "demo"');
   const server = await serve(desk, data);
   const page = await (await browser.newContext()).newPage();
   await page.goto(`${server.home}play`);

@@ -8,7 +8,7 @@ dist() {
   out=$(target_dir)/dist
   folder=$(mktemp -d)
   mkdir -p "$out" "$folder/$name/fonts" "$folder/elsewhere"
-  cp -R "$binary" README.md LICENSE docs "$folder/$name"
+  cp -R "$binary" README.md CHANGELOG.md LICENSE docs "$folder/$name"
   find style/fonts -type f ! -name '*.woff2' -exec cp {} "$folder/$name/fonts" ';'
   tar -czf "$out/$name.tar.gz" -C "$folder" "$name"
   tar -xzf "$out/$name.tar.gz" -C "$folder/elsewhere"

@@ -110,7 +110,8 @@ impl Purse {
     /// Shares out what is left, and gives the thrift to ask of the game if that should change.
     pub fn review(&mut self, outlook: Outlook) -> Option<Thrift> {
         let Outlook { now, readers, days_left, day_gone, open_day, thrift } = outlook;
-        self.next_review = now + Span::minutes(1);
+        // A first text goes before its reader is a player.
+        self.next_review = now + Span::minutes(readers.min(1) as i64);
         self.limit = self.total.saturating_sub(self.total / SAFETY_SHARE + readers * ENDING);
         if self.today.left != Some(days_left) {
             self.today = Day { left: Some(days_left), spent_before: self.spent, ..Day::default() };

@@ -39,13 +39,13 @@ pub async fn keep_house(host: Host) {
     };
     let sweeping = async {
         while host.leading().await.is_some() {
-            let is_owed = sweep(&host).await.unwrap_or_else(|error| {
+            if let Err(error) = sweep(&host).await {
                 tracing::error!(
                     "an erasure could not be finished, and will be tried again: {error:#}"
                 );
-                true
-            });
-            _ = timeout(if is_owed { WATCH_EVERY } else { TIDY_EVERY }, host.erased()).await;
+            }
+            // Closing a report calls for one too, and any server may do that.
+            _ = timeout(WATCH_EVERY, host.erased()).await;
         }
     };
     tokio::select! {
@@ -54,13 +54,12 @@ pub async fn keep_house(host: Host) {
     }
 }
 
-/// Says whether some of it has been put off.
-async fn sweep(host: &Host) -> Result<bool> {
+async fn sweep(host: &Host) -> Result<()> {
     if host.store().is_erasing().await? {
         host.store().sweep().await?;
         host.announce([].into());
     }
-    host.store().is_erasing().await
+    Ok(())
 }
 
 /// Waits a while for an erasure to be finished, as in a small run it soon is.

@@ -141,6 +141,8 @@ impl Settings {
             anyhow!("the settings cannot be used:\n{}", towns::listed(&problems))
         })?;
         settings.gateway.read_environment();
+        settings.metrics_token =
+            Secret::from_environment("FIGURINES_METRICS_TOKEN").or(settings.metrics_token);
         settings
             .check()
             .and_then(|()| settings.complete_from())

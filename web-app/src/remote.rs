@@ -37,12 +37,9 @@ impl Pulse {
                         pulse.beat();
                     }
                     // Asking again is how a page learns that it has been signed out.
-                    Live::Update(api::Update::Refused) => {
-                        if pulse.is_refused.try_update(|it| std::mem::replace(it, true))
-                            == Some(false)
-                        {
-                            pulse.beat();
-                        }
+                    Live::Update(api::Update::Refused) if !pulse.is_refused.get_untracked() => {
+                        pulse.is_refused.set(true);
+                        pulse.beat();
                     }
                     _ => {}
                 }

@@ -181,3 +181,21 @@ fn missions_that_cannot_be_won() {
         "go round in a circle (`again` after `again`)",
     );
 }
+
+#[test]
+fn sizes() {
+    check(&[("map.size", "[65000, 65000]")], "map.size", "20000");
+    let spawns =
+        format!("[{}]", ["{ at = 'mill', side = 'inside', count = 100000 }"; 3].join(", "));
+    check(&[("thing.rope.spawns", &spawns)], "thing.rope.spawns.2", "200000");
+}
+
+#[test]
+fn a_published_town_opens_whatever_the_checks_now_say() {
+    let mut town = release_of(&files("tests/towns/sound.toml", "toml")).authored().clone();
+    town.things[0].spawns = vec![town.things[0].spawns[0].clone(); 3];
+    town.things[0].spawns.iter_mut().for_each(|it| it.count = 100_000);
+    let json = serde_json::to_value(&town).unwrap();
+    assert!(town::load_json(&json, &BASES).release.is_none());
+    assert_eq!(*town::Release::published(town.clone(), &BASES).authored(), town);
+}

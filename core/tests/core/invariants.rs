@@ -71,10 +71,6 @@ impl Watched {
             if let Some(Stage::Meeting { with, .. }) = player.stage() {
                 let other = game.player(with).unwrap();
                 assert_eq!(other.silo, player.silo);
-                assert_eq!(
-                    other.profile.age == AgeBand::Minor,
-                    player.profile.age == AgeBand::Minor
-                );
             }
         }
         for (_, silo) in game.silos() {
@@ -84,6 +80,10 @@ impl Watched {
                 assert!(
                     silo.members.iter().all(|other| !apart_from.contains(other)),
                     "blocked players met"
+                );
+                assert!(
+                    silo.members.iter().all(|&other| may_mix(game, *member, other)),
+                    "an adult and a minor met"
                 );
             }
         }
@@ -166,6 +166,8 @@ impl Watched {
                         .chain(subjects)
                         .all(|other| !player.apart_from.contains(other))
                 );
+                let mut reached = event.witnesses.iter().chain(subjects);
+                assert!(reached.all(|&it| may_mix(&self.game, event.player.unwrap(), it)));
             }
         }
     }
@@ -187,4 +189,10 @@ fn census(game: &Game) -> BTreeMap<ThingId, usize> {
     let mut counts = BTreeMap::new();
     game.instances().for_each(|(_, it)| *counts.entry(it.thing.clone()).or_default() += 1);
     counts
+}
+
+fn may_mix(game: &Game, one: PlayerId, other: PlayerId) -> bool {
+    let [one, other] = [one, other].map(|it| game.player(it).unwrap());
+    (one.profile.age == AgeBand::Minor) == (other.profile.age == AgeBand::Minor)
+        || (one.group.is_some() && one.group == other.group)
 }

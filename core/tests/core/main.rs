@@ -8,6 +8,7 @@ mod corpora;
 mod hints;
 mod invariants;
 mod loading;
+mod opt_outs;
 mod phrasings;
 mod random_play;
 mod reference;

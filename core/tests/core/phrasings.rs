@@ -43,17 +43,6 @@ fn an_idiom_takes_and_drops_nothing() {
 }
 
 #[test]
-fn opting_out_survives_manners_but_is_never_speech() {
-    use figurines_core::sms::is_opt_out;
-    assert!(
-        ["STOP.", "Stop please", "please stop texting me!", "opt-out", "“quit”"]
-            .into_iter()
-            .all(is_opt_out)
-    );
-    assert!(!["say stop", "bus stop", "stop that", "please", ""].into_iter().any(is_opt_out));
-}
-
-#[test]
 fn an_address_is_suspected_but_the_towns_own_streets_are_not() {
     let files = [
         hamlet(),

@@ -75,6 +75,7 @@ fn a_move() -> impl Strategy<Value = Move> {
         4 => any::<bool>().prop_map(move |silently| staff(StaffAction::Open { silently, until: None })),
         3 => any::<bool>().prop_map(move |silently| staff(StaffAction::Close { silently, until: None })),
         3 => (player(), any::<bool>()).prop_map(move |(player, muted)| staff(StaffAction::SetMuted { player, muted })),
+        6 => (player(), select(&[None, Some("class"), Some("family")][..])).prop_map(move |(player, group)| staff(StaffAction::SetGroup { player, group: group.map(Into::into) })),
         3 => player().prop_map(move |player| staff(StaffAction::Write { player, text: "Hello from staff.".into() })),
         3 => select(&[Thrift::None, Thrift::NoAcknowledgements, Thrift::QuarterCap][..]).prop_map(|it| Move::Other(Input::SetThrift(it))),
         3 => player().prop_map(|player| Move::Text(player, "leave town".into())),

@@ -61,7 +61,11 @@ impl Connection {
     }
 
     pub async fn metrics(&mut self) -> Result<HashMap<String, f64>> {
-        let text = self.ask("GET /metrics HTTP/1.1\r\nhost: bench\r\n\r\n").await?;
+        let text = self
+            .ask(&format!(
+                "GET /metrics HTTP/1.1\r\nhost: bench\r\nauthorization: Bearer {TOKEN}\r\n\r\n"
+            ))
+            .await?;
         let lines =
             text.lines().filter_map(|line| line.strip_prefix("figurines_")?.split_once(' '));
         lines.map(|(name, value)| Ok((name.to_owned(), value.parse()?))).collect()

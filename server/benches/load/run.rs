@@ -52,7 +52,7 @@ impl Run {
         // Under the build folder, as /tmp may be memory and so make syncing free.
         let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
         let settings = format!(
-            "seed = 1\npublic_url = '{PUBLIC_URL}'\n[gateway]\nkind = 'twilio'\nfrom = '+15005550100'\naccount_sid = 'AC'\nauth_token = '{TOKEN}'\nbase_url = 'http://127.0.0.1:9'\ndry_run = true"
+            "seed = 1\nregion = 'GB'\nmetrics_token = '{TOKEN}'\npublic_url = '{PUBLIC_URL}'\n[gateway]\nkind = 'twilio'\nfrom = '+15005550100'\naccount_sid = 'AC'\nauth_token = '{TOKEN}'\nbase_url = 'http://127.0.0.1:9'\ndry_run = true"
         );
         std::fs::write(folder.path().join("figurines.toml"), settings)?;
         std::fs::write(folder.path().join("town.toml"), town(players)?)?;

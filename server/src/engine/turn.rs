@@ -84,7 +84,7 @@ impl Engine {
         let what = key.as_ref().map_or("a timer", InputKey::as_str);
         tracing::error!("{what} has been set aside, and play goes on; please report this fault");
         let input = Input::SetAside(if key.is_some() { Culprit::Input } else { Culprit::Timer });
-        let outcome = contained(None, at, || self.running.game.step(at, &input))?;
+        let outcome = contained(None, at, || (self.rules)(&mut self.running.game, at, &input))?;
         let step = Step {
             key,
             at,

@@ -68,6 +68,10 @@ pub struct Credentials<'a> {
 pub struct Secret(String);
 
 impl Secret {
+    pub(crate) fn from_environment(name: &str) -> Option<Self> {
+        std::env::var(name).ok().map(Self)
+    }
+
     pub fn reveal(&self) -> &str {
         self.0.trim()
     }
@@ -109,8 +113,8 @@ impl GatewaySettings {
             ("FIGURINES_GATEWAY_PASSWORD", &mut self.password),
             ("FIGURINES_GATEWAY_SECRET", &mut self.secret),
         ] {
-            if let Ok(value) = std::env::var(name) {
-                *secret = Secret(value);
+            if let Some(value) = Secret::from_environment(name) {
+                *secret = value;
             }
         }
     }

@@ -47,7 +47,7 @@ pub use lease::Holder;
 pub use ledger::Ledger;
 pub use needs::{Claimant, Taken, Topic};
 pub use opt_outs::Asking;
-pub use outbox::{Fate, Letter, Reference, Setback, Settlement, Ticket};
+pub use outbox::{Fate, Letter, REQUEUED, Reference, Setback, Settlement, Ticket};
 pub use passes::{PassKind, Session};
 pub use restore::Restored;
 pub use run::{Progress, Running};

@@ -19,6 +19,9 @@ use super::{
 };
 use crate::address::Address;
 
+/// Its order is that of its own index. In the order of ids, SQLite would read the whole queue.
+pub const REQUEUED: &str = "SELECT id, player, kind, segments FROM outbox WHERE status IN ('queued', 'sending') AND round > 0 ORDER BY round, id LIMIT $1";
+
 /// How a gateway names a text. The time is in it because a restored run uses ids again, and the
 /// round so that a late report of one failure is not taken for another.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -165,10 +168,7 @@ impl Store {
 
     /// Those of them that have been put back in the queue.
     pub async fn requeued(&self, limit: u32) -> Result<Vec<Ticket>> {
-        let query = sqlx::query_as(
-            "SELECT id, player, kind, segments FROM outbox WHERE status IN ('queued', 'sending') AND round > 0 ORDER BY round, id LIMIT $1",
-        );
-        query
+        sqlx::query_as(REQUEUED)
             .bind(i64::from(limit))
             .fetch_all(&self.readers)
             .await?

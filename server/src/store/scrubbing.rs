@@ -82,9 +82,8 @@ impl Store {
     /// moves rows between pages.
     async fn wipe_pages(&self) -> Result<()> {
         if self.count("SELECT sqlite_compileoption_used('ENABLE_DBPAGE_VTAB')").await? == 0 {
-            tracing::warn!(
-                "this build cannot wipe SQLite's pages; install it as docs/hosting.md says"
-            );
+            // Without the flag in docs/hosting.md, only a rewrite reaches them, and writes must wait.
+            self.writers.execute("PRAGMA temp_store = FILE; VACUUM").await?;
             return Ok(());
         }
         let pages = i64::try_from(self.count("SELECT page_count FROM pragma_page_count").await?)?;

@@ -11,15 +11,16 @@ const EVERYONE: &str = "nobody admin operator author projector spectator kiosk p
 const ROUTES: &[(&str, &str)] = &[
     (
         EVERYONE,
-        "GET /healthz, GET /readyz, GET /metrics, POST /sms/twilio, GET /sms/kannel, POST /sms/android, \
+        "GET /healthz, GET /readyz, POST /sms/twilio, GET /sms/kannel, POST /sms/android, \
          GET openapi.json, GET town, GET live, GET session, POST session, POST session/end, \
-         POST invitation, POST invitation/accept, GET /enter/{token}, GET /card/{key}, GET /card/{key}/play, POST sign-ups/progress, \
+         POST invitation, POST invitation/accept, GET /enter/{token}, GET /card/{key}/play, POST sign-ups/progress, \
          GET /, GET /map.svg, GET phrases, POST play/code, POST play/session, GET /play/enter/{token}, GET /keepsake/{token}",
     ),
+    ("nobody admin operator author projector spectator player", "GET /card/{key}"),
     ("admin operator kiosk", "GET desk, POST desk/preview, POST sign-ups"),
     ("admin operator projector", "GET board, POST board/calibration, POST board/commands"),
     ("admin operator spectator", "GET screen"),
-    ("admin operator author", "GET venue, GET /plan.svg"),
+    ("admin operator author", "GET venue, GET /plan.svg, POST session/password"),
     (
         "admin operator",
         "GET today, POST orders, POST estimate, GET tuning, POST duty, GET needs, POST needs/claim, POST needs/close, \
@@ -34,7 +35,7 @@ const ROUTES: &[(&str, &str)] = &[
     ),
     (
         "admin",
-        "GET accounts, POST accounts, POST accounts/reset, POST accounts/disable, GET audit, GET export/{file}, \
+        "GET /metrics, POST clock, POST sending/resume, GET accounts, POST accounts, POST accounts/reset, POST accounts/disable, GET audit, GET export/{file}, \
          POST player/number/reveal, POST simulator, GET traffic, POST traffic/script",
     ),
     (

@@ -72,6 +72,45 @@ async fn an_account_is_invited_reset_and_disabled(database: Database) {
     assert_eq!(admin.page("/api/v1/accounts").status, 403);
     command(&["disable", "Foyer"]);
     assert_eq!((admin.get("/session"), admin.page(&link).status), (json!([]), 404));
+
+    // While it is off it serves nobody, and its link works again once it is on.
+    let form = crate::venue::form(&crate::process::token(), "Ada", "");
+    assert!(
+        admin.post("/sign-ups", form.clone()).refusal().contains("kiosk has been switched off")
+    );
+    server.sign_in("Root").ok("/accounts/disable", json!({ "account": 3, "disabled": false }));
+    assert_eq!((admin.page(&link).status, admin.post("/sign-ups", form).status), (303, 200));
+}
+
+#[test]
+fn the_only_admin_changes_their_password_and_cannot_lock_themself_out() {
+    let database = Database::sqlite();
+    let mut server = Server::with(&database, "");
+    let (admin, elsewhere) = (server.first_admin(), server.sign_in("Root"));
+    assert!(
+        admin.post("/accounts/reset", json!({ "account": 1 })).refusal().contains("only admin")
+    );
+    let change = |current, password| {
+        admin.post("/session/password", json!({ "current": current, "password": password }))
+    };
+    assert!(change("a wrong guess", "four dry ponies").refusal().starts_with("422 current"));
+    assert!(change(PASSWORD, "short").refusal().starts_with("422 password"));
+    assert_eq!(change(PASSWORD, "four dry ponies").status, 200);
+    assert_eq!([&admin, &elsewhere].map(|it| it.page("/api/v1/today").status), [200, 401]);
+    let sign_in = |password| {
+        elsewhere.post("/session", json!({ "name": "Root", "password": password })).status
+    };
+    assert_eq!([sign_in(PASSWORD), sign_in("four dry ponies")], [422, 200]);
+}
+
+#[test]
+fn a_kiosk_signs_no_player_in() {
+    let database = Database::sqlite();
+    let venue = crate::venue::Venue::open(&database, "");
+    let (kiosk, ada) =
+        (venue.server.invite(&venue.admin, "Foyer", "kiosk"), venue.join("Ada", "+447400123451"));
+    kiosk.page(&format!("/card/{}/play", ada.key));
+    assert_eq!(kiosk.page("/api/v1/play/now").status, 401);
 }
 
 #[test]

@@ -175,3 +175,26 @@ fn new_writes_a_town_that_is_sound_and_overwrites_nothing() {
     let (code, refusal) = run(&["new", &town], "");
     assert!(code == 1 && refusal.contains("is not empty"), "{refusal}");
 }
+
+#[test]
+fn rehearse_plays_into_no_folder_that_holds_a_run() {
+    let rehearse = |database: &Database| {
+        crate::process::outcome(database.command("rehearse").args([
+            "--players",
+            "2",
+            "--schedule",
+            "evening",
+        ]))
+    };
+    // One has only been set up, or keeps its run in PostgreSQL.
+    let (served, set_up) = (Database::sqlite(), Database::sqlite());
+    drop(Server::start(&served));
+    std::fs::write(set_up.folder.path().join("figurines.toml"), "region = 'GB'").unwrap();
+    for database in [served, set_up] {
+        let before = database.files();
+        let (is_done, said) = rehearse(&database);
+        assert!(!is_done && said.contains("holds a run already"), "{said}");
+        assert!(database.files() == before);
+    }
+    assert!(rehearse(&Database::sqlite()).0);
+}

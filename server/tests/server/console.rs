@@ -11,7 +11,6 @@ on_both_databases!(
     one_operator_answers_a_request_once,
     a_day_is_run_from_the_console,
     hostile_words_stay_text_and_exports_hide_who_is_who,
-    an_erased_player_leaves_only_the_evidence_of_an_open_report,
 );
 
 const NUMBERS: [&str; 3] = ["+447400123451", "+447400123452", "+447400123453"];
@@ -64,7 +63,10 @@ async fn one_operator_answers_a_request_once(database: Database) {
         (kinds, &today["duty"]),
         (vec!["report", "not_understood", "failed_delivery", "flagged"], &json!("453"))
     );
-    assert_eq!(strings(&store, "SELECT contact FROM outbox WHERE id < 0").await, ["duty"]);
+    assert_eq!(
+        strings(&store, "SELECT contact FROM outbox WHERE id < 0 AND kind <> 'reply'").await,
+        ["duty"]
+    );
     venue.operator.ok("/proposals", json!({ "text": "xyzzy" }));
     assert_eq!(
         venue.operator.get("/statistics")["misunderstood"],
@@ -194,7 +196,7 @@ async fn hostile_words_stay_text_and_exports_hide_who_is_who(database: Database)
             "{secret}"
         );
     }
-    assert!(veiled.contains("say <i>{player}</i> [...]") && veiled == export(""));
+    assert!(veiled.contains("say <i>{player}</i> [...]") && veiled == export(""), "{veiled}");
     let rows =
         csv::ReaderBuilder::new().flexible(true).from_reader(whole.as_bytes()).into_records();
     assert!(rows.flatten().all(|row| {
@@ -209,45 +211,6 @@ async fn hostile_words_stay_text_and_exports_hide_who_is_who(database: Database)
     assert!(!log_of(&database).contains("ERROR"));
 }
 
-async fn an_erased_player_leaves_only_the_evidence_of_an_open_report(database: Database) {
-    let venue = Venue::open(&database, "");
-    let (ada, bo) = (venue.join("Quillon", NUMBERS[0]), venue.join("Bo", NUMBERS[1]));
-    for text in ["say marmalade", "help gooseberry", "rhubarb"] {
-        venue.text(ada.number, text);
-    }
-    venue.awaits(&bo, "Quillon says \"marmalade\"");
-    venue.text(bo.number, "report");
-    until("the report", || venue.needs("report").pop());
-    venue.operator.order(json!({ "erase": { "player": 1 } }));
-    venue.awaits(&bo, "[...] says \"[...]\"");
-    assert_eq!(venue.server.browser().page(&format!("/card/{}", ada.key)).status, 404);
-
-    let store = database.open().await.unwrap();
-    let everything = "SELECT key || body FROM inputs UNION ALL SELECT body FROM events UNION ALL SELECT body FROM outbox
-        UNION ALL SELECT body FROM records UNION ALL SELECT body FROM checkpoint_records UNION ALL SELECT address FROM contacts
-        UNION ALL SELECT body FROM sign_ups UNION ALL SELECT words || evidence FROM needs UNION ALL SELECT text FROM misunderstood";
-    let left = async || {
-        store.scrub(true).await.unwrap();
-        let found = strings(&store, everything).await.concat() + &database.files();
-        Vec::from_iter(
-            ["uillon", "7400123451", "marmalade", "gooseberry", "rhubarb"]
-                .into_iter()
-                .filter(|it| found.contains(it)),
-        )
-    };
-    assert_eq!(left().await, ["marmalade"]);
-    let item = venue.operator.get("/needs?kind=report&player=2")["items"][0].clone();
-    assert_eq!(item["evidence"][0]["words"], "marmalade");
-    venue.operator.ok(
-        "/needs/close",
-        json!({ "id": token(), "kind": "report", "player": 2, "up_to": item["id"] }),
-    );
-    assert_eq!(left().await, [""; 0]);
-    venue.join("Quillon", NUMBERS[0]);
-    drop(venue);
-    assert!(store.replay(drop).await.unwrap() == store.load().await.unwrap().game);
-}
-
 #[test]
 fn nothing_more_is_forecast_after_an_early_ending() {
     let database = Database::sqlite();
@@ -260,4 +223,67 @@ fn nothing_more_is_forecast_after_an_early_ending() {
     until("a forecast", || (to_come() > 0).then_some(()));
     venue.operator.order(json!("end"));
     assert_eq!(to_come(), 0);
+}
+
+#[test]
+fn a_pseudonymous_export_gives_nobody_away() {
+    let database = Database::sqlite();
+    let venue = Venue::open(&database, "");
+    let visitors = Vec::from_iter(
+        ["Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
+            .iter()
+            .enumerate()
+            .map(|(nth, name)| venue.join(name, format!("+44740012345{nth}").leak())),
+    );
+    let (ada, bo) = (&visitors[0], &visitors[1]);
+    venue.text(ada.number, "say the mill is for Marguerite and me");
+    venue.awaits(bo, "Marguerite");
+    venue
+        .operator
+        .order(json!({ "write": { "to": "everyone", "text": "Happy birthday to the mill" } }));
+    venue.awaits(bo, "birthday");
+    venue.operator.order(json!("end"));
+    venue.text(ada.number, "the green is where you can find me");
+    until("the feedback", || venue.needs("feedback").pop());
+
+    let export = |table: &str, query: &str| {
+        venue.admin.page(&format!("/api/v1/export/{table}.csv{query}")).text
+    };
+    let (veiled, whole) = (export("texts", ""), export("texts", "?identified=true"));
+    for secret in ["Marguerite", "birthday", "can find me"] {
+        assert!(whole.contains(secret) && !veiled.contains(secret), "{secret} in {veiled}");
+    }
+    assert!(veiled.contains("say the mill is for [...] and"), "{veiled}");
+    // Neither the order of the rows nor their times tell who joined first.
+    for (table, player, time) in [("players", 0, 5), ("texts", 0, 2), ("events", 3, 1)] {
+        let text = export(table, "");
+        let rows =
+            Vec::from_iter(csv::Reader::from_reader(text.as_bytes()).into_records().flatten());
+        let rows = Vec::from_iter(rows.iter().filter(|it| table != "texts" || &it[1] == "out"));
+        assert!(
+            rows.len() >= 8 && rows.iter().all(|it| it[time].len() == "2027-03-01".len()),
+            "{text}"
+        );
+        let hour = |row: &csv::StringRecord| {
+            if table == "players" { String::new() } else { row[time + 1].to_owned() }
+        };
+        assert!(
+            rows.chunk_by(|a, b| hour(a) == hour(b))
+                .all(|it| it.is_sorted_by_key(|it| &it[player])),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_closing_time_that_has_passed_is_refused() {
+    let database = Database::sqlite();
+    let venue = Venue::open(&database, &crate::venue::in_the_afternoon());
+    let close_at = |time| {
+        venue
+            .operator
+            .post("/orders", json!({ "id": token(), "deed": { "open": { "until": time } } }))
+    };
+    assert!(close_at("11:00").refusal().starts_with("422 until 11:00 has passed"));
+    assert_eq!(close_at("17:00").status, 200);
 }

@@ -15,6 +15,7 @@ use figurines_core::game::{
     Cause, Consent, Culprit, Game, Happening, Input, Registration, RegistrationError, TimerKind,
 };
 use figurines_core::ids::PlayerId;
+use figurines_core::narrator::TextKind;
 use figurines_core::time::{Span, WallTime};
 use tokio::task::JoinHandle;
 
@@ -28,6 +29,8 @@ on_both_databases!(
     a_batch_that_cannot_be_committed_is_played_again,
     an_input_that_panics_is_set_aside,
     a_timer_that_panics_is_set_aside,
+    a_closing_that_panics_is_set_aside,
+    a_query_that_panics_fails_alone,
     the_game_clock_stands_still_during_an_outage,
     an_engine_that_has_been_replaced_commits_nothing,
     a_changed_town_is_published_and_replayed,
@@ -61,7 +64,7 @@ impl Run {
         let clock = time.clone();
         let (host, engine) = Host::take_over(
             store,
-            Settings::default(),
+            Settings { demo: true, ..Settings::default() },
             Arc::new(move || WallTime(clock.load(Ordering::SeqCst))),
         )
         .await
@@ -292,6 +295,32 @@ async fn a_timer_that_panics_is_set_aside(database: Database) {
     assert_replay_agrees(&run.stop().await).await;
 }
 
+async fn a_closing_that_panics_is_set_aside(database: Database) {
+    let rules: Rules = |game, now, input| {
+        let outcome = game.step(now, input);
+        assert!(outcome.texts.iter().all(|text| text.kind != TextKind::Ending), "a defect");
+        outcome
+    };
+    let run = Run::with(&database, START, rules).await;
+    let ada = run.join("Ada").await;
+    eventually("the ending", async || {
+        run.pass(Span::minutes(20));
+        run.host.ask(Game::has_ended).await.unwrap()
+    })
+    .await;
+    assert_eq!(count(&run.happenings().await, &Happening::SetAside(Culprit::Timer)), 1);
+    run.text(ada, "two", "help").await;
+    run.await_text(ada, "Staff").await;
+    assert_replay_agrees(&run.stop().await).await;
+}
+
+async fn a_query_that_panics_fails_alone(database: Database) {
+    let run = Run::start(&database).await;
+    let asked = run.host.ask(|game| game.player(PlayerId(9)).unwrap().health).await;
+    assert!(asked.is_err());
+    run.join("Ada").await;
+}
+
 async fn the_game_clock_stands_still_during_an_outage(database: Database) {
     let run = Run::start(&database).await;
     let ada = run.join("Ada").await;
@@ -371,7 +400,7 @@ async fn data_from_a_newer_version_is_refused(database: Database) {
         database.command("accounts").args(["invite", "Desk", "--role", "kiosk"]),
     );
     assert!(!is_done && said.contains("newer Figurines"), "{said}");
-    execute(&store, "UPDATE _sqlx_migrations SET version = 99").await;
+    execute(&store, "UPDATE _sqlx_migrations SET version = 99 WHERE version = 1").await;
     assert!(format!("{:#}", database.open().await.unwrap_err()).contains("newer Figurines"));
 }
 

@@ -64,7 +64,7 @@ fn event(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Value, String> {
         .map(|draft| draft.value(&"event.fog".into()).clone())
 }
 
-fn workbook(rows: &str) -> Vec<u8> {
+pub fn workbook(rows: &str) -> Vec<u8> {
     let relation = |kind: &str, to: &str| {
         format!(
             "<Relationships><Relationship Id='rId1' Type='http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}' Target='{to}'/></Relationships>"

@@ -30,7 +30,7 @@ async fn a_cancelled_card_signs_nobody_in(database: Database) {
 #[test]
 fn a_players_page_says_when_a_closed_town_opens() {
     let database = Database::sqlite();
-    let settings = "region = 'GB'\nschedule = 'evening'\ncalendar.first_day = 2099-03-27";
+    let settings = "region = 'GB'\ngateway.kind = 'simulator'\nschedule = 'evening'\ncalendar.first_day = 2099-03-27";
     let town = concat!(env!("CARGO_MANIFEST_DIR"), "/../content/low-marram");
     let venue = Venue::of(Server::staging(&database, settings, town.as_ref()));
     venue.operator.order(json!({ "open": {} }));
@@ -56,16 +56,14 @@ async fn a_code_signs_in_once_and_the_form_tells_and_costs_little(database: Data
     let replies = [ask("07400 123459"), ask(ada.number), ask(ada.number), ask(ada.number)]
         .map(|it| (it.status, it.text));
     assert!(replies.iter().all(|it| *it == replies[0]));
-    let code = until("the code", || venue.notes().pop()).split(' ').next().unwrap().to_owned();
+    let codes = || Vec::from_iter(venue.notes().into_iter().filter(|it| it.contains("code")));
+    let code = until("the code", || codes().pop()).split(' ').next().unwrap().to_owned();
     assert_eq!(enter(ada.number, "000000"), enter("07400 123459", &code));
     assert_eq!(
         [enter(ada.number, &code), enter(ada.number, &code)].map(|it| it[..3].to_owned()),
         ["200", "422"]
     );
-    assert_eq!(
-        (&browser.get("/play/now")["situation"]["name"], venue.notes().len()),
-        (&json!("Ada"), 1)
-    );
+    assert_eq!((&browser.get("/play/now")["situation"]["name"], codes().len()), (&json!("Ada"), 1));
 
     // Over a month, a stranger can have six sent, and has five tries at each within ten minutes.
     let (player, start) = (figurines_core::ids::PlayerId(1), figurines::clock::machine_time());
@@ -79,9 +77,9 @@ async fn a_code_signs_in_once_and_the_form_tells_and_costs_little(database: Data
     );
     store.forgive_codes(player).await.unwrap();
     store.send_code(player, "123456", "", after(90_000)).await.unwrap();
-    assert!(!store.try_code(player, "123456", after(90_011)).await.unwrap());
+    assert_eq!(store.try_code(player, "123456", after(90_011)).await.unwrap(), None);
     for code in ["1", "2", "3", "4", "5", "123456"] {
-        assert!(!store.try_code(player, code, after(90_001)).await.unwrap());
+        assert_eq!(store.try_code(player, code, after(90_001)).await.unwrap(), None);
     }
     store.purge_numbers().await.unwrap();
     assert!(!strings(&store, "SELECT address FROM contacts").await.concat().contains('+'));
@@ -103,6 +101,15 @@ async fn a_player_reads_only_their_own_story_and_can_erase_it(database: Database
     wish(&other, json!({ "text": "xyzzy" }));
     let puzzled = "COMMANDS";
     venue.awaits(&bo, puzzled);
+    for (text, reply) in [
+        ("report he is rude", "report"),
+        ("help I am sad", "Staff will see"),
+        ("block Quillon", "Quillon"),
+    ] {
+        let before = venue.received(&bo, reply).len();
+        wish(&other, json!({ "text": text }));
+        until(text, || (venue.received(&bo, reply).len() > before).then_some(()));
+    }
     wish(&other, json!("leave_town"));
     venue.awaits(&bo, "for good");
     assert_eq!(own.get("/play/story?search=GOOSE")["lines"].as_array().unwrap().len(), 1);
@@ -157,10 +164,17 @@ async fn a_player_reads_only_their_own_story_and_can_erase_it(database: Database
             && !shared.contains("Quillon"),
         "{shared}"
     );
-    assert!(!kept.contains("xyzzy") && !kept.contains(puzzled), "{kept}");
+    for private in ["xyzzy", puzzled, "he is rude", "I am sad", "block Quillon", "Staff will see"] {
+        assert!(!kept.contains(private), "{private} in {kept}");
+    }
     other.ok("/play/share", json!({ "on": false }));
     assert_eq!(venue.server.browser().page(&link).status, 404);
 
+    let report = &venue.operator.get("/needs?kind=report&player=2")["items"][0]["id"];
+    venue.operator.ok(
+        "/needs/close",
+        json!({ "id": token(), "kind": "report", "player": 2, "up_to": report }),
+    );
     wish(&own, json!("erase"));
     assert_eq!(own.page("/api/v1/play/now").status, 401);
     assert!(other.get("/play/story").to_string().contains("[...] says"));
@@ -192,7 +206,11 @@ fn nothing_that_a_player_can_fetch_holds_story_that_is_yet_to_come() {
     let database = Database::sqlite();
     let town = database.folder.path().join("town.json");
     assert!(figurines().arg("export").arg(&town).status().unwrap().success());
-    let server = Server::staging(&database, "region = 'GB'\nschedule = 'demo'", &town);
+    let server = Server::staging(
+        &database,
+        "region = 'GB'\ngateway.kind = 'simulator'\nschedule = 'demo'",
+        &town,
+    );
     let venue = Venue::of(server);
     let player = venue.signed_in(&venue.join("Ada", "+447400123451"));
     let mut paths = Vec::from_iter(

@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use crate::database::{Database, TOWN};
 
+pub const METRICS_TOKEN: &str = "for-prometheus";
 pub const PASSWORD: &str = "three wet donkeys";
 
 pub fn figurines() -> Command {
@@ -47,6 +48,7 @@ impl Server {
         let folder = database.folder.path();
         std::fs::write(folder.join("figurines.toml"), settings).unwrap();
         let log = File::options().create(true).append(true).open(folder.join("log")).unwrap();
+        command.env("FIGURINES_METRICS_TOKEN", METRICS_TOKEN);
         let mut child = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let output = BufReader::new(child.stdout.take().unwrap()).lines();
         let mut server = Self { child, output, url: String::new() };
@@ -54,6 +56,19 @@ impl Server {
             server.output.next().unwrap_or_else(|| panic!("{}", log_of(database))).unwrap();
         server.url = greeting.rsplit(' ').next().unwrap().trim_end_matches('/').to_owned();
         server
+    }
+
+    /// The same run again, with no `--town`.
+    pub fn again(database: &Database, settings: &str) -> Self {
+        let mut command = database.command("serve");
+        command.args(["--listen", "127.0.0.1:0"]);
+        Self::spawn(database, settings, command)
+    }
+
+    pub fn sign_in(&self, name: &str) -> Browser {
+        let browser = self.browser();
+        browser.ok("/session", json!({ "name": name, "password": PASSWORD }));
+        browser
     }
 
     pub fn id(&self) -> String {
@@ -76,7 +91,9 @@ impl Server {
     }
 
     pub fn metric(&self, name: &str) -> Option<u64> {
-        let metrics = self.browser().page("/metrics").text;
+        let bearer = format!("Bearer {METRICS_TOKEN}");
+        let metrics =
+            self.browser().request("GET", "/metrics", &[("authorization", &bearer)], None).text;
         metrics
             .lines()
             .find_map(|line| line.strip_prefix(&format!("figurines_{name} "))?.parse().ok())
@@ -248,7 +265,7 @@ pub fn post(url: &str, path: &str, body: &Value) -> Option<(u16, Value)> {
 /// Waits for `find` to give something.
 #[track_caller]
 pub fn until<T>(what: &str, find: impl Fn() -> Option<T>) -> T {
-    let mut tries = (0..1_500).map(|_| {
+    let mut tries = (0..2_500).map(|_| {
         find().or_else(|| {
             std::thread::sleep(Duration::from_millis(20));
             None

@@ -22,9 +22,26 @@ pub fn form(key: &str, nickname: &str, number: &str) -> Value {
     json!({ "key": key, "number": number, "entry": { "registration": { "nickname": nickname, "description": "a visitor", "consent": consent } } })
 }
 
+/// The setting for a time zone in which it is now between 13:00 and 14:00.
+pub fn in_the_afternoon() -> String {
+    format!("time_zone = 'Etc/GMT{:+}'", jiff::Timestamp::now().as_second() / 3_600 % 24 - 13)
+}
+
+fn in_britain(settings: &str) -> String {
+    let gateway = if settings.contains("kind = ") { "" } else { "gateway.kind = 'simulator'" };
+    format!("region = 'GB'\n{gateway}\n{settings}")
+}
+
 impl Venue {
+    /// It is on the simulator, unless the settings name a gateway.
     pub fn open(database: &Database, settings: &str) -> Self {
-        Self::of(Server::with(database, &format!("region = 'GB'\n{settings}")))
+        Self::of(Server::with(database, &in_britain(settings)))
+    }
+
+    /// A run that has been open before.
+    pub fn reopen(database: &Database, settings: &str) -> Self {
+        let server = Server::again(database, &in_britain(settings));
+        Self { admin: server.sign_in("Root"), operator: server.sign_in("Olive"), server }
     }
 
     pub fn of(mut server: Server) -> Self {
@@ -65,6 +82,11 @@ impl Venue {
         self.operator.get("/today")["troubles"].to_string()
     }
 
+    #[track_caller]
+    pub fn awaits_trouble(&self, words: &str) {
+        until(words, || self.troubles().contains(words).then_some(()));
+    }
+
     /// Waits until the last text with these words has this status.
     #[track_caller]
     pub fn awaits_as(&self, visitor: &Visitor, words: &str, status: &str) -> Value {
@@ -92,6 +114,15 @@ impl Venue {
         );
         browser.page(card[card.find("/play/enter/").unwrap()..].split('"').next().unwrap());
         browser
+    }
+
+    pub fn write(&self, visitor: &Visitor, words: &str) {
+        self.operator
+            .order(json!({ "write": { "to": { "player": visitor.player }, "text": words } }));
+    }
+
+    pub fn has_stopped(&self, visitor: &Visitor) -> bool {
+        self.operator.get(&format!("/player?player={}", visitor.player))["has_stopped"] == true
     }
 
     pub fn received(&self, visitor: &Visitor, words: &str) -> Vec<Value> {

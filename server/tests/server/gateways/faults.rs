@@ -9,7 +9,7 @@ use std::time::Duration;
 use figurines_core::dice::Dice;
 use figurines_core::game::Cause;
 
-use super::twilio::{self, Form, accepted, refusal};
+use super::rig::{self as twilio, Form, accepted, refusal};
 use crate::database::{Database, assert_replay_agrees, events, strings};
 use crate::process::{Server, until};
 use crate::venue::Venue;
@@ -180,7 +180,7 @@ async fn ten_thousand_texts_are_each_played_once_and_every_reply_is_settled() {
     }
     for ids in carrier.taken.values() {
         assert!(
-            ids.is_sorted() && ids.chunk_by(PartialEq::eq).all(|copies| copies.len() <= 3),
+            ids.is_sorted() && ids.chunk_by(PartialEq::eq).all(|copies| copies.len() <= 2),
             "{ids:?}"
         );
     }

@@ -4,14 +4,19 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 
+use super::mock::Mock;
+use super::rig::Form;
 use super::{ADA, BO};
 use crate::database::{Database, TOWN};
 use crate::process::{Server, outcome, token, until};
-use crate::venue::{Venue, form};
+use crate::venue::{Venue, Visitor, form};
+
+const SECRET: &str = "a-token-of-some-length";
 
 const SPEECH: &str = "Καλημέρα σε όλους, η θάλασσα έφυγε πάλι σήμερα 🐺 και κανείς δεν ξέρει πού πήγε ούτε πότε θα γυρίσει";
 
@@ -43,7 +48,7 @@ fn play(programs: &Path, recodes: &str) {
     let [admin, link, phone, send, game] = listeners.map(|it| it.local_addr().unwrap().port());
     let settings = format!(
         "region = 'GB'\npublic_url = 'http://127.0.0.1:{game}'\n[gateway]\nkind = 'kannel'\nbase_url = 'http://127.0.0.1:{send}'\n\
-         from = '+447700900000'\nuser = 'figurines'\npassword = 'sending'\nsecret = 'a-token-of-some-length'\nrate = 100"
+         from = '+447700900000'\nuser = 'figurines'\npassword = 'sending'\nsecret = '{SECRET}'\nrate = 100"
     );
     let mut command = database.command("serve");
     command.args(["--listen", &format!("127.0.0.1:{game}"), "--town", TOWN]);
@@ -113,4 +118,75 @@ fn play(programs: &Path, recodes: &str) {
             .status,
         403
     );
+}
+
+/// A run whose Kannel takes every text, but those that name one of its other answers.
+fn with_mock(database: &Database) -> (Venue, Visitor, Arc<Mutex<Vec<Form>>>, Mock) {
+    let sent = Arc::<Mutex<Vec<Form>>>::default();
+    let taken = sent.clone();
+    let mock = Mock::start(move |request| {
+        let (status, words) = match &request.query["text"] {
+            text if text.contains("no link") => (202, "3: Queued for later delivery"),
+            text if text.contains("no route") => (403, "Not routable. Do not try again."),
+            _ => (202, "0: Accepted for delivery"),
+        };
+        taken.lock().unwrap().push(request.query);
+        (status, words.into())
+    });
+    let settings = format!(
+        "public_url = 'https://game.example.org'\n[gateway]\nkind = 'kannel'\nbase_url = '{}'\nfrom = '+447700900000'\n\
+         user = 'u'\npassword = 'p'\nsecret = '{SECRET}'\nrate = 100\nretry_after = '20ms'",
+        mock.url
+    );
+    let venue = Venue::open(database, &settings);
+    let ada = join_by_hook(&venue, "Ada", ADA);
+    (venue, ada, sent, mock)
+}
+
+fn join_by_hook(venue: &Venue, name: &str, number: &'static str) -> Visitor {
+    let visitor = venue.join_by(form(&token(), name, number), number, |code| {
+        venue.server.browser().page(&format!(
+            "/sms/kannel?token={SECRET}&id={code}&from=%2B{}&text={code}",
+            &number[1..]
+        ));
+    });
+    venue.awaits_as(&visitor, "Welcome", "sent");
+    visitor
+}
+
+#[test]
+fn a_text_in_kannels_own_queue_is_not_yet_sent_and_the_rest_wait_on_disk() {
+    let database = Database::sqlite();
+    let (venue, ada, sent, _mock) = with_mock(&database);
+    let bo = join_by_hook(&venue, "Bo", BO);
+    venue.write(&ada, "no link");
+    venue.awaits_trouble("link to the carrier is down");
+    venue.write(&bo, "behind it");
+    std::thread::sleep(Duration::from_millis(300));
+    assert_eq!(
+        [venue.awaits(&ada, "no link"), venue.awaits(&bo, "behind it")]
+            .map(|it| it["delivery"].clone()),
+        ["sending", "queued"]
+    );
+    let queued = sent.lock().unwrap().pop().unwrap();
+    assert_eq!(queued["validity"], "60");
+    let report = queued["dlr-url"]
+        .replace("https://game.example.org", "")
+        .replace("%d", "8")
+        .replace("%A", "ACK");
+    assert_eq!(venue.server.browser().page(&report).status, 200);
+    venue.awaits_as(&bo, "behind it", "sent");
+    assert_eq!(venue.awaits(&ada, "no link")["delivery"], "sent");
+}
+
+#[test]
+fn a_number_that_kannel_cannot_route_is_not_taken_for_a_wrong_password() {
+    let database = Database::sqlite();
+    let (venue, ada, _, _mock) = with_mock(&database);
+    let bo = join_by_hook(&venue, "Bo", BO);
+    venue.write(&ada, "no route");
+    venue.awaits_trouble("no route to the number");
+    venue.write(&bo, "carry on");
+    venue.awaits_as(&bo, "carry on", "sent");
+    venue.awaits_as(&ada, "no route", "failed");
 }

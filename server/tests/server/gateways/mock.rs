@@ -1,11 +1,14 @@
 //! A web server that stands in for a gateway.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use axum::http::{HeaderMap, StatusCode, Uri};
+use axum::http::{HeaderMap, Method, StatusCode, Uri};
 
 pub struct Request {
+    pub method: Method,
     pub path: String,
+    pub query: BTreeMap<String, String>,
     pub authorization: String,
     pub body: String,
 }
@@ -21,9 +24,14 @@ impl Mock {
         let (answer, listener) =
             (Arc::new(answer), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
         let router = axum::Router::new().fallback(
-            async move |uri: Uri, headers: HeaderMap, body: String| {
-                let authorization = headers["authorization"].to_str().unwrap().into();
-                let request = Request { path: uri.path().into(), authorization, body };
+            async move |method: Method, uri: Uri, headers: HeaderMap, body: String| {
+                let authorization =
+                    headers.get("authorization").map_or("", |it| it.to_str().unwrap()).into();
+                let query = url::form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes())
+                    .into_owned()
+                    .collect();
+                let request =
+                    Request { method, path: uri.path().into(), query, authorization, body };
                 let (status, body) =
                     tokio::task::spawn_blocking(move || answer(request)).await.unwrap();
                 (StatusCode::from_u16(status).unwrap(), body)

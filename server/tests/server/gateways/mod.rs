@@ -1,44 +1,23 @@
 //! Real phones. Every gateway here listens on loopback.
 
 mod android;
+mod catching_up;
+mod doctor;
 mod faults;
 mod kannel;
 mod mock;
+mod rig;
+mod setbacks;
 mod twilio;
 
 use serde_json::json;
 
 use crate::database::Database;
-use crate::process::{token, until};
+use crate::process::token;
 use crate::venue::Venue;
 
 const ADA: &str = "+447400123451";
 const BO: &str = "+447400123452";
-
-#[test]
-fn at_the_limit_of_the_budget_only_help_and_staff_get_through() {
-    let database = Database::sqlite();
-    let venue = Venue::open(&database, "bill = { price = 1, budget = 5 }");
-    let ada = venue.join("Ada", ADA);
-    until("the limit", || {
-        venue.text(ADA, "update");
-        venue.troubles().contains("The budget is spent").then_some(())
-    });
-    venue.text(ADA, "go mill");
-    assert_eq!(venue.awaits_as(&ada, "the mill", "expired")["reason"], "the budget is spent");
-    let bill = &venue.admin.get("/traffic")["bill"];
-    assert_eq!((&bill["spent"], &bill["budget"]), (&json!(3), &json!(5)));
-    venue.text(ADA, "commands");
-    venue.awaits_as(&ada, "Text GO place", "delivered");
-    venue.operator.order(json!("end"));
-    let last = || {
-        venue
-            .received(&ada, "")
-            .pop()
-            .filter(|it| !it["text"].as_str().unwrap().contains("Text GO"))
-    };
-    until("the ending", || last().filter(|it| it["delivery"] == "delivered"));
-}
 
 #[test]
 fn a_file_of_timed_texts_is_played_whole_or_not_at_all() {
@@ -54,20 +33,4 @@ fn a_file_of_timed_texts_is_played_whole_or_not_at_all() {
     venue.awaits(&ada, "καλημέρα");
     venue.awaits(&bo, "the mill");
     assert!(!venue.admin.get("/traffic").to_string().contains("say no"));
-}
-
-#[test]
-fn texts_for_the_web_or_for_another_country_cost_nothing() {
-    let database = Database::sqlite();
-    let venue = Venue::open(&database, "play.channel = 'web'");
-    venue.awaits_as(&venue.join("Ada", ADA), "Welcome", "shown");
-    assert_eq!(venue.server.metric("segments_spent"), Some(0));
-
-    let database = Database::sqlite();
-    let venue = Venue::open(&database, "gateway.countries = ['ie', 'UK']");
-    let form = crate::venue::form(&token(), "Bo", "+33612345678");
-    assert!(venue.operator.post("/sign-ups", form).refusal().starts_with("422 number"));
-    venue.text("+33612345678", "hello");
-    venue.awaits_as(&venue.join("Ada", ADA), "Welcome", "delivered");
-    assert!(venue.notes().is_empty());
 }

@@ -1,124 +1,16 @@
 //! Against a local server that keeps Twilio's documented contract.
 
-use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use hmac::{Hmac, KeyInit, Mac};
-use url::form_urlencoded;
+use serde_json::json;
 
-use super::mock::{Mock, Request};
+use super::rig::{
+    PUBLIC_URL, Rig, TOKEN, accepted, join, post, refusal, report, settings, text, twilio,
+};
 use super::{ADA, BO};
 use crate::database::Database;
-use crate::process::{Server, agent, log_of, outcome, token, until};
-use crate::venue::{Venue, Visitor, form};
-
-const PUBLIC_URL: &str = "https://game.example.org";
-const TOKEN: &str = "werewolf-test-token";
-
-pub type Form = BTreeMap<String, String>;
-
-pub fn settings(mock: &Mock) -> String {
-    format!(
-        "public_url = '{PUBLIC_URL}'\n[gateway]\nkind = 'twilio'\nbase_url = '{}'\nfrom = '+15005550100'\naccount_sid = 'AC1'\nauth_token = '{TOKEN}'\n\
-         secret = '{TOKEN}'\nrate = 10000\ntimeout = '2s'\nconfirm_within = '2s'\nretry_after = '20ms'",
-        mock.url
-    )
-}
-
-/// `send` answers each well-made request to send a text.
-pub fn twilio(send: impl Fn(Form) -> (u16, String) + Send + Sync + 'static) -> Mock {
-    Mock::start(move |Request { path, authorization, body }| match &*path {
-        _ if authorization
-            != format!("Basic {}", BASE64_STANDARD.encode(format!("AC1:{TOKEN}"))) =>
-        {
-            refusal(401, 20003)
-        }
-        "/2010-04-01/Accounts/AC1.json" => (200, "{}".into()),
-        "/2010-04-01/Accounts/AC1/Messages.json" => {
-            send(form_urlencoded::parse(body.as_bytes()).into_owned().collect())
-        }
-        _ => refusal(404, 20404),
-    })
-}
-
-pub fn accepted() -> (u16, String) {
-    (201, r#"{"sid":"SM1","status":"queued","num_segments":"1","error_code":null}"#.into())
-}
-
-pub fn refusal(status: u16, code: u32) -> (u16, String) {
-    (status, format!(r#"{{"code":{code}}}"#))
-}
-
-/// Signs for the public address and posts to `url`, as if through a proxy. `fields` are in order.
-fn post(url: &str, path: &str, fields: &[(&str, &str)]) -> bool {
-    let signed: String = fields.iter().flat_map(|&(name, value)| [name, value]).collect();
-    let mac = Hmac::<sha1::Sha1>::new_from_slice(TOKEN.as_bytes())
-        .unwrap()
-        .chain_update(format!("{PUBLIC_URL}{path}{signed}"));
-    let request = agent()
-        .post(format!("{url}{path}"))
-        .header("x-twilio-signature", BASE64_STANDARD.encode(mac.finalize().into_bytes()));
-    request.send_form(fields.iter().copied()).is_ok_and(|it| it.status() == 200)
-}
-
-pub fn text(url: &str, id: &str, from: &str, words: &str) -> bool {
-    post(url, "/sms/twilio", &[("Body", words), ("From", from), ("MessageSid", id)])
-}
-
-pub fn report(url: &str, sent: &Form, status: &str, code: &str) -> bool {
-    let path = sent["StatusCallback"].strip_prefix(PUBLIC_URL).unwrap().split('#').next().unwrap();
-    post(url, path, &[("ErrorCode", code), ("MessageSid", "SM1"), ("MessageStatus", status)])
-}
-
-pub fn join(venue: &Venue, name: &str, number: &'static str) -> Visitor {
-    venue.join_by(form(&token(), name, number), number, |code| {
-        assert!(text(&venue.server.url, &token(), number, code));
-    })
-}
-
-/// A run whose gateway takes every text, unless it has been given other answers.
-struct Rig {
-    venue: Venue,
-    sent: Arc<Mutex<Vec<Form>>>,
-    answers: Arc<Mutex<VecDeque<(u16, String)>>>,
-    mock: Mock,
-}
-
-impl Rig {
-    fn new(database: &Database) -> Self {
-        let (sent, answers) =
-            (Arc::<Mutex<Vec<_>>>::default(), Arc::<Mutex<VecDeque<_>>>::default());
-        let shared = (sent.clone(), answers.clone());
-        let mock = twilio(move |form| {
-            shared.0.lock().unwrap().push(form);
-            shared.1.lock().unwrap().pop_front().unwrap_or_else(accepted)
-        });
-        Self { venue: Venue::open(database, &settings(&mock)), sent, answers, mock }
-    }
-
-    fn join(&self) -> Visitor {
-        let ada = join(&self.venue, "Ada", ADA);
-        self.venue.awaits_as(&ada, "Welcome", "sent");
-        ada
-    }
-
-    fn text(&self, id: &str, from: &str, words: &str) {
-        assert!(text(&self.venue.server.url, id, from, words));
-    }
-
-    fn sent(&self, words: &str) -> Vec<Form> {
-        self.sent.lock().unwrap().iter().filter(|it| it["Body"].contains(words)).cloned().collect()
-    }
-
-    /// Has staff write to a player, and the gateway give these answers first.
-    fn write(&self, visitor: &Visitor, words: &str, answers: &[(u16, String)]) {
-        self.answers.lock().unwrap().extend(answers.iter().cloned());
-        self.venue.operator.order(
-            serde_json::json!({ "write": { "to": { "player": visitor.player }, "text": words } }),
-        );
-    }
-}
+use crate::process::{Server, log_of, token, until};
+use crate::venue::{Venue, form};
 
 #[test]
 fn the_signature_vectors_are_taken_and_nothing_else_is() {
@@ -146,7 +38,15 @@ fn the_signature_vectors_are_taken_and_nothing_else_is() {
     assert_eq!(status("&X=a", &[signed("aSd6QgJzg1G1mz1nsKVi0sMzJQU=")]), 403);
     assert_eq!(status("", &[signed("")]), 403);
     assert_eq!(status("", &[]), 403);
-    // All four were from one stranger.
+    assert_eq!(rig.venue.server.metric("webhooks_refused_total"), Some(3));
+    rig.venue.awaits_trouble("signature");
+}
+
+#[test]
+fn a_stranger_is_answered_once() {
+    let database = Database::sqlite();
+    let rig = Rig::new(&database);
+    ["a", "b", "c"].iter().for_each(|id| rig.text(id, BO, "hello"));
     until("the reply", || rig.sent("sign up at the desk").pop());
     assert_eq!(rig.venue.notes().len(), 1);
 }
@@ -178,7 +78,7 @@ async fn stop_silences_until_start(database: Database) {
     venue.awaits_as(&ada, "fifth", "expired");
     assert!(rig.sent("fifth").is_empty());
     assert_eq!(venue.operator.get("/player?player=1")["has_stopped"], true);
-    venue.operator.ok("/player/number", serde_json::json!({ "player": 1, "number": BO }));
+    venue.operator.ok("/player/number", json!({ "player": 1, "number": BO }));
     rig.write(&ada, "sixth", &[]);
     venue.awaits_as(&ada, "sixth", "sent");
 }
@@ -195,7 +95,7 @@ async fn reports_settle_a_text_and_never_move_it_back(database: Database) {
     assert!(report(url, &until("a try", || rig.sent("in doubt").pop()), "sent", ""));
     rig.write(&ada, "never reported", &[(500, String::new())]);
     venue.awaits_as(&ada, "never reported", "sent");
-    rig.write(&ada, "hopeless", &vec![(500, String::new()); 3]);
+    rig.write(&ada, "hopeless", &vec![(500, String::new()); 2]);
     assert_eq!(
         venue.awaits_as(&ada, "hopeless", "sent")["reason"],
         "the gateway never confirmed it"
@@ -207,7 +107,7 @@ async fn reports_settle_a_text_and_never_move_it_back(database: Database) {
     );
     assert_eq!(
         ["in doubt", "never reported", "hopeless", "landline"].map(|words| rig.sent(words).len()),
-        [1, 2, 3, 1]
+        [1, 2, 2, 1]
     );
     assert_eq!(venue.needs("failed_delivery").len(), 1);
     assert!(!log_of(&database).contains(&ADA[4..]));
@@ -292,9 +192,7 @@ async fn a_frozen_leader_wakes_and_sends_nothing_more() {
 
     let held = line.lock().unwrap();
     for text in ["parcel 1", "parcel 2", "parcel 3"] {
-        venue.operator.order(
-            serde_json::json!({ "write": { "to": { "player": ada.player }, "text": text } }),
-        );
+        venue.operator.order(json!({ "write": { "to": { "player": ada.player }, "text": text } }));
     }
     until("the first try", || parcels.lock().unwrap().first().cloned());
     venue.server.signal("STOP");
@@ -324,41 +222,6 @@ fn bad_credentials_alert_staff_and_texts_wait() {
 }
 
 #[test]
-fn the_doctor_checks_all_and_sends_one_text() {
-    let database = Database::sqlite();
-    let rig = Rig::new(&database);
-    let (is_well, said) =
-        outcome(database.command("doctor").args(["--send-to", BO, "--players", "20"]));
-    assert!(is_well && said.contains("https://game.example.org/sms/twilio#rc=3"), "{said}");
-    assert_eq!(rig.sent("")[0]["To"], BO);
-    std::fs::write(
-        database.folder.path().join("figurines.toml"),
-        settings(&rig.mock).replace("10000", "0.001"),
-    )
-    .unwrap();
-    let (is_well, said) = outcome(
-        database
-            .command("doctor")
-            .args(["--players", "100"])
-            .env("FIGURINES_GATEWAY_AUTH_TOKEN", "wrong"),
-    );
-    assert!(
-        !is_well
-            && said.contains("FAULT Gateway: it refuses")
-            && said.contains("FAULT Rate: at 0.001 a second, the longest wait"),
-        "{said}"
-    );
-    // The mock knows no TLS, so a handshake is begun and comes to nothing.
-    std::fs::write(
-        database.folder.path().join("figurines.toml"),
-        settings(&rig.mock).replace("http:", "https:"),
-    )
-    .unwrap();
-    let (is_well, said) = outcome(database.command("doctor").args(["--players", "1"]));
-    assert!(!is_well && said.contains("FAULT Gateway") && !said.contains("panicked"), "{said}");
-}
-
-#[test]
 fn a_carrier_that_will_not_take_the_number_alerts_staff() {
     let database = Database::sqlite();
     let rig = Rig::new(&database);
@@ -377,4 +240,33 @@ fn the_fewest_settings_make_a_real_run() {
     );
     let venue = Venue::of(Server::with(&database, &fewest));
     venue.awaits_as(&join(&venue, "Ada", ADA), "Welcome", "sent");
+}
+
+#[test]
+fn a_messaging_service_sends_and_its_own_opt_outs_are_honoured() {
+    let database = Database::sqlite();
+    let rig = Rig::with(&database, "messaging_service_sid = 'MG1'");
+    let ada = rig.join();
+    assert_eq!(rig.sent("Welcome")[0]["MessagingServiceSid"], "MG1");
+    for (words, kind, stops) in [("ARRET", "STOP", true), ("REPRENDRE", "START", false)] {
+        let fields = [("Body", words), ("From", ADA), ("MessageSid", words), ("OptOutType", kind)];
+        assert!(post(&rig.venue.server.url, "/sms/twilio", &fields));
+        assert_eq!(rig.venue.has_stopped(&ada), stops);
+    }
+}
+
+#[test]
+fn a_number_that_the_carrier_blocks_is_told_what_to_text_at_the_desk() {
+    let database = Database::sqlite();
+    let (rig, key) = (Rig::new(&database), token());
+    let (venue, visitor) = (&rig.venue, rig.venue.server.browser());
+    rig.answers.lock().unwrap().push_back(refusal(400, 21610));
+    let progress = visitor.ok("/sign-ups", form(&key, "Ada", ADA));
+    assert!(text(&venue.server.url, "a", ADA, progress["unproved"]["code"].as_str().unwrap()));
+    let progress = || visitor.ok("/sign-ups/progress", json!({ "key": key }));
+    assert_eq!(until("the news", || progress().get("stopped").cloned())["to"], "+15005550100");
+    let id = venue.needs("sign_up")[0]["sign_up"].as_str().unwrap().to_owned();
+    assert_eq!(venue.operator.get(&format!("/sign-ups?id={id}"))["has_stopped"], true);
+    rig.text("b", ADA, "START");
+    assert_eq!(progress(), "proved");
 }

@@ -2,7 +2,7 @@
 
 use super::{awaits, join_both, text};
 use crate::database::{Database, assert_replay_agrees, events, execute, strings};
-use crate::process::{PASSWORD, Server, outcome, until};
+use crate::process::{Server, outcome, until};
 
 on_both_databases!(
     a_backup_made_in_play_is_restored_closed_and_back_again,
@@ -49,8 +49,7 @@ async fn a_backup_made_in_play_is_restored_closed_and_back_again(there: Database
         assert_replay_agrees(&after).await;
     }
     let server = Server::start(&there);
-    let admin = server.browser();
-    admin.ok("/session", serde_json::json!({ "name": "Root", "password": PASSWORD }));
+    let admin = server.sign_in("Root");
     admin.order("resume".into());
     assert!(text(&server, "Ada", "1", "say καλημέρα") && text(&server, "Ada", "2", "say again"));
     assert_eq!(["again", "καλημέρα"].map(|word| awaits(&server, "Bo", word)), [1, 1]);
@@ -113,10 +112,10 @@ async fn an_erasure_does_not_wait_for_a_backup(database: Database) {
     assert_eq!(server.metric("erasure_pending"), Some(1));
     drop(server);
     // A rewrite that is cut short is still owed.
-    _ = tokio::time::timeout(std::time::Duration::from_millis(200), store.scrub(false)).await;
-    assert!(store.needs_scrubbing().await.unwrap());
+    _ = tokio::time::timeout(std::time::Duration::from_millis(200), store.sweep()).await;
+    assert!(store.is_erasing().await.unwrap());
     reader.commit().await.unwrap();
-    store.scrub(false).await.unwrap();
+    store.sweep().await.unwrap();
     assert_eq!(Server::start(&database).metric("erasure_pending"), Some(0));
 }
 

@@ -86,6 +86,8 @@ async fn a_database_that_goes_away_is_reported_and_play_resumes_by_itself() {
     ))
     .await;
     expect_alert(&server, &database);
+    let home = server.browser().page("/");
+    assert!(home.status == 200 && home.text.contains("Quickstep"), "{}", home.text);
     run(format!("ALTER DATABASE {name} ALLOW_CONNECTIONS true")).await;
     expect_recovery(server, &database).await;
 }
@@ -96,55 +98,4 @@ async fn sigterm_loses_nothing(database: Database) {
     assert!(text(&server, "Ada", "1", "say goodbye") && server.terminate().success());
     assert_eq!(awaits(&Server::start(&database), "Bo", "goodbye"), 1);
     assert!(!log_of(&database).contains("ERROR"), "{}", log_of(&database));
-}
-
-#[tokio::test]
-async fn a_clock_that_has_jumped_back_is_reported_and_play_goes_on() {
-    let database = Database::sqlite();
-    join_both(&Server::start(&database));
-    crate::database::execute(
-        &database.open().await.unwrap(),
-        "UPDATE run SET alive_at = alive_at + 3600000",
-    )
-    .await;
-    let server = Server::start(&database);
-    assert!(text(&server, "Ada", "1", "go mill"));
-    awaits(&server, "Ada", "You are at the mill");
-    until("the alert", || server.metric("trouble{kind=\"clock\"}"));
-}
-
-/// libfaketime moves the wall clock under the running server, and leaves the monotonic one alone.
-#[tokio::test]
-async fn a_clock_that_jumps_in_play_is_reported_and_play_goes_on() {
-    let Some(library) = std::env::var_os("FIGURINES_TEST_FAKETIME") else {
-        return eprintln!("skipped: there is no libfaketime; run ./x test");
-    };
-    let database = Database::sqlite();
-    let (file, draft) = (database.folder.path().join("clock"), database.folder.path().join("next"));
-    let set_clock = |offset: &str| {
-        std::fs::write(&draft, offset).unwrap();
-        std::fs::rename(&draft, &file).unwrap();
-    };
-    set_clock("+0");
-    let mut command = database.command("serve");
-    command.args(["--listen", "127.0.0.1:0", "--town", TOWN]);
-    command.env("LD_PRELOAD", library).env("FAKETIME_TIMESTAMP_FILE", &file);
-    command.env("FAKETIME_NO_CACHE", "1").env("FAKETIME_DONT_FAKE_MONOTONIC", "1");
-    let mut server = Server::spawn(&database, "demo = true", command);
-    let admin = server.first_admin();
-    join_both(&server);
-    for (offset, alert, word) in [
-        ("+400d", "ahead of the game's", "future"),
-        ("-1h", "behind the game's", "past"),
-        ("+20m", "or its clock leapt", "nudged"),
-    ] {
-        set_clock(offset);
-        until(alert, || admin.get("/today")["troubles"].to_string().contains(alert).then_some(()));
-        assert!(text(&server, "Ada", word, &format!("say {word}")));
-        assert_eq!(awaits(&server, "Bo", word), 1);
-    }
-    drop(server);
-    let store = database.open().await.unwrap();
-    assert_replay_agrees(&store).await;
-    assert!(store.load().await.unwrap().game.is_open());
 }

@@ -1,8 +1,10 @@
 //! What a month in a venue brings.
 
 mod backups;
+mod clock;
 mod failover;
 mod faults;
+mod ledger;
 mod log;
 mod releases;
 

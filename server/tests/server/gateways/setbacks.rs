@@ -1,0 +1,137 @@
+//! A gateway that is slow, busy or at fault. Texts are neither lost nor doubled, and others go on.
+
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use serde_json::json;
+use sqlx::Row;
+
+use super::rig::{
+    Account, FROM, Rig, accepted, join, refusal, report, settings, twilio, twilio_of,
+};
+use super::{ADA, BO};
+use crate::database::Database;
+use crate::process::until;
+use crate::venue::Venue;
+
+const ACCOUNT_FAULTS: [u32; 7] = [63038, 10001, 20403, 30002, 21659, 21660, 30022];
+
+#[test]
+fn a_send_that_times_out_is_repeated_only_if_the_gateway_never_had_it() {
+    let (account, tries) = (Arc::<Mutex<Account>>::default(), Arc::<Mutex<Vec<String>>>::default());
+    let shared = (account.clone(), tries.clone());
+    let mock = twilio_of(account, move |form| {
+        let (words, mut tries) = (&form["Body"], shared.1.lock().unwrap());
+        let is_first = !tries.contains(words);
+        tries.push(words.clone());
+        drop(tries);
+        if !(words.contains("dropped") && is_first) {
+            shared.0.lock().unwrap().list("SM1", FROM, &form["To"], words);
+        }
+        if words.contains("slow") || (words.contains("dropped") && is_first) {
+            std::thread::sleep(Duration::from_secs(3));
+        }
+        accepted()
+    });
+    let database = Database::sqlite();
+    let venue = Venue::open(&database, &settings(&mock));
+    let (ada, bo) = (join(&venue, "Ada", ADA), join(&venue, "Bo", BO));
+    let cases = [(&ada, "slow"), (&bo, "dropped")];
+    cases.iter().for_each(|(visitor, words)| venue.write(visitor, words));
+    let sent = cases.map(|(visitor, words)| {
+        assert!(venue.awaits_as(visitor, words, "sent")["reason"].is_null());
+        tries.lock().unwrap().iter().filter(|it| it.contains(words)).count()
+    });
+    assert_eq!(sent, [1, 2]);
+}
+
+#[test]
+fn one_recipient_who_is_refused_holds_up_nobody_else() {
+    let mock = twilio(|form| match form["Body"].contains("code") {
+        true => refusal(400, 21606),
+        false => accepted(),
+    });
+    let database = Database::sqlite();
+    let venue = Venue::open(&database, &settings(&mock));
+    let (_, bo) = (join(&venue, "Ada", ADA), join(&venue, "Bo", BO));
+    venue.server.browser().ok("/play/code", json!({ "number": ADA }));
+    venue.awaits_trouble("21606");
+    venue.write(&bo, "carry on");
+    venue.awaits_as(&bo, "carry on", "sent");
+    until("the code to be given up", || venue.server.metric("outbox").filter(|&it| it == 0));
+}
+
+#[test]
+fn a_fault_of_the_account_holds_the_queue_and_alerts_staff() {
+    let database = Database::sqlite();
+    let rig = Rig::new(&database);
+    let (ada, venue) = (rig.join(), &rig.venue);
+    for code in ACCOUNT_FAULTS {
+        let words = format!("refused with {code}");
+        rig.write(&ada, &words, &vec![refusal(400, code); 1_000]);
+        venue.awaits_trouble(&format!("Twilio {code}"));
+        rig.answers.lock().unwrap().clear();
+        venue.awaits_as(&ada, &words, "sent");
+    }
+}
+
+#[test]
+fn a_fault_of_the_account_that_is_reported_later_loses_no_text() {
+    let database = Database::sqlite();
+    let Rig { venue, sent, mock, .. } = Rig::new(&database);
+    let ada = join(&venue, "Ada", ADA);
+    venue.awaits_as(&ada, "Welcome", "sent");
+    drop(venue);
+    let tries = |words| {
+        Vec::from_iter(sent.lock().unwrap().iter().filter(|it| it["Body"].contains(words)).cloned())
+    };
+
+    let venue = Venue::reopen(&database, &settings(&mock).replace("20ms", "1h"));
+    assert!(report(&venue.server.url, &tries("Welcome")[0], "failed", "30002"));
+    venue.awaits_trouble("30002");
+    venue.write(&ada, "behind it");
+    std::thread::sleep(Duration::from_millis(700));
+    assert_eq!(["Welcome", "behind it"].map(|it| tries(it).len()), [1, 0]);
+    drop(venue);
+
+    let venue = Venue::reopen(&database, &settings(&mock));
+    venue.awaits_as(&ada, "behind it", "sent");
+    assert_eq!(tries("Welcome").len(), 2);
+    until("the alert to go", || (!venue.troubles().contains("30002")).then_some(()));
+}
+
+#[test]
+fn a_slow_gateway_is_given_a_text_for_everyone_at_once() {
+    const PLAYERS: u32 = 48;
+    let waiting = Arc::new(AtomicU32::new(0));
+    let counted = waiting.clone();
+    // It answers none of the broadcast until it has all of it.
+    let mock = twilio(move |form| {
+        if form["Body"].contains("to all") {
+            counted.fetch_add(1, SeqCst);
+            until("the rest", || (counted.load(SeqCst) >= PLAYERS).then_some(()));
+        }
+        accepted()
+    });
+    let database = Database::sqlite();
+    let venue =
+        Venue::open(&database, &settings(&mock).replace("timeout = '2s'", "timeout = '2m'"));
+    for nth in 0..PLAYERS as u8 {
+        let name = format!("K{}{}a", char::from(b'a' + nth / 8), char::from(b'l' + nth % 8));
+        join(&venue, &name, format!("+4474001234{nth:02}").leak());
+    }
+    venue.operator.order(json!({ "write": { "to": "everyone", "text": "to all" } }));
+    until("all to be in flight", || (waiting.load(SeqCst) == PLAYERS).then_some(()));
+}
+
+/// The courier asks this twice a second, however long the queue is.
+#[tokio::test]
+async fn looking_for_retries_does_not_read_the_queue() {
+    let database = Database::sqlite();
+    let store = database.open().await.unwrap();
+    let explain = sqlx::AssertSqlSafe(format!("EXPLAIN QUERY PLAN {}", figurines::store::REQUEUED));
+    let plan = sqlx::query(explain).bind(1).fetch_all(store.pool()).await.unwrap();
+    let steps = Vec::from_iter(plan.iter().map(|it| it.get::<String, _>(3)));
+    assert!(matches!(&steps[..], [only] if only.contains("INDEX requeued")), "{steps:?}");
+}
