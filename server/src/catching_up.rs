@@ -63,9 +63,10 @@ pub fn fall_behind(host: &Host) {
 
 async fn catch_up(host: &Host, last_alive: WallTime) -> Result<()> {
     let (store, now) = (host.store(), host.now());
-    let (read_to, restored_at): (Option<WallTime>, Option<WallTime>) =
-        (store.fact(Fact::CaughtUp).await?, store.fact(Fact::RestoredAt).await?);
-    let since = read_to.map_or(last_alive, |it| it - OVERLAP).max(store.created_at().await?);
+    let restored_at: Option<WallTime> = store.fact(Fact::RestoredAt).await?;
+    // It never goes back: what came before the first reading may have left no trace to know it by.
+    let since =
+        store.fact(Fact::CaughtUp).await?.unwrap_or(last_alive).max(store.created_at().await?);
     let gateway = host.gateway().context("there is no gateway")?.clone();
     let list =
         move || gateway.inbox().context("it keeps no list")?.since(since.max(now - FURTHEST_BACK));
@@ -73,5 +74,5 @@ async fn catch_up(host: &Host, last_alive: WallTime) -> Result<()> {
         let way = if text.sent < restored_at { Way::LostTime } else { Way::List };
         inbound::from_gateway(host, text, way).await?;
     }
-    store.set_fact(Fact::CaughtUp, &now).await
+    store.set_fact(Fact::CaughtUp, &since.max(now - OVERLAP)).await
 }

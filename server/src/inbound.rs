@@ -1,7 +1,6 @@
 //! A text has come from a phone. Only a player's goes any further than this.
 
 use anyhow::Result;
-use figurines_core::api::play::Channel;
 use figurines_core::ids::{LanguageId, PlayerId};
 use figurines_core::parser::{MAX_TEXT_LENGTH, Preference};
 use figurines_core::time::WallTime;
@@ -13,13 +12,15 @@ use crate::host::Host;
 use crate::intake::PhoneText;
 use crate::outbox::Suspension;
 use crate::secrets;
-use crate::store::{Act, Asking, Fact, Fate, Letter, Proof, Reference, Setback};
+use crate::store::{Act, Asking, Fact, Fate, InputKey, Letter, Proof, Reference, Setback};
 
 pub const CODE_DIGITS: u32 = 5;
 /// People put a word or two around a code.
 const LONGEST_WITH_CODE: usize = 40;
 /// Of a text that the gateway takes, and then is too busy to send.
 const MOST_RETRIES: u32 = 5;
+/// That one text may set off, each after others have been seen to go.
+const MOST_SUSPENSIONS: u32 = 2;
 
 #[derive(Debug, PartialEq)]
 pub enum Sender {
@@ -97,6 +98,11 @@ async fn see_to_consent(
         return Ok(false);
     } else if store.was_heard(&text.key()).await? {
         return Ok(true);
+    } else if let Some(player) = store.player_at(from).await?
+        && store.has_input(&InputKey::text(player, &text.delivery)).await?
+    {
+        // A repeat of a YES that went to the game is no answer to a question asked since.
+        return Ok(true);
     }
     let is_stopped = match (preference, answer) {
         (Some(Preference::Stop), _) => true,
@@ -126,9 +132,7 @@ async fn see_to_proof(host: &Host, text: &PhoneText) -> Result<bool> {
     let Some(proof) = host.store().prove(&text.from, &code, host.now()).await? else {
         return Ok(false);
     };
-    if let Proof::New(entry) = proof
-        && host.settings().play.channel != Channel::Web
-    {
+    if let Proof::New(entry) = proof {
         let language =
             entry.registration.language.unwrap_or_else(|| host.release().language.clone());
         greet(host, &text.from, &language).await?;
@@ -171,9 +175,12 @@ pub async fn report(host: &Host, reference: Reference, outcome: Outcome) -> Resu
     let (store, now) = (host.store(), host.now());
     let setback = match &outcome {
         Outcome::Queued | Outcome::Stuck(_) => return Ok(()),
+        // While other texts go, the fault may be only this one's.
         Outcome::Misconfigured(why) => {
-            store.set_fact(Fact::Suspension, &Suspension { why: why.clone(), at: now }).await?;
-            Some((Setback::OfTheGateway, why))
+            match store.fact::<Option<Suspension>>(Fact::Suspension).await?.flatten() {
+                Some(_) => Some((Setback::OfTheGateway, why)),
+                None => Some((Setback::OfItsOwn { most: MOST_SUSPENSIONS }, why)),
+            }
         }
         Outcome::Barred(why) => {
             crate::outbox::alert_barred(host, why);
@@ -183,6 +190,9 @@ pub async fn report(host: &Host, reference: Reference, outcome: Outcome) -> Resu
         Outcome::Later(why) => Some((Setback::OfItsOwn { most: MOST_RETRIES }, why)),
         _ => None,
     };
+    if let Outcome::Misconfigured(why) = &outcome {
+        store.set_fact(Fact::Suspension, &Suspension { why: why.clone(), at: now }).await?;
+    }
     if let Some((setback, why)) = setback
         && store.requeue(reference, setback, why, now).await?
     {

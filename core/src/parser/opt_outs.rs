@@ -2,7 +2,7 @@
 
 use smol_str::SmolStr;
 
-use super::{Anywhere, Lexicon, Reading, fold};
+use super::{Anywhere, Command, Lexicon, Reading, fold};
 use crate::sms;
 use crate::town::Keyword::{
     self, Courtesy, LeadIn, MaybeStop, Messages, No, NoMore, Signature, Start, Stop, StopFiller,
@@ -43,15 +43,18 @@ impl Release {
         } else if !is_mistyped && !opt_outs.has(&words, &[Stop, MaybeStop, Messages]) {
             return None;
         }
-        let is_chat = self.lexicon().read(text, &Anywhere) == Reading::NotUnderstood;
+        let reading = self.lexicon().read(text, &Anywhere);
+        let is_quoted = matches!(reading, Reading::Command(Command::Say(_) | Command::Report(_)));
         let clauses = clauses(text).map(fold).filter(|it| !opt_outs.is_only_manners(it));
-        // What follows a command belongs to it: `SAY Help! Stop!`
-        let mut clauses = clauses.take(if is_chat { usize::MAX } else { 1 });
+        // What follows these belongs to them: `SAY Help! Stop!`
+        let mut clauses = clauses.take(if is_quoted { 1 } else { usize::MAX });
         if clauses.any(|clause| opt_outs.is_request(&clause)) {
             return Some(Preference::Stop);
         }
-        let is_doubtful = opt_outs.is_only(&words, MaybeStop)
-            || is_chat && (is_mistyped || opt_outs.hints(&words));
+        let is_doubtful = match reading {
+            Reading::NotUnderstood => is_mistyped || opt_outs.hints(&words),
+            _ => opt_outs.is_only(&words, MaybeStop) || opt_outs.opens_doubtfully(&words),
+        };
         is_doubtful.then_some(Preference::MaybeStop)
     }
 
@@ -110,6 +113,11 @@ impl OptOuts {
         self.has(words, &[MaybeStop])
             || self.has(words, &[Stop, NoMore]) && self.has(words, &[Messages])
             || starts.into_iter().any(|start| self.words.begins(start, &[Stop]).is_some())
+    }
+
+    /// `take me off this` only looks like a command. One word, as in `stop at the pub`, is too few.
+    fn opens_doubtfully(&self, words: &[SmolStr]) -> bool {
+        self.past_one(words, &[MaybeStop]).any(|rest| rest.len() + 1 < words.len())
     }
 
     fn is_mistyped(&self, words: &[SmolStr]) -> bool {

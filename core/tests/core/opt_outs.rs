@@ -32,6 +32,13 @@ fn a_clear_request_stops_texts() {
         "please remove my number",
         "do not text me again",
         "No more messages, thanks",
+        "take my number off your list",
+        "I no longer wish to receive messages",
+        "dont send me any more",
+        "leave this list",
+        "look, stop texting me",
+        "Help. Stop texting me",
+        "stop bloody texting me",
         "Stopp!",
         "Abmelden",
         "keine Nachrichten mehr bitte",
@@ -48,6 +55,7 @@ fn a_doubtful_one_is_worth_a_question() {
         "sotp",
         "unsubscibe",
         "stop it",
+        "take me off this please",
     ];
     assert_all(&texts, Some(Preference::MaybeStop));
 }
@@ -57,6 +65,8 @@ fn play_is_never_taken_for_one() {
     let texts = [
         "go to the bus stop",
         "say STOP",
+        "say Help! Stop!",
+        "go to the pub and stop there",
         "say stop texting me",
         "say who is this",
         "leave",

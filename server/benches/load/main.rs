@@ -1,17 +1,16 @@
 //! `./x bench load`: the real binary under load, on SQLite. It reads memory from Linux's /proc.
 
+mod erasure;
 mod phones;
 mod run;
+mod sending;
 
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use figurines::clock::machine_time;
-use figurines::store::{Arrival, InputKey};
-use figurines_core::api::Token;
 use figurines_core::dice::Dice;
-use figurines_core::game::{Input, StaffAction};
+use figurines_core::game::StaffAction;
 use phones::{Connection, Crowd, Receipt};
 use run::{Run, Server};
 use tokio::time::{Instant, sleep};
@@ -32,6 +31,12 @@ async fn main() -> Result<()> {
         if is_wanted(&players.to_string()) {
             measure(players, Duration::from_secs(seconds)).await?;
         }
+    }
+    if is_wanted("sending") {
+        sending::measure().await?;
+    }
+    if is_wanted("erasure") {
+        erasure::measure(Duration::from_secs(seconds)).await?;
     }
     if is_wanted("kills") { kill().await } else { Ok(()) }
 }
@@ -132,18 +137,8 @@ async fn open_a_day(run: &Run, server: &Server, players: u32) -> Result<String> 
     let mut watcher = Connection::to(server.address).await?;
     let before: i64 =
         sqlx::query_scalar("SELECT MAX(id) FROM outbox").fetch_one(store.pool()).await?;
-    for (id, action) in (1..).zip([
-        StaffAction::Close { silently: true, until: None },
-        StaffAction::Open { silently: false, until: None },
-    ]) {
-        store
-            .enqueue(
-                &InputKey::order(&Token::from_bits(id)),
-                Arrival::at(machine_time()),
-                Input::Staff(action),
-            )
-            .await?;
-    }
+    run.order(StaffAction::Close { silently: true, until: None }).await?;
+    run.order(StaffAction::Open { silently: false, until: None }).await?;
     while start.elapsed() < LONGEST_OPENING {
         sleep(Duration::from_secs(1)).await;
         let now = watcher.metrics().await?;

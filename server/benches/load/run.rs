@@ -8,8 +8,9 @@ use std::process::{Child, Command, Stdio};
 use anyhow::{Context, Result};
 use figurines::clock::machine_time;
 use figurines::settings::Settings;
-use figurines::store::Store;
+use figurines::store::{Arrival, InputKey, Store};
 use figurines::towns;
+use figurines_core::api::Token;
 use figurines_core::game::{Input, StaffAction};
 use serde_json::json;
 use tempfile::TempDir;
@@ -83,6 +84,29 @@ impl Run {
         transaction.commit().await?;
         store.close().await;
         Ok(Self(folder))
+    }
+
+    /// Has texts go to this stand-in for Twilio, as fast as it takes them.
+    pub fn send_to(&self, gateway: SocketAddr) -> Result<()> {
+        let path = self.0.path().join(Settings::FILE);
+        let settings = std::fs::read_to_string(&path)?
+            .replace("127.0.0.1:9", &gateway.to_string())
+            .replace("dry_run = true", "rate = 100000\ntimeout = '10m'");
+        Ok(std::fs::write(path, settings)?)
+    }
+
+    pub async fn order(&self, action: StaffAction) -> Result<()> {
+        let (store, id) = (self.store().await?, Token::from_bits(getrandom::u64()?.into()));
+        store
+            .enqueue(&InputKey::order(&id), Arrival::at(machine_time()), Input::Staff(action))
+            .await?;
+        store.close().await;
+        Ok(())
+    }
+
+    pub fn megabytes_on_disk(&self) -> Result<u64> {
+        let files = self.0.path().read_dir()?.flatten();
+        Ok(files.filter_map(|it| it.metadata().ok()).map(|it| it.len()).sum::<u64>() >> 20)
     }
 
     pub async fn store(&self) -> Result<Store> {

@@ -52,7 +52,7 @@ impl Restore {
                 ledger.display()
             ),
             Restored::Held => format!(
-                "The run's latest {} was not found, so STOPs, erasures and spending since the backup may be missing. No text is sent until an admin says so, under Today. If you have that file, put it in the data folder before you start the server.",
+                "The run's own {} was not found, and a copy may be old, so STOPs, erasures and spending since the backup may be missing. No text is sent until an admin says so, under Today. If you have that file, put it in the data folder before you start the server.",
                 Ledger::FILE
             ),
         };

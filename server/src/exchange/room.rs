@@ -48,6 +48,7 @@ impl Room {
     /// Fills one cell of a sheet.
     pub fn put(&mut self, rows: &mut Vec<Row>, at: (usize, usize), text: String) -> Result<()> {
         let (row, column) = at;
+        self.keep_text(text.len())?;
         if text.trim().is_empty() {
             return Ok(());
         }
@@ -55,7 +56,6 @@ impl Room {
             row < MOST_ROWS && column < MOST_COLUMNS,
             "a sheet may have up to {MOST_ROWS} rows and {MOST_COLUMNS} columns"
         );
-        self.keep_text(text.len())?;
         // A cell may be a list.
         take(&mut self.values, text.split([',', ';', '\n']).count()).with_context(|| {
             format!("sheets may hold up to {MOST_VALUES} values; import them in parts")

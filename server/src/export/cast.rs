@@ -5,15 +5,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use figurines_core::api::word_for;
-use figurines_core::game::{Attendance, Profile, Status, has_contact_details};
+use figurines_core::game::{Attendance, Profile, Status};
 use figurines_core::ids::{PlayerId, QuestionId};
 use figurines_core::narrator::{BLANK, OutgoingText};
-use figurines_core::parser::{Anywhere, Command, Reading, mentions, name_key};
+use figurines_core::parser::{Anywhere, Command, Reading, Target, mentions, name_key};
 use figurines_core::time::{GameTime, Span, WallTime};
 use figurines_core::town::Release;
 
 use super::Row;
-use super::vocabulary::Vocabulary;
 use crate::host::Host;
 use crate::secrets;
 
@@ -24,7 +23,6 @@ pub struct Cast {
     /// Everyone, by the key of each spelling of their nickname.
     names: HashMap<String, PlayerId>,
     questions: Vec<QuestionId>,
-    vocabulary: Vocabulary,
 }
 
 struct Member {
@@ -68,14 +66,7 @@ impl Cast {
             (id, Member { name, number, profile, status, attendance })
         });
         let questions = release.town.questions.iter().map(|it| it.id.clone()).collect();
-        Ok(Self {
-            vocabulary: Vocabulary::of(&release)?,
-            release,
-            is_identified,
-            members: members.collect(),
-            names,
-            questions,
-        })
+        Ok(Self { release, is_identified, members: members.collect(), names, questions })
     }
 
     pub fn is_identified(&self) -> bool {
@@ -152,38 +143,37 @@ impl Cast {
         rows
     }
 
-    /// What a player typed, with pseudonyms for the nicknames in it, and without their words to staff.
+    /// What a player typed. Any word may be someone's name, so under pseudonyms there is only the
+    /// command, and the place, thing or players that it names.
     pub fn typed(&self, text: &str, is_private: bool) -> String {
         if self.is_identified {
             return text.to_owned();
-        } else if has_contact_details(text) {
+        }
+        let Reading::Command(command) = self.release.lexicon().read(text, &Anywhere) else {
             return BLANK.to_owned();
-        }
-        match self.release.lexicon().read(text, &Anywhere) {
-            // The name may be misspelt, or that of someone who has been erased.
-            Reading::Command(
-                command @ (Command::Find(_)
-                | Command::Block(_)
-                | Command::Help(_)
-                | Command::Report(_)),
-            ) => format!("{} {BLANK}", command.name()),
-            _ if is_private => BLANK.to_owned(),
-            _ => self.masked(text),
-        }
+        };
+        let named = match &command {
+            Command::Help(_) | Command::Report(_) | Command::Block(_) => BLANK.to_owned(),
+            _ if is_private => return BLANK.to_owned(),
+            Command::Drop | Command::Update | Command::LeaveTown | Command::Rest(_) => {
+                return command.name().to_owned();
+            }
+            Command::Go(Target::One(destination)) => destination.to_string(),
+            Command::PickUp(Target::One(thing)) | Command::Use(Target::One(thing)) => {
+                thing.to_string()
+            }
+            Command::Answer(Some(letter)) => letter.key().to_owned(),
+            Command::Say(_) | Command::Find(_) => {
+                let players = mentions(text, |key| self.names.get(key)).into_iter();
+                let names = players.filter_map(|(_, &player)| self.name(player));
+                Vec::from_iter(std::iter::once(BLANK).chain(names)).join(" ")
+            }
+            _ => BLANK.to_owned(),
+        };
+        format!("{} {named}", command.name())
     }
 
-    fn masked(&self, text: &str) -> String {
-        let (mut masked, mut done) = (String::new(), 0);
-        for (bytes, &player) in mentions(text, |key| self.names.get(key)) {
-            masked += &self.vocabulary.sift(&text[done..bytes.start]);
-            masked += self.name(player).unwrap_or(BLANK);
-            done = bytes.end;
-        }
-        masked + &self.vocabulary.sift(&text[done..])
-    }
-
-    /// What the game sent. Players' words in it are left out: those who agreed have theirs among
-    /// the texts in. What staff wrote is left out whole.
+    /// What the game sent. Players' words in it are left out, and so is all that staff wrote.
     pub fn sent(&self, text: &OutgoingText) -> String {
         if self.is_identified {
             return text.prose.as_str().to_owned();

@@ -1,7 +1,6 @@
 //! Players, events and texts as CSV, for research. It is written a page at a time.
 
 mod cast;
-mod vocabulary;
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};

@@ -78,9 +78,8 @@ impl Gateway for Android {
             |it| it,
             |it| if it.status == 409 { Outcome::Accepted } else { it.outcome() },
         ) {
-            Outcome::Accepted => Outcome::Queued,
-            // It knows a repeat by its id, so trying again is always safe.
-            Outcome::Unknown(why) => Outcome::Later(why),
+            // The phone may have it, and can be asked.
+            Outcome::Accepted | Outcome::Unknown(_) => Outcome::Queued,
             outcome => outcome,
         }
     }

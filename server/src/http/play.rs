@@ -6,12 +6,10 @@ use axum::http::header;
 use axum::response::{Html, IntoResponse};
 use axum::{Extension, Json};
 use figurines_core::api::play::{
-    Channel, DATA, GetJourney, GetNow, GetStory, Journey, Now, Play, Share, Situation, Story,
-    Visit, Wish,
+    DATA, GetJourney, GetNow, GetStory, Journey, Now, Play, Share, Situation, Story, Visit, Wish,
 };
 use figurines_core::api::{Access, Token};
 use figurines_core::game::{Game, Input, StaffAction};
-use figurines_core::ids::PlayerId;
 use figurines_core::time::WallTime;
 use figurines_core::town::Keyword;
 use serde_json::json;
@@ -21,7 +19,7 @@ use super::{Answer, Api, Caller, Failure, Route};
 use crate::host::Host;
 use crate::paper::keepsake::{self, Reader};
 use crate::store::{Act, InputKey, PassKind};
-use crate::{housekeeping, inbound, stories};
+use crate::{housekeeping, stories};
 
 pub fn routes(api: &mut Api) {
     api.call(now).call(visit).call(story).call(journey).call(play).call(share);
@@ -83,7 +81,7 @@ async fn play(host: Host, caller: Caller, Play { id, wish }: Play) -> Answer<()>
         }
         Wish::Rest => release.command(Keyword::Rest, ""),
         Wish::LeaveTown => release.command(Keyword::LeaveTown, ""),
-        Wish::Channel(channel) => return Ok(set_channel(&host, player, channel).await?),
+        Wish::Channel(channel) => return Ok(host.store().set_channel(player, channel).await?),
         Wish::PlayTimes(times) => {
             let key = InputKey::wish(player, &id);
             host.submit(&key, |_| Input::SetPlayTimes { player, times }).await?;
@@ -101,18 +99,6 @@ async fn play(host: Host, caller: Caller, Play { id, wish }: Play) -> Answer<()>
         }
     };
     Ok(host.receive(player, id.as_str(), text).await?)
-}
-
-async fn set_channel(host: &Host, player: PlayerId, channel: Channel) -> anyhow::Result<()> {
-    let (store, usual) = (host.store(), host.settings().play.channel);
-    // Where everyone starts on the web, no number has had its first text until now.
-    let is_first = usual == Channel::Web && store.channel(player).await?.is_none();
-    if is_first && channel == Channel::Web {
-        return Ok(());
-    } else if let Some(address) = store.address_of(player).await?.filter(|_| is_first) {
-        inbound::greet(host, &address, &inbound::language_of(host, Some(player)).await?).await?;
-    }
-    store.set_channel(player, channel).await
 }
 
 async fn share(host: Host, caller: Caller, Share { on }: Share) -> Answer<Option<String>> {

@@ -1,6 +1,6 @@
 //! Taking texts to a gateway. Each attempt is on disk before it is made.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -19,7 +19,7 @@ use super::{AT_A_TIME, Brakes};
 use crate::address::Address;
 use crate::gateway::{Finding, Gateway, Outcome, Parcel};
 use crate::host::Host;
-use crate::store::{Fate, Letter, Settlement};
+use crate::store::{Fate, Letter, Setback, Settlement};
 use crate::{files, inbound};
 
 /// How often what is stored is looked at while texts wait, as reports may come to another server.
@@ -44,8 +44,8 @@ pub struct Courier {
     cursor: i64,
     /// When what is stored is next to be read.
     next_look: Instant,
-    /// Texts in doubt that the gateway has been asked about, and that may be sent again.
-    cleared: HashSet<i64>,
+    /// Texts in doubt that may be sent again, and what the gateway said of each.
+    cleared: HashMap<i64, Finding>,
     /// Texts that the gateway has barred, each with how many others it had taken by then.
     barred: HashMap<i64, u64>,
     taken: u64,
@@ -75,7 +75,7 @@ impl Courier {
             probed_at: None,
             cursor: 0,
             next_look: Instant::now(),
-            cleared: HashSet::new(),
+            cleared: HashMap::new(),
             barred: HashMap::new(),
             taken: 0,
             fault: None,
@@ -167,19 +167,27 @@ impl Courier {
                 }
             }
             Due::Enquire(letter) => {
-                let (parcel, at) =
-                    (letter.to.clone().map(|to| self.parcel(&letter, to)), letter.attempted_at);
-                self.ask(letter, move |it| {
-                    Landed::Enquired(
-                        parcel.map_or(Finding::CannotSay, |parcel| it.enquire(&parcel, at)),
-                    )
-                });
+                let enquire = self.enquiry(&letter);
+                self.ask(letter, move |it| Landed::Enquired(enquire(it)));
             }
             Due::Recall(letter) => {
-                let reference = letter.reference();
-                self.ask(letter, move |it| Landed::Recalled(it.recall(reference)));
+                let (enquire, reference) = (self.enquiry(&letter), letter.reference());
+                // It may have left, and its report have gone astray.
+                self.ask(letter, move |it| match enquire(it) {
+                    Finding::Has(outcome @ (Outcome::Accepted | Outcome::Delivered)) => {
+                        Landed::Enquired(Finding::Has(outcome))
+                    }
+                    Finding::NeverHad => Landed::Recalled(true),
+                    _ => Landed::Recalled(it.recall(reference)),
+                });
             }
         }
+    }
+
+    fn enquiry(&self, letter: &Letter) -> impl FnOnce(&dyn Gateway) -> Finding + use<> {
+        let (parcel, at) =
+            (letter.to.clone().map(|to| self.parcel(letter, to)), letter.attempted_at);
+        move |it| parcel.map_or(Finding::CannotSay, |parcel| it.enquire(&parcel, at))
     }
 
     /// When the text left that is finding out whether the present suspension is over.
@@ -216,14 +224,22 @@ impl Courier {
             self.host.store().letters(Vec::from_iter(tickets.iter().map(|it| it.id))).await?;
         let mut letters: HashMap<_, _> = letters.into_iter().map(|it| (it.ticket.id, it)).collect();
         for ticket in tickets {
-            let is_cleared = self.cleared.remove(&ticket.id);
+            let finding = self.cleared.remove(&ticket.id);
             match letters.remove(&ticket.id).filter(|it| it.status <= Delivery::Sending) {
                 None => self.queue.finish(ticket),
-                Some(letter) if letter.attempts > 0 && !is_cleared => self.watch.add(letter, None),
+                Some(letter) if letter.attempts > 0 && finding.is_none() => {
+                    self.watch.add(letter, None);
+                }
                 Some(letter) if let Some(rest) = self.rest_of_pause(&letter) => {
                     self.queue.put_off(ticket, |_| now + rest);
                 }
                 Some(letter) => match self.sorter.route(&letter).await? {
+                    // It must not be told again in a recap if it may have been read.
+                    Route::Settled(_)
+                        if letter.attempts > 0 && !matches!(finding, Some(Finding::NeverHad)) =>
+                    {
+                        self.finish(letter, Fate::Unconfirmed);
+                    }
                     Route::Settled(fate) => self.finish(letter, fate),
                     Route::Send(to) => {
                         let (parcel, attempted_at) = (self.parcel(&letter, to), self.host.now());
@@ -255,8 +271,12 @@ impl Courier {
 
     /// How much longer a text waits, after the report that put it back in the queue.
     fn rest_of_pause(&self, letter: &Letter) -> Option<Duration> {
-        let doublings =
-            letter.setbacks.checked_sub(1).filter(|_| letter.status == Delivery::Queued)?;
+        let doublings = match (letter.status, &self.brakes.suspension) {
+            // It sits out a turn, so that another text finds out whether any can go.
+            (Delivery::Queued, Some(_)) if letter.round > 0 => letter.setbacks.max(1),
+            (Delivery::Queued, _) => letter.setbacks.checked_sub(1)?,
+            _ => return None,
+        };
         let pause = Duration::from(self.host.settings().gateway.retry_after)
             * (1 << doublings.min(MOST_DOUBLINGS));
         pause.checked_sub((self.host.now() - letter.attempted_at).into())
@@ -301,26 +321,29 @@ impl Courier {
             Landed::Enquired(Finding::NeverHad) if letter.attempts >= MOST_ATTEMPTS => {
                 self.finish(letter, Fate::Failed("the gateway never took it".into()));
             }
-            Landed::Enquired(finding) if letter.queued_until.is_none() => match finding {
-                Finding::CannotSay if letter.attempts >= MOST_BLIND_ATTEMPTS => {
-                    self.finish(letter, Fate::Unconfirmed);
-                }
-                _ => {
-                    self.watch.remove(ticket);
-                    self.cleared.insert(ticket.id);
-                    self.queue.put_off(ticket, |_| Instant::now());
-                }
-            },
+            Landed::Enquired(Finding::CannotSay) if letter.queued_until.is_some() => {
+                self.watch.keep(ticket, now);
+            }
+            Landed::Enquired(Finding::CannotSay) if letter.attempts >= MOST_BLIND_ATTEMPTS => {
+                self.finish(letter, Fate::Unconfirmed);
+            }
+            Landed::Enquired(finding @ (Finding::CannotSay | Finding::NeverHad)) => {
+                self.watch.remove(ticket);
+                self.cleared.insert(ticket.id, finding);
+                self.queue.put_off(ticket, |_| Instant::now());
+            }
             Landed::Recalled(true) if letter.is_stopped => {
                 self.retract(&letter);
                 self.finish(letter, Fate::Withheld(STOPPED));
             }
             Landed::Recalled(_) if letter.queued_until.is_some_and(|until| now > until) => {
-                let fate = match ticket.kind.keeps() {
-                    true => Fate::Failed("it never left the gateway".into()),
-                    false => Fate::Stale,
-                };
-                self.finish(letter, fate);
+                if !ticket.kind.keeps() || letter.is_stopped {
+                    self.finish(letter, Fate::Stale);
+                } else {
+                    let (store, why) = (self.host.store(), "it lapsed in the gateway's queue");
+                    store.requeue(letter.reference(), Setback::OfTheGateway, why, now).await?;
+                    self.watch.keep(ticket, now);
+                }
             }
             Landed::Enquired(_) | Landed::Recalled(_) => self.watch.keep(ticket, now),
         }
@@ -374,7 +397,7 @@ impl Courier {
                 self.finish(letter, Fate::Withheld(STOPPED));
             }
             Outcome::Later(_) | Outcome::Misconfigured(_) => {
-                self.cleared.insert(ticket.id);
+                self.cleared.insert(ticket.id, Finding::CannotSay);
                 self.queue.put_off(ticket, |tries| now + back_off(tries));
             }
         }

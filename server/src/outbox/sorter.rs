@@ -91,8 +91,6 @@ impl Sorter {
         let is_wanted = self.is_wanted_by_text(letter).await?;
         Ok(match self.address(letter, is_wanted) {
             Ok(address) => Route::Send(address),
-            // It must not be told again in a recap if it may have been read.
-            Err(_) if letter.attempts > 0 => Route::Settled(Fate::Unconfirmed),
             Err(fate) => Route::Settled(fate),
         })
     }

@@ -29,7 +29,7 @@ pub enum Fact {
     SendingHeld,
     /// A fault of the gateway's whole account, which it gave in a report.
     Suspension,
-    /// How far the gateway's list of incoming texts has been read.
+    /// From when the gateway's list of incoming texts is next to be read.
     CaughtUp,
     /// When the run was last restored.
     RestoredAt,

@@ -179,6 +179,12 @@ impl Store {
         });
         verdict.transpose()
     }
+
+    /// Whether it has come, played or not.
+    pub async fn has_input(&self, key: &InputKey) -> Result<bool> {
+        let query = sqlx::query("SELECT 1 FROM inputs WHERE key = $1").bind(key.as_str());
+        Ok(query.fetch_optional(&self.readers).await?.is_some())
+    }
 }
 
 pub(super) async fn insert(

@@ -25,6 +25,9 @@ pub struct Ledger {
     /// The run has been restored somewhere else since, so this may not be all.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) is_superseded: bool,
+    /// Which file it was written to. A copy is another, and may be out of date.
+    #[serde(default)]
+    pub(super) file: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -55,16 +58,32 @@ impl Ledger {
         ledger.with_context(|| format!("cannot read the ledger {}", path.display()))
     }
 
+    /// Whether the file that it was read from has all that the run has come to know.
+    pub(super) fn is_latest(&self, path: &Path) -> bool {
+        !self.is_superseded && path.metadata().is_ok_and(|it| identity(&it) == self.file)
+    }
+
     /// The file is always whole.
     pub fn write(&self, path: &Path) -> Result<()> {
         let write = || -> Result<()> {
             let mut file = tempfile::NamedTempFile::new_in(path.with_file_name("."))?;
-            file.write_all(&serde_json::to_vec(self)?)?;
+            let ledger = Self { file: identity(&file.as_file().metadata()?), ..self.clone() };
+            file.write_all(&serde_json::to_vec(&ledger)?)?;
             file.as_file().sync_all()?;
             Ok(file.persist(path).map(drop)?)
         };
         write().with_context(|| format!("cannot write the ledger {}", path.display()))
     }
+}
+
+/// Moving a file keeps this, and copying it does not.
+fn identity(file: &std::fs::Metadata) -> String {
+    #[cfg(unix)]
+    let inode = std::os::unix::fs::MetadataExt::ino(file);
+    #[cfg(not(unix))]
+    let inode = 0;
+    let born = file.created().ok().and_then(|it| it.duration_since(std::time::UNIX_EPOCH).ok());
+    format!("{inode}-{}", born.unwrap_or_default().as_nanos())
 }
 
 impl Stop {
@@ -120,6 +139,7 @@ impl Store {
             stops: stops.collect(),
             erased: erased.collect::<Result<_>>()?,
             is_superseded: false,
+            file: String::new(),
         })
     }
 

@@ -113,15 +113,13 @@ impl Store {
     /// Applies each of the run's ledgers that can be found, and holds sending unless one is whole.
     async fn catch_up(&self, file: &Path, own: &Path) -> Result<Restored> {
         let original: Option<PathBuf> = self.fact(Fact::LedgerPath).await?;
-        // One that was copied along with the backups may be as old as they are.
-        let copied = std::path::absolute(file)?.with_file_name("..").join(Ledger::FILE);
-        let places = [(Some(own), true), (original.as_deref(), true), (Some(&*copied), false)];
+        let beside_backups = std::path::absolute(file)?.with_file_name("..").join(Ledger::FILE);
+        let places = [Some(own), original.as_deref(), Some(&*beside_backups)];
         let (run, mut whole) = (self.created_at().await?, None);
-        for (path, is_current) in places {
-            let Some(path) = path else { continue };
+        for path in places.into_iter().flatten() {
             let Some(ledger) = Ledger::read(path)?.filter(|it| it.run == run) else { continue };
             self.apply_ledger(&ledger).await?;
-            if is_current && !ledger.is_superseded {
+            if ledger.is_latest(path) {
                 whole.get_or_insert(path.to_owned());
                 // Failing that, it is on a disk that no server writes to.
                 _ = Ledger { is_superseded: true, ..ledger }.write(path);

@@ -184,6 +184,7 @@ fn rehearse_plays_into_no_folder_that_holds_a_run() {
             "2",
             "--schedule",
             "evening",
+            "--json",
         ]))
     };
     // One has only been set up, or keeps its run in PostgreSQL.

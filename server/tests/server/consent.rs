@@ -109,3 +109,15 @@ fn a_minor_hears_no_adult_outside_their_supervised_group() {
     venue.awaits(&kit, "pears");
     assert!(venue.received(&kit, "apples").is_empty());
 }
+
+#[test]
+fn a_repeat_of_an_earlier_yes_answers_no_later_question() {
+    let database = Database::sqlite();
+    let venue = Venue::open(&database, "");
+    let (ada, yes) =
+        (venue.join("Ada", ADA), json!({ "id": token(), "number": ADA, "text": "yes" }));
+    venue.admin.ok("/simulator", yes.clone());
+    venue.text(ADA, "leave me alone");
+    venue.admin.ok("/simulator", yes);
+    assert!(!venue.has_stopped(&ada));
+}

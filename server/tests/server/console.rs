@@ -196,7 +196,7 @@ async fn hostile_words_stay_text_and_exports_hide_who_is_who(database: Database)
             "{secret}"
         );
     }
-    assert!(veiled.contains("say <i>{player}</i> [...]") && veiled == export(""), "{veiled}");
+    assert!(veiled.contains("say [...]") && veiled == export(""), "{veiled}");
     let rows =
         csv::ReaderBuilder::new().flexible(true).from_reader(whole.as_bytes()).into_records();
     assert!(rows.flatten().all(|row| {
@@ -236,7 +236,7 @@ fn a_pseudonymous_export_gives_nobody_away() {
             .map(|(nth, name)| venue.join(name, format!("+44740012345{nth}").leak())),
     );
     let (ada, bo) = (&visitors[0], &visitors[1]);
-    venue.text(ada.number, "say the mill is for Marguerite and me");
+    venue.text(ada.number, "say Bo, this is Marguerite Green");
     venue.awaits(bo, "Marguerite");
     venue
         .operator
@@ -250,10 +250,10 @@ fn a_pseudonymous_export_gives_nobody_away() {
         venue.admin.page(&format!("/api/v1/export/{table}.csv{query}")).text
     };
     let (veiled, whole) = (export("texts", ""), export("texts", "?identified=true"));
-    for secret in ["Marguerite", "birthday", "can find me"] {
+    for secret in ["Marguerite", "Green", "birthday", "can find me"] {
         assert!(whole.contains(secret) && !veiled.contains(secret), "{secret} in {veiled}");
     }
-    assert!(veiled.contains("say the mill is for [...] and"), "{veiled}");
+    assert!(veiled.contains("say [...] p"), "{veiled}");
     // Neither the order of the rows nor their times tell who joined first.
     for (table, player, time) in [("players", 0, 5), ("texts", 0, 2), ("events", 3, 1)] {
         let text = export(table, "");

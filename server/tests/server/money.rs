@@ -34,11 +34,12 @@ fn at_the_limit_of_the_budget_only_help_and_staff_get_through() {
 }
 
 #[test]
-fn texts_for_the_web_or_for_another_country_cost_nothing() {
+fn the_story_on_the_web_and_texts_for_another_country_cost_nothing() {
     let database = Database::sqlite();
     let venue = Venue::open(&database, "play.channel = 'web'");
     venue.awaits_as(&venue.join("Ada", ADA), "Welcome", "shown");
-    assert_eq!(venue.server.metric("segments_spent"), Some(0));
+    // Only the text that says who has their number.
+    assert_eq!((venue.notes().len(), venue.server.metric("segments_spent")), (1, Some(1)));
 
     let database = Database::sqlite();
     let venue = Venue::open(&database, "gateway.countries = ['ie', 'UK']");

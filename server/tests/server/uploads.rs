@@ -51,6 +51,11 @@ fn each_is_refused_with_its_cause_by_a_server_that_has_512_mb() {
                 .into(),
             "values",
         ),
+        (
+            "a.csv",
+            format!("id,text\n{}", format!("a,{}\n", " ".repeat(1 << 20)).repeat(15)).into(),
+            "12 MB of text",
+        ),
         ("a.xlsx", workbook(&(heading + &far_cells)), "far to the right"),
     ] {
         let file = json!({ "name": name, "base64": BASE64_STANDARD.encode(bytes) });

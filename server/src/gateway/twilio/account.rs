@@ -49,18 +49,6 @@ impl Twilio {
     }
 
     pub(super) fn check_number(&self) -> Result<()> {
-        if let Some(sid) = &self.0.settings.messaging_service_sid {
-            let service =
-                self.0.fetch(&self.0.url(SERVICES_URL, &format!("/v1/Services/{}", sid.trim())));
-            let service: Service = service.context("the Messaging Service cannot be read")?;
-            if service.use_inbound_webhook_on_number != Some(true) {
-                return self.check_address(
-                    "the Messaging Service",
-                    service.inbound_request_url,
-                    service.inbound_method,
-                );
-            }
-        }
         let from = self.0.from();
         let list = if from.starts_with('+') {
             "IncomingPhoneNumbers.json?PhoneNumber"
@@ -73,6 +61,18 @@ impl Twilio {
             self.0.fetch(&url).context("the account's numbers cannot be read")?;
         let number = numbers.incoming_phone_numbers.into_iter().find(|it| it.phone_number == from);
         let number = number.context("`from` is not one of this account's numbers")?;
+        if let Some(sid) = &self.0.settings.messaging_service_sid {
+            let service =
+                self.0.fetch(&self.0.url(SERVICES_URL, &format!("/v1/Services/{}", sid.trim())));
+            let service: Service = service.context("the Messaging Service cannot be read")?;
+            if service.use_inbound_webhook_on_number != Some(true) {
+                return self.check_address(
+                    "the Messaging Service",
+                    service.inbound_request_url,
+                    service.inbound_method,
+                );
+            }
+        }
         ensure!(
             number.sms_application_sid.is_none_or(|it| it.is_empty()),
             "the number hands its texts to a TwiML app; give it the address below instead"

@@ -18,10 +18,10 @@ pub fn meaning(code: u64) -> Outcome {
     let (outcome, why): (fn(String) -> Outcome, _) = match code {
         21610 => return Outcome::OptedOut,
         20003 | 20404 => (Misconfigured, "it refuses the `account_sid` and `auth_token`"),
-        10001 | 20005 | 20403 | 30002 => {
+        10001 | 20005 | 20403 | 30002 | 30033 | 30037 => {
             (Misconfigured, "the account is suspended, or may not send")
         }
-        63038 => (Misconfigured, "the account has sent all that it may in 24 hours"),
+        30023 | 63038 => (Misconfigured, "the account has sent all that it may in a day"),
         30022 => (Misconfigured, "the number is sending faster than its registration allows"),
         21212 | 21659 | 21660 => {
             (Misconfigured, "`from` is not a number that this account can text from")
@@ -38,7 +38,8 @@ pub fn meaning(code: u64) -> Outcome {
         UNKNOWN => (Missed, "the carrier lost it"),
         30005 => (Refused, "the carrier does not know the number"),
         30004 | 30007 => (Refused, "the carrier blocked it"),
-        _ => (Refused, "not delivered"),
+        // It may be the whole account's, so staff must hear of it.
+        _ => (Barred, "look this code up at Twilio"),
     };
     outcome(format!("{why} (Twilio {code})"))
 }

@@ -11,6 +11,7 @@ use crate::gateway::{Finding, Inbox, Incoming, Parcel};
 const MOST_PAGES: usize = 2_000;
 /// Twilio's times are whole seconds, on a clock of its own.
 const LEEWAY: Span = Span::seconds(2);
+const WORST_CLOCK: Span = Span::DAY;
 
 #[derive(Deserialize)]
 struct Page {
@@ -52,15 +53,17 @@ impl Twilio {
     pub(super) fn look_for(&self, parcel: &Parcel, attempted_at: WallTime) -> Result<Finding> {
         let to = parcel.to.reveal();
         let page: Page = self.0.fetch(&self.list(&[("To", to), ("PageSize", "100")]))?;
-        let is_ours = |it: &&Message| {
-            // An account may be set to keep no words.
-            let has_our_words = it.body.is_empty() || it.body.ends_with(&parcel.words);
-            it.to == to && has_our_words && it.time().is_some_and(|at| at >= attempted_at - LEEWAY)
-        };
-        let ours = page.messages.iter().find(is_ours);
-        Ok(ours.map_or(Finding::NeverHad, |it| {
-            Finding::Has(errors::of_status(&it.status, it.error_code))
-        }))
+        // An account may be set to keep no words.
+        let has_our_words = |it: &&Message| it.body.is_empty() || it.body.ends_with(&parcel.words);
+        let latest = page.messages.iter().filter(|it| it.to == to).find(has_our_words);
+        Ok(match latest.and_then(|it| Some((it, attempted_at - it.time()?))) {
+            Some((ours, early)) if early <= LEEWAY => {
+                Finding::Has(errors::of_status(&ours.status, ours.error_code))
+            }
+            // It is an earlier text with the same words, or this machine's clock is fast.
+            Some((_, early)) if early <= WORST_CLOCK => Finding::CannotSay,
+            _ => Finding::NeverHad,
+        })
     }
 }
 

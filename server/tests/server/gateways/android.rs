@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::ADA;
 use super::mock::{Mock, Request};
-use crate::database::Database;
-use crate::process::{outcome, token, until};
+use crate::database::{Database, execute};
+use crate::process::{Server, outcome, token, until};
 use crate::venue::{Venue, Visitor, form};
 
 const HOOK: &str = "https://game.example.org/sms/android";
@@ -20,7 +20,7 @@ struct Rig {
     _mock: Mock,
 }
 
-/// It takes each text and then fails to say so, and knows the repeat by its id. It sends a text
+/// It takes each text and then fails to say so. It sends a text
 /// at once, unless that has the word "held" in it.
 fn answer(messages: &mut Vec<Value>, request: Request) -> (u16, Value) {
     assert_eq!(request.authorization, "Basic dTpw");
@@ -146,6 +146,26 @@ fn a_text_on_the_phone_is_not_yet_sent_and_stop_takes_it_back() {
     rig.post("sms:received", text("STOP", 0));
     rig.venue.awaits_as(&ada, "held", "expired");
     assert_eq!(rig.nth_try("held", 0)["state"], "Cancelled");
+}
+
+#[tokio::test]
+async fn a_text_from_staff_that_lapses_on_the_phone_is_sent_again() {
+    let database = Database::sqlite();
+    let rig = Rig::new(&database);
+    let ada = rig.join();
+    rig.venue.write(&ada, "held");
+    rig.venue.awaits_trouble("do not leave its queue");
+    let settings = std::fs::read_to_string(database.folder.path().join("figurines.toml")).unwrap();
+    drop(rig.venue);
+    let lapse = "UPDATE outbox SET queued_until = 1 WHERE status = 'sending'";
+    execute(&database.open().await.unwrap(), lapse).await;
+    let _server = Server::again(&database, &settings);
+    until("a second try", || {
+        let messages = rig.messages.lock().unwrap();
+        let states =
+            messages.iter().filter(|it| it.to_string().contains("held")).map(|it| &it["state"]);
+        states.eq(["Cancelled", "Pending"].iter()).then_some(())
+    });
 }
 
 #[test]

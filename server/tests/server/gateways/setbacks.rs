@@ -102,6 +102,34 @@ fn a_fault_of_the_account_that_is_reported_later_loses_no_text() {
 }
 
 #[test]
+fn one_text_that_always_fails_as_if_for_the_account_is_given_up() {
+    let database = Database::sqlite();
+    let rig = Rig::new(&database);
+    let (ada, bo, venue) = (rig.join(), join(&rig.venue, "Bo", BO), &rig.venue);
+    venue.write(&ada, "cursed");
+    let mut tries = 0;
+    while venue.awaits(&ada, "cursed")["delivery"] != "failed" {
+        let sent = until("a try", || rig.sent("cursed").into_iter().nth(tries));
+        assert!(tries < 10 && report(&venue.server.url, &sent, "undelivered", "30034"));
+        tries += 1;
+        let words = format!("meanwhile {tries}");
+        venue.write(&bo, &words);
+        venue.awaits_as(&bo, &words, "sent");
+        until("the alert to go", || (!venue.troubles().contains("30034")).then_some(()));
+    }
+}
+
+#[test]
+fn a_code_that_is_not_known_alerts_staff_and_loses_no_text() {
+    let database = Database::sqlite();
+    let rig = Rig::new(&database);
+    let ada = rig.join();
+    rig.write(&ada, "patient", &vec![refusal(400, 39999); 3]);
+    rig.venue.awaits_trouble("39999");
+    rig.venue.awaits_as(&ada, "patient", "sent");
+}
+
+#[test]
 fn a_slow_gateway_is_given_a_text_for_everyone_at_once() {
     const PLAYERS: u32 = 48;
     let waiting = Arc::new(AtomicU32::new(0));

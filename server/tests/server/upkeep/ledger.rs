@@ -73,14 +73,20 @@ fn with_no_ledger_nothing_is_sent_until_an_admin_says_so() {
 }
 
 #[test]
-fn a_ledger_that_is_found_later_is_applied_at_the_start() {
-    let (old, new) = (Database::sqlite(), Database::sqlite());
+fn a_copy_of_the_ledger_is_applied_whenever_it_turns_up_but_may_be_old() {
+    let old = Database::sqlite();
     let lost = play_past_a_backup(&old);
     let ledger = std::fs::read(old.folder.path().join("ledger.json")).unwrap();
     drop(old);
-    assert!(outcome(new.command("restore").arg(&lost.backup)).0);
-    std::fs::write(new.folder.path().join("ledger.json"), ledger).unwrap();
-    let venue = Venue::reopen(&new, "");
-    assert!(venue.has_stopped(&lost.visitors[0]));
-    assert!(!venue.operator.get("/players?search=").to_string().contains("Quillon"));
+    for is_in_time in [true, false] {
+        let new = Database::sqlite();
+        let copy = || std::fs::write(new.folder.path().join("ledger.json"), &ledger).unwrap();
+        is_in_time.then(copy);
+        assert!(outcome(new.command("restore").arg(&lost.backup)).0);
+        (!is_in_time).then(copy);
+        let venue = Venue::reopen(&new, "");
+        assert!(venue.has_stopped(&lost.visitors[0]));
+        assert!(!venue.operator.get("/players?search=").to_string().contains("Quillon"));
+        venue.awaits_trouble("No text is being sent");
+    }
 }

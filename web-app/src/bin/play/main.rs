@@ -13,6 +13,7 @@ use figurines_core::town::{Phrase, Phrases};
 use figurines_web::live;
 use figurines_web::remote::{Pulse, fetch, watch};
 use figurines_web::server::Failure;
+use figurines_web::task::Task;
 use leptos::ev;
 use leptos::prelude::*;
 
@@ -29,6 +30,8 @@ struct Site {
     now: Memo<Now>,
     /// When the player was last here before this visit.
     last_visit: RwSignal<Option<WallTime>>,
+    /// It outlives the page that starts it, which goes as soon as the player has.
+    erasure: Task,
     is_erased: RwSignal<bool>,
 }
 
@@ -57,15 +60,17 @@ fn main() {
 
 fn door(sends_codes: bool) -> AnyView {
     let (pulse, is_erased) = (Pulse::provide(Watch::Own), RwSignal::new(false));
-    let now = watch(|| GetNow {});
-    let is_out = Memo::new(move |_| *now.failure.read() == Some(Failure::SignedOut));
+    let (now, erasure) = (watch(|| GetNow {}), Task::default());
+    let is_out = Memo::new(move |_| {
+        *now.failure.read() == Some(Failure::SignedOut) && !erasure.is_busy.get()
+    });
     let notice = |phrase| view! { <main class="door"><h1>{say(phrase)}</h1></main> }.into_any();
     let page = move || match (is_erased.get(), is_out.get()) {
         (true, _) => notice(Phrase::Erased),
         (_, true) if sends_codes => untrack(sign_in::view),
         (_, true) => notice(Phrase::SignInByCard),
         _ => now.show(move |now| {
-            frame(Site { now, last_visit: RwSignal::default(), is_erased }, pulse)
+            frame(Site { now, last_visit: RwSignal::default(), erasure, is_erased }, pulse)
         }),
     };
     page.into_any()

@@ -30,8 +30,9 @@ pub fn view(site: Site) -> AnyView {
         move |it| wish(task, Wish::Channel(it), String::new()),
     );
     let (resting, is_over) = (say(Phrase::Resting), move || now.read().situation.is_over);
-    let erase =
-        move || task.run(|id| Play { id, wish: Wish::Erase }, move |()| site.is_erased.set(true));
+    let erase = move || {
+        site.erasure.run(|id| Play { id, wish: Wish::Erase }, move |()| site.is_erased.set(true))
+    };
     view! {
         <section class="form" hidden=is_over>
             <div hidden=!now.read().may_set_times>
@@ -50,6 +51,7 @@ pub fn view(site: Site) -> AnyView {
         </section>
         <section class="form" hidden=move || !is_over()>{keepsake(site)}</section>
         <Outcome task />
+        {move || site.erasure.mistake.read().is_some().then(|| view! { <Outcome task=site.erasure /> })}
         <section class="form">
             <a class="button" href=DATA download="figurine.json">{say(Phrase::Download)}</a>
             <Confirmed label=format!("{}…", say(Phrase::Erase)) question=say(Phrase::Erase) yes=say(Phrase::Erase) no=say(Phrase::NotNow) class="danger" on_yes=erase>

@@ -55,7 +55,7 @@ fn review(
     view! {
         <div class="split">
             <Form task on_submit=approve>
-                {has_stopped.then(|| view! { <p class="trouble">"This number has texted STOP, so nothing reaches it. Ask them to text START to the game's number."</p> })}
+                {has_stopped.then(|| view! { <div class="trouble"><p>"This number has texted STOP, so nothing reaches it. Ask them to text START to the game's number."</p></div> })}
                 <p class="hint">"Strangers will read this. Mend anything that is unkind, or that gives away who they are."</p>
                 <Identity task entry with_sample=true />
                 <Outcome task />
