@@ -13,7 +13,8 @@ import {
 
 test.use({ viewport: { width: 1024, height: 768 } });
 
-const SIMULATED = 'region = "GB"\norganiser = "Harbour Arts"\ngateway.kind = "simulator"';
+const SIMULATED =
+  'region = "GB"\norganiser = "Harbour Arts"\n[gateway]\nkind = "simulator"\nfrom = "07700 900000"';
 
 async function look(page: Page, name: string): Promise<void> {
   await expect(page.getByText("Loading…")).toHaveCount(0);

@@ -9,8 +9,8 @@ use super::{HEADING_ROWS, Room};
 
 /// Without it, Excel reads UTF-8 as the machine's old code page.
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
-/// A spreadsheet may save all of its 16,384 columns, empty as they are.
-const WIDEST_LINE: usize = 20_000;
+/// Separators and line breaks. The reader keeps a place for each cell of a row, filled or not.
+const MOST_MARKS: usize = 4_000_000;
 const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
 pub fn to_csv(rows: Vec<Row>) -> Result<Vec<u8>> {
@@ -29,10 +29,11 @@ pub fn from_csv(file: &SourceFile, room: &mut Room) -> Result<Vec<Row>> {
         detector.feed(&file.bytes, true);
         detector.guess(None, false).decode(&file.bytes).0.replace("\r\n", "\n").replace('\r', "\n")
     });
-    for line in text.lines() {
-        let cells = line.bytes().filter(|it| b",;\t|".contains(it)).count();
-        ensure!(cells <= WIDEST_LINE, "a row may have up to {MOST_COLUMNS} columns");
-    }
+    let marks = text.bytes().filter(|it| b",;\t|\n".contains(it)).count();
+    ensure!(
+        marks <= MOST_MARKS,
+        "it has over {MOST_MARKS} cells; delete its empty rows and columns"
+    );
     // The reader passes over empty lines, which would put the rows' numbers out.
     let text = format!("\n{text}").replace("\n\n", "\n \n").replace("\n\n", "\n \n");
     let records = |delimiter: u8| {

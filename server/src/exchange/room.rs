@@ -12,6 +12,8 @@ pub const MOST_COLUMNS: usize = 200;
 /// With the empty ones to the left of a filled one.
 const MOST_CELLS: usize = 2_000_000;
 const MOST_VALUES: usize = 200_000;
+/// Each may become an item, which takes kilobytes to check.
+const MOST_FILLED_ROWS: usize = 30_000;
 
 #[derive(Debug)]
 pub struct Room {
@@ -20,6 +22,7 @@ pub struct Room {
     text: usize,
     cells: usize,
     values: usize,
+    rows: usize,
 }
 
 impl Default for Room {
@@ -29,6 +32,7 @@ impl Default for Room {
             text: MOST_TEXT_BYTES,
             cells: MOST_CELLS,
             values: MOST_VALUES,
+            rows: MOST_FILLED_ROWS,
         }
     }
 }
@@ -61,6 +65,9 @@ impl Room {
             format!("sheets may hold up to {MOST_VALUES} values; import them in parts")
         })?;
         let width = rows.get(row).map_or(0, Row::len);
+        take(&mut self.rows, usize::from(width == 0)).with_context(|| {
+            format!("sheets may fill up to {MOST_FILLED_ROWS} rows; import them in parts")
+        })?;
         let new = (row + 1).saturating_sub(rows.len()) + (column + 1).saturating_sub(width);
         take(&mut self.cells, new).with_context(|| {
             format!(

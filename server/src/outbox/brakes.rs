@@ -40,7 +40,7 @@ impl Brakes {
     }
 
     pub fn troubles(self) -> impl Iterator<Item = (Trouble, String)> {
-        let held = "No text is being sent. This run was restored without its ledger, so it does not know who has texted STOP or been erased since the backup, nor what has been spent.";
+        let held = "No text is being sent. This run was restored without its own ledger, so it may not know who has texted STOP or been erased since the backup, nor what has been spent.";
         let suspended = self.suspension.map(|it| {
             (
                 Trouble::Gateway,

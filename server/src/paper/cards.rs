@@ -49,9 +49,9 @@ pub async fn page(host: &Host, site: &str, player: Option<PlayerId>) -> Result<O
                 }
             }
             (markup::keywords(edition))
-            @if settings.has_gateway() { p.sender { (settings.signed(Phrase::TextsFrom, edition)) } }
             footer {
                 div {
+                    @if settings.has_gateway() { p.sender { (settings.signed(Phrase::TextsFrom, edition)) } }
                     @if let Some(number) = settings.gateway.from.as_ref().filter(|_| settings.has_gateway()) { p { (phrases.get(Phrase::TextTo)) } p.number { (number) } }
                     @if player.is_some() { p { (phrases.get(Phrase::CardScan)) } }
                     p { (site.rsplit("//").next().unwrap_or_default()) }

@@ -109,7 +109,8 @@ fn a_kiosk_signs_no_player_in() {
     let venue = crate::venue::Venue::open(&database, "");
     let (kiosk, ada) =
         (venue.server.invite(&venue.admin, "Foyer", "kiosk"), venue.join("Ada", "+447400123451"));
-    kiosk.page(&format!("/card/{}/play", ada.key));
+    let card = venue.operator.page(&format!("/cards?player={}", ada.player)).text;
+    kiosk.page(card[card.find("/play/enter/").unwrap()..].split('"').next().unwrap());
     assert_eq!(kiosk.page("/api/v1/play/now").status, 401);
 }
 

@@ -83,6 +83,9 @@ fn live_page(server: &Server) -> Option<TcpStream> {
     socket.set_read_timeout(Some(std::time::Duration::from_secs(20))).unwrap();
     write!(socket, "GET /api/v1/live HTTP/1.1\r\nhost: {address}\r\nconnection: upgrade\r\nupgrade: websocket\r\nsec-websocket-version: 13\r\nsec-websocket-key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n").unwrap();
     socket.read_exact(&mut status).unwrap();
+    // One frame of text, with a mask of zeros. A page that watches nothing is soon dropped.
+    let watch = br#"{"board":{"follow":null,"screen":""}}"#;
+    _ = socket.write_all(&[&[0x81, 0x80 | watch.len() as u8, 0, 0, 0, 0], &watch[..]].concat());
     status.ends_with(b"101").then_some(socket)
 }
 

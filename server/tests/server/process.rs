@@ -253,7 +253,7 @@ pub fn log_of(database: &Database) -> String {
 pub fn agent() -> ureq::Agent {
     let config =
         ureq::Agent::config_builder().proxy(None).http_status_as_error(false).max_redirects(0);
-    config.timeout_global(Some(Duration::from_secs(30))).build().into()
+    config.timeout_global(Some(Duration::from_secs(90))).build().into()
 }
 
 /// The status and the body, or none if there was no answer.

@@ -43,8 +43,8 @@ fn each_is_refused_with_its_cause_by_a_server_that_has_512_mb() {
             "more than a town can hold",
         ),
         ("town.json", format!("[{}0]", "0,".repeat(5_000_000)).into(), "more than a town can hold"),
-        ("a.csv", format!("id,text\n{}", "a,b\n".repeat(4_700_000)).into(), "up to"),
-        ("a.csv", format!("id,text\n{}", ",".repeat(19_000_000)).into(), "200 columns"),
+        ("a.csv", format!("id,text\n{}", "a,b\n".repeat(4_700_000)).into(), "over 4000000 cells"),
+        ("a.csv", format!("id,text\n{}", ",".repeat(19_000_000)).into(), "over 4000000 cells"),
         (
             "a.csv",
             format!("id,at\nfog,{}", format!("\"{}\"\nfog,", "a,".repeat(9_000)).repeat(600))
@@ -56,6 +56,7 @@ fn each_is_refused_with_its_cause_by_a_server_that_has_512_mb() {
             format!("id,text\n{}", format!("a,{}\n", " ".repeat(1 << 20)).repeat(15)).into(),
             "12 MB of text",
         ),
+        ("a.csv", format!("id,text\n{}", "a,b\n".repeat(40_000)).into(), "30000 rows"),
         ("a.xlsx", workbook(&(heading + &far_cells)), "far to the right"),
     ] {
         let file = json!({ "name": name, "base64": BASE64_STANDARD.encode(bytes) });
