@@ -47,7 +47,7 @@ fn each_is_refused_with_its_cause_by_a_server_that_has_512_mb() {
         ("a.csv", format!("id,text\n{}", ",".repeat(19_000_000)).into(), "over 4000000 cells"),
         (
             "a.csv",
-            format!("id,at\nfog,{}", format!("\"{}\"\nfog,", "a,".repeat(9_000)).repeat(600))
+            format!("id,at\nfog,{}", format!("\"{}\"\nfog,", "a,".repeat(9_000)).repeat(100))
                 .into(),
             "values",
         ),
