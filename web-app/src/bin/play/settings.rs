@@ -31,7 +31,7 @@ pub fn view(site: Site) -> AnyView {
     );
     let (resting, is_over) = (say(Phrase::Resting), move || now.read().situation.is_over);
     let erase = move || {
-        site.erasure.run(|id| Play { id, wish: Wish::Erase }, move |()| site.is_erased.set(true))
+        site.erasure.run(|id| Play { id, wish: Wish::Erase }, move |()| site.is_erased.set(true));
     };
     view! {
         <section class="form" hidden=is_over>
