@@ -84,7 +84,9 @@ fn send(game: &mut Game, player: PlayerId, packet: Packet, topics: &[Topic]) -> 
     }
     let mut filled = filler::fill(game, player, before, &question, topics);
     filled.continue_with(&space, &question);
-    let kind = news.iter().map(|it| it.kind).min().unwrap_or(TextKind::News);
+    // An epilogue that shares a text with other news must still pass a spent budget.
+    let kinds = news.iter().map(|it| it.kind);
+    let kind = kinds.min_by_key(|it| (!it.keeps(), *it)).unwrap_or(TextKind::News);
     if matches!(kind, TextKind::News | TextKind::Speech) {
         game.count_unasked(player);
     }
