@@ -9,6 +9,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")"
 . scripts/postgres.sh
 # shellcheck source=scripts/dist.sh
 . scripts/dist.sh
+# shellcheck source=scripts/fuzz.sh
+. scripts/fuzz.sh
 
 usage() {
   cat <<'USAGE'
@@ -16,6 +18,8 @@ usage() {
 ./x test         check format and lints, then run all tests and the browser tests
 ./x build        leave the self-contained binary at target/release/figurines
 ./x bench [NAME] the benchmarks, as a table
+./x fuzz [TARGET] [SECONDS]
+                 run the parsers under libFuzzer
 ./x dist         leave an archive of the binary in target/dist, and try it
 ./x pictures     make the README's screenshots again
 ./x format       format all code
@@ -24,17 +28,18 @@ USAGE
 
 run() {
   need_rust
-  say "Building. The first time, this takes a few minutes."
-  FIGURINES_BUNDLES=1 cargo build --locked --package figurines
-  exec "$(target_dir)/debug/figurines" demo "$@"
+  say "Building. The first time, this takes five to nine minutes on two cores."
+  FIGURINES_BUNDLES=1 cargo build --locked --profile demo --no-default-features --package figurines
+  exec "$(target_dir)/demo/figurines" demo "$@"
 }
 
 lint() {
+  leptosfmt --check --quiet web-app/src
   cargo fmt --all --check
-  cargo clippy --locked --all-targets -- -D warnings
-  cargo clippy --locked --all-targets --target "$WASM" \
-    --package figurines-web --package figurines-board --package figurines-live \
-    --package figurines-worker -- -D warnings
+  # Neither formatter breaks a long string, or a line within most macros.
+  if grep -rnE --include='*.rs' '^.{121,}$' ./*/src; then fail "These lines are over 120 columns."; fi
+  # With the packages of the tests, so that the C libraries and the macros are built only once.
+  cargo clippy --locked --workspace --all-targets -- -D warnings
   shellcheck --external-sources x .ci/run scripts/*.sh
   npm --prefix e2e run --silent lint
 }
@@ -42,11 +47,22 @@ lint() {
 test_all() {
   need_rust
   need_test_tools
+  need_leptosfmt
   lint
   start_postgres
-  FIGURINES_TEST_KANNEL=/usr/sbin FIGURINES_TEST_FAKETIME=$(faketime_library) FIGURINES_BUNDLES=1 \
-    cargo test --locked
-  FIGURINES_BINARY="$(target_dir)/debug/figurines" npm --prefix e2e test
+  FIGURINES_TEST_FAKETIME=$(faketime_library)
+  export FIGURINES_TEST_FAKETIME
+  export FIGURINES_TEST_KANNEL=/usr/sbin FIGURINES_BUNDLES=1
+  cargo test --locked --workspace --no-run
+  # The browser tests mostly wait, so they run beside the rest.
+  local log browser status=0
+  log=$(target_dir)/browser-tests.log
+  FIGURINES_BINARY="$(target_dir)/debug/figurines" npm --prefix e2e test >"$log" 2>&1 &
+  browser=$!
+  cargo test --locked --workspace || status=$?
+  wait $browser || status=$?
+  cat "$log"
+  return $status
 }
 
 build() {
@@ -88,6 +104,8 @@ pictures() {
 format() {
   need_rust
   need_node_packages
+  need_leptosfmt
+  leptosfmt --quiet web-app/src
   cargo fmt --all
   npm --prefix e2e run --silent format
 }
@@ -99,6 +117,7 @@ case $command in
   test) test_all ;;
   build) build ;;
   bench) bench "$@" ;;
+  fuzz) fuzz "$@" ;;
   dist) build && dist ;;
   pictures) pictures ;;
   format) format ;;

@@ -18,8 +18,11 @@ export interface Server {
   stop(signal?: NodeJS.Signals): Promise<void>;
 }
 
-export async function start(...args: string[]): Promise<Server> {
-  const child: ChildProcess = spawn(BINARY, args, { stdio: ["ignore", "pipe", "inherit"] });
+export const start = (...args: string[]): Promise<Server> => startWith({}, args);
+
+export async function startWith(variables: NodeJS.ProcessEnv, args: string[]): Promise<Server> {
+  const env = { ...process.env, ...variables };
+  const child: ChildProcess = spawn(BINARY, args, { env, stdio: ["ignore", "pipe", "inherit"] });
   const exited = once(child, "exit");
   const lines = createInterface({ input: child.stdout as NodeJS.ReadableStream })[
     Symbol.asyncIterator

@@ -47,7 +47,8 @@ test("the player's site", async ({ browser, page: phone, demo }) => {
     await write(more);
     const times: number[] = [];
     for (let run = 0; run < 21; run += 1) {
-      await page.goto(`${demo.home}play/story`);
+      await page.goto("about:blank");
+      await page.goto(`${demo.home}play#story`);
       times.push(
         (await (
           await page.waitForFunction(() => document.querySelector(".bubble") && performance.now())

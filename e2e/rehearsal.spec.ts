@@ -17,13 +17,13 @@ test("a rehearsal in WebAssembly finds just what two native ones do", async ({ p
   const found = await page.evaluate(async () => {
     const get = async (path: string) => (await fetch(`/api/v1/${path}`)).json();
     const items: { key: string; item: object }[] = (await get("draft?since=0")).items;
-    const errands = [
+    const jobs = [
       { bases: await get("bases") },
       { check: [items.map((it) => [it.key, it.item]), null] },
       { rehearse: { players: 80, seed: 7 } },
     ];
     const worker = new Worker("/assets/worker.js", { type: "module" });
-    for (const errand of errands) worker.postMessage(JSON.stringify(errand));
+    for (const job of jobs) worker.postMessage(JSON.stringify(job));
     return new Promise((resolve) =>
       worker.addEventListener(
         "message",

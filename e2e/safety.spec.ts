@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
 import {
   BINARY,
@@ -7,6 +7,7 @@ import {
   picture,
   serve,
   start,
+  startWith,
   temporaryFolder,
   test,
 } from "./fixtures.ts";
@@ -95,6 +96,12 @@ test("a visitor learns who will text them, and what to text if they once sent ST
   await expect(desk.getByText(/Harbour Arts.*Text STOP/)).toBeVisible();
   await picture(desk, "safety-card");
 
+  await text("wrong number");
+  await text("leave me alone");
+  await desk.goto(`${server.home}operate`);
+  await expect(desk.getByText("May want to stop")).toBeVisible();
+  await look(desk, "may-want-to-stop");
+
   await desk.goto(`${server.home}operate/players/1`);
   await desk.getByText("Change something").click();
   await desk.getByLabel("Supervised group").fill("Year 9");
@@ -123,5 +130,67 @@ test("after a restore with no ledger, an admin lets texts go", async ({ page }) 
   await look(page, "held-dialog");
   await press(page, "Send texts");
   await expect(page.getByText("No text is being sent.")).toHaveCount(0);
+  await server.stop();
+});
+
+test("a clock that is a year ahead pauses the town, and an admin is asked", async ({ page }) => {
+  const library = process.env.FIGURINES_TEST_FAKETIME;
+  test.skip(!library, "there is no libfaketime; run ./x test");
+  const data = temporaryFolder();
+  await (await serve(page, data)).stop();
+  const server = await startWith(
+    { LD_PRELOAD: library, FAKETIME: "+400d", FAKETIME_DONT_FAKE_MONOTONIC: "1" },
+    ["serve", "--data", data, "--listen", "127.0.0.1:0"],
+  );
+  await page.goto(`${server.greeting.split(" ").at(-1)}operate`);
+  await expect(page.getByText("The town is paused")).toBeVisible();
+  await look(page, "clock");
+  await press(page, "The clock is right…");
+  await expect(page.getByRole("dialog")).toContainText("the story ends for good");
+  await look(page, "clock-dialog");
+  await server.stop();
+});
+
+test("an item changed both in the folder and in the studio is named", async ({ page }) => {
+  const [data, folder] = [temporaryFolder(), temporaryFolder()];
+  const town = readFileSync("../server/tests/server/town.toml", "utf8");
+  writeFileSync(`${folder}/town.toml`, town);
+  const first = await serve(page, data, "--town", folder);
+  const draft = await (await page.request.get(`${first.home}api/v1/draft?since=0`)).json();
+  const { key, item, revision } = draft.items.find(
+    (it: { key: string }) => it.key === "destination.mill",
+  );
+  item.value.name = "the tide mill";
+  await page.request.post(`${first.home}api/v1/draft`, {
+    data: { writer: crypto.randomUUID(), edits: [{ key, item, base: revision }] },
+  });
+  await first.stop();
+  writeFileSync(`${folder}/town.toml`, town.replace("the mill", "the flour mill"));
+  const server = await start("serve", "--data", data, "--listen", "127.0.0.1:0", "--town", folder);
+  await page.goto(`${server.greeting.split(" ").at(-1)}operate`);
+  await expect(page.getByText("destination.mill")).toBeVisible();
+  await look(page, "town-conflict");
+  await server.stop();
+});
+
+test("a kiosk that is switched off says so, and works again once it is on", async ({
+  browser,
+  page,
+}) => {
+  const server = await serve(page, temporaryFolder());
+  const call = async (path: string, data: object) =>
+    (await page.request.post(`${server.home}api/v1/${path}`, { data })).json();
+  const { url } = await call("accounts", { name: "Foyer", role: "kiosk" });
+  const kiosk = await (await browser.newContext()).newPage();
+  await kiosk.goto(url);
+  await press(kiosk, "Next");
+  await call("accounts/disable", { account: 2, disabled: true });
+  await kiosk.reload();
+  await expect(kiosk.getByText("This kiosk has been switched off")).toBeVisible();
+  await look(kiosk, "kiosk-off");
+  await call("accounts/disable", { account: 2, disabled: false });
+  await kiosk.goto(url);
+  await expect(kiosk.getByRole("heading", { name: "Choose your figurine" })).toBeVisible();
+  await kiosk.context().close();
   await server.stop();
 });

@@ -5,6 +5,7 @@ WASM=wasm32-unknown-unknown
 OLDEST_RUST=95
 # conda-forge has this Rust together with its WebAssembly target.
 CONDA_RUST=1.96.0
+LEPTOSFMT=0.1.33
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/figurines
 
 say() { printf '%s\n' "$*" >&2; }
@@ -70,6 +71,12 @@ need_node_packages() {
   if [ ! e2e/node_modules/.package-lock.json -nt e2e/package-lock.json ]; then
     npm --prefix e2e ci >&2
   fi
+}
+
+need_leptosfmt() {
+  local root=$CACHE/leptosfmt-$LEPTOSFMT
+  [ -x "$root/bin/leptosfmt" ] || cargo install --locked --debug --root "$root" "leptosfmt@$LEPTOSFMT" >&2
+  export PATH=$root/bin:$PATH
 }
 
 faketime_library() {

@@ -4,7 +4,6 @@
 //! them out otherwise keeps `cargo test` and `cargo clippy` quick, and lets them run without the
 //! WebAssembly target.
 
-use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -13,19 +12,45 @@ use anyhow::{Context, Result, ensure};
 use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
-const PAGES: [&str; 2] = ["figurines-web", "figurines-board"];
 const WORKER: &str = "figurines-worker";
-/// Each bundle's name, and the binary that it is made from.
-const BUNDLES: [(&str, &str); 8] = [
-    ("app", "app"),
-    ("join", "join"),
-    ("play", "play"),
-    ("spectate", "spectate"),
-    ("staff", "staff"),
-    ("studio", "studio"),
-    ("board", "figurines-board"),
-    ("workshop", WORKER),
-];
+const BOARD: &str = "figurines-board";
+/// The binaries of `web-app` that have one page each, and the one that has them all.
+const PAGES: [&str; 6] = ["app", "join", "play", "spectate", "staff", "studio"];
+const ALL_PAGES: &str = "all";
+
+struct Bundle {
+    name: &'static str,
+    package: &'static str,
+    binary: &'static str,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Build {
+    Demo,
+    Dev,
+    Release,
+}
+
+impl Build {
+    fn bundles(self) -> Vec<Bundle> {
+        let pages = if self == Self::Demo { &[ALL_PAGES][..] } else { &PAGES };
+        let pages =
+            pages.iter().map(|&name| Bundle { name, package: "figurines-web", binary: name });
+        let others = [("board", BOARD), ("jobs", WORKER)];
+        pages
+            .chain(others.map(|(name, package)| Bundle { name, package, binary: package }))
+            .collect()
+    }
+
+    fn profile(self, bundle: &Bundle) -> &'static str {
+        match self {
+            Self::Demo => "demo",
+            Self::Dev => "pages-dev",
+            Self::Release if bundle.package == WORKER => "worker",
+            Self::Release => "pages",
+        }
+    }
+}
 
 fn main() -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
@@ -34,75 +59,58 @@ fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=../content");
     println!("cargo::rerun-if-env-changed=FIGURINES_BUNDLES");
     println!("cargo::rustc-check-cfg=cfg(bundles)");
+    if env::var_os("CARGO_CFG_FUZZING").is_some() {
+        // Cargo links the binary for the tests, but only they have libFuzzer. No fuzz target runs it.
+        println!("cargo::rustc-link-arg-bins=-Wl,--unresolved-symbols=ignore-all");
+    }
 
-    let mut tag = DefaultHasher::new();
     for folder in ["../style", "../web-app/page", "../board-wasm/page"] {
         println!("cargo::rerun-if-changed={folder}");
-        copy(Path::new(folder), &pages, &mut tag)?;
+        copy(Path::new(folder), &pages)?;
     }
-    let is_release = env::var("PROFILE")? == "release";
-    if is_release || env::var_os("FIGURINES_BUNDLES").is_some() {
-        // OUT_DIR is TARGET_DIR/PROFILE/build/PACKAGE/out, and the outer cargo has PROFILE locked.
-        let target_dir = out.ancestors().nth(4).unwrap_or(&out).join("pages");
-        bundle(is_release, &target_dir, &pages, &mut tag)?;
+    // OUT_DIR is TARGET_DIR/PROFILE/build/PACKAGE/out, and the outer cargo has PROFILE locked.
+    let profile_dir = out.ancestors().nth(3).context("OUT_DIR is not in a target folder")?;
+    let build = match env::var("PROFILE")?.as_str() {
+        "release" => Build::Release,
+        _ if profile_dir.ends_with("demo") => Build::Demo,
+        _ => Build::Dev,
+    };
+    if build == Build::Release || env::var_os("FIGURINES_BUNDLES").is_some() {
+        bundle(build, &profile_dir.with_file_name("pages"), &pages)?;
         println!("cargo::rustc-cfg=bundles");
     }
-    if is_release {
+    if build == Build::Release {
         compress(&pages)?;
     }
-    println!("cargo::rustc-env=FIGURINES_PAGES_TAG={:x}", tag.finish());
     Ok(())
 }
 
-fn copy(from: &Path, to: &Path, tag: &mut DefaultHasher) -> Result<()> {
+fn copy(from: &Path, to: &Path) -> Result<()> {
     fs::create_dir_all(to)?;
     for entry in fs::read_dir(from).with_context(|| format!("cannot read {}", from.display()))? {
         let entry = entry?;
         if entry.path().is_dir() {
-            copy(&entry.path(), &to.join(entry.file_name()), tag)?;
+            copy(&entry.path(), &to.join(entry.file_name()))?;
         } else {
-            let bytes = fs::read(entry.path())?;
-            tag.write(&bytes);
-            fs::write(to.join(entry.file_name()), bytes)?;
+            fs::copy(entry.path(), to.join(entry.file_name()))?;
         }
     }
     Ok(())
 }
 
-fn bundle(
-    is_release: bool,
-    target_dir: &Path,
-    pages: &Path,
-    tag: &mut DefaultHasher,
-) -> Result<()> {
+fn bundle(build: Build, target_dir: &Path, pages: &Path) -> Result<()> {
     for source in
         ["../core/src", "../live", "../web-app", "../board-wasm", "../worker", "../Cargo.lock"]
     {
         println!("cargo::rerun-if-changed={source}");
     }
-    let profile = |binary| match (is_release, binary) {
-        (false, _) => "pages-dev",
-        (true, WORKER) => "worker",
-        (true, _) => "pages",
-    };
-    let builds = if is_release {
-        vec![PAGES.to_vec(), vec![WORKER]]
-    } else {
-        vec![[&PAGES[..], &[WORKER]].concat()]
-    };
-    for packages in builds {
+    let bundles = build.bundles();
+    for alike in bundles.chunk_by(|a, b| build.profile(a) == build.profile(b)) {
         let status = Command::new(env::var("CARGO")?)
-            .args([
-                "build",
-                "--locked",
-                "--target",
-                TARGET,
-                "--profile",
-                profile(packages[0]),
-                "--target-dir",
-            ])
+            .args(["build", "--locked", "--target", TARGET])
+            .args(["--profile", build.profile(&alike[0]), "--target-dir"])
             .arg(target_dir)
-            .args(packages.iter().flat_map(|package| ["--package", package]))
+            .args(alike.iter().flat_map(|it| ["--package", it.package, "--bin", it.binary]))
             .current_dir("..")
             .env_remove("CARGO_ENCODED_RUSTFLAGS")
             .env_remove("RUSTC_WORKSPACE_WRAPPER")
@@ -112,26 +120,33 @@ fn bundle(
             "the browser bundles did not build; they need `rustup target add {TARGET}`"
         );
     }
+    if build == Build::Demo {
+        let redirect = format!("export {{ default }} from './{ALL_PAGES}.js';");
+        PAGES
+            .iter()
+            .try_for_each(|name| fs::write(pages.join(name).with_extension("js"), &redirect))?;
+    }
     std::thread::scope(|scope| {
-        let bindings = BUNDLES.map(|(name, binary)| {
-            let built = target_dir.join(TARGET).join(profile(binary));
-            let (module, bound) =
-                (built.join(binary).with_extension("wasm"), built.join("bound").join(name));
-            scope.spawn(move || bind(name, &module, &bound, is_release).map(|()| bound))
-        });
+        let bindings = Vec::from_iter(bundles.iter().map(|it @ Bundle { name, binary, .. }| {
+            let built = target_dir.join(TARGET).join(build.profile(it));
+            let module = built.join(binary).with_extension("wasm");
+            let bound = built.join("bound").join(name);
+            scope.spawn(move || bind(name, &module, &bound, build).map(|()| bound))
+        }));
         bindings
             .into_iter()
-            .try_for_each(|binding| copy(&binding.join().expect("binding panicked")?, pages, tag))
+            .try_for_each(|binding| copy(&binding.join().expect("binding panicked")?, pages))
     })
 }
 
 /// Binding is slow, so it is done again only for a module that has changed.
-fn bind(name: &str, module: &Path, into: &Path, is_release: bool) -> Result<()> {
+fn bind(name: &str, module: &Path, into: &Path, build: Build) -> Result<()> {
     let modified = |path: &Path| fs::metadata(path).and_then(|it| it.modified()).ok();
     if modified(&into.join(name).with_extension("js")) < modified(module) {
         let mut bindgen = Bindgen::new();
         bindgen.input_path(module).out_name(name).web(true)?.omit_default_module_path(false);
-        bindgen.typescript(false).remove_name_section(is_release).generate(into)?;
+        bindgen.remove_name_section(build != Build::Dev).demangle(build == Build::Dev);
+        bindgen.typescript(false).generate(into)?;
     }
     Ok(())
 }
@@ -140,8 +155,8 @@ fn bind(name: &str, module: &Path, into: &Path, is_release: bool) -> Result<()> 
 fn compress(pages: &Path) -> Result<()> {
     let files = fs::read_dir(pages)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     let squeeze = |path: &PathBuf| -> Result<()> {
-        let (bytes, beside) =
-            (fs::read(path)?, |ending| fs::File::create(path.with_added_extension(ending)));
+        let bytes = fs::read(path)?;
+        let beside = |ending| fs::File::create(path.with_added_extension(ending));
         brotli::BrotliCompress(&mut &bytes[..], &mut beside("br")?, &Default::default())?;
         let mut gzip = flate2::write::GzEncoder::new(beside("gz")?, flate2::Compression::best());
         std::io::Write::write_all(&mut gzip, &bytes)?;

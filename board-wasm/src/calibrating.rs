@@ -1,19 +1,17 @@
 //! Laying the picture over the table, by four corners.
 
-use figurines_core::api::board::Calibrate;
-use figurines_core::api::{ApiError, TownView};
-use figurines_core::board::{Calibration, Mark, Point};
+use figurines_core::protocol::ApiError;
+use figurines_core::protocol::board::{Calibration, Mark, Point};
+use figurines_core::protocol::table::Calibrate;
+use figurines_core::town::Millimetres;
 use figurines_live::server;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{
     Event, HtmlElement, HtmlInputElement, HtmlSelectElement, KeyboardEvent, PointerEvent, Window,
 };
 
-use crate::canvas::{Canvas, Drawn, Writing};
+use crate::board::{Board, Shared, Stale};
 use crate::page::{element, fill, on, set_text};
-use crate::{Board, Shared};
-
-const GRID_LINES: u8 = 20;
 
 pub fn listen(window: &Window, board: &Shared) -> Option<()> {
     let button = |id, act: fn(&Shared)| {
@@ -39,13 +37,11 @@ pub fn listen(window: &Window, board: &Shared) -> Option<()> {
 }
 
 fn listen_to_corner(board: &Shared, corner: usize) -> Option<()> {
-    let (pin, mark) = (
-        element::<HtmlElement>(&format!("pin-{corner}"))?,
-        element::<HtmlSelectElement>(&format!("mark-{corner}"))?,
-    );
+    let pin = element::<HtmlElement>(&format!("pin-{corner}"))?;
+    let mark = element::<HtmlSelectElement>(&format!("mark-{corner}"))?;
     fill(&mark.id(), "option", Mark::all().map(|it| it.to_string()))?;
-    let (held, dragged, [drags, nudges, choices]) =
-        (pin.clone(), pin.clone(), [(); 3].map(|()| board.clone()));
+    let [held, dragged] = [&pin; 2].map(Clone::clone);
+    let [drags, nudges, choices] = [board; 3].map(Clone::clone);
     on(&pin, "pointerdown", move |event: PointerEvent| {
         _ = held.set_pointer_capture(event.pointer_id());
     });
@@ -64,10 +60,8 @@ fn listen_to_corner(board: &Shared, corner: usize) -> Option<()> {
             "ArrowDown" => (0.0, 1.0),
             _ => return,
         };
-        edit(&nudges, |draft| {
-            draft.pins[corner] =
-                draft.pins[corner] + Point::new(x, y) * if event.shift_key() { 10.0 } else { 1.0 }
-        });
+        let step = Point::new(x, y) * if event.shift_key() { 10.0 } else { 1.0 };
+        edit(&nudges, |draft| draft.pins[corner] = draft.pins[corner] + step);
     });
     let chosen = mark.clone();
     on(&mark, "change", move |_: Event| {
@@ -86,16 +80,15 @@ fn edit(board: &Shared, change: impl FnOnce(&mut Calibration)) {
 }
 
 fn save(board: &Shared, calibration: Option<Calibration>) {
-    let (request, board) =
-        (Calibrate { screen: board.borrow().screen.clone(), calibration }, board.clone());
+    let request = Calibrate { screen: board.borrow().screen.clone(), calibration };
+    let board = board.clone();
     spawn_local(async move {
         match server::call(&request).await {
             Ok(()) => {
                 let mut board = board.borrow_mut();
-                board
-                    .view
-                    .iter_mut()
-                    .for_each(|view| view.calibration.clone_from(&request.calibration));
+                if let Some(view) = &mut board.view {
+                    view.calibration = request.calibration;
+                }
                 board.set_draft(None);
             }
             Err(failure) => set_text("mistake", &ApiError::from(failure).message),
@@ -105,24 +98,15 @@ fn save(board: &Shared, calibration: Option<Calibration>) {
 
 impl Board {
     fn begin_calibrating(&mut self) {
-        let (Some(town), Some(view), window) = (&self.town, &self.view, self.window_size()) else {
-            return;
-        };
-        let usual = Calibration::centred(town.map.size, window, 0.8);
-        let draft = view.calibration.clone().map_or(usual, |mut saved| {
-            // After a change of size, the old corners are still the best first guess.
-            let [x, y] =
-                [0, 1].map(|side| f64::from(window[side]) / f64::from(saved.window[side].max(1)));
-            saved.pins = saved.pins.map(|pin| Point::new(pin.x * x, pin.y * y));
-            Calibration { window, ..saved }
-        });
+        let (Some(town), Some(view)) = (&self.town, &self.view) else { return };
+        let draft = first_guess(view.calibration.clone(), town.map.size, self.window_size());
         self.set_draft(Some(draft));
     }
 
     fn set_draft(&mut self, draft: Option<Calibration>) {
         self.draft = draft;
         self.show_draft();
-        self.refresh();
+        self.stale = Stale::Map;
     }
 
     fn show_draft(&self) -> Option<()> {
@@ -133,43 +117,46 @@ impl Board {
         element::<HtmlInputElement>("clipped")?.set_checked(draft.is_clipped);
         for (corner, (mark, at)) in draft.marks.iter().zip(draft.pins).enumerate() {
             let pin = element::<HtmlElement>(&format!("pin-{corner}"))?;
-            pin.style()
-                .set_property("translate", &format!("{}px {}px", at.x.round(), at.y.round()))
-                .ok()?;
-            pin.set_attribute("aria-label", &format!("Corner {mark}"))
-                .and(pin.set_attribute("data-mark", &mark.to_string()))
-                .ok()?;
+            let place = format!("{}px {}px", at.x.round(), at.y.round());
+            pin.style().set_property("translate", &place).ok()?;
+            pin.set_attribute("aria-label", &format!("Corner {mark}")).ok()?;
+            pin.set_attribute("data-mark", &mark.to_string()).ok()?;
             element::<HtmlSelectElement>(&format!("mark-{corner}"))?.set_value(&mark.to_string());
         }
         Some(())
     }
 }
 
-/// Lines, the plan's marks, and the square of each destination.
-pub fn test_grid(canvas: &Canvas, town: &TownView) -> Drawn {
-    let (table, size) = (town.map.size, Point::from(town.map.size));
-    for line in 0..=GRID_LINES {
-        let at = size * (f64::from(line) / f64::from(GRID_LINES));
-        canvas.ink(&canvas.token("figurine"), if line % 5 == 0 { 0.9 } else { 0.3 });
-        canvas.line(&[Point::new(at.x, 0.0), Point::new(at.x, size.y)], 2.0);
-        canvas.line(&[Point::new(0.0, at.y), Point::new(size.x, at.y)], 2.0);
-    }
-    canvas.ink(&canvas.token("metal"), 0.8);
-    for it in &town.map.footprints {
-        let [a, b, c, d] = figurines_core::board::Plate {
-            centre: it.at.into(),
-            half: Point::from([it.size; 2]) * 0.5,
-        }
-        .corners();
-        canvas.line(&[a, b, c, d, a], 2.0);
-    }
-    Mark::all().try_for_each(|mark| {
-        let at = mark.at(table);
-        let beside = Point::new(
-            at.x + if at.x < size.x { 52.0 } else { -52.0 },
-            at.y + if at.y < size.y { 40.0 } else { -40.0 },
+/// After a change of size, the old corners are still the best place to start.
+fn first_guess(saved: Option<Calibration>, table: Millimetres, window: [u32; 2]) -> Calibration {
+    let Some(saved) = saved else { return Calibration::centred(table, window, 0.8) };
+    let [x, y] = [0, 1].map(|side| f64::from(window[side]) / f64::from(saved.window[side].max(1)));
+    Calibration { pins: saved.pins.map(|pin| Point::new(pin.x * x, pin.y * y)), window, ..saved }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_first_calibration_has_its_corners_within_reach() {
+        let guess = first_guess(None, [2000, 1000], [1000, 500]);
+        assert!(
+            guess
+                .pins
+                .iter()
+                .all(|it| (50.0..950.0).contains(&it.x) && (25.0..475.0).contains(&it.y))
         );
-        canvas.ink(&canvas.token("arrow"), 1.0).ring(at, 14.0, 3.0)?;
-        canvas.write(Writing::new(&mark.to_string(), beside, 44.0))
-    })
+        assert!(guess.homography([2000, 1000]).is_ok());
+    }
+
+    #[test]
+    fn saved_corners_stretch_with_the_window() {
+        let mut saved = first_guess(None, [2000, 1000], [1000, 500]);
+        saved.rotate();
+        saved.pins[0] = Point::new(10.0, 20.0);
+        let guess = first_guess(Some(saved.clone()), [2000, 1000], [2000, 250]);
+        assert_eq!(guess.pins[0], Point::new(20.0, 10.0));
+        assert_eq!((guess.marks, guess.window), (saved.marks, [2000, 250]));
+    }
 }

@@ -2,8 +2,9 @@
 
 use std::f64::consts::TAU;
 
-use figurines_core::board::{Edge, Homography, Point};
-use wasm_bindgen::JsValue;
+use figurines_core::protocol::board::{Calibration, Edge, Homography, Point};
+use figurines_core::town::Millimetres;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
     CanvasRenderingContext2d, CanvasWindingRule, CssStyleDeclaration, HtmlCanvasElement, Window,
 };
@@ -19,12 +20,20 @@ pub const FONT: &str = "700 40px \"Atkinson Hyperlegible Next\", sans-serif";
 const TOLERANCE: f64 = 0.4;
 
 /// How the table lies in the window.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Lens {
     pub homography: Homography,
     pub region: [Point; 4],
     pub window: [u32; 2],
     pub density: f64,
+}
+
+impl Lens {
+    pub fn of(calibration: &Calibration, table: Millimetres, density: f64) -> Option<Self> {
+        let homography = calibration.homography(table).ok()?;
+        let region = calibration.region(table);
+        Some(Self { homography, region, window: calibration.window, density })
+    }
 }
 
 pub struct Canvas {
@@ -58,20 +67,14 @@ impl Canvas {
     pub fn find(window: &Window, id: &str, lens: Lens) -> Result<Self, JsValue> {
         let element: HtmlCanvasElement = page::element(id).ok_or("a canvas is missing")?;
         let tokens = window.get_computed_style(&element)?.ok_or("the canvas has no style")?;
-        let pen = wasm_bindgen::JsCast::dyn_into(
-            element.get_context("2d")?.ok_or("this browser cannot draw")?,
-        )?;
+        let pen = element.get_context("2d")?.ok_or("this browser cannot draw")?.dyn_into()?;
         Ok(Self { element, pen, tokens, lens, is_blank: true })
     }
 
     pub fn wipe(&mut self) {
         if !std::mem::replace(&mut self.is_blank, true) {
-            self.pen.clear_rect(
-                0.0,
-                0.0,
-                self.element.width().into(),
-                self.element.height().into(),
-            );
+            let [width, height] = [self.element.width(), self.element.height()].map(f64::from);
+            self.pen.clear_rect(0.0, 0.0, width, height);
         }
     }
 
@@ -84,7 +87,8 @@ impl Canvas {
             self.element.set_height(height);
         }
         self.wipe();
-        (self.lens, self.is_blank) = (lens, false);
+        self.lens = lens;
+        self.is_blank = false;
         self.pen.save();
         self.trace([&lens.region[..]]);
         self.pen.clip();
@@ -157,27 +161,8 @@ impl Canvas {
         self.disc(at, radius)
     }
 
-    /// A shaft that widens along `spine`, and a head whose tip is the last point.
     pub fn arrow(&self, spine: &[Point], width: f64) {
-        let [first, .., tip] = *spine else { return };
-        let length = (3.2 * width + 14.0).min(0.8 * (tip - first).length());
-        let shaft = &spine
-            [..spine.iter().rposition(|&it| (tip - it).length() > length).map_or(1, |at| at + 1)];
-        let heading = (tip - shaft[shaft.len() - 1]).unit();
-        let (neck, across) = (tip - heading * (0.8 * length), heading.to_the_left());
-        let side = |sign: f64| {
-            let flank = shaft.iter().enumerate().map(move |(at, &point)| {
-                let onward = shaft.get(at + 1).copied().unwrap_or(neck) - point;
-                point
-                    + onward.unit().to_the_left()
-                        * (sign * width * (0.2 + 0.35 * at as f64 / shaft.len() as f64))
-            });
-            flank.chain([
-                neck + across * (sign * 0.55 * width),
-                tip - heading * length + across * (sign * 0.45 * length),
-            ])
-        };
-        self.polygon(&Vec::from_iter(side(1.0).chain([tip]).chain(side(-1.0).rev())));
+        self.polygon(&arrow_outline(spine, width));
     }
 
     pub fn length_of(&self, text: &str, size: f64) -> f64 {
@@ -186,41 +171,36 @@ impl Canvas {
 
     /// In the present ink.
     pub fn write(&self, writing: Writing<'_>) -> Drawn {
-        let natural = self.length_of(writing.text, writing.size);
-        let (length, reading) = (natural.min(writing.longest), writing.read_from.reading());
+        let Writing { text, centre, read_from, size, longest, has_rim } = writing;
+        let natural = self.length_of(text, size);
+        let length = natural.min(longest);
+        let reading = read_from.reading();
         let squeeze = length / natural.max(f64::EPSILON);
         // A canvas can only skew text, so in steep perspective each letter gets a skew of its own.
-        let end = writing.centre + reading * (length / 2.0);
-        let skewed = self.pixel(writing.centre)
-            + self.axes(writing.centre, writing.read_from)[0] * (length / 2.0);
+        let end = centre + reading * (length / 2.0);
+        let skewed = self.pixel(centre) + self.axes(centre, read_from)[0] * (length / 2.0);
         let is_joined_up =
-            writing.text.chars().any(|it| ('\u{300}'..'\u{370}').contains(&it) || it >= '\u{590}');
+            text.chars().any(|it| ('\u{300}'..'\u{370}').contains(&it) || it >= '\u{590}');
         let cuts = match (skewed - self.pixel(end)).length() > TOLERANCE && !is_joined_up {
-            true => Vec::from_iter(
-                writing.text.char_indices().map(|(at, letter)| at..at + letter.len_utf8()),
-            ),
-            false => Vec::from_iter(std::iter::once(0..writing.text.len())),
+            true => Vec::from_iter(text.match_indices(|_| true)),
+            false => vec![(0, text)],
         };
-        let pieces = Vec::from_iter(cuts.into_iter().map(|cut| {
-            let (piece, up_to) = (
-                &writing.text[cut.clone()],
-                self.length_of(&writing.text[..cut.end], writing.size),
-            );
-            let own = self.length_of(piece, writing.size);
-            (piece, own, writing.centre + reading * ((up_to - own / 2.0) * squeeze - length / 2.0))
+        let pieces = Vec::from_iter(cuts.into_iter().map(|(at, piece)| {
+            let up_to = self.length_of(&text[..at + piece.len()], size);
+            let own = self.length_of(piece, size);
+            (piece, own, centre + reading * ((up_to - own / 2.0) * squeeze - length / 2.0))
         }));
-        let scale = writing.size / TYPE_SIZE;
+        let scale = size / TYPE_SIZE;
         self.pen.set_stroke_style_str("#0b0e11");
         self.pen.set_line_width(TYPE_SIZE / 4.5);
-        for is_rim in [true, false].into_iter().filter(|&is_rim| writing.has_rim || !is_rim) {
+        for is_rim in [true, false].into_iter().filter(|&is_rim| has_rim || !is_rim) {
             for &(piece, own, centre) in &pieces {
-                self.about(centre, writing.read_from, |pen| {
+                self.about(centre, read_from, |pen| {
                     pen.scale(scale * squeeze, scale)?;
                     let start = -own / scale / 2.0;
-                    if is_rim {
-                        pen.stroke_text(piece, start, 0.0)
-                    } else {
-                        pen.fill_text(piece, start, 0.0)
+                    match is_rim {
+                        true => pen.stroke_text(piece, start, 0.0),
+                        false => pen.fill_text(piece, start, 0.0),
                     }
                 })?;
             }
@@ -246,7 +226,8 @@ impl Canvas {
         read_from: Edge,
         draw: impl FnOnce(&CanvasRenderingContext2d) -> Drawn,
     ) -> Drawn {
-        let ([right, down], origin) = (self.axes(at, read_from), self.pixel(at));
+        let [right, down] = self.axes(at, read_from);
+        let origin = self.pixel(at);
         self.pen.set_transform(right.x, right.y, down.x, down.y, origin.x, origin.y)?;
         draw(&self.pen).and(self.pen.reset_transform())
     }
@@ -257,5 +238,39 @@ impl Canvas {
             let Point { x, y } = self.pixel(*point);
             if at == 0 { self.pen.move_to(x, y) } else { self.pen.line_to(x, y) }
         }
+    }
+}
+
+/// A shaft that widens along `spine`, and a head whose tip is the last point.
+fn arrow_outline(spine: &[Point], width: f64) -> Vec<Point> {
+    let [first, .., tip] = *spine else { return Vec::new() };
+    let length = (3.2 * width + 14.0).min(0.8 * (tip - first).length());
+    let shaft = &spine[..=spine.iter().rposition(|&it| (tip - it).length() > length).unwrap_or(0)];
+    let heading = (tip - shaft[shaft.len() - 1]).unit();
+    let neck = tip - heading * (0.8 * length);
+    let side = |sign: f64| {
+        let across = heading.to_the_left() * sign;
+        let flank = shaft.iter().enumerate().map(move |(at, &point)| {
+            let onward = shaft.get(at + 1).copied().unwrap_or(neck) - point;
+            let girth = width * (0.2 + 0.35 * at as f64 / shaft.len() as f64);
+            point + onward.unit().to_the_left() * (sign * girth)
+        });
+        let barb = tip - heading * length + across * (0.45 * length);
+        flank.chain([neck + across * (0.55 * width), barb])
+    };
+    side(1.0).chain([tip]).chain(side(-1.0).rev()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_arrow_is_symmetrical_and_ends_at_its_tip() {
+        let tip = Point::new(200.0, 0.0);
+        let outline = arrow_outline(&[Point::default(), tip * 0.5, tip], 6.0);
+        assert_eq!(outline[outline.len() / 2], tip);
+        assert!(outline.iter().all(|it| it.x <= tip.x));
+        assert!(outline.iter().zip(outline.iter().rev()).all(|(a, b)| a.x == b.x && a.y == -b.y));
     }
 }

@@ -1,6 +1,6 @@
 //! Which arrows are on the table. Each draws itself in as a journey starts, and fades when it ends.
 
-use figurines_core::api::board::Traveller;
+use figurines_core::protocol::table::Traveller;
 
 const DRAW_IN_MILLIS: f64 = 1_100.0;
 const FADE_MILLIS: f64 = 2_200.0;
@@ -46,14 +46,57 @@ impl Journeys {
     pub fn at(&self, now: f64) -> impl Iterator<Item = Glimpse<'_>> {
         self.shown.iter().map(move |shown| Glimpse {
             traveller: &shown.traveller,
-            drawn: 1.0 - (1.0 - ((now - shown.began) / DRAW_IN_MILLIS).clamp(0.0, 1.0)).powi(3),
-            brightness: shown
-                .ended
-                .map_or(1.0, |ended| (1.0 - (now - ended) / FADE_MILLIS).max(0.0)),
+            drawn: eased((now - shown.began) / DRAW_IN_MILLIS),
+            brightness: (1.0 - (now - shown.ended.unwrap_or(now)) / FADE_MILLIS).max(0.0),
         })
     }
 
     pub fn are_moving(&self, now: f64) -> bool {
         self.at(now).any(|it| it.drawn < 1.0 || (it.brightness > 0.0 && it.brightness < 1.0))
+    }
+}
+
+/// From 0 to 1, quickly at first.
+pub fn eased(share: f64) -> f64 {
+    1.0 - (1.0 - share.clamp(0.0, 1.0)).powi(3)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ada() -> Traveller {
+        Traveller {
+            player: Default::default(),
+            name: "Ada".into(),
+            from: "mill".into(),
+            to: "pier".into(),
+        }
+    }
+
+    fn seen(journeys: &Journeys, now: f64) -> Vec<[f64; 2]> {
+        journeys.at(now).map(|it| [it.drawn, it.brightness]).collect()
+    }
+
+    #[test]
+    fn an_arrow_draws_itself_in_once_and_fades_when_the_journey_ends() {
+        let mut journeys = Journeys::new(false);
+        journeys.follow(&[ada()], 0.0);
+        assert_eq!(seen(&journeys, 0.0), [[0.0, 1.0]]);
+        journeys.follow(&[ada()], 5_000.0);
+        assert!(!journeys.are_moving(5_000.0));
+        journeys.follow(&[], 6_000.0);
+        assert_eq!(seen(&journeys, 6_000.0 + FADE_MILLIS / 2.0), [[1.0, 0.5]]);
+        journeys.follow(&[], 6_000.0 + FADE_MILLIS);
+        assert!(seen(&journeys, 9_000.0).is_empty());
+    }
+
+    #[test]
+    fn without_motion_arrows_come_and_go_at_once() {
+        let mut journeys = Journeys::new(true);
+        journeys.follow(&[ada()], 0.0);
+        assert_eq!(seen(&journeys, 0.0), [[1.0, 1.0]]);
+        journeys.follow(&[], 1.0);
+        assert!(seen(&journeys, 1.0).is_empty());
     }
 }

@@ -27,7 +27,8 @@ pub fn set_state(name: &str, value: &str) -> Option<()> {
 
 /// Replaces an element's children with one of `tag` for each text.
 pub fn fill(id: &str, tag: &str, texts: impl Iterator<Item = String>) -> Option<()> {
-    let (document, holder) = (document()?, element::<HtmlElement>(id)?);
+    let document = document()?;
+    let holder = element::<HtmlElement>(id)?;
     holder.set_text_content(None);
     for text in texts {
         let child = document.create_element(tag).ok()?;

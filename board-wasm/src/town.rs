@@ -1,7 +1,7 @@
 //! The town itself, for where there is no model to light.
 
-use figurines_core::api::TownView;
-use figurines_core::board::{Mark, Point};
+use figurines_core::protocol::TownView;
+use figurines_core::protocol::board::{Mark, Point};
 use kurbo::{BezPath, PathEl};
 use web_sys::CanvasWindingRule;
 
@@ -35,13 +35,11 @@ pub fn draw(canvas: &Canvas, town: &TownView) -> Drawn {
     let size = text_size(canvas, town);
     canvas.ink(&canvas.token("label"), 1.0);
     map.footprints.iter().try_for_each(|it| {
-        let ([x, y], text) = (it.label_at(size), town.label(&it.destination));
+        let [x, y] = it.label_at(size);
+        let text = town.label(&it.destination);
         let half = canvas.length_of(text, size) / 2.0 + 6.0;
-        canvas.write(Writing::new(
-            text,
-            Point::new(x.min(f64::from(map.size[0]) - half).max(half), y),
-            size,
-        ))
+        let x = x.min(f64::from(map.size[0]) - half).max(half);
+        canvas.write(Writing::new(text, Point::new(x, y), size))
     })
 }
 
@@ -65,4 +63,22 @@ fn flatten(outline: &str, place: impl Fn(Point) -> Point) -> Vec<Vec<Point>> {
         }
     });
     runs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_outline_becomes_closed_runs_in_their_place() {
+        let runs = flatten("M0 0 h10 v10 z M20 20 q10 0 10 10", |at| at * 2.0);
+        let corners = [(0.0, 0.0), (20.0, 0.0), (20.0, 20.0), (0.0, 0.0)];
+        assert_eq!(runs[0], corners.map(|(x, y)| Point::new(x, y)));
+        assert!(runs[1].len() > 3);
+    }
+
+    #[test]
+    fn an_unreadable_outline_is_left_out() {
+        assert!(flatten("M0 0 L banana", |at| at).is_empty());
+    }
 }

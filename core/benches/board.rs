@@ -7,7 +7,7 @@ mod support;
 
 use std::time::{Duration, Instant};
 
-use figurines_core::board::{Label, Table, crossings, place_labels};
+use figurines_core::protocol::board::{Label, Table, crossings, place_labels};
 
 const UPDATES: u64 = 20;
 
@@ -17,10 +17,14 @@ fn main() {
     let first = set.update.clone().unwrap();
     set.mark(first.id, &Vec::from_iter(first.moves.iter().map(|it| it.player)), true).unwrap();
     set.finish(first.id);
-    let (mut slowest, mut planned, mut in_order, mut worst, mut overlaps) =
-        (Duration::ZERO, 0, 0, 0.0_f64, 0);
+    let mut slowest = Duration::ZERO;
+    let mut planned = 0;
+    let mut in_order = 0;
+    let mut worst = 0.0_f64;
+    let mut overlaps = 0;
     for seed in 1..=UPDATES {
-        let (mut table, census) = (set.clone(), support::scattered(1_000, 300, seed));
+        let mut table = set.clone();
+        let census = support::scattered(1_000, 300, seed);
         let start = Instant::now();
         table.start(&census, usize::MAX, 12).unwrap();
         let update = table.update.unwrap();
@@ -42,8 +46,9 @@ fn main() {
         let ours: usize = batches.iter().map(|(_, paths)| crossings(paths)).sum();
         let theirs: usize =
             Vec::from_iter(update.moves.iter().map(|it| it.path)).chunks(12).map(crossings).sum();
-        (planned, in_order, worst) =
-            (planned + ours, in_order + theirs, worst.max(ours as f64 / theirs as f64));
+        planned += ours;
+        in_order += theirs;
+        worst = worst.max(ours as f64 / theirs as f64);
     }
     println!("| Of {UPDATES} updates | |\n|---|---|");
     println!("| Crossings, as planned and in order of joining | {planned} and {in_order} |");

@@ -7,7 +7,7 @@ mod support;
 
 use std::time::{Duration, Instant};
 
-use figurines_core::rehearsal::{Plan, Rehearsal};
+use figurines_core::tools::rehearsal::{Plan, Rehearsal};
 
 const RUNS: usize = 3;
 
@@ -24,8 +24,8 @@ fn main() {
         let (time, texts_in, texts_out) = runs[RUNS / 2];
         let cost = time.as_secs_f64() * 1e6 / (texts_in + texts_out) as f64;
         let ratio = cost / *first_cost.get_or_insert(cost);
-        let (seconds, memory) =
-            (time.as_secs_f64(), peak_memory().unwrap_or_else(|| "unknown".into()));
+        let seconds = time.as_secs_f64();
+        let memory = peak_memory().unwrap_or_else(|| "unknown".into());
         println!(
             "| {players} | {texts_in} | {texts_out} | {seconds:.2} s | {cost:.1} µs | {ratio:.2} | {memory} |"
         );
@@ -33,7 +33,8 @@ fn main() {
 }
 
 fn rehearse(players: u32) -> (Duration, u64, u64) {
-    let (release, start) = (support::bundled(), Instant::now());
+    let release = support::bundled();
+    let start = Instant::now();
     let found = Rehearsal::new(release, &Plan { players, ..Plan::default() })
         .unwrap()
         .finish(&mut |_, _, _, _| {});

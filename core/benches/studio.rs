@@ -7,7 +7,7 @@ mod support;
 
 use std::time::Instant;
 
-use figurines_core::studio::Draft;
+use figurines_core::town::draft::Draft;
 
 const RUNS: usize = 201;
 

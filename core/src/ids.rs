@@ -1,11 +1,12 @@
 //! Names for things: numbers that the game hands out, and words that authors choose.
 
-use std::borrow::Cow;
 use std::fmt;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
+
+use crate::schema::written_as_string;
 
 macro_rules! numbered {
     ($($(#[$doc:meta])* $name:ident($number:ty),)*) => {$(
@@ -81,15 +82,7 @@ macro_rules! authored {
             }
         }
 
-        impl JsonSchema for $name {
-            fn schema_name() -> Cow<'static, str> {
-                stringify!($name).into()
-            }
-
-            fn json_schema(_: &mut SchemaGenerator) -> Schema {
-                json_schema!({ "type": "string", "format": "id" })
-            }
-        }
+        written_as_string!($name, "id");
     )*};
 }
 
@@ -103,9 +96,9 @@ authored! {
     DestinationId,
     DilemmaId,
     FigurineId,
-    /// A language, by its code: `en`, `de`, `pt-br`.
     /// A supervised group, as staff name it.
     GroupId,
+    /// A language, by its code: `en`, `de`, `pt-br`.
     LanguageId,
     LocalEventId,
     MissionId,

@@ -1,11 +1,12 @@
 //! A page's way to the server: its requests, and its one WebSocket. After a break that reconnects,
 //! and the server sends all that the page needs.
 
+mod backoff;
 pub mod server;
 
 use std::pin::pin;
 
-use figurines_core::api::{HEARTBEAT, LIVE, Update, Watch};
+use figurines_core::protocol::{HEARTBEAT, LIVE, Update, Watch};
 use futures_util::future::{Either, select};
 use futures_util::{SinkExt, StreamExt};
 use gloo_net::websocket::Message;
@@ -13,42 +14,41 @@ use gloo_net::websocket::futures::WebSocket;
 use gloo_timers::future::TimeoutFuture;
 use serde::de::DeserializeOwned;
 
+use self::backoff::Backoff;
+
 /// A connection that has missed this many heartbeats is dead, whatever the browser says.
 const SILENCE_MILLIS: u32 = 3 * HEARTBEAT.millis() as u32;
-const FIRST_RETRY_MILLIS: u32 = 250;
-const LAST_RETRY_MILLIS: u32 = 4_000;
 
-pub enum Signal {
+pub enum LiveEvent {
     Update(Update),
     /// What the page shows may be out of date until the next update.
     Offline,
 }
 
 /// Follows `watch` until the future is dropped.
-pub async fn follow(watch: Watch, on_signal: impl FnMut(Signal)) {
-    follow_as::<Update>(watch, on_signal).await;
+pub async fn follow(watch: Watch, on_event: impl FnMut(LiveEvent)) {
+    follow_as::<Update>(watch, on_event).await;
 }
 
 /// The same for a watch whose updates are all among those of `Few`.
 pub async fn follow_as<Few: DeserializeOwned + Into<Update>>(
     watch: Watch,
-    mut on_signal: impl FnMut(Signal),
+    mut on_event: impl FnMut(LiveEvent),
 ) {
-    let mut retry = FIRST_RETRY_MILLIS;
+    let mut backoff = Backoff::default();
     loop {
         let mut was_refused = false;
         listen(&watch, &mut |update: Few| {
             let update = update.into();
             was_refused = matches!(update, Update::Refused);
-            retry = if was_refused { LAST_RETRY_MILLIS } else { FIRST_RETRY_MILLIS };
-            on_signal(Signal::Update(update));
+            backoff = Backoff::after(&update);
+            on_event(LiveEvent::Update(update));
         })
         .await;
         if !was_refused {
-            on_signal(Signal::Offline);
+            on_event(LiveEvent::Offline);
         }
-        TimeoutFuture::new(retry).await;
-        retry = (2 * retry).min(LAST_RETRY_MILLIS);
+        TimeoutFuture::new(backoff.next_millis()).await;
     }
 }
 

@@ -1,6 +1,6 @@
 //! Requests to the server.
 
-use figurines_core::api::{ApiError, Call, Method};
+use figurines_core::protocol::{ApiError, Call, Method};
 use gloo_net::http::Request;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -39,20 +39,22 @@ impl From<Failure> for ApiError {
 pub async fn call<C: Call>(request: &C) -> Result<C::Answer, Failure> {
     match C::METHOD {
         Method::Post => post(C::PATH, request).await,
-        Method::Get => {
-            let query = serde_urlencoded::to_string(request).map_err(|_| Failure::Unreachable)?;
-            read(&exchange(&format!("{}?{query}", C::PATH), None).await?)
-        }
+        Method::Get => read(&send(&address(request)?, None).await?),
     }
+}
+
+fn address<C: Call>(request: &C) -> Result<String, Failure> {
+    let query = serde_urlencoded::to_string(request).map_err(|_| Failure::Unreachable)?;
+    Ok(format!("{}?{query}", C::PATH))
 }
 
 pub async fn post<T: DeserializeOwned>(path: &str, body: &impl Serialize) -> Result<T, Failure> {
     let json = serde_json::to_string(body).map_err(|_| Failure::Unreachable)?;
-    read(&exchange(path, Some(json)).await?)
+    read(&send(path, Some(json)).await?)
 }
 
 /// It posts `json` if there is any. It has no type parameter, so that a bundle holds it only once.
-async fn exchange(url: &str, json: Option<String>) -> Result<String, Failure> {
+async fn send(url: &str, json: Option<String>) -> Result<String, Failure> {
     let request = if json.is_some() { Request::post(url) } else { Request::get(url) };
     let request = request.abort_signal(patience().as_ref());
     let request = match json {
@@ -60,10 +62,14 @@ async fn exchange(url: &str, json: Option<String>) -> Result<String, Failure> {
         None => request.build(),
     };
     let response = request?.send().await?;
-    match (response.status(), response.text().await?) {
-        (200..300, answer) => Ok(answer),
-        (401, _) => Err(Failure::SignedOut),
-        (400..500, refusal) => Err(Failure::Refused(read(&refusal)?)),
+    judge(response.status(), response.text().await?)
+}
+
+fn judge(status: u16, body: String) -> Result<String, Failure> {
+    match status {
+        200..300 => Ok(body),
+        401 => Err(Failure::SignedOut),
+        400..500 => Err(Failure::Refused(read(&body)?)),
         _ => Err(Failure::Unreachable),
     }
 }
@@ -77,4 +83,30 @@ fn patience() -> Option<AbortSignal> {
     let signal = controller.signal();
     gloo_timers::callback::Timeout::new(PATIENCE_MILLIS, move || controller.abort()).forget();
     Some(signal)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use figurines_core::protocol::play::GetStory;
+
+    #[test]
+    fn a_query_is_escaped_and_leaves_out_what_is_not_set() {
+        let request = GetStory { before: None, search: "fish & £".into() };
+        assert_eq!(address(&request).unwrap(), "/api/v1/play/story?search=fish+%26+%C2%A3");
+    }
+
+    #[test]
+    fn a_refusal_keeps_its_message_and_field() {
+        let failure = judge(422, r#"{"message":"Taken.","field":"nickname"}"#.into()).unwrap_err();
+        let expected = ApiError { message: "Taken.".into(), field: Some("nickname".into()) };
+        assert_eq!(ApiError::from(failure), expected);
+        assert_eq!(judge(401, String::new()), Err(Failure::SignedOut));
+    }
+
+    #[test]
+    fn a_server_fault_or_a_page_from_a_proxy_is_worth_another_try() {
+        assert_eq!(judge(503, r#"{"message":"Busy."}"#.into()), Err(Failure::Unreachable));
+        assert_eq!(judge(403, "<h1>Join the Wi-Fi</h1>".into()), Err(Failure::Unreachable));
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use figurines_core::api::Token;
+use figurines_core::protocol::Token;
 use phonenumber::country::Id as Region;
 use phonenumber::metadata::{DATABASE, Descriptor};
 use phonenumber::{Metadata, Mode, PhoneNumber};
@@ -14,7 +14,7 @@ const SHOWN_DIGITS: usize = 3;
 const OLD_MEXICAN_MOBILE: &str = "521";
 
 /// The likeliest reading first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Line {
     /// Or a number that may be one, where the two cannot be told apart.
     Mobile,
@@ -70,12 +70,8 @@ impl Address {
             |it: &&PhoneNumber| line_of(it) != Line::Unlisted || is_as_long_as_a_mobile(it);
         let number = readings.iter().flatten().filter(is_possible).min_by_key(|it| line_of(it));
         let lacks_country = region.is_none() && !plain.contains('+');
-        let number = number.ok_or(if lacks_country {
-            NotANumber::NoCountry
-        } else {
-            NotANumber::WrongLength
-        })?;
-        Ok(Self(number.format().mode(Mode::E164).to_string()))
+        let fault = if lacks_country { NotANumber::NoCountry } else { NotANumber::WrongLength };
+        Ok(Self(number.ok_or(fault)?.format().mode(Mode::E164).to_string()))
     }
 
     /// The demo's phones have keys, and staff characters have no phone at all.
@@ -87,7 +83,7 @@ impl Address {
         Self(address)
     }
 
-    /// For the store, a gateway or an admin, and nothing else.
+    /// For the database, a gateway or an admin, and nothing else.
     pub fn reveal(&self) -> &str {
         &self.0
     }
@@ -168,10 +164,8 @@ fn listings(number: &PhoneNumber) -> Vec<(&'static Metadata, Line)> {
     // The crate is content if a pattern matches the start of a number.
     let has = |range: Option<&Descriptor>| range.is_some_and(|it| it.is_match(&national));
     let has_whole = |range: Option<&Descriptor>| {
-        has(range)
-            && range
-                .and_then(|it| it.national_number().find(&national))
-                .is_some_and(|it| it.end() == national.len())
+        let matched = range.and_then(|it| it.national_number().find(&national));
+        has(range) && matched.is_some_and(|it| it.end() == national.len())
     };
     let regions = DATABASE.by_code(&number.code().value()).unwrap_or_default();
     let listings = regions.into_iter().filter_map(|region| {
@@ -208,10 +202,8 @@ fn code_of(region: Region) -> Option<u16> {
 fn is_as_long_as_a_mobile(number: &PhoneNumber) -> bool {
     let length = number.national().to_string().len() as u16;
     let regions = DATABASE.by_code(&number.code().value()).unwrap_or_default();
-    regions
-        .iter()
-        .filter_map(|region| region.descriptors().mobile())
-        .any(|it| it.possible_length().contains(&length))
+    let mut mobiles = regions.iter().filter_map(|region| region.descriptors().mobile());
+    mobiles.any(|it| it.possible_length().contains(&length))
 }
 
 /// Arabic, Persian, Devanagari and Bengali keyboards have digits of their own.

@@ -134,7 +134,8 @@ mod tests {
     /// What it reads at each of these machine times, which are 100 seconds apart in truth.
     fn readings<const N: usize>(ending: Option<i64>, machine: [i64; N]) -> [i64; N] {
         let ending = ending.map(|seconds| WallTime(seconds * 1_000));
-        let (mut steady, mut at) = (Steady { ending, ..Steady::starting(WallTime(0)) }, 0);
+        let mut steady = Steady { ending, ..Steady::starting(WallTime(0)) };
+        let mut at = 0;
         machine.map(|seconds| {
             at += 100;
             steady.read(WallTime(seconds * 1_000), Span::seconds(at));

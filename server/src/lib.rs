@@ -1,34 +1,20 @@
 //! The Figurines server and command line. The game itself is in `figurines-core`; this crate gives
 //! it time, storage and a way to reach phones and browsers.
+//!
+//! Imports run one way: [`cli`] → [`app`] → [`features`] → [`http`] → [`messaging`] → [`engine`] →
+//! [`notifier`] → [`db`]. The other modules know none of these.
 
-mod accounts;
 pub mod address;
-mod backups;
-mod catching_up;
+pub mod app;
 pub mod cli;
 pub mod clock;
-mod connections;
-mod crowd;
+pub mod db;
 pub mod engine;
-pub mod exchange;
-mod export;
-mod files;
-pub mod gateway;
-pub mod host;
-mod housekeeping;
+pub mod features;
 pub mod http;
-mod inbound;
-mod intake;
-mod markup;
-pub mod outbox;
-mod paper;
-mod report;
+pub mod messaging;
+pub mod notifier;
+mod open_files;
 mod secrets;
-mod serving;
 pub mod settings;
-mod sketch;
-pub mod store;
-mod stories;
-mod town_folder;
 pub mod towns;
-mod vitals;

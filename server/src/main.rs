@@ -1,5 +1,6 @@
 //! The `figurines` program.
 
+use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -14,10 +15,7 @@ fn main() -> ExitCode {
     mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
     Cli::parse().run().unwrap_or_else(|error| {
         // A reader such as `head` may stop early, and that is no fault.
-        if error
-            .downcast_ref::<std::io::Error>()
-            .is_some_and(|it| it.kind() == std::io::ErrorKind::BrokenPipe)
-        {
+        if error.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;
         }
         eprintln!("figurines: {error:#}");

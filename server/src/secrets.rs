@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use anyhow::{Result, anyhow};
 use argon2::password_hash::SaltString;
 use argon2::{Argon2, PasswordHash, PasswordHasher, PasswordVerifier};
-use figurines_core::api::Token;
+use figurines_core::protocol::Token;
 use sha2::{Digest, Sha256};
 use tokio::sync::Semaphore;
 
@@ -34,11 +34,12 @@ pub fn hash(token: &Token) -> String {
 }
 
 pub fn digest(text: &str) -> String {
-    hex(&Sha256::digest(text))
+    hex::encode(Sha256::digest(text))
 }
 
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+/// Comparing digests tells an attacker nothing by the time that it takes.
+pub fn is_same(given: &str, right: &str) -> bool {
+    digest(given) == digest(right)
 }
 
 pub async fn hash_password(password: String) -> Result<String> {

@@ -1,17 +1,17 @@
 // @ts-check
-// Hands each errand, in order, to the engine. The engine posts its own reports.
+// Hands each job, in order, to the engine. The engine posts its own reports.
 
-const BUNDLE = "/assets/workshop.js";
+const BUNDLE = "/assets/jobs.js";
 
-/** @typedef {{ run: (errand: string) => void }} Workshop */
-/** @type {Promise<Workshop>} */
-const workshop = import(BUNDLE).then(async (bundle) => {
+/** @typedef {{ run: (job: string) => void }} Jobs */
+/** @type {Promise<Jobs>} */
+const jobs = import(BUNDLE).then(async (bundle) => {
   await bundle.default();
-  return new bundle.Workshop();
+  return new bundle.Jobs();
 });
 
 addEventListener("message", (/** @type {MessageEvent<string>} */ { data }) => {
-  workshop
+  jobs
     .then((it) => it.run(data))
     .catch((error) => postMessage(JSON.stringify({ failed: String(error.message) })));
 });

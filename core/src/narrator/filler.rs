@@ -2,44 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-use smol_str::SmolStr;
-
-use super::mind::{Draft, Known, Mind};
+use super::Reader;
+use super::mind::{Draft, Known, Mind, Topic};
 use super::news::whereabouts;
-
 use super::page::Page;
 use super::refusals::keyword_in_capitals;
-use crate::game::{Game, Health, Place};
-use crate::ids::PlayerId;
+use crate::ids::{PlayerId, TextId};
+use crate::rules::{Game, Health, Place};
 use crate::sms;
 use crate::town::Wording;
-
-/// What news is about, which decides its filler.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Topic {
-    /// UPDATE and waking. Their news is where the player is.
-    Update,
-    Arrival,
-    /// An arrival with more texts to follow, whose news its filler must not give away.
-    EarlierArrival,
-    Speech,
-    Things,
-    Find,
-    Go,
-    Collapse,
-    Opening,
-    /// The start of a mission or a turn in it, which needs no reminder.
-    Mission,
-    /// A dilemma. It ends its text, so that no filler reads as part of its last answer.
-    Question,
-    /// What the player missed.
-    Recap,
-    Other,
-    /// What stands outside the story takes no filler.
-    Bare,
-}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Filler {
@@ -82,32 +53,35 @@ impl Topic {
     }
 }
 
-/// Adds to `news` as much as fits of the filler for `topics`, that of the latest news first. Room
-/// is left for `question` to follow.
+/// Adds to `news` as much as fits of the filler for `topics`, that of the latest news first. Then
+/// comes `question`, for which room is left.
 pub fn fill(
-    game: &mut Game,
+    game: &Game,
     reader: PlayerId,
+    mind: &mut Mind,
+    id: TextId,
     news: Draft,
     question: &Draft,
     topics: &[Topic],
 ) -> Draft {
     // What was asked for at the last place is no longer wanted.
     let topics = &topics[topics.iter().rposition(|topic| topic.changes_scene()).unwrap_or(0)..];
+    let grammar = &game.edition_for(reader).grammar;
+    let whole = news.clone().followed_by(&grammar.space, question);
     if !game.players[reader].is_active() || topics.iter().all(|&topic| topic == Topic::Bare) {
-        return news;
+        return whole;
     }
-    let grammar = &game.release().edition(&game.players[reader].profile.language).grammar;
-    let mut whole = news.clone();
-    whole.continue_with(&grammar.space, question);
     let mut text = Filling {
-        limit: sms::segments(whole.prose.as_str()).max(grammar.segments),
-        space: grammar.space.as_str().into(),
+        limit: whole.prose.segments().max(grammar.segments),
+        space: &grammar.space,
         draft: news,
         question,
         place: game.place(reader),
         repeats: topics.contains(&Topic::Update),
         game,
         reader,
+        mind,
+        id,
     };
     text.notices(topics.contains(&Topic::Arrival) || topics.contains(&Topic::EarlierArrival));
     // Health is left until after a question, whose own effect may be what changed it.
@@ -125,37 +99,35 @@ pub fn fill(
             text.add(filler);
         }
     }
-    text.draft
+    text.draft.followed_by(text.space, question)
 }
 
 struct Filling<'a> {
-    game: &'a mut Game,
+    game: &'a Game,
     reader: PlayerId,
+    mind: &'a mut Mind,
+    id: TextId,
     place: Place,
     draft: Draft,
     question: &'a Draft,
     /// In segments.
     limit: u32,
     /// What stands between sentences.
-    space: SmolStr,
+    space: &'a str,
     /// Whether to say even what has not changed.
     repeats: bool,
 }
 
 impl Filling<'_> {
     fn page(&self) -> Page<'_> {
-        Page::new(self.game, self.reader, &self.place, !self.game.world.last.text.0)
-    }
-
-    fn mind(&mut self) -> &mut Mind {
-        &mut self.game.players.edit(self.reader).mind
+        let reader = Reader { game: self.game, id: self.reader, mind: self.mind };
+        Page::new(reader, &self.place, !self.id.0)
     }
 
     fn fits(&self, filler: &Draft) -> bool {
         let pieces = [&self.draft, filler, self.question].map(|piece| piece.prose.as_str());
-        let whole = || {
-            Vec::from_iter(pieces.into_iter().filter(|piece| !piece.is_empty())).join(&self.space)
-        };
+        let whole =
+            || Vec::from_iter(pieces.into_iter().filter(|it| !it.is_empty())).join(self.space);
         filler.length() <= self.room() && sms::segments(&whole()) <= self.limit
     }
 
@@ -172,25 +144,27 @@ impl Filling<'_> {
     /// Adds a piece that is known to fit.
     fn write(&mut self, filler: Option<Draft>) -> Option<&mut Mind> {
         let filler = filler?;
-        self.draft.continue_with(&self.space, &filler);
-        self.mind().learn(&filler.teaches);
-        Some(self.mind())
+        self.draft.continue_with(self.space, &filler);
+        self.mind.learn(&filler.teaches);
+        Some(self.mind)
     }
 
-    fn say(&mut self, wording: Wording) -> Option<&mut Mind> {
-        self.write(self.first_that_fits([self.page().say(wording)]))
+    /// Adds a piece if it fits.
+    fn offer(&mut self, filler: Draft) -> Option<&mut Mind> {
+        self.write(self.first_that_fits([filler]))
     }
 
     /// To someone who has just arrived themselves, other newcomers are simply there.
     fn notices(&mut self, has_just_arrived: bool) {
-        let mut notices = std::mem::take(&mut self.mind().notices);
+        let mut notices = std::mem::take(&mut self.mind.notices);
         notices.retain(|it| {
             it.is_still_true(self.game, self.reader)
                 && !(has_just_arrived && it.in_group(Wording::SawArrive).is_some())
         });
         for wording in [Wording::SawLeave, Wording::SawArrive] {
             let group = notices.iter().filter_map(|notice| notice.in_group(wording)).collect();
-            let (page, room) = (self.page(), self.room());
+            let page = self.page();
+            let room = self.room();
             let group = page.by_importance(group);
             let sentence = match wording {
                 Wording::SawArrive => {
@@ -209,7 +183,7 @@ impl Filling<'_> {
                 [true, false].into_iter().filter_map(|in_full| notice.draft(self.page(), in_full));
             match self.write(self.first_that_fits(drafts)) {
                 Some(mind) => notice.mark(&mut mind.told),
-                None => self.mind().notices.push(notice),
+                None => self.mind.notices.push(notice),
             }
         }
     }
@@ -217,12 +191,8 @@ impl Filling<'_> {
     /// Gives none if there was nothing to say, or no room to say it.
     fn add(&mut self, filler: Filler) -> Option<()> {
         match filler {
-            Filler::Where if self.page().mind().told.place => {}
-            Filler::Where => {
-                self.write(self.first_that_fits([whereabouts(self.page(), &self.place)]))?
-                    .told
-                    .place = true;
-            }
+            Filler::Where if self.mind.told.place => {}
+            Filler::Where => self.offer(whereabouts(self.page(), &self.place))?.told.place = true,
             Filler::Scenery => self.scenery()?,
             Filler::Health | Filler::HealthChange => self.health(filler)?,
             Filler::Dilemma => self.dilemma()?,
@@ -231,21 +201,18 @@ impl Filling<'_> {
             Filler::Held => self.held()?,
             Filler::Players => self.players()?,
             Filler::Things => self.things()?,
-            Filler::OwnDescription => drop(self.say(Wording::OwnDescription)?),
+            Filler::OwnDescription => drop(self.offer(self.page().say(Wording::OwnDescription))?),
             Filler::LastMissed => {
-                let last = Draft::from(self.page().mind().missed.last.clone()?.prose);
-                self.write(
-                    self.first_that_fits([self.page().piece(&last).say(Wording::LastMissed)]),
-                )?
-                .missed
-                .last = None;
+                let last = Draft::from(self.mind.missed.last.clone()?.prose);
+                self.offer(self.page().piece(&last).say(Wording::LastMissed))?.missed.last = None;
             }
         }
         Some(())
     }
 
     fn scenery(&mut self) -> Option<()> {
-        let (page, Place::At(spot)) = (self.page(), &self.place) else { return None };
+        let Place::At(spot) = &self.place else { return None };
+        let page = self.page();
         let destination = page.edition.destination(&spot.destination)?;
         let description =
             destination.description_at(self.game.release().day(), self.game.game_time())?;
@@ -257,7 +224,7 @@ impl Filling<'_> {
         };
         let forms = [(true, description.long(spot.side)), (false, description.short(spot.side))];
         let untold =
-            forms.into_iter().take_while(|(in_full, _)| !page.mind().knows(&known(*in_full)));
+            forms.into_iter().take_while(|(in_full, _)| !page.mind.knows(&known(*in_full)));
         let drafts = untold.filter_map(|(in_full, text)| {
             let mut draft = page.tell(text?);
             draft.teaches.push(known(in_full));
@@ -267,8 +234,9 @@ impl Filling<'_> {
     }
 
     fn health(&mut self, filler: Filler) -> Option<()> {
-        let (page, health) = (self.page(), self.game.players[self.reader].health);
-        let told = page.mind().told.health;
+        let page = self.page();
+        let health = self.game.players[self.reader].health;
+        let told = page.mind.told.health;
         let before = told.unwrap_or(Health::FULL);
         let wording = match page.edition.health_phrase(health.value())
             == page.edition.health_phrase(before.value())
@@ -278,7 +246,7 @@ impl Filling<'_> {
             _ if filler == Filler::Health && (self.repeats || told.is_none()) => Wording::Health,
             _ => return None,
         };
-        self.say(wording)?.told.health = Some(health);
+        self.offer(page.say(wording))?.told.health = Some(health);
         Some(())
     }
 
@@ -293,68 +261,60 @@ impl Filling<'_> {
     }
 
     fn mission(&mut self) -> Option<()> {
-        let (page, assignment) = (self.page(), self.game.players[self.reader].mission.clone()?);
-        if !self.repeats && page.mind().told.mission.as_ref() == Some(&assignment.mission) {
+        let page = self.page();
+        let assignment = self.game.players[self.reader].mission.clone()?;
+        if !self.repeats && page.mind.told.mission.as_ref() == Some(&assignment.mission) {
             return None;
         }
         let reminder = &page.edition.mission(&assignment.mission)?.reminder;
         let reminder = page.player(self.reader).subject(assignment.in_need).tell(reminder);
-        self.write(self.first_that_fits([reminder]))?.told.mission = Some(assignment.mission);
+        self.offer(reminder)?.told.mission = Some(assignment.mission);
         Some(())
     }
 
     fn in_need(&mut self) -> Option<()> {
         let mut players = self.page().by_importance(self.game.company(self.reader));
         players.retain(|&other| self.game.players[other].is_incapacitated());
-        self.write(self.first_that_fits(self.page().name_lists(
-            Wording::PlayersInNeed,
-            &players,
-            self.room(),
-        )))?;
-
-        Some(())
+        let lists = self.page().name_lists(Wording::PlayersInNeed, &players, self.room());
+        self.write(self.first_that_fits(lists)).map(drop)
     }
 
     fn held(&mut self) -> Option<()> {
-        let (page, thing) = (self.page(), self.game.held(self.reader)?.clone());
-        if !self.repeats && page.mind().told.held.as_ref() == Some(&thing) {
+        let page = self.page();
+        let thing = self.game.held(self.reader)?.clone();
+        if !self.repeats && page.mind.told.held.as_ref() == Some(&thing) {
             return None;
         }
-        let holding =
-            page.thing(&thing).say(page.if_clothing(&thing, Wording::Wearing, Wording::Holding));
-        self.write(self.first_that_fits([holding]))?.told.held = Some(thing);
+        let holding = page.say_of(&thing, Wording::Wearing, Wording::Holding);
+        self.offer(holding)?.told.held = Some(thing);
         Some(())
     }
 
     fn players(&mut self) -> Option<()> {
         let mut players = self.page().by_importance(self.game.company(self.reader));
         let company = Some(players.iter().copied().collect::<BTreeSet<_>>());
-        if !self.repeats && self.page().mind().told.company == company {
+        if !self.repeats && self.mind.told.company == company {
             return None;
         }
         if players.is_empty() {
-            self.say(Wording::Alone)?;
+            self.offer(self.page().say(Wording::Alone))?;
         } else {
             // Someone whom this text has named needs naming again only to be described.
             let is_named = |id| self.draft.prose.quotes().iter().any(|quote| quote.author == id);
             players.retain(|&other| !is_named(other) || self.page().is_stranger(other));
             if !players.is_empty() {
-                self.write(self.first_that_fits(self.page().player_lists(
-                    Wording::PlayersHere,
-                    &players,
-                    self.room(),
-                )))?;
+                let lists = self.page().player_lists(Wording::PlayersHere, &players, self.room());
+                self.write(self.first_that_fits(lists))?;
             }
         }
-        self.mind().told.company = company;
+        self.mind.told.company = company;
         Some(())
     }
 
     fn things(&mut self) -> Option<()> {
         let page = self.page();
         let mut things = page.things_here();
-        if !self.repeats && things.iter().all(|(thing, _)| page.mind().told.things.contains(thing))
-        {
+        if !self.repeats && things.iter().all(|(thing, _)| page.mind.told.things.contains(thing)) {
             return None;
         }
         // If the first has too long a name, another may still fit.

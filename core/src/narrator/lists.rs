@@ -6,7 +6,8 @@ use std::cmp::Reverse;
 use super::mind::{Draft, Known};
 use super::page::Page;
 use crate::ids::{PlayerId, ThingId};
-use crate::town::{Cardinality, Facet, Slot, Wording};
+use crate::rules::acquaintance;
+use crate::town::{Cardinality, Facet, Slot, Thing, Wording};
 
 /// No text has room for more.
 const LONGEST_LIST: usize = 12;
@@ -14,12 +15,11 @@ const LONGEST_LIST: usize = 12;
 impl<'a> Page<'a> {
     /// "a, b and c", with `last` before the last.
     pub fn join(self, members: impl IntoIterator<Item = impl Borrow<Draft>>, last: &str) -> Draft {
-        let (mut list, mut members) = (Draft::default(), members.into_iter().peekable());
+        let mut list = Draft::default();
+        let mut members = members.into_iter().peekable();
         while let Some(member) = members.next() {
-            list.continue_with(
-                if members.peek().is_some() { &self.edition.grammar.comma } else { last },
-                member.borrow(),
-            );
+            let before = if members.peek().is_some() { &self.edition.grammar.comma } else { last };
+            list.continue_with(before, member.borrow());
         }
         list
     }
@@ -29,11 +29,8 @@ impl<'a> Page<'a> {
         let in_need = self.game.players[self.reader].in_need();
         players.sort_by_cached_key(|&other| {
             let is_incapacitated = self.game.players[other].is_incapacitated();
-            Reverse((
-                in_need == Some(other),
-                is_incapacitated,
-                self.game.familiarity(self.reader, other),
-            ))
+            let familiarity = acquaintance::familiarity(self.game, self.reader, other);
+            Reverse((in_need == Some(other), is_incapacitated, familiarity))
         });
         players
     }
@@ -61,11 +58,8 @@ impl<'a> Page<'a> {
         }
         let shapes = (1..=described.len()).rev().map(|full| (players.len(), full));
         shapes.chain((1..=named.len()).rev().map(|kept| (kept, 0))).map(move |(kept, full)| {
-            self.player_list(
-                wording,
-                players.len(),
-                described[..full].iter().chain(&named[full..kept]),
-            )
+            let listed = described[..full].iter().chain(&named[full..kept]);
+            self.player_list(wording, players.len(), listed)
         })
     }
 
@@ -101,7 +95,8 @@ impl<'a> Page<'a> {
 
     /// A name, with health for an incapacitated player, and in full also their looks and thing.
     pub fn listed_player(self, id: PlayerId, in_full: bool) -> Draft {
-        let (page, player) = (self.player(id), &self.game.players[id]);
+        let page = self.player(id);
+        let player = &self.game.players[id];
 
         let details = [
             (in_full && self.is_stranger(id))
@@ -122,13 +117,13 @@ impl<'a> Page<'a> {
 
     /// Whether the reader has yet to be told what this player looks like now.
     pub fn is_stranger(self, id: PlayerId) -> bool {
-        !self.mind().knows(&Known::Face(id, self.game.players[id].looks.version))
+        !self.mind.knows(&Known::Face(id, self.game.players[id].looks.version))
     }
 
     /// What lies by the reader, with what they have not been told of first.
     pub fn things_here(self) -> Vec<(&'a ThingId, usize)> {
         let mut things: Vec<_> = self.game.things_by(self.reader).collect();
-        things.sort_by_key(|(thing, _)| self.mind().told.things.contains(thing));
+        things.sort_by_key(|(thing, _)| self.mind.told.things.contains(thing));
         things
     }
 
@@ -140,15 +135,13 @@ impl<'a> Page<'a> {
     ) -> impl Iterator<Item = (Draft, usize)> {
         let listed = move |is_brief| {
             let page = self.brief(is_brief);
-            within(
-                room,
-                things.iter().map(|&(thing, count)| match count {
-                    1 => page.thing(thing).element(Slot::Thing, Facet::A),
-                    2 => page.thing(thing).phrase(Wording::TwoThings),
-                    3..=5 => page.thing(thing).phrase(Wording::FewThings),
-                    _ => page.thing(thing).phrase(Wording::ManyThings),
-                }),
-            )
+            let members = things.iter().map(|&(thing, count)| match count {
+                1 => page.thing(thing).element(Slot::Thing, Facet::A),
+                2 => page.thing(thing).phrase(Wording::TwoThings),
+                3..=5 => page.thing(thing).phrase(Wording::FewThings),
+                _ => page.thing(thing).phrase(Wording::ManyThings),
+            });
+            within(room, members)
         };
         let is_plural =
             |id| self.edition.thing(id).is_some_and(|it| it.cardinality == Cardinality::Many);
@@ -164,12 +157,13 @@ impl<'a> Page<'a> {
         in_full.into_iter().chain((1..=brief.len()).rev().map(move |kept| sentence(&brief[..kept])))
     }
 
-    pub fn if_clothing(self, thing: &ThingId, clothing: Wording, other: Wording) -> Wording {
-        if self.edition.thing(thing).is_some_and(|thing| thing.is_clothing()) {
-            clothing
-        } else {
-            other
-        }
+    /// A sentence about a thing, which has another wording for clothing.
+    pub fn say_of(self, thing: &'a ThingId, clothing: Wording, other: Wording) -> Draft {
+        self.thing(thing).say(self.if_clothing(thing, clothing, other))
+    }
+
+    fn if_clothing(self, thing: &ThingId, clothing: Wording, other: Wording) -> Wording {
+        if self.edition.thing(thing).is_some_and(Thing::is_clothing) { clothing } else { other }
     }
 }
 

@@ -4,11 +4,9 @@ use std::collections::{BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
-use super::filler::Topic;
-use super::notices::Notice;
-use super::{Prose, Quote, TextKind};
-use crate::game::{Erasure, Game, Happening, Health, TimerKind, is_default};
+use super::{Narrator, Prose, Quote, TextKind};
 use crate::ids::{DescriptionId, DestinationId, DilemmaId, EventId, MissionId, PlayerId, ThingId};
+use crate::rules::{Erasure, Game, Happening, Health, is_default};
 use crate::time::{LocalDay, WallTime};
 use crate::town::Side;
 
@@ -22,6 +20,8 @@ const MOST_SAFETY_REPLIES: u8 = 5;
 pub struct Mind {
     /// News that waits for its text, oldest first.
     pub(super) pending: Vec<News>,
+    /// When it is to be sent, unless it waits for the player to wake or the game to open.
+    pub(super) due: Option<WallTime>,
     pub(super) notices: Vec<Notice>,
     pub(super) told: Told,
     pub(super) missed: Missed,
@@ -67,6 +67,55 @@ pub(super) struct News {
     pub speaker: Option<PlayerId>,
     pub asks: Option<DilemmaId>,
     pub is_slip: bool,
+}
+
+/// What news is about, which decides its filler.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Topic {
+    /// UPDATE and waking. Their news is where the player is.
+    Update,
+    Arrival,
+    /// An arrival with more texts to follow, whose news its filler must not give away.
+    EarlierArrival,
+    Speech,
+    Things,
+    Find,
+    Go,
+    Collapse,
+    Opening,
+    /// The start of a mission or a turn in it, which needs no reminder.
+    Mission,
+    /// A dilemma. It ends its text, so that no filler reads as part of its last answer.
+    Question,
+    /// What the player missed.
+    Recap,
+    Other,
+    /// What stands outside the story takes no filler.
+    Bare,
+}
+
+/// What a player saw someone do.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Notice {
+    pub who: PlayerId,
+    pub seen: Seen,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Seen {
+    Arriving,
+    Leaving,
+    LeavingTown,
+    Resting,
+    Waking,
+    PickingUp(ThingId),
+    Dropping(ThingId),
+    Collapsing,
+    Recovering,
+    /// The reader's own thing, as they collapsed.
+    LettingGo(ThingId),
 }
 
 /// The situation as the player last heard it. Filler that would only repeat this is left out.
@@ -122,6 +171,10 @@ impl Draft {
         self.teaches.extend_from_slice(&other.teaches);
     }
 
+    pub fn into_text(self) -> String {
+        self.prose.as_str().to_owned()
+    }
+
     /// In characters.
     pub fn length(&self) -> usize {
         self.prose.as_str().chars().count()
@@ -134,6 +187,11 @@ impl Draft {
         }
         self.append(other);
     }
+
+    pub fn followed_by(mut self, space: &str, other: &Self) -> Self {
+        self.continue_with(space, other);
+        self
+    }
 }
 
 impl From<Prose> for Draft {
@@ -145,12 +203,9 @@ impl From<Prose> for Draft {
 impl News {
     /// What a recap may quote of it. Speech, questions and whereabouts are of no use later.
     pub fn gist(&self) -> Option<Gist> {
-        let is_story = self.kind == TextKind::News
-            && matches!(
-                self.topic,
-                Topic::Mission | Topic::Things | Topic::Collapse | Topic::Other
-            );
-        is_story.then(|| Gist {
+        let is_story =
+            matches!(self.topic, Topic::Mission | Topic::Things | Topic::Collapse | Topic::Other);
+        (is_story && self.kind == TextKind::News).then(|| Gist {
             prose: self.draft.prose.clone(),
             is_of_mission: self.topic == Topic::Mission,
         })
@@ -166,10 +221,6 @@ impl Missed {
 }
 
 impl Mind {
-    pub fn has_pending(&self) -> bool {
-        !self.pending.is_empty()
-    }
-
     /// Counts a reply to HELP, REPORT or BLOCK, and says whether it may go. Each has its own count,
     /// so that asking for help never uses up the answer to a report.
     pub(super) fn allows_safety_reply(&mut self, to: &Happening, today: LocalDay) -> bool {
@@ -191,10 +242,6 @@ impl Mind {
         }
     }
 
-    pub(crate) fn knows_of(&self, destination: &DestinationId) -> bool {
-        self.knows(&Known::Place(destination.clone()))
-    }
-
     pub(super) fn learn(&mut self, lessons: &[Known]) {
         for known in lessons {
             match known {
@@ -206,7 +253,8 @@ impl Mind {
                 }
                 // The day never comes round again, so a place's earlier looks can be forgotten.
                 Known::Scenery { at, description, .. } => self.known.retain(|old| {
-                    !matches!(old, Known::Scenery { at: there, description: was, .. } if there == at && was != description)
+                    !matches!(old, Known::Scenery { at: there, description: was, .. }
+                        if there == at && was != description)
                 }),
                 Known::Place(_) | Known::Thing(_) => {}
             }
@@ -216,48 +264,58 @@ impl Mind {
 
     /// The player is somewhere new, or with new people.
     pub(super) fn change_scene(&mut self) {
-        self.notices.retain(Notice::outlasts_the_scene);
-        (self.told.company, self.told.things) = (None, BTreeSet::new());
+        self.notices.retain(|it| matches!(it.seen, Seen::LettingGo(_) | Seen::LeavingTown));
+        self.told.company = None;
+        self.told.things = BTreeSet::new();
     }
 }
 
-/// A text never reached the player: what it taught is new again, and it counts as missed.
-pub fn take_back(game: &mut Game, player: PlayerId, receipt: &Receipt) {
-    // Someone whom it quotes may have been erased since it was written.
-    let is_erased = |quote: &Quote| game.player(quote.author).is_none_or(|it| it.is_erased);
-    let gist = receipt.gist.clone().filter(|it| !it.prose.quotes().iter().any(is_erased));
-    let mind = &mut game.players.edit(player).mind;
-    for known in &receipt.taught {
-        mind.known.remove(known);
-        mind.faces.retain(|&(face, looks)| *known != Known::Face(face, looks));
+impl Narrator {
+    /// A text never reached the player: what it taught is new again, and it counts as missed.
+    pub fn take_back(&mut self, game: &Game, player: PlayerId, receipt: &Receipt) {
+        // Someone whom it quotes may have been erased since it was written.
+        let is_erased = |quote: &Quote| game.player(quote.author).is_none_or(|it| it.is_erased);
+        let gist = receipt.gist.clone().filter(|it| !it.prose.quotes().iter().any(is_erased));
+        let mind = self.minds.edit(player);
+        for known in &receipt.taught {
+            mind.known.remove(known);
+            mind.faces.retain(|&(face, looks)| *known != Known::Face(face, looks));
+        }
+        mind.told = Told::default();
+        mind.missed.add(gist);
     }
-    mind.told = Told::default();
-    mind.missed.add(gist);
-}
 
-/// News that has waited too long counts as missed.
-pub fn give_up_pending(game: &mut Game, player: PlayerId) {
-    game.stop_timer(player, TimerKind::Telling);
-    for news in std::mem::take(&mut game.players.edit(player).mind.pending) {
-        take_back(game, player, &Receipt { gist: news.gist(), taught: news.draft.teaches });
+    /// News that has waited too long counts as missed.
+    pub fn give_up_pending(&mut self, game: &Game) {
+        while let Some(&(_, player)) = self.due.first() {
+            self.set_due(player, None);
+            for news in std::mem::take(&mut self.minds.edit(player).pending) {
+                let receipt = Receipt { gist: news.gist(), taught: news.draft.teaches };
+                self.take_back(game, player, &receipt);
+            }
+        }
     }
-}
 
-/// Takes someone's name and words out of all that `reader` has yet to be told.
-pub fn forget(game: &mut Game, reader: PlayerId, erasure: &Erasure) {
-    let (mind, author) = (&game.players[reader].mind, erasure.player);
-    let mut unsent = mind
-        .pending
-        .iter()
-        .map(|news| &news.draft.prose)
-        .chain(mind.missed.last.iter().map(|it| &it.prose));
-    if unsent.any(|prose| prose.is_quoting(author) || erasure.is_named_in(prose.as_str()))
-        || mind.notices.iter().any(|it| it.who == author)
-    {
-        let mind = &mut game.players.edit(reader).mind;
-        mind.notices.retain(|notice| notice.who != author);
-        mind.pending.retain(|news| news.speaker != Some(author));
-        mind.pending.iter_mut().for_each(|news| news.draft.prose.forget(erasure, news.kind));
-        mind.missed.last.iter_mut().for_each(|gist| gist.prose.forget(erasure, TextKind::News));
+    /// Empties someone's mind, and takes their name and words out of all that others have yet to be told.
+    pub(super) fn forget(&mut self, game: &Game, erasure: &Erasure) {
+        self.set_due(erasure.player, None);
+        *self.minds.edit(erasure.player) = Mind::default();
+        game.players().for_each(|(reader, _)| self.forget_for(reader, erasure));
+    }
+
+    fn forget_for(&mut self, reader: PlayerId, erasure: &Erasure) {
+        let mind = self.mind(reader);
+        let author = erasure.player;
+        let pending = mind.pending.iter().map(|news| &news.draft.prose);
+        let mut unsent = pending.chain(mind.missed.last.iter().map(|it| &it.prose));
+        if unsent.any(|prose| prose.is_quoting(author) || erasure.is_named_in(prose.as_str()))
+            || mind.notices.iter().any(|it| it.who == author)
+        {
+            let mind = self.minds.edit(reader);
+            mind.notices.retain(|notice| notice.who != author);
+            mind.pending.retain(|news| news.speaker != Some(author));
+            mind.pending.iter_mut().for_each(|news| news.draft.prose.forget(erasure, news.kind));
+            mind.missed.last.iter_mut().for_each(|gist| gist.prose.forget(erasure, TextKind::News));
+        }
     }
 }

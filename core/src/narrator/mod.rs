@@ -1,5 +1,4 @@
-//! From game events to texts. The narrator changes no rule: it writes only to a player's
-//! [`Mind`], and rolls none of the rules' dice.
+//! From game events to texts. The narrator reads the game and cannot change it.
 //!
 //! An event becomes [`news`] for those it concerns. News waits in the reader's mind until
 //! [`pacing`] says that it is due. Then [`compose`] packs it into texts and adds the [`filler`].
@@ -13,24 +12,64 @@ mod notices;
 mod pacing;
 mod page;
 mod prose;
+mod reader;
 mod refusals;
-mod retelling;
-mod sample;
-mod speech;
 
-pub(crate) use compose::flush;
+use std::collections::BTreeSet;
+
+pub(crate) use mind::Mind;
 pub use mind::Receipt;
-pub(crate) use mind::{Mind, forget, give_up_pending, take_back};
-pub(crate) use pacing::narrate;
-pub use prose::{BLANK, Prose, Quote};
-pub use sample::introduction;
+pub use prose::{Prose, Quote};
+pub use reader::Reader;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub(crate) use speech::speech_segments;
 
-use crate::game::{Erasure, Spot};
 use crate::ids::{DilemmaId, EventId, PlayerId, TextId};
+use crate::rules::{Erasure, Game, Records, Spot};
 use crate::time::{GameTime, WallTime};
+
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Narrator {
+    /// Every player has one.
+    pub minds: Records<PlayerId, Mind>,
+    /// Derived from the minds.
+    due: BTreeSet<(WallTime, PlayerId)>,
+    pub last_text: TextId,
+}
+
+impl Narrator {
+    pub fn restore(minds: Records<PlayerId, Mind>, last_text: TextId) -> Self {
+        let due = minds.iter().filter_map(|(player, mind)| Some((mind.due?, player))).collect();
+        Self { minds, due, last_text }
+    }
+
+    pub fn mind(&self, player: PlayerId) -> &Mind {
+        &self.minds[player]
+    }
+
+    pub fn reader<'a>(&'a self, game: &'a Game, player: PlayerId) -> Reader<'a> {
+        Reader { game, id: player, mind: self.mind(player) }
+    }
+
+    pub fn has_pending(&self, player: PlayerId) -> bool {
+        !self.mind(player).pending.is_empty()
+    }
+
+    /// Whose news is next due, and when. None is while the game is closed.
+    pub fn next_due(&self, game: &Game) -> Option<(WallTime, PlayerId)> {
+        let &(at, player) = self.due.first().filter(|_| game.is_open())?;
+        Some((at.max(game.now()), player))
+    }
+
+    pub fn set_due(&mut self, player: PlayerId, due: Option<WallTime>) {
+        if self.mind(player).due != due {
+            if let Some(before) = std::mem::replace(&mut self.minds.edit(player).due, due) {
+                self.due.remove(&(before, player));
+            }
+            self.due.extend(due.map(|at| (at, player)));
+        }
+    }
+}
 
 /// One text for one player's phone.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -53,7 +92,7 @@ pub struct OutgoingText {
     /// The host hands this back if the text never leaves.
     pub receipt: Receipt,
     /// Where it tells of arriving, for the description that it may have had no room for.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub scene: Option<Spot>,
 }
 

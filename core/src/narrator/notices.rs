@@ -1,40 +1,16 @@
 //! What a player saw others do. It never makes a text of its own, but is the first filler in any.
 
-use serde::{Deserialize, Serialize};
-
-use super::mind::{Draft, Mind, Told};
+use super::mind::{Draft, Mind, Notice, Seen, Told};
 use super::page::Page;
-use crate::game::{Game, GameEvent, Happening, Status};
-use crate::ids::{PlayerId, ThingId};
+use crate::ids::PlayerId;
+use crate::rules::{Game, GameEvent, Happening, Records, Status};
 use crate::town::Wording;
 
 /// More would never fit, and the oldest matter least.
 const MOST_NOTICES: usize = 6;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Notice {
-    pub(super) who: PlayerId,
-    seen: Seen,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Seen {
-    Arriving,
-    Leaving,
-    LeavingTown,
-    Resting,
-    Waking,
-    PickingUp(ThingId),
-    Dropping(ThingId),
-    Collapsing,
-    Recovering,
-    /// The reader's own thing, as they collapsed.
-    LettingGo(ThingId),
-}
-
 /// Puts what `event` showed into the minds of those who saw it.
-pub fn witness(game: &mut Game, event: &GameEvent) {
+pub fn witness(minds: &mut Records<PlayerId, Mind>, event: &GameEvent) {
     let Some(who) = event.player else { return };
     let seen = match &event.what {
         Happening::Arrived(_) => Seen::Arriving,
@@ -46,10 +22,7 @@ pub fn witness(game: &mut Game, event: &GameEvent) {
         Happening::Dropped { thing } => Seen::Dropping(thing.clone()),
         Happening::Collapsed { let_go } => {
             if let Some(thing) = let_go {
-                game.players
-                    .edit(who)
-                    .mind
-                    .notice(Notice { who, seen: Seen::LettingGo(thing.clone()) });
+                minds.edit(who).notice(Notice { who, seen: Seen::LettingGo(thing.clone()) });
             }
             Seen::Collapsing
         }
@@ -58,8 +31,8 @@ pub fn witness(game: &mut Game, event: &GameEvent) {
         Happening::Used { thing, .. } => {
             let stale = Notice { who, seen: Seen::PickingUp(thing.clone()) };
             for &witness in &event.witnesses {
-                if game.players[witness].mind.notices.contains(&stale) {
-                    game.players.edit(witness).mind.notices.retain(|notice| *notice != stale);
+                if minds[witness].notices.contains(&stale) {
+                    minds.edit(witness).notices.retain(|notice| *notice != stale);
                 }
             }
             return;
@@ -67,7 +40,7 @@ pub fn witness(game: &mut Game, event: &GameEvent) {
         _ => return,
     };
     for &witness in &event.witnesses {
-        game.players.edit(witness).mind.notice(Notice { who, seen: seen.clone() });
+        minds.edit(witness).notice(Notice { who, seen: seen.clone() });
     }
 }
 
@@ -78,9 +51,8 @@ impl Mind {
         };
         let undoes = |old: &Notice| match (&old.seen, &new.seen) {
             _ if old.who != new.who => false,
-            (Arriving, Leaving) | (Leaving, Arriving) | (Resting, Waking) | (Waking, Resting) => {
-                true
-            }
+            (Arriving, Leaving) | (Leaving, Arriving) => true,
+            (Resting, Waking) | (Waking, Resting) => true,
             (Collapsing, Recovering) | (Recovering, Collapsing) => true,
             (PickingUp(one), Dropping(other)) | (Dropping(one), PickingUp(other)) => one == other,
             _ => false,
@@ -101,10 +73,6 @@ impl Mind {
 }
 
 impl Notice {
-    pub(super) fn outlasts_the_scene(&self) -> bool {
-        matches!(self.seen, Seen::LettingGo(_) | Seen::LeavingTown)
-    }
-
     /// Who it is about, if `wording` tells of them along with others who did the same.
     pub(super) fn in_group(&self, wording: Wording) -> Option<PlayerId> {
         let group = (&self.seen, wording);
@@ -113,7 +81,8 @@ impl Notice {
     }
 
     pub(super) fn is_still_true(&self, game: &Game, reader: PlayerId) -> bool {
-        let (they, you) = (&game.players[self.who], &game.players[reader]);
+        let they = &game.players[self.who];
+        let you = &game.players[reader];
         let is_here = they.silo == you.silo && they.is_active();
         let lies_here = |thing| game.things_by(reader).any(|(lying, _)| lying == thing);
         let holds = match &self.seen {
@@ -138,12 +107,8 @@ impl Notice {
             Seen::LeavingTown => page.say(Wording::SawLeaveTown),
             Seen::Resting => page.say(Wording::SawRest),
             Seen::Waking => page.say(Wording::SawWake),
-            Seen::PickingUp(it) => {
-                page.thing(it).say(page.if_clothing(it, Wording::SawPutOn, Wording::SawPickUp))
-            }
-            Seen::Dropping(it) => {
-                page.thing(it).say(page.if_clothing(it, Wording::SawTakeOff, Wording::SawDrop))
-            }
+            Seen::PickingUp(it) => page.say_of(it, Wording::SawPutOn, Wording::SawPickUp),
+            Seen::Dropping(it) => page.say_of(it, Wording::SawTakeOff, Wording::SawDrop),
             Seen::Collapsing => page.say(Wording::SawCollapse),
             Seen::Recovering => page.say(Wording::SawRecover),
             Seen::LettingGo(it) => page.thing(it).say(Wording::LetGo),

@@ -3,52 +3,52 @@
 use std::collections::BTreeSet;
 
 use super::mind::{Mind, Missed, News};
-use super::news::{self, Story};
+use super::news::{self, NewsItem, Pace};
 use super::page::Page;
-use super::{OutgoingText, TextKind, compose, notices};
+use super::{Narrator, OutgoingText, TextKind, notices};
 use crate::dice::{Dice, Fingerprint};
-use crate::game::{Cause, Game, GameEvent, Happening, Status, TimerKind};
 use crate::ids::PlayerId;
+use crate::rules::{Cause, Game, GameEvent, Happening, Place, Status, Turn};
 use crate::time::Span;
 
 /// News beyond this, for a player who is not being sent any, counts as missed.
 const MOST_PENDING: usize = 30;
+/// After an outage this long, replies that were waiting are no longer worth sending.
+const STALE: Span = Span::hours(1);
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Pace {
-    /// At once, even to a dormant player or while the game is closed.
-    Always,
-    AtOnce,
-    /// At once, unless the player has just had a text.
-    Gathered,
-    Reply,
-    ErrorReply,
-}
-
-/// Tells everyone concerned of `events`, and gives the texts that are due now.
-pub fn narrate(game: &mut Game, events: &[GameEvent]) -> Vec<OutgoingText> {
-    let mut narration = Narration { game, due: BTreeSet::new(), replied_to: None };
-    for event in events {
-        narration.follow(event, events);
-    }
-    let Narration { game, due, replied_to } = narration;
-    if let Some(player) = replied_to {
-        let replies = &mut game.players.edit(player).mind.replies;
-        *replies = replies.saturating_add(1);
-    }
-    let mut texts = Vec::new();
-    for player in due {
-        if game.players[player].is_active() && game.has_more_to_tell() {
-            game.start_timer(player, TimerKind::Telling, Span::ZERO);
-        } else {
-            texts.extend(compose::flush(game, player));
+impl Narrator {
+    /// Tells everyone concerned of a turn, and gives the texts that are due now.
+    pub fn follow(&mut self, game: &Game, turn: &Turn) -> Vec<OutgoingText> {
+        if let Some(erasure) = &turn.erasure {
+            self.forget(game, erasure);
         }
+        let mut narration =
+            Narration { narrator: self, game, due: BTreeSet::new(), replied_to: None };
+        for event in &turn.events {
+            narration.follow(event, &turn.events);
+        }
+        let Narration { due, replied_to, .. } = narration;
+        if let Some(player) = replied_to {
+            let replies = &mut self.minds.edit(player).replies;
+            *replies = replies.saturating_add(1);
+        }
+        let mut texts = Vec::new();
+        for player in due {
+            // More news of the same moment can share the text.
+            if game.players[player].is_active() && game.has_more_story_now() {
+                self.set_due(player, Some(game.now()));
+            } else {
+                texts.extend(self.flush(game, player));
+            }
+        }
+        texts.extend(turn.closed_for.into_iter().flat_map(|player| self.flush(game, player)));
+        texts
     }
-    texts
 }
 
 struct Narration<'a> {
-    game: &'a mut Game,
+    narrator: &'a mut Narrator,
+    game: &'a Game,
     /// Whose pending news goes out at the end of the step.
     due: BTreeSet<PlayerId>,
     replied_to: Option<PlayerId>,
@@ -56,17 +56,19 @@ struct Narration<'a> {
 
 impl Narration<'_> {
     fn follow(&mut self, event: &GameEvent, step: &[GameEvent]) {
+        if matches!(event.what, Happening::Resumed { since } if event.wall - since > STALE) {
+            self.narrator.give_up_pending(self.game);
+        }
         let Some(player) = event.player else { return };
-        notices::witness(self.game, event);
+        notices::witness(&mut self.narrator.minds, event);
         let mut held = Vec::new();
         match event.what {
+            Happening::Registered => self.narrator.minds.insert(player, Mind::default()),
             Happening::SetOff { .. } | Happening::Arrived(_) => self.mind(player).change_scene(),
             Happening::Woke => {
                 self.mind(player).change_scene();
                 // What befell a sleeper is told after their waking.
-                held.extend(
-                    self.mind(player).pending.extract_if(.., |news| news.event < step[0].id),
-                );
+                held.extend(self.mind(player).pending.extract_if(.., |it| it.event < step[0].id));
             }
             Happening::RestBegan { .. } => _ = self.due.insert(player),
             Happening::Blocked { other } => {
@@ -82,35 +84,35 @@ impl Narration<'_> {
         // A welcome comes just before its player is anywhere.
         let place =
             if event.what == Happening::Welcomed { &self.game.place(player) } else { &event.place };
-        if let Some(story) =
-            news::for_player(Page::new(self.game, player, place, event.id.0), event, step)
-        {
+        if let Some(item) = news::for_player(self.page(player, place, event), event, step) {
             // Whoever comes back, by waking or by texting, first hears what they missed.
             let is_back = event.what == Happening::Woke || event.cause == Cause::Text(player);
-            let page = Page::new(self.game, player, place, event.id.0);
+            let page = self.page(player, place, event);
             if let Some(recap) =
-                news::recap(page, story.pace).filter(|_| is_back && story.pace != Pace::Always)
+                news::recap(page, item.pace).filter(|_| is_back && item.pace != Pace::Always)
             {
                 self.mind(player).missed = Missed::default();
                 self.tell(player, event, recap);
             }
-            self.tell(player, event, story);
+            self.tell(player, event, item);
         }
         if !held.is_empty() {
             self.mind(player).pending.append(&mut held);
             self.due.insert(player);
         }
-        for &reader in news::audience(event) {
-            if let Some(story) =
-                news::for_audience(Page::new(self.game, reader, place, event.id.0), event)
-            {
-                self.tell(reader, event, story);
+        for &reader in event.audience() {
+            if let Some(item) = news::for_audience(self.page(reader, place, event), event) {
+                self.tell(reader, event, item);
             }
         }
     }
 
     fn mind(&mut self, player: PlayerId) -> &mut Mind {
-        &mut self.game.players.edit(player).mind
+        self.narrator.minds.edit(player)
+    }
+
+    fn page<'a>(&'a self, reader: PlayerId, place: &'a Place, event: &GameEvent) -> Page<'a> {
+        Page::new(self.narrator.reader(self.game, reader), place, event.id.0)
     }
 
     /// Takes back speech that was being gathered for `hearers`.
@@ -120,8 +122,8 @@ impl Narration<'_> {
         }
     }
 
-    fn tell(&mut self, reader: PlayerId, event: &GameEvent, story: Story) {
-        let Story { draft, topic, pace, kind, asks } = story;
+    fn tell(&mut self, reader: PlayerId, event: &GameEvent, item: NewsItem) {
+        let NewsItem { draft, topic, pace, kind, asks } = item;
         if kind == TextKind::Safety {
             let today = self.game.calendar().zone().day(event.wall);
             if !self.mind(reader).allows_safety_reply(&event.what, today) {
@@ -131,21 +133,14 @@ impl Narration<'_> {
         let is_reply = event.cause == Cause::Text(reader);
         let speaker = event.player.filter(|_| kind == TextKind::Speech);
         let kind = if is_reply { kind.min(TextKind::Reply) } else { kind };
-        let news = News {
-            event: event.id,
-            draft,
-            topic,
-            kind,
-            speaker,
-            asks,
-            is_slip: event.what.is_slip(),
-        };
+        let is_slip = event.what.is_slip();
+        let news = News { event: event.id, draft, topic, kind, speaker, asks, is_slip };
         let is_unwanted =
             self.game.is_dormant(reader) || self.mind(reader).pending.len() >= MOST_PENDING;
         if is_unwanted && !is_reply && pace != Pace::Always {
             return self.mind(reader).missed.add(news.gist());
         }
-        news::mark(self.game, reader, event);
+        news::mark(self.game, reader, self.mind(reader), event);
         self.mind(reader).learn(&news.draft.teaches);
         let pending = &mut self.mind(reader).pending;
         // Two remarks in quick succession need not be acknowledged twice in the same words.
@@ -157,41 +152,35 @@ impl Narration<'_> {
         if is_reply {
             self.replied_to = Some(reader);
         }
-        match self.wait(reader, event, pace, is_reply) {
+        match self.wait(reader, event, pace) {
             None => {}
             Some(Span::ZERO) => _ = self.due.insert(reader),
             Some(wait) => {
-                let left = self.game.time_left(reader, TimerKind::Telling).unwrap_or(wait);
-                self.game.start_timer(reader, TimerKind::Telling, wait.min(left));
+                let at = self.game.now() + wait;
+                let earlier = self.narrator.mind(reader).due.filter(|&due| due < at);
+                self.narrator.set_due(reader, earlier.or(Some(at)));
             }
         }
     }
 
     /// How long news waits. With none, it waits for the reader to wake or the game to open.
-    fn wait(
-        &self,
-        reader: PlayerId,
-        event: &GameEvent,
-        pace: Pace,
-        is_reply: bool,
-    ) -> Option<Span> {
-        let (game, player) = (&*self.game, &self.game.players[reader]);
-        let (delays, is_quick) =
-            (&game.tuning().delays, player.mind.replies < game.tuning().limits.quick_replies);
+    fn wait(&self, reader: PlayerId, event: &GameEvent, pace: Pace) -> Option<Span> {
+        let game = self.game;
+        let mind = self.narrator.mind(reader);
+        let delays = &game.tuning().delays;
+        let is_quick = mind.replies < game.tuning().limits.quick_replies;
         let dice =
             || Dice::new(Fingerprint::default().number(game.world.seed).number(event.id.0).value());
         // The end of the story is told in full, though the clock has stopped.
         let is_ending = event.cause == Cause::Schedule;
-        let is_away = player.status == Status::Resting || !(game.is_open() || is_ending);
+        let is_away =
+            game.players[reader].status == Status::Resting || !(game.is_open() || is_ending);
         match pace {
             Pace::Always => Some(Span::ZERO),
-            _ if is_away => is_reply.then_some(Span::ZERO),
-            Pace::Gathered => Some(
-                player
-                    .mind
-                    .last_text
-                    .map_or(Span::ZERO, |last| (last + delays.gather_speech) - game.now()),
-            ),
+            _ if is_away => (event.cause == Cause::Text(reader)).then_some(Span::ZERO),
+            Pace::Gathered => {
+                Some(mind.last_text.map_or(Span::ZERO, |at| at + delays.gather_speech - game.now()))
+            }
             Pace::Reply if !is_quick => Some(dice().between(delays.reply)),
             Pace::ErrorReply if !is_quick => Some(dice().between(delays.error_reply)),
             Pace::AtOnce | Pace::Reply | Pace::ErrorReply => Some(Span::ZERO),

@@ -1,17 +1,15 @@
 //! Filling in templates for one reader. What goes into an element is never read as a template.
 
-use std::cell::Cell;
-
-use super::Prose;
 use super::mind::{Draft, Known, Mind};
+use super::{Prose, Reader};
 use crate::dice::Fingerprint;
-use crate::game::{Cast, Game, Place};
 use crate::ids::{PlayerId, ThingId};
+use crate::rules::{Cast, Game, Place};
 use crate::sms;
 use crate::time::WallTime;
 use crate::town::{
     Cardinality, Edition, Effect, EffectRef, Element, Facet, Part, Side, Slot, Template, Thing,
-    Wording, Wordings,
+    Wording, Wordings, plural_form,
 };
 
 /// Templates include others, and descriptions are templates too. This many in one sentence is a
@@ -25,6 +23,7 @@ pub struct Page<'a> {
     pub game: &'a Game,
     pub edition: &'a Edition,
     pub reader: PlayerId,
+    pub mind: &'a Mind,
     place: &'a Place,
     /// Decides between several wordings.
     salt: Fingerprint,
@@ -41,11 +40,13 @@ pub struct Page<'a> {
 
 impl<'a> Page<'a> {
     /// `occasion` is any number that differs from one text to the next.
-    pub fn new(game: &'a Game, reader: PlayerId, place: &'a Place, occasion: u64) -> Self {
+    pub fn new(reader: Reader<'a>, place: &'a Place, occasion: u64) -> Self {
+        let Reader { game, id: reader, mind } = reader;
         Self {
             game,
-            edition: game.release().edition(&game.players[reader].profile.language),
+            edition: game.edition_for(reader),
             reader,
+            mind,
             place,
             salt: Fingerprint::default().number(game.world.seed).number(reader.0).number(occasion),
             player: None,
@@ -91,10 +92,6 @@ impl<'a> Page<'a> {
         Self { piece: Some(piece), ..self }
     }
 
-    pub fn mind(self) -> &'a Mind {
-        &self.game.players[self.reader].mind
-    }
-
     /// One of the game's own sentences.
     pub fn say(self, wording: Wording) -> Draft {
         self.edition.wording(wording).map_or_else(Draft::default, |it| self.tell(it))
@@ -107,7 +104,7 @@ impl<'a> Page<'a> {
 
     pub fn sentence(self, template: &Template) -> Draft {
         let mut draft = Draft::default();
-        self.write(template.parts(), &mut draft, &Pen::new(true));
+        self.write(template.parts(), &mut draft, &mut Pen::new(true));
         if draft.prose.is_unfinished() {
             draft.prose.push(&self.edition.grammar.stop);
         }
@@ -117,21 +114,32 @@ impl<'a> Page<'a> {
     /// A piece of a sentence.
     pub fn phrase(self, wording: Wording) -> Draft {
         let mut draft = Draft::default();
-        self.include(self.edition.wording(wording), &mut draft, &Pen::new(false));
+        self.include(self.edition.wording(wording), &mut draft, &mut Pen::new(false));
         draft
     }
 
     /// What an element stands for.
     pub fn element(self, slot: Slot, facet: Facet) -> Draft {
         let mut draft = Draft::default();
-        self.fill(&Element { slot, facet }, &mut draft, &Pen::new(false));
+        self.fill(&Element { slot, facet }, &mut draft, &mut Pen::new(false));
         draft
+    }
+
+    /// One sentence after another.
+    pub fn then(self, first: Draft, second: Draft) -> Draft {
+        first.followed_by(&self.edition.grammar.space, &second)
+    }
+
+    /// Whether it goes into one text.
+    pub fn fits(self, draft: &Draft) -> bool {
+        draft.prose.segments() <= self.edition.grammar.segments
     }
 
     /// "tomorrow at 10:00".
     pub fn moment(self, at: WallTime) -> Draft {
         let zone = self.game.calendar().zone();
-        let (day, time) = (zone.day(at), Draft::from(Prose::plain(zone.time(at).to_string())));
+        let day = zone.day(at);
+        let time = Draft::from(Prose::plain(zone.time(at).to_string()));
         let page =
             Page { date: Some(day.date()), count: day.date().day() as u32, ..self.piece(&time) };
         page.phrase(match day.days_since(zone.day(self.game.now())) {
@@ -156,18 +164,17 @@ impl<'a> Page<'a> {
         wordings.get((roll % wordings.len() as u64) as usize)
     }
 
-    fn include(self, wordings: Option<&Wordings>, draft: &mut Draft, pen: &Pen) {
+    fn include(self, wordings: Option<&Wordings>, draft: &mut Draft, pen: &mut Pen) {
         let template = wordings.and_then(|wordings| self.choose(wordings));
-        if let Some(template) = template.filter(|_| pen.ink.get() > 0 && pen.depth.get() < DEEPEST)
-        {
-            pen.ink.set(pen.ink.get() - 1);
-            pen.depth.set(pen.depth.get() + 1);
+        if let Some(template) = template.filter(|_| pen.includes_left > 0 && pen.depth < DEEPEST) {
+            pen.includes_left -= 1;
+            pen.depth += 1;
             self.write(template.parts(), draft, pen);
-            pen.depth.set(pen.depth.get() - 1);
+            pen.depth -= 1;
         }
     }
 
-    fn write(self, parts: &[Part], draft: &mut Draft, pen: &Pen) {
+    fn write(self, parts: &[Part], draft: &mut Draft, pen: &mut Pen) {
         for part in parts {
             let start = draft.prose.as_str().len();
             let mut begins_sentence = pen.capitalises && draft.prose.is_between_sentences();
@@ -181,7 +188,7 @@ impl<'a> Page<'a> {
                     self.fill(element, draft, pen);
                 }
                 Part::Choice(element, options) => {
-                    let option = options.get(self.form(element)).or(options.last());
+                    let option = options.get(self.form(element, options.len())).or(options.last());
                     self.write(option.map_or(&[], Vec::as_slice), draft, pen);
                 }
                 Part::Include(id) => self.include(self.edition.included(id), draft, pen),
@@ -202,27 +209,29 @@ impl<'a> Page<'a> {
     }
 
     /// Which option a choice on this element takes.
-    fn form(self, element: &Element) -> usize {
+    fn form(self, element: &Element, options: usize) -> usize {
         if let Some(person) = self.person(element.slot) {
             return self.game.players[person].profile.pronouns as usize;
         }
         match (element.slot, self.place) {
-            (Slot::Place, Place::At(spot)) => match self.edition.destination(&spot.destination) {
-                Some(it) if it.has_inside() => usize::from(spot.side == Side::Outside),
-                _ => 2,
-            },
+            (Slot::Place, Place::At(spot)) if self.edition.has_inside(&spot.destination) => {
+                usize::from(spot.side == Side::Outside)
+            }
             (Slot::Place, _) => 2,
             (Slot::Thing, _) => {
                 let thing = self.thing.and_then(|id| self.edition.thing(id));
                 usize::from(thing.is_some_and(|thing| thing.cardinality == Cardinality::Many))
             }
+            (Slot::Count, _) => plural_form(&self.edition.language, self.count, options),
+            // A list names its members, so it is plural even where their number would not be.
             _ => usize::from(self.count != 1),
         }
     }
 
-    fn fill(self, element: &Element, draft: &mut Draft, pen: &Pen) {
+    fn fill(self, element: &Element, draft: &mut Draft, pen: &mut Pen) {
         let grammar = &self.edition.grammar;
-        let named = |names: &'a [String], number: Option<i8>| names.get(number? as usize);
+        let named =
+            |names: &'a [String], number: i8| names.get(number as usize).map_or("", String::as_str);
         match element.slot {
             Slot::You | Slot::Player | Slot::Subject | Slot::InNeed => {
                 if let Some(person) = self.person(element.slot) {
@@ -236,28 +245,24 @@ impl<'a> Page<'a> {
                 }
             }
             Slot::Town => draft.prose.push(&self.edition.town.about.name),
-            Slot::Time => {
-                draft
-                    .prose
-                    .push(&self.game.release().day().face(self.game.game_time()).to_string());
-            }
+            Slot::Time => draft.prose.push(&self.game.town_time().to_string()),
             Slot::Count => draft.prose.push(&self.count.to_string()),
             Slot::Words | Slot::List | Slot::Text | Slot::When => {
                 self.piece.into_iter().for_each(|it| draft.append(it));
             }
-            Slot::Weekday => {
-                let weekday = self.date.map(|date| date.weekday().to_monday_zero_offset());
-                draft.prose.push(named(&grammar.weekdays, weekday).map_or("", String::as_str));
-            }
-            Slot::Month => {
-                let month = self.date.map(|date| date.month() - 1);
-                draft.prose.push(named(&grammar.months, month).map_or("", String::as_str));
-            }
+            Slot::Weekday | Slot::Month => draft.prose.push(match self.date {
+                Some(date) if element.slot == Slot::Month => {
+                    named(&grammar.months, date.month() - 1)
+                }
+                Some(date) => named(&grammar.weekdays, date.weekday().to_monday_zero_offset()),
+                None => "",
+            }),
         }
     }
 
-    fn fill_person(self, id: PlayerId, facet: &Facet, draft: &mut Draft, pen: &Pen) {
-        let (player, grammar) = (&self.game.players[id], &self.edition.grammar);
+    fn fill_person(self, id: PlayerId, facet: &Facet, draft: &mut Draft, pen: &mut Pen) {
+        let player = &self.game.players[id];
+        let grammar = &self.edition.grammar;
         let own_words = |words: &str| {
             Prose::by(id, if grammar.unicode { words.to_owned() } else { sms::gsm_spelling(words) })
         };
@@ -284,15 +289,12 @@ impl<'a> Page<'a> {
             Facet::Place => {
                 let place = self.game.place(id);
                 let there = Page { place: &place, ..self };
-                match place {
-                    Place::At(_) => there.fill_place(&Facet::Plain, draft),
-                    Place::OnTheWay(_) => {
-                        there.include(self.edition.wording(Wording::OnTheRoad), draft, pen);
-                    }
-                    Place::Offboard => {
-                        there.include(self.edition.wording(Wording::Offboard), draft, pen);
-                    }
-                }
+                let wording = match place {
+                    Place::At(_) => return there.fill_place(&Facet::Plain, draft),
+                    Place::OnTheWay(_) => Wording::OnTheRoad,
+                    Place::Offboard => Wording::Offboard,
+                };
+                there.include(self.edition.wording(wording), draft, pen);
             }
             Facet::Answer(question) => match player.profile.answers.get(question) {
                 Some(answer) => draft.prose.append(&own_words(answer)),
@@ -318,13 +320,13 @@ impl<'a> Page<'a> {
     }
 
     fn fill_thing(self, thing: &Thing, facet: &Facet, draft: &mut Draft) {
-        let (grammar, known) = (&self.edition.grammar, Known::Thing(thing.id.clone()));
-        let long = if *facet == Facet::Plural { &thing.long_plural } else { &thing.long_name };
-        let long = long
-            .as_ref()
-            .filter(|_| *facet == Facet::Long || (*facet != Facet::Name && self.is_new(&known)));
-        let noun =
-            long.unwrap_or(if *facet == Facet::Plural { &thing.plural } else { &thing.name });
+        let grammar = &self.edition.grammar;
+        let known = Known::Thing(thing.id.clone());
+        let is_plural = *facet == Facet::Plural;
+        let is_long = *facet == Facet::Long || (*facet != Facet::Name && self.is_new(&known));
+        let long = if is_plural { &thing.long_plural } else { &thing.long_name };
+        let long = long.as_ref().filter(|_| is_long);
+        let noun = long.unwrap_or(if is_plural { &thing.plural } else { &thing.name });
         let article = match facet {
             Facet::Plain => thing.definite_article.as_deref().unwrap_or(&grammar.the),
             Facet::A => thing.article.as_deref().unwrap_or_else(|| match thing.cardinality {
@@ -343,20 +345,19 @@ impl<'a> Page<'a> {
     }
 
     fn is_new(self, known: &Known) -> bool {
-        !self.is_brief && !self.mind().knows(known)
+        !self.is_brief && !self.mind.knows(known)
     }
 }
 
 /// The writing of one sentence or phrase.
 struct Pen {
     capitalises: bool,
-    /// How many more templates may be included.
-    ink: Cell<u32>,
-    depth: Cell<usize>,
+    includes_left: u32,
+    depth: usize,
 }
 
 impl Pen {
     fn new(capitalises: bool) -> Self {
-        Self { capitalises, ink: Cell::new(MOST_TEMPLATES), depth: Cell::new(0) }
+        Self { capitalises, includes_left: MOST_TEMPLATES, depth: 0 }
     }
 }

@@ -5,12 +5,9 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::TextKind;
-use crate::game::Erasure;
 use crate::ids::PlayerId;
+use crate::rules::{BLANK, Erasure};
 use crate::sms;
-
-/// What stands for the words of someone who has been erased.
-pub const BLANK: &str = "[...]";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Prose {
@@ -43,6 +40,10 @@ impl Prose {
 
     pub fn is_empty(&self) -> bool {
         self.text.is_empty()
+    }
+
+    pub(crate) fn segments(&self) -> u32 {
+        sms::segments(&self.text)
     }
 
     pub fn quotes(&self) -> &[Quote] {
@@ -78,7 +79,8 @@ impl Prose {
 
     /// `rewrite` is given each quote with its author, and what lies between them.
     fn rewritten(&self, rewrite: impl Fn(Option<PlayerId>, &str) -> Self) -> Self {
-        let (mut changed, mut done) = (Self::default(), 0);
+        let mut changed = Self::default();
+        let mut done = 0;
         let part = |bytes: Range<usize>| self.text.get(bytes).unwrap_or_default();
         for quote in &self.quotes {
             changed.append(&rewrite(None, part(done..quote.bytes.start)));
@@ -151,7 +153,8 @@ mod tests {
 
     #[test]
     fn one_player_can_be_blanked_from_a_text() {
-        let (ada, bo) = (PlayerId(1), PlayerId(2));
+        let ada = PlayerId(1);
+        let bo = PlayerId(2);
         let mut prose = Prose::by(ada, "àda");
         prose.push(" greets ");
         prose.append(&Prose::by(bo, "Bo"));

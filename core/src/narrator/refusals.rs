@@ -3,9 +3,8 @@
 use super::Prose;
 use super::mind::Draft;
 use super::page::Page;
-use crate::game::{Choice, Refusal};
-use crate::parser::Verb;
-use crate::sms;
+use crate::rules::{Choice, Refusal};
+use crate::town::parser::Verb;
 use crate::town::{Facet, Keyword, Slot, Wording};
 
 /// A question names this many of the things that may have been meant.
@@ -21,9 +20,8 @@ pub fn explain(page: Page<'_>, refusal: &Refusal) -> Draft {
         Refusal::Ambiguous(verb, choices) => {
             let commands =
                 choices.iter().take(MOST_CHOICES).map(|choice| command(page, *verb, choice));
-            page.count(choices.len())
-                .piece(&page.join(commands, &page.edition.grammar.or))
-                .say(Wording::Which)
+            let list = page.join(commands, &page.edition.grammar.or);
+            page.count(choices.len()).piece(&list).say(Wording::Which)
         }
         Refusal::TooWeak(Verb::Go) => page.say(Wording::TooWeakToGo),
         Refusal::TooWeak(Verb::Find) => page.say(Wording::TooWeakToFind),
@@ -60,16 +58,12 @@ pub fn lists_things(refusal: &Refusal) -> bool {
 }
 
 fn and_what_lies_here(page: Page<'_>, refusal: Draft) -> Draft {
-    let (grammar, things) = (&page.edition.grammar, page.things_here());
-    let with = |list: Draft| {
-        let mut both = refusal.clone();
-        both.continue_with(&grammar.space, &list);
-        both
-    };
+    let things = page.things_here();
+    let with = |list| page.then(refusal.clone(), list);
     let mut shortest = with(page.say(Wording::NoThingsHere));
     for (list, _) in page.thing_lists(&things, usize::MAX) {
         shortest = with(list);
-        if sms::segments(shortest.prose.as_str()) <= grammar.segments {
+        if page.fits(&shortest) {
             break;
         }
     }
@@ -92,9 +86,7 @@ fn command(page: Page<'_>, verb: Verb, choice: &Choice) -> Draft {
             Prose::plain(page.edition.destination(id).map_or("", |it| it.label())).into()
         }
     };
-    let mut command = keyword_in_capitals(page, keyword);
-    command.continue_with(&page.edition.grammar.space, &name);
-    command
+    page.then(keyword_in_capitals(page, keyword), name)
 }
 
 pub fn keyword_in_capitals(page: Page<'_>, keyword: Keyword) -> Draft {

@@ -39,6 +39,11 @@ impl Encoding {
         }
     }
 
+    /// The units in a text of this many segments.
+    pub(crate) fn room(self, segments: u32) -> u32 {
+        if segments == 1 { self.single() } else { segments * self.part() }
+    }
+
     fn width(self, character: char) -> u32 {
         match self {
             Self::Gsm7 => septets(character).unwrap_or(1),
@@ -56,10 +61,12 @@ pub fn measure(text: &str) -> Size {
         return Size { encoding, units, segments: 1 };
     }
     // An escape pair or a surrogate pair is never split between segments.
-    let (mut segments, mut filled) = (1, 0);
+    let mut segments = 1;
+    let mut filled = 0;
     for width in text.chars().map(|character| encoding.width(character)) {
         if filled + width > encoding.part() {
-            (segments, filled) = (segments + 1, 0);
+            segments += 1;
+            filled = 0;
         }
         filled += width;
     }

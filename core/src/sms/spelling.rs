@@ -38,7 +38,8 @@ pub fn tidy(text: &str) -> String {
         let direction = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         direction || (character.is_control() && character != '\n')
     };
-    one_line(&plain_punctuation(text).replace(hidden, ""))
+    // What is taken out may have stood between a letter and its accent.
+    one_line(&String::from_iter(plain_punctuation(text).replace(hidden, "").nfc()))
 }
 
 /// The nearest that GSM can come to `text`: `Zoë` is `Zoe` and `Иван` is `Ivan`. Emoji are left out.
@@ -95,5 +96,10 @@ mod tests {
     #[test]
     fn tidying_keeps_joined_emoji_and_drops_control_characters() {
         assert_eq!(tidy(" 👩‍🚒\0 is\r\nhere\u{202e} "), "👩‍🚒 is here");
+    }
+
+    #[test]
+    fn an_accent_joins_its_letter_across_what_is_dropped() {
+        assert_eq!(["e\u{200b}\u{301}", "e\0\u{301}"].map(tidy), ["é"; 2]);
     }
 }

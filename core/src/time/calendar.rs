@@ -1,9 +1,8 @@
-//! A schedule laid over real dates.
+//! Opening hours on real dates.
 
 use serde::{Deserialize, Serialize};
 
-use super::{LocalDay, Span, TimeOfDay, WallTime, Zone};
-use crate::town::Schedule;
+use super::{Span, WallTime, Zone};
 
 /// One stretch of opening hours.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -19,41 +18,9 @@ pub struct Calendar {
     sessions: Vec<Session>,
 }
 
-#[derive(Debug, PartialEq, thiserror::Error)]
-pub enum CalendarError {
-    #[error("the schedule is never open; give it at least one day that is not in `closed_on`")]
-    NeverOpen,
-    #[error("the hours of {0} begin before those of the day before have ended; shorten one")]
-    Overlap(jiff::civil::Date),
-}
-
-/// How far ahead a schedule may reach.
-const MAX_DAYS: i64 = 3 * 366;
-
 impl Calendar {
-    /// Lays `schedule` out from its first day, or else from the first one that has not yet closed.
-    pub fn plan(schedule: &Schedule, zone: Zone, now: WallTime) -> Result<Self, CalendarError> {
-        if let Some(length) = schedule.lasts.filter(|&length| length > Span::ZERO) {
-            return Ok(Self { zone, sessions: vec![Session { opens: now, closes: now + length }] });
-        }
-        let first = schedule.first_day.map_or(zone.day(now), LocalDay::from);
-        let sessions: Vec<Session> = (0..MAX_DAYS)
-            .filter_map(|days| {
-                let day = first.plus(days);
-                let (opens, closes) = schedule.hours_on(day.date())?;
-                Some(session(&zone, day, opens, closes))
-            })
-            .filter(|session| schedule.first_day.is_some() || session.closes > now)
-            .filter(|session| session.closes > session.opens)
-            .take(schedule.days.into())
-            .collect();
-        if let Some(pair) = sessions.windows(2).find(|pair| pair[1].opens < pair[0].closes) {
-            return Err(CalendarError::Overlap(zone.day(pair[1].opens).date()));
-        }
-        if sessions.is_empty() {
-            return Err(CalendarError::NeverOpen);
-        }
-        Ok(Self { zone, sessions })
+    pub(crate) fn new(zone: Zone, sessions: Vec<Session>) -> Self {
+        Self { zone, sessions }
     }
 
     pub fn zone(&self) -> &Zone {
@@ -91,7 +58,8 @@ impl Calendar {
             if from + span < session.closes {
                 return Some(from + span);
             }
-            (at, span) = (session.closes, (from + span) - session.closes);
+            at = session.closes;
+            span = (from + span) - session.closes;
         }
     }
 
@@ -104,10 +72,4 @@ impl Calendar {
         let lengths = self.sessions.iter().map(|session| session.closes - session.opens);
         lengths.max().unwrap_or(Span::DAY)
     }
-}
-
-/// Hours that close at or before their opening run past midnight.
-fn session(zone: &Zone, day: LocalDay, opens: TimeOfDay, closes: TimeOfDay) -> Session {
-    let closing_day = if closes <= opens { day.next() } else { day };
-    Session { opens: zone.at(day, opens), closes: zone.at(closing_day, closes) }
 }

@@ -88,8 +88,10 @@ impl Clock {
     }
 
     fn enter(&mut self, now: WallTime, phase: Phase) {
-        (self.open, self.game) = (self.open_time(now), self.game_time(now));
-        (self.wall, self.phase) = (now, phase);
+        self.open = self.open_time(now);
+        self.game = self.game_time(now);
+        self.wall = now;
+        self.phase = phase;
     }
 
     fn run_since_anchor(&self, now: WallTime) -> Span {

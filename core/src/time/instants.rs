@@ -57,6 +57,11 @@ impl From<jiff::Timestamp> for WallTime {
 }
 
 impl WallTime {
+    /// The time between two moments, whichever is first.
+    pub fn apart_from(self, other: Self) -> Span {
+        self.max(other) - self.min(other)
+    }
+
     /// The same moment for `jiff`, if it lies within its ten thousand years.
     pub fn timestamp(self) -> Option<jiff::Timestamp> {
         jiff::Timestamp::from_millisecond(self.0).ok()

@@ -3,10 +3,24 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde_with::{DeserializeFromStr, SerializeDisplay};
+
 use super::Span;
 
 /// A time of day, to the minute. Written `06:10`, `6:10` or `6.10pm`.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    SerializeDisplay,
+    DeserializeFromStr,
+)]
 pub struct TimeOfDay(u16);
 
 const MINUTES_A_DAY: i64 = 24 * 60;
@@ -61,7 +75,8 @@ fn read(text: &str) -> Option<TimeOfDay> {
         [hour, minute] | [hour, minute, "00"] if minute.len() == 2 => (hour, minute),
         _ => return None,
     };
-    let (hour, minute) = (hour.parse::<u8>().ok()?, minute.parse::<u8>().ok()?);
+    let hour = hour.parse::<u8>().ok()?;
+    let minute = minute.parse::<u8>().ok()?;
     let hour = match afternoon {
         None if hour < 24 || (hour, minute) == (24, 0) => hour,
         Some(afternoon) if (1..=12).contains(&hour) => hour % 12 + 12 * u8::from(afternoon),

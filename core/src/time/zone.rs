@@ -89,9 +89,7 @@ impl Zone {
     /// The first moment after `after` at which the clocks show `time`.
     pub fn next(&self, time: TimeOfDay, after: WallTime) -> WallTime {
         let today = self.day(after);
-        Some(self.at(today, time))
-            .filter(|&at| at > after)
-            .unwrap_or_else(|| self.at(today.next(), time))
+        self.at(if self.at(today, time) > after { today } else { today.next() }, time)
     }
 
     fn local(&self, at: WallTime) -> i64 {

@@ -7,16 +7,15 @@ use super::{Name, StoryDay, Wordings};
 use crate::ids::{DescriptionId, DestinationId};
 use crate::time::{GameTime, Span, TimeOfDay};
 
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Destination {
     pub id: DestinationId,
     /// As it stands in a sentence: "the library".
     pub name: Name,
     /// For a player's first visit: "the library on Salt Street".
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub long_name: Option<Name>,
     /// For the map: "Library".
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub label: Option<Name>,
     /// What else players may call it.
     #[serde(default)]
@@ -29,7 +28,6 @@ pub struct Destination {
     #[serde(default)]
     pub entry: bool,
     /// Makes it a hospital. The unhelped are carried to the town's first one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub heals: Option<Healing>,
     #[serde(default, rename = "description")]
     pub descriptions: Vec<Description>,
@@ -48,24 +46,20 @@ pub struct Healing {
 }
 
 /// How a destination looks for a part of the day.
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Description {
     pub id: DescriptionId,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<TimeOfDay>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub to: Option<TimeOfDay>,
     /// Whether arriving players go inside, where there is an inside.
     #[serde(default = "usually_open")]
     pub open: bool,
     pub outside: Wordings,
     /// Sent where the long text does not fit.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outside_short: Option<Wordings>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inside: Option<Wordings>,
     /// Sent where the long text does not fit.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inside_short: Option<Wordings>,
 }
 
@@ -74,12 +68,11 @@ fn usually_open() -> bool {
 }
 
 /// How the way between destinations looks. Several may be valid at once.
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct HubDescription {
     pub id: DescriptionId,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<TimeOfDay>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub to: Option<TimeOfDay>,
     pub text: Wordings,
 }

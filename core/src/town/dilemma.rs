@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::{Effect, Keyword, Scope, Wordings};
 use crate::ids::{ArcId, DilemmaId};
 
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Dilemma {
     pub id: DilemmaId,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub arc: Option<ArcId>,
     #[serde(default)]
     pub scopes: Vec<Scope>,
@@ -17,13 +17,9 @@ pub struct Dilemma {
     #[serde(flatten)]
     pub opening: Effect,
     /// The question in brief, for UPDATE.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reminder: Option<Wordings>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub a: Option<Effect>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub b: Option<Effect>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub c: Option<Effect>,
     /// What happens to a player who gives none of these answers.
     pub default: Effect,

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::load::{Leaf, leaves_of, set_field, survey_json};
 use super::{
     Bases, Destination, Dilemma, Effect, EffectRef, Grammar, Keyword, LocalEvent, Mission,
-    OneOrMany, Problem, Source, Template, Thing, Town, Voice, Wording, Wordings,
+    OneOrMany, Problem, Source, Template, TextType, Thing, Town, Voice, Wording, Wordings,
 };
 use crate::ids::{
     DestinationId, DilemmaId, LanguageId, LocalEventId, MissionId, SnippetId, ThingId,
@@ -65,10 +65,9 @@ impl Edition {
         let own_words = Town { voice: Voice::default(), ..self.town.clone() };
         let mut json = serde_json::to_value(own_words).ok()?;
         for (path, words) in &translation.text {
+            let is_list = path.ends_with(".aliases") || path.ends_with(".hints");
             let value = match &words[..] {
-                [one] if !path.ends_with(".aliases") && !path.ends_with(".hints") => {
-                    Value::from(one.as_str())
-                }
+                [one] if !is_list => Value::from(one.as_str()),
                 many => Value::from(many),
             };
             // A path that leads nowhere is reported below, with the others that are no text.
@@ -91,13 +90,8 @@ impl Edition {
         let fallback = Voice { keywords: BTreeMap::new(), ..self.voice.clone() };
         let base =
             bases.get(language).map_or_else(|| fallback.clone(), |base| base.over(&fallback));
-        Some(Self::new(
-            language.clone(),
-            town?,
-            translation.voice.over(&base),
-            survey.leaves,
-            bases,
-        ))
+        let voice = translation.voice.over(&base);
+        Some(Self::new(language.clone(), town?, voice, survey.leaves, bases))
     }
 
     fn new(
@@ -128,6 +122,10 @@ impl Edition {
 
     pub fn destination(&self, id: &DestinationId) -> Option<&Destination> {
         self.town.destinations.get(*self.destinations.get(id)?)
+    }
+
+    pub(crate) fn has_inside(&self, id: &DestinationId) -> bool {
+        self.destination(id).is_some_and(Destination::has_inside)
     }
 
     pub fn thing(&self, id: &ThingId) -> Option<&Thing> {
@@ -166,16 +164,15 @@ impl Edition {
     /// Every template that is sent, with its path, and its key if it is one of the game's own.
     pub(super) fn templates(&self) -> impl Iterator<Item = (String, Option<Wording>, Template)> {
         let own = self.voice.wording.iter().flat_map(|(&wording, templates)| {
-            templates
-                .iter()
-                .map(move |it| (format!("wording.{}", wording.key()), Some(wording), it.clone()))
+            let path = format!("wording.{}", wording.key());
+            templates.iter().map(move |it| (path.clone(), Some(wording), it.clone()))
         });
-        let content =
-            self.leaves.iter().filter(|leaf| leaf.kind == "Template" && !leaf.is_of_voice());
-        own.chain(
-            content
-                .filter_map(|it| Some((it.path.clone(), None, it.text.clone().try_into().ok()?))),
-        )
+        let content = self
+            .leaves
+            .iter()
+            .filter(|leaf| leaf.text_type == TextType::Template && !leaf.is_of_voice());
+        let read = |it: &Leaf| Some((it.path.clone(), None, it.text.clone().try_into().ok()?));
+        own.chain(content.filter_map(read))
     }
 
     /// What `{>id}` stands for.
@@ -189,9 +186,7 @@ impl Edition {
     }
 
     pub fn health_phrase(&self, health: u8) -> &str {
-        let mut bands = self.voice.health.iter();
-        bands
-            .find(|band| (band.from..=band.to).contains(&health.max(1)))
-            .map_or("", |it| &it.phrase)
+        let band = self.voice.health.iter().find(|it| (it.from..=it.to).contains(&health.max(1)));
+        band.map_or("", |it| &it.phrase)
     }
 }

@@ -8,30 +8,25 @@ use serde::{Deserialize, Serialize};
 use super::{Response, Side, Wordings};
 use crate::ids::{CriterionId, DilemmaId, LocalEventId, MissionId, ThingId};
 
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Effect {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<Wordings>,
     /// A change of health.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = -100, max = 100))]
     pub health: Option<i8>,
     /// A loss of health stops here.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(range(max = 100))]
     pub floor: Option<u8>,
     /// A gain of health stops here.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(range(max = 100))]
     pub ceiling: Option<u8>,
     /// Replaces the player's description. It completes "You are ...".
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<Wordings>,
     /// Goes after the player's description: "soaked to the skin".
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description_add: Option<Wordings>,
     /// Moves the player, whether or not the destination is open.
-    #[serde(default, rename = "move", skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "move")]
     pub moves: Option<Side>,
 }
 

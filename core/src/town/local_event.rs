@@ -9,7 +9,7 @@ use crate::ids::{ArcId, LocalEventId};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct LocalEvent {
     pub id: LocalEventId,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub arc: Option<ArcId>,
     #[serde(default)]
     pub scopes: Vec<Scope>,

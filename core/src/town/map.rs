@@ -88,6 +88,24 @@ impl Map {
     pub fn footprint(&self, destination: &DestinationId) -> Option<&Footprint> {
         self.footprints.iter().find(|footprint| footprint.destination == *destination)
     }
+
+    /// Sets out in rows those of `destinations` that have no footprint.
+    pub fn lay_out<'a>(&mut self, destinations: impl Iterator<Item = &'a DestinationId>) {
+        let unplaced: Vec<_> =
+            destinations.filter(|it| self.footprint(it).is_none()).cloned().collect();
+        let across = unplaced.len().saturating_sub(1).isqrt() + 1;
+        let middle =
+            |side: u16, cell: usize| (usize::from(side) * (2 * cell + 1) / (2 * across)) as u16;
+        for (index, destination) in unplaced.into_iter().enumerate() {
+            let at = [middle(self.size[0], index % across), middle(self.size[1], index / across)];
+            self.footprints.push(Footprint {
+                destination,
+                at,
+                size: usual_size(),
+                silhouette: None,
+            });
+        }
+    }
 }
 
 impl Town {
@@ -97,25 +115,6 @@ impl Town {
         let mut map = self.map.clone();
         map.lay_out(self.destinations.iter().map(|it| &it.id));
         map
-    }
-}
-
-impl Map {
-    /// Sets out in rows those of `destinations` that have no footprint.
-    pub fn lay_out<'a>(&mut self, destinations: impl Iterator<Item = &'a DestinationId>) {
-        let unplaced: Vec<_> = destinations.filter(|it| self.footprint(it).is_none()).collect();
-        let across = unplaced.len().saturating_sub(1).isqrt() + 1;
-        let middle =
-            |side: u16, cell: usize| (usize::from(side) * (2 * cell + 1) / (2 * across)) as u16;
-        for (index, destination) in unplaced.into_iter().enumerate() {
-            let at = [middle(self.size[0], index % across), middle(self.size[1], index / across)];
-            self.footprints.push(Footprint {
-                destination: destination.clone(),
-                at,
-                size: usual_size(),
-                silhouette: None,
-            });
-        }
     }
 }
 
@@ -130,7 +129,7 @@ pub struct Footprint {
     #[schemars(range(min = 10, max = 1000))]
     pub size: u16,
     /// Its shape, in a box of 100 by 100 with the ground along the bottom. Inner shapes are holes.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub silhouette: Option<Outline>,
 }
 
@@ -149,7 +148,8 @@ impl Footprint {
 
     /// The SVG transform that stands its shape on the table.
     pub fn transform(&self) -> String {
-        let ([x, y], size) = (self.at.map(f64::from), f64::from(self.size));
+        let [x, y] = self.at.map(f64::from);
+        let size = f64::from(self.size);
         format!("translate({} {}) scale({})", x - size / 2.0, y - size / 2.0, size / 100.0)
     }
 

@@ -7,10 +7,10 @@ use super::{Afterwards, Audience, Effect, Scope, Side, Thing, ThingKind, Wording
 use crate::ids::{ArcId, CriterionId, DestinationId, DilemmaId, MissionId, ThingId};
 use crate::time::Span;
 
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Mission {
     pub id: MissionId,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub arc: Option<ArcId>,
     #[serde(default)]
     pub scopes: Vec<Scope>,
@@ -20,28 +20,24 @@ pub struct Mission {
     /// One sentence that says what to do.
     pub reminder: Wordings,
     /// In game time.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time_limit: Option<Span>,
     /// How many missions the player must have had before.
     #[serde(default)]
     pub after_missions: u8,
     /// Only for a player who has failed this one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub after_failing: Option<MissionId>,
     /// Only for a player who has completed this one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub after_completing: Option<MissionId>,
     /// Whether it is about a player in need, and so given only when there is one.
     #[serde(default)]
     pub in_need: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub on_in_need: Option<Effect>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub on_bystanders: Option<Effect>,
     #[serde(default, rename = "criterion")]
     pub criteria: Vec<Criterion>,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Criterion {
     pub id: CriterionId,
@@ -54,21 +50,15 @@ pub struct Criterion {
     /// The effect on the player.
     #[serde(flatten)]
     pub effect: Effect,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub on_in_need: Option<Effect>,
     /// On the others in the silo.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub on_bystanders: Option<Effect>,
     /// On those in the other silos on that side.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub on_nearby: Option<Effect>,
     /// What becomes of the thing on a use, if not what usually does.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub after_use: Option<Afterwards>,
     /// A dilemma to give the player.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dilemma: Option<DilemmaId>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ends: Option<Ending>,
 }
 
@@ -94,13 +84,11 @@ pub enum Trigger {
 }
 
 /// All that are given must hold.
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Conditions {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub carrying: Option<ThingId>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub at: Option<DestinationId>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub side: Option<Side>,
     /// The player in need is in the same silo, and awake.
     #[serde(default)]

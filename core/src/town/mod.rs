@@ -5,6 +5,7 @@ mod counts;
 mod day;
 mod destination;
 mod dilemma;
+pub mod draft;
 mod edition;
 mod effect;
 mod load;
@@ -12,12 +13,16 @@ mod local_event;
 mod map;
 mod mission;
 mod one_or_many;
+pub mod parser;
 mod phrase;
+mod plural;
 mod problem;
 mod release;
 mod schedule;
 mod scope;
+mod sign_up;
 mod template;
+mod text_type;
 mod thing;
 mod tuning;
 mod voice;
@@ -36,25 +41,28 @@ pub use load::{
     Allowance, Bases, Loaded, MAX_FILE_BYTES, SourceFile, decode, load, load_json, read_settings,
     set_field,
 };
-pub(crate) use load::{TOWN_SCHEMA, key_of};
+pub(crate) use load::{TOWN_SCHEMA, key_of, step_to};
 pub use local_event::LocalEvent;
 pub use map::{Footprint, Layer, Map, Millimetres, Outline};
 pub use mission::{Conditions, Criterion, Ending, Mission, Trigger};
-pub use one_or_many::OneOrMany;
+pub use one_or_many::{OneOrMany, each};
 pub use phrase::{Phrase, Phrases};
+pub(crate) use plural::plural_form;
+use problem::Problems;
 pub use problem::{Problem, Severity};
 pub use release::{Release, Scoped};
-pub use schedule::{Schedule, SpecialDay, Weekday};
+pub use schedule::{CalendarError, Schedule, SpecialDay, Weekday};
 use schemars::JsonSchema;
 pub use scope::{HUB, Scope};
 use serde::{Deserialize, Serialize};
+pub use sign_up::{MAX_ANSWER_LENGTH, MAX_DESCRIPTION_LENGTH, MAX_NICKNAME_LENGTH, Pronouns};
 pub use template::{Element, Facet, Part, Slot, Template, Wordings};
+pub use text_type::TextType;
 pub use thing::{Afterwards, Cardinality, Spawn, Thing, ThingKind, WhenDestroyed};
 pub use tuning::{Delays, Experience, HubWeights, Limits, Tuning};
 pub use voice::{Grammar, HealthBand, Keyword, Name, Voice};
 pub use wording::Wording;
 
-use crate::game::Pronouns;
 use crate::ids::{ArcId, FigurineId, LanguageId, QuestionId};
 use crate::time::TimeOfDay;
 
@@ -112,7 +120,7 @@ fn current_format() -> u32 {
 pub struct About {
     pub name: Name,
     /// A sentence or two for the front page.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub invitation: Option<Name>,
     /// Advice for the front page.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -133,16 +141,15 @@ fn whole_day() -> u8 {
 }
 
 /// A model that visitors can pick.
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Figurine {
     pub id: FigurineId,
     /// A suggested description, which completes "You are ...".
     pub description: Name,
     /// The pronouns that go with that description, if any do.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pronouns: Option<Pronouns>,
     /// Its shape, in a box of 100 by 100.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub silhouette: Option<Outline>,
 }
 
@@ -183,18 +190,14 @@ pub struct Hour {
 
 /// Where the story is meant to turn. The studio draws its pacing against these, and the game
 /// takes no notice of them. Each that is left out falls where it classically does.
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Beats {
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub first_plot_point: Option<TimeOfDay>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub first_pinch: Option<TimeOfDay>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub midpoint: Option<TimeOfDay>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub second_pinch: Option<TimeOfDay>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub second_plot_point: Option<TimeOfDay>,
 }
 
@@ -213,9 +216,9 @@ impl Town {
             self.events.iter().map(|it| (Source::LocalEvent(it.id.clone()), &it.scopes[..]));
         let dilemmas =
             self.dilemmas.iter().map(|it| (Source::Dilemma(it.id.clone()), &it.scopes[..]));
-        events
-            .chain(dilemmas)
-            .chain(self.missions.iter().map(|it| (Source::Mission(it.id.clone()), &it.scopes[..])))
+        let missions =
+            self.missions.iter().map(|it| (Source::Mission(it.id.clone()), &it.scopes[..]));
+        events.chain(dilemmas).chain(missions)
     }
 
     pub fn day(&self) -> StoryDay {

@@ -5,9 +5,19 @@ use std::ops::Deref;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct OneOrMany<T>(pub Vec<T>);
+
+/// The members of such a list, while it is still JSON.
+pub fn each(value: &Value) -> &[Value] {
+    match value {
+        Value::Array(members) => members,
+        Value::Null => &[],
+        one => std::slice::from_ref(one),
+    }
+}
 
 impl<T> Deref for OneOrMany<T> {
     type Target = [T];

@@ -65,7 +65,8 @@ pub enum Phrase {
     Carrying,
     Company,
     Question,
-    Errand,
+    #[serde(rename = "errand")]
+    Mission,
     Since,
     Latest,
     YourText,

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Deref, RangeInclusive};
 
+use super::parser::{Lexicon, OptOuts};
 use super::{Bases, Destination, Edition, HUB, Problem, Schedule, Scope, StoryDay, Town, check};
 use crate::ids::{DestinationId, DilemmaId, LanguageId, LocalEventId, MissionId, ScheduleId};
-use crate::parser::{Lexicon, OptOuts};
 use crate::time::GameTime;
 
 /// It dereferences to the edition in the town's own language, which is the one that rules read.
@@ -15,7 +15,7 @@ pub struct Release {
     original: Edition,
     translations: Vec<Edition>,
     lexicon: Lexicon,
-    opt_outs: OptOuts,
+    pub(super) opt_outs: OptOuts,
     pub event_scopes: Scoped<LocalEventId>,
     pub dilemma_scopes: Scoped<DilemmaId>,
     pub mission_scopes: Scoped<MissionId>,
@@ -30,10 +30,6 @@ pub struct Scoped<Id> {
 
 impl Release {
     /// Runs every check. There is a release unless one of them finds an error.
-    pub fn new(town: Town, bases: &Bases) -> (Option<Self>, Vec<Problem>) {
-        Self::checked(town, bases, &BTreeSet::new())
-    }
-
     pub(super) fn checked(
         town: Town,
         bases: &Bases,
@@ -81,10 +77,6 @@ impl Release {
 
     pub fn lexicon(&self) -> &Lexicon {
         &self.lexicon
-    }
-
-    pub(crate) fn opt_outs(&self) -> &OptOuts {
-        &self.opt_outs
     }
 
     pub fn editions(&self) -> impl Iterator<Item = &Edition> {

@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use super::Tuning;
 use crate::ids::ScheduleId;
-use crate::time::{Span, TimeOfDay};
+use crate::time::{Calendar, LocalDay, Session, Span, TimeOfDay, WallTime, Zone};
 
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Schedule {
     pub id: ScheduleId,
     /// Without it, the run starts on the day that it is set up.
-    #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>", extend("format" = "date"))]
     pub first_day: Option<Date>,
     /// How many days it is open.
@@ -27,7 +27,6 @@ pub struct Schedule {
     #[serde(rename = "special_day")]
     pub special_days: Vec<SpecialDay>,
     /// In place of days and hours: one session of this length, which opens at once.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub lasts: Option<Span>,
     #[serde(flatten)]
     pub tuning: Tuning,
@@ -49,15 +48,14 @@ impl Default for Schedule {
     }
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SpecialDay {
     #[schemars(with = "String", extend("format" = "date"))]
     pub date: Date,
     #[serde(default)]
     pub closed: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opens: Option<TimeOfDay>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub closes: Option<TimeOfDay>,
 }
 
@@ -73,7 +71,43 @@ pub enum Weekday {
     Sunday,
 }
 
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum CalendarError {
+    #[error("the schedule is never open; give it at least one day that is not in `closed_on`")]
+    NeverOpen,
+    #[error("the hours of {0} begin before those of the day before have ended; shorten one")]
+    Overlap(Date),
+}
+
+/// How far ahead a schedule may reach.
+const MAX_DAYS: i64 = 3 * 366;
+
 impl Schedule {
+    /// Lays it out from its first day, or else from the first one that has not yet closed.
+    pub fn calendar(&self, zone: Zone, now: WallTime) -> Result<Calendar, CalendarError> {
+        if let Some(length) = self.lasts.filter(|&length| length > Span::ZERO) {
+            return Ok(Calendar::new(zone, vec![Session { opens: now, closes: now + length }]));
+        }
+        let first = self.first_day.map_or(zone.day(now), LocalDay::from);
+        let sessions: Vec<Session> = (0..MAX_DAYS)
+            .filter_map(|days| {
+                let day = first.plus(days);
+                let (opens, closes) = self.hours_on(day.date())?;
+                Some(session(&zone, day, opens, closes))
+            })
+            .filter(|session| self.first_day.is_some() || session.closes > now)
+            .filter(|session| session.closes > session.opens)
+            .take(self.days.into())
+            .collect();
+        if let Some(pair) = sessions.windows(2).find(|pair| pair[1].opens < pair[0].closes) {
+            return Err(CalendarError::Overlap(zone.day(pair[1].opens).date()));
+        }
+        if sessions.is_empty() {
+            return Err(CalendarError::NeverOpen);
+        }
+        Ok(Calendar::new(zone, sessions))
+    }
+
     /// About how long it is open in all. Special days are left out.
     pub fn open_time(&self) -> Span {
         let day =
@@ -92,4 +126,10 @@ impl Schedule {
         let closed = self.closed_on.iter().any(|&closed| closed as i8 == weekday);
         (!closed).then_some((self.opens, self.closes))
     }
+}
+
+/// Hours that close at or before their opening run past midnight.
+fn session(zone: &Zone, day: LocalDay, opens: TimeOfDay, closes: TimeOfDay) -> Session {
+    let closing_day = if closes <= opens { day.next() } else { day };
+    Session { opens: zone.at(day, opens), closes: zone.at(closing_day, closes) }
 }

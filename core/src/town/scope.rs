@@ -11,12 +11,11 @@ use crate::time::TimeOfDay;
 pub const HUB: &str = "hub";
 
 /// Without `from` it starts with the day, and without `to` it ends with it.
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Scope {
     /// Destinations, or "hub".
     pub at: OneOrMany<DestinationId>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<TimeOfDay>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub to: Option<TimeOfDay>,
 }

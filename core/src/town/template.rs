@@ -4,14 +4,13 @@
 //! grammatical form of an element. `{>id}` includes a snippet or another wording. `{{` and `}}`
 //! are plain braces.
 
-use std::borrow::Cow;
 use std::fmt;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
 use super::OneOrMany;
 use crate::ids::{QuestionId, SnippetId};
+use crate::schema::written_as_string;
 use crate::{sms, suggest};
 
 /// One wording, or several for the game to choose from.
@@ -119,26 +118,22 @@ impl Slot {
     /// How it and each of its facets are written, without the braces.
     pub fn elements(self) -> Vec<String> {
         let facets = self.facets().into_iter().filter(|(_, facet)| *facet != Facet::Side);
-        [self.name().to_owned()]
-            .into_iter()
-            .chain(facets.map(|(facet, _)| format!("{}.{facet}", self.name())))
-            .collect()
+        let facets = facets.map(|(facet, _)| format!("{}.{facet}", self.name()));
+        [self.name().to_owned()].into_iter().chain(facets).collect()
     }
 
     fn facets(self) -> Vec<(&'static str, Facet)> {
         match self {
-            Self::You | Self::Player | Self::Subject | Self::InNeed => vec![
+            _ if self.is_person() => vec![
                 ("description", Facet::Description),
                 ("health", Facet::Health),
                 ("place", Facet::Place),
             ],
-            Self::Place => {
-                vec![
-                    ("long", Facet::Long),
-                    ("introduced", Facet::Introduced),
-                    ("side", Facet::Side),
-                ]
-            }
+            Self::Place => vec![
+                ("long", Facet::Long),
+                ("introduced", Facet::Introduced),
+                ("side", Facet::Side),
+            ],
             Self::Thing => vec![
                 ("a", Facet::A),
                 ("name", Facet::Name),
@@ -184,7 +179,8 @@ impl Template {
 
     /// Every part, those within choices included.
     pub fn all_parts(&self) -> Vec<&Part> {
-        let (mut all, mut next) = (self.parts.iter().collect::<Vec<_>>(), 0);
+        let mut all = self.parts.iter().collect::<Vec<_>>();
+        let mut next = 0;
         while let Some(&part) = all.get(next) {
             if let Part::Choice(_, options) = part {
                 all.extend(options.iter().flatten());
@@ -199,10 +195,10 @@ impl TryFrom<String> for Template {
     type Error = TemplateError;
 
     fn try_from(source: String) -> Result<Self, TemplateError> {
+        let source = sms::tidy(&source);
         if source.chars().count() > MAX_LENGTH {
             return Err(TemplateError::TooLong);
         }
-        let source = sms::tidy(&source);
         let mut rest = source.as_str();
         let parts = read_parts(&mut rest, 0)?;
         Ok(Self { source, parts })
@@ -233,7 +229,8 @@ fn read_parts(rest: &mut &str, depth: u8) -> Result<Vec<Part>, TemplateError> {
 
 fn read_braces(rest: &mut &str, depth: u8) -> Result<Part, TemplateError> {
     let (name, tail) = rest.split_at(rest.find([':', '}']).ok_or(TemplateError::Unclosed)?);
-    let (name, is_choice) = (name.trim(), tail.starts_with(':'));
+    let name = name.trim();
+    let is_choice = tail.starts_with(':');
     *rest = &tail[1..];
     if !is_choice {
         return Ok(match name.strip_prefix('>') {
@@ -244,7 +241,8 @@ fn read_braces(rest: &mut &str, depth: u8) -> Result<Part, TemplateError> {
     if depth == MAX_NESTING {
         return Err(TemplateError::TooDeep);
     }
-    let (element, mut options) = (read_element(name)?, Vec::new());
+    let element = read_element(name)?;
+    let mut options = Vec::new();
     *rest = rest.strip_prefix(' ').unwrap_or(rest);
     loop {
         options.push(read_parts(rest, depth + 1)?);
@@ -289,15 +287,7 @@ impl fmt::Display for Template {
     }
 }
 
-impl JsonSchema for Template {
-    fn schema_name() -> Cow<'static, str> {
-        "Template".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": "string", "format": "template" })
-    }
-}
+written_as_string!(Template, "template");
 
 #[cfg(test)]
 mod tests {

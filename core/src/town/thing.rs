@@ -7,6 +7,7 @@ use super::{Audience, Effect, Name, Side};
 use crate::ids::{DestinationId, ThingId};
 use crate::time::Span;
 
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Thing {
     pub id: ThingId,
@@ -16,17 +17,13 @@ pub struct Thing {
     /// For several instances: "ladders", "bags of chips".
     pub plural: Name,
     /// For the first time that a player meets it: "paint-spattered ladder".
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub long_name: Option<Name>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub long_plural: Option<Name>,
     #[serde(default)]
     pub cardinality: Cardinality,
     /// Its "a", where the language's grammar would choose the wrong one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub article: Option<Name>,
     /// Its "the", where the language has several.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub definite_article: Option<Name>,
     /// What else players may call it.
     #[serde(default)]
@@ -34,26 +31,19 @@ pub struct Thing {
     #[serde(default)]
     pub spawns: Vec<Spawn>,
     /// Without it, food is destroyed and anything else is kept.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub after_use: Option<Afterwards>,
     #[serde(default)]
     pub when_destroyed: WhenDestroyed,
     /// Left lying away from its spawn point for this much game time, it counts as destroyed.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub abandoned_after: Option<Span>,
     /// On the user, when there is no subject. Food and clothing never have one.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub on_self: Option<Effect>,
     /// On the user, when there is a subject.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub on_user: Option<Effect>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub on_subject: Option<Effect>,
     /// On the others in the silo.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub on_bystanders: Option<Effect>,
     /// On those in the other silos on that side.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub on_nearby: Option<Effect>,
 }
 
@@ -128,11 +118,8 @@ impl Thing {
     }
 
     pub fn afterwards(&self) -> Afterwards {
-        self.after_use.unwrap_or(if self.kind == ThingKind::Food {
-            Afterwards::Destroyed
-        } else {
-            Afterwards::Kept
-        })
+        let is_food = self.kind == ThingKind::Food;
+        self.after_use.unwrap_or(if is_food { Afterwards::Destroyed } else { Afterwards::Kept })
     }
 
     pub fn is_clothing(&self) -> bool {

@@ -17,12 +17,6 @@ use crate::sms;
 #[schemars(extend("format" = "name"))]
 pub struct Name(String);
 
-impl From<String> for Name {
-    fn from(text: String) -> Self {
-        Self(sms::tidy(&text))
-    }
-}
-
 impl Name {
     pub fn as_str(&self) -> &str {
         &self.0

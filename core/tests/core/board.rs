@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use figurines_core::board::{
+use figurines_core::dice::Dice;
+use figurines_core::ids::PlayerId;
+use figurines_core::protocol::board::{
     Calibration, CalibrationError, Census, Edge, FIGURINE_SPACING, Grid, Label, Mark, Point, Table,
     Whereabouts, crossings, place_labels,
 };
-use figurines_core::dice::Dice;
-use figurines_core::ids::PlayerId;
-use figurines_core::rehearsal::{Plan, Rehearsal};
 use figurines_core::time::{Span, WallTime};
+use figurines_core::tools::rehearsal::{Plan, Rehearsal};
 use proptest::prelude::*;
 
 use crate::support::{bundled, scattered};
@@ -50,11 +50,14 @@ proptest! {
     #[test]
     fn after_any_play_and_any_half_done_work_one_update_sets_the_table_right(seed: u64) {
         let plan = Plan { players: 60, seed, schedule: Some("evening".into()), ..Plan::default() };
-        let (mut rehearsal, mut dice, mut table) = (Rehearsal::new(bundled(), &plan).unwrap(), Dice::new(seed), Table::default());
-        let mut now = rehearsal.game().next_deadline().unwrap();
+        let mut rehearsal = Rehearsal::new(bundled(), &plan).unwrap();
+        let mut dice = Dice::new(seed);
+        let mut table = Table::default();
+        let mut now = rehearsal.run().next_deadline().unwrap();
         while rehearsal.play_until(now, &mut |_, _, _, _| {}) {
             now = now + Span::seconds(dice.below(240).into());
-            let (census, player) = (Census::of(rehearsal.game()), PlayerId(dice.below(60)));
+            let census = Census::of(rehearsal.run());
+            let player = PlayerId(dice.below(60));
             match (table.update.as_ref().map(|it| (it.id, dice.below(it.batches.len() as u32) as usize)), dice.below(8)) {
                 (_, 0) => _ = table.place(player, &census),
                 (None, 1) => update_whole(&mut table, &census),
@@ -68,21 +71,20 @@ proptest! {
             table = serde_json::from_str(&serde_json::to_string(&table).unwrap()).unwrap();
         }
         table.update.clone().inspect(|it| table.finish(it.id));
-        update_whole(&mut table, &Census::of(rehearsal.game()));
+        update_whole(&mut table, &Census::of(rehearsal.run()));
     }
 }
 
 #[test]
 fn a_thousand_at_one_destination_spill_onto_the_spots_around_it() {
-    let (mut table, mut census) = (Table::default(), scattered(1_000, 0, 0));
+    let mut table = Table::default();
+    let mut census = scattered(1_000, 0, 0);
     for place in ["library", "lighthouse", "library"] {
         census.players.iter_mut().for_each(|it| it.1 = Whereabouts::At(place.into()));
         update_whole(&mut table, &census);
     }
-    let (library, spots) = (
-        census.map.footprint(&"library".into()).unwrap().at,
-        Vec::from_iter(table.standing.values().map(|it| it.spot.at())),
-    );
+    let library = census.map.footprint(&"library".into()).unwrap().at;
+    let spots = Vec::from_iter(table.standing.values().map(|it| it.spot.at()));
     assert!(spots.iter().all(|&at| (at - library.into()).length() < 650.0));
     assert!(
         spots
@@ -95,7 +97,8 @@ fn a_thousand_at_one_destination_spill_onto_the_spots_around_it() {
 
 #[test]
 fn with_little_time_newcomers_go_first_and_then_the_longest_waiting() {
-    let (mut table, mut census) = (Table::default(), scattered(4, 0, 0));
+    let mut table = Table::default();
+    let mut census = scattered(4, 0, 0);
     update_whole(&mut table, &census);
     census.players.push((PlayerId(5), Whereabouts::At("pier".into()), WallTime(90)));
     let mut chosen = |census: &Census, most| {
@@ -105,7 +108,8 @@ fn with_little_time_newcomers_go_first_and_then_the_longest_waiting() {
         Vec::from_iter(update.moves.iter().map(|it| it.player.0))
     };
     for (player, since) in census.players.iter_mut().zip([30, 10, 40, 20]) {
-        (player.1, player.2) = (Whereabouts::Off, WallTime(since));
+        player.1 = Whereabouts::Off;
+        player.2 = WallTime(since);
     }
     assert_eq!(chosen(&census, 2), [2, 5]);
     // To move again is not to go to the back of the queue.
@@ -118,7 +122,9 @@ fn batches_have_few_crossings_and_room_for_every_label() {
     let mut table = Table::default();
     update_whole(&mut table, &scattered(1_000, 0, 0));
     table.start(&scattered(1_000, 300, 1), usize::MAX, 12).unwrap();
-    let (update, mut planned, mut reach) = (table.update.unwrap(), 0, 0.0);
+    let update = table.update.unwrap();
+    let mut planned = 0;
+    let mut reach = 0.0;
     for (nth, batch) in update.batches.iter().enumerate() {
         let paths = Vec::from_iter(update.moves_of(nth).map(|it| it.path));
         assert!(paths.len() <= 12);
@@ -152,11 +158,9 @@ fn batches_have_few_crossings_and_room_for_every_label() {
 
 #[test]
 fn a_calibration_is_a_true_homography_and_crossed_corners_are_refused() {
-    let (table, pins) = (
-        [2000; 2],
-        [(300.0, 100.0), (1620.0, 100.0), (1900.0, 1000.0), (20.0, 1000.0)]
-            .map(|(x, y)| Point::new(x, y)),
-    );
+    let table = [2000; 2];
+    let pins = [(300.0, 100.0), (1620.0, 100.0), (1900.0, 1000.0), (20.0, 1000.0)]
+        .map(|(x, y)| Point::new(x, y));
     let mut calibration =
         Calibration { marks: Mark::CORNERS, pins, window: [1920, 1080], is_clipped: true };
     let whole = calibration.homography(table).unwrap();
@@ -183,11 +187,12 @@ fn a_calibration_is_a_true_homography_and_crossed_corners_are_refused() {
 
 #[test]
 fn no_silhouette_or_label_of_the_bundled_map_lies_on_another() {
-    use figurines_core::board::Plate;
-    let (release, height) = (bundled(), 27.0);
+    use figurines_core::protocol::board::Plate;
+    let release = bundled();
+    let height = 27.0;
     let plates = Vec::from_iter(release.town.map.footprints.iter().flat_map(|it| {
-        let ([x, y], label) =
-            (it.label_at(height), release.destination(&it.destination).unwrap().label());
+        let [x, y] = it.label_at(height);
+        let label = release.destination(&it.destination).unwrap().label();
         let shape = Plate { centre: it.at.into(), half: Point::from([it.size; 2]) * 0.5 };
         [
             shape,

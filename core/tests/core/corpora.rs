@@ -4,9 +4,9 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use figurines_core::game::Happening;
-use figurines_core::parser::{Anywhere, Command, Reading, Target};
+use figurines_core::rules::Happening;
 use figurines_core::sms::{self, Encoding};
+use figurines_core::town::parser::{Anywhere, Command, Reading, Target};
 use figurines_core::town::{Release, SourceFile};
 
 use crate::support::{bundled, hamlet, join, open_game, path, release_of, text};
@@ -48,7 +48,9 @@ fn chat_seldom_acts_and_never_leaves_town() {
 
 /// How many misspellings within two edits were tried, reached their destination, and reached another.
 fn reach(release: &Release, misspellings: &str) -> [usize; 3] {
-    let (mut tried, mut right, mut wrong) = (0, 0, 0);
+    let mut tried = 0;
+    let mut right = 0;
+    let mut wrong = 0;
     for row in rows(misspellings).filter(|row| strsim::osa_distance(row[0], row[1]) <= 2) {
         let has_word =
             |name: &str| name.to_lowercase().split(' ').any(|word| word == row[1] && word != "the");
@@ -87,7 +89,8 @@ fn misspellings_reach_destinations_of_any_name() {
         .collect::<BTreeSet<_>>()
         .into_iter()
         .collect();
-    let (towns, mut total) = (words.len() / 50, [0; 3]);
+    let towns = words.len() / 50;
+    let mut total = [0; 3];
     for first in (0..towns).step_by(4) {
         let places = words.iter().skip(first).step_by(towns);
         let places: String = places
@@ -126,7 +129,8 @@ fn every_name_can_be_registered_and_found_by_either_spelling() {
     let release = release_of(&hamlet());
     for name in names.lines() {
         let mut game = open_game(release.clone(), 1);
-        let (other, seeker) = (join(&mut game, name), join(&mut game, "Seeker"));
+        let other = join(&mut game, name);
+        let seeker = join(&mut game, "Seeker");
         let spelling = game.player(other).unwrap().profile.spelling.clone();
         assert!(sms::is_gsm(&spelling), "{name}");
         for typed in [name, &name.to_uppercase(), &spelling] {

@@ -2,20 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use figurines_core::game::{Game, Input};
 use figurines_core::ids::PlayerId;
+use figurines_core::run::{Input, Run};
 use figurines_core::time::Span;
 
 use crate::support::{bundled, hamlet, join, open_game, release_of, text};
 
-fn ways_on(game: &Game, player: PlayerId) -> Vec<String> {
+fn ways_on(game: &Run, player: PlayerId) -> Vec<String> {
     game.hints(player).into_iter().filter(|it| it.starts_with("GO ")).collect()
 }
 
 #[test]
 fn the_first_way_on_leads_round_the_whole_town() {
     let mut game = open_game(release_of(&hamlet()), 1);
-    let (ada, all) = (join(&mut game, "Ada"), game.release().town.destinations.len());
+    let ada = join(&mut game, "Ada");
+    let all = game.release().town.destinations.len();
     let mut visited = BTreeSet::new();
     for _ in 0..all {
         visited.insert(game.spot(ada).unwrap().destination.clone());

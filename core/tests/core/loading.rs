@@ -134,10 +134,11 @@ fn files_as_windows_saves_them_give_the_same_town() {
         format!("\u{feff}{typed}").into_bytes(),
         utf16("\u{feff}", u16::to_le_bytes),
         utf16("\u{feff}", u16::to_be_bytes),
-        utf16("", u16::to_le_bytes),
     ] {
         assert_eq!(load("extra.toml", bytes).town.as_ref(), Some(&expected));
     }
+    let unmarked = load("extra.toml", utf16("", u16::to_le_bytes)).problems;
+    assert!(unmarked[0].message.contains("UTF-8"), "{unmarked:?}");
     let problems = load("extra.toml", &b"[[event]]\ntext = '\xc4rger'"[..]).problems;
     assert!(problems[0].line == 2 && problems[0].message.contains("UTF-8"), "{problems:?}");
 }
@@ -150,4 +151,19 @@ fn a_town_as_one_json_file_is_the_same_town_and_its_problems_have_lines() {
     let broken = json.replacen("\"silo_size\"", "\"silo_sise\"", 1);
     let line = broken.lines().position(|line| line.contains("silo_sise")).unwrap() + 1;
     assert_eq!(read(&broken).problems[0].line as usize, line);
+}
+
+#[test]
+fn words_are_judged_as_they_will_be_stored() {
+    check(&format!("[wording]\nwoke = '{}' # ! over 2000 characters", "…".repeat(700)));
+    check("[wording]\nwoke = '\u{200b}' # ! is empty");
+}
+
+#[test]
+fn a_text_of_too_many_parts_to_measure_is_warned_of() {
+    let woke = "{>a}".repeat(40) + "{>b}";
+    let voice =
+        format!("wording.woke = '{woke}'\nsnippets = {{ a = 'x', b = '{}' }}", "y".repeat(900));
+    let problems = load("extra.toml", voice).problems;
+    assert!(problems.iter().any(|it| it.path == "wording.woke"), "{problems:?}");
 }

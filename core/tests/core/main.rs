@@ -5,6 +5,7 @@
 mod board;
 mod checks;
 mod corpora;
+mod fuzz;
 mod hints;
 mod invariants;
 mod loading;
@@ -16,3 +17,5 @@ mod rehearsals;
 mod studio;
 mod support;
 mod transcripts;
+mod upgrades;
+mod wording;

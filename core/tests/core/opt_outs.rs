@@ -1,6 +1,6 @@
 //! Asking for the texts to stop, as people do it.
 
-use figurines_core::parser::Preference;
+use figurines_core::town::parser::Preference;
 
 use crate::support::{bundled, hamlet, release_of};
 

@@ -1,7 +1,7 @@
 //! Everyday turns of phrase, as Low Marram reads them.
 
-use figurines_core::parser::{Anywhere, Command, Reading, Target};
 use figurines_core::town::SourceFile;
+use figurines_core::town::parser::{Anywhere, Command, Reading, Target};
 
 use crate::support::{bundled, hamlet, release_of};
 

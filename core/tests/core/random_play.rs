@@ -1,22 +1,21 @@
 //! Seeded random play, held to the invariants after every step.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use figurines_core::game::{AgeBand, Input, PlayTimes, Registration, Spot, StaffAction, Thrift};
 use figurines_core::ids::PlayerId;
+use figurines_core::rules::{AgeBand, PlayTimes, Registration, Spot, StaffAction, Thrift};
+use figurines_core::run::Input;
 use figurines_core::time::{Span, TimeOfDay, WallTime};
-use figurines_core::town::{self, Release, Side, SourceFile};
+use figurines_core::town::{Release, Side};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngSeed, TestRunner};
 
 use crate::invariants::Watched;
-use crate::support::{BASES, bundled, files, join, open_game, registration, release_of, text};
-
-static FAIRGROUND: LazyLock<Arc<Release>> =
-    LazyLock::new(|| release_of(&files("tests/towns/fairground.toml", "toml")));
+use crate::support::{bundled, fairground, join, open_game, registration, text};
+use crate::wording::{assert_same_game, rewordings};
 
 const NAMES: [&str; 7] = ["Ada", "Bo", "Cy", "Zoë", "Иван", "Fay", "Gus"];
 
@@ -88,7 +87,11 @@ fn moves() -> impl Strategy<Value = Vec<Move>> {
 }
 
 fn play(seed: u64, moves: &[Move]) -> Watched {
-    let mut run = Watched::new(open_game(FAIRGROUND.clone(), seed));
+    play_in(fairground(), seed, moves)
+}
+
+fn play_in(release: Arc<Release>, seed: u64, moves: &[Move]) -> Watched {
+    let mut run = Watched::new(open_game(release, seed));
     for name in NAMES {
         let age = if name == "Gus" || name == "Fay" { AgeBand::Minor } else { AgeBand::Adult };
         let player = run
@@ -157,6 +160,19 @@ proptest! {
     fn the_same_seed_and_inputs_give_the_same_game(seed: u64, moves in moves()) {
         prop_assert!(play(seed, &moves).outcomes == play(seed, &moves).outcomes);
     }
+
+    /// Here each town's own texts start its dilemmas' timers, as they do through a host.
+    #[test]
+    fn wording_never_changes_random_play(seed: u64, mut moves in moves()) {
+        // Which text is the last one does depend on the wording.
+        moves.retain(|it| !matches!(it, Move::Expire));
+        let usual = play(seed, &moves);
+        for (name, release) in rewordings(&fairground()) {
+            let other = play_in(release, seed, &moves);
+            assert_same_game(name, &usual.game, &other.game);
+            prop_assert!(usual.events().eq(other.events()), "{name} wording changed what happened");
+        }
+    }
 }
 
 /// Invariants that hold only because nothing happens would prove nothing.
@@ -209,21 +225,13 @@ proptest! {
     #[test]
     fn no_unicode_makes_a_game_panic(words in anything(), name in "(?s).{0,12}") {
         let mut game = open_game(bundled(), 1);
-        let (ada, _) = (join(&mut game, "Ada"), join(&mut game, "Bo"));
+        let ada = join(&mut game, "Ada");
+        join(&mut game, "Bo");
         let entry = Registration { description: name.repeat(2), ..registration(&name) };
         if let Some(player) = game.step(game.now(), &Input::Register(Box::new(entry))).registered() {
             game.step(game.now(), &Input::Staff(StaffAction::Approve { player }));
             text(&mut game, player, "say hello");
         }
         prop_assert!(!text(&mut game, ada, &words).events.is_empty());
-    }
-
-    #[test]
-    fn no_damage_to_a_town_file_makes_loading_panic(at in 0..4_000_usize, cut in 0..12_usize, patch in "(?s)[\\[\\]{}\"'=.,0-9a-z\n-]{0,3}|.{0,3}") {
-        let mut bytes = files("tests/towns/fairground.toml", "toml").remove(0).bytes;
-        let at = at.min(bytes.len() - cut);
-        bytes.splice(at..at + cut, patch.bytes());
-        let loaded = town::load(&[SourceFile::new("town.toml", bytes)], &BASES);
-        prop_assert_eq!(loaded.release.is_none(), loaded.problems.iter().any(|problem| problem.is_error()));
     }
 }

@@ -3,18 +3,20 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use figurines_core::game::{Happening, Input, Thrift};
 use figurines_core::ids::PlayerId;
 use figurines_core::narrator::Prose;
-use figurines_core::rehearsal::{Budget, Findings, Plan, Rehearsal};
+use figurines_core::rules::{Happening, Thrift};
+use figurines_core::run::Input;
 use figurines_core::sms;
+use figurines_core::tools::rehearsal::{BudgetTrial, Findings, Plan, Rehearsal};
 use figurines_core::town::Release;
 
 use crate::support::{bundled, files, release_of};
 
 /// The findings, and every text that went out with its player's language.
 fn rehearse(release: Arc<Release>, plan: Plan) -> (Findings, Vec<(String, Prose)>) {
-    let (mut texts, mut texts_in) = (Vec::new(), 0);
+    let mut texts = Vec::new();
+    let mut texts_in = 0;
     let found = Rehearsal::new(release, &plan).unwrap().finish(&mut |game, _, input, outcome| {
         texts_in += u64::from(matches!(input, Input::Text { .. }));
         for text in outcome.texts {
@@ -87,8 +89,8 @@ fn the_bundled_town_makes_a_good_month_for_a_thousand() {
 #[test]
 fn the_bundled_town_makes_a_good_evening_for_forty() {
     let (found, _) = rehearse(bundled(), Plan { schedule: Some("evening".into()), ..players(40) });
-    let (given, won) =
-        found.missions.iter().fold((0, 0), |(given, won), it| (given + it.given, won + it.won));
+    let given: u32 = found.missions.iter().map(|it| it.given).sum();
+    let won: u32 = found.missions.iter().map(|it| it.won).sum();
     assert!(given >= 40 && won >= 10, "{given} missions, {won} won");
     assert!(found.journeys_with_company * 4 >= found.journeys && found.deaths <= 10);
 }
@@ -122,27 +124,29 @@ fn no_english_is_left_in_the_engine() {
 fn a_budget_needs_the_least_thrift_that_keeps_within_it() {
     let found = |thrift| Ok::<_, ()>(rehearse(bundled(), Plan { thrift, ..players(20) }).0);
     let full = found(Thrift::None).unwrap().segments_out;
-    let budget = Budget::weigh(full - 1, found).unwrap();
+    let budget = BudgetTrial::weigh(full - 1, found).unwrap();
     assert_eq!(
         (budget.thrift_needed, budget.steps[0].players_carried),
         (Some(Thrift::NoClosingTexts), 19)
     );
-    assert!(
-        budget.steps.is_sorted_by(|more, less| more.segments_out > less.segments_out),
-        "{budget:?}"
-    );
+    // A lower cap changes who is dormant, and so the story: only the lowest is sure to save.
+    let sure =
+        budget.steps.iter().filter(|it| !matches!(it.thrift, Thrift::HalfCap | Thrift::QuarterCap));
+    assert!(sure.is_sorted_by(|more, less| more.segments_out > less.segments_out), "{budget:?}");
 }
 
 #[test]
 fn an_arrival_leaves_out_nobody_and_nothing_that_it_has_room_for() {
-    let (release, mut looked_at) = (bundled(), [0, 0]);
+    let release = bundled();
+    let mut looked_at = [0, 0];
     let rehearsal = Rehearsal::new(release.clone(), &players(1000)).unwrap();
     rehearsal.finish(&mut |game, _, _, outcome| {
         for event in outcome.events.iter().filter(|it| matches!(it.what, Happening::Arrived(_))) {
             let player = event.player.unwrap();
             let texts: Vec<_> = outcome.texts.iter().filter(|it| it.player == player).collect();
             let [text] = texts[..] else { continue };
-            let (words, record) = (text.prose.as_str(), game.player(player).unwrap());
+            let words = text.prose.as_str();
+            let record = game.player(player).unwrap();
             if !text.events.contains(&event.id) || !record.is_active() {
                 continue;
             }
@@ -173,15 +177,17 @@ fn an_arrival_leaves_out_nobody_and_nothing_that_it_has_room_for() {
 
 #[test]
 fn half_a_budget_is_kept_to_and_lasts_to_everyones_ending() {
-    use figurines_core::game::Status;
     use figurines_core::narrator::TextKind;
+    use figurines_core::rules::Status;
 
     let budget =
         Rehearsal::new(bundled(), &players(600)).unwrap().finish(&mut |_, _, _, _| {}).segments_out
             / 2;
     let mut rehearsal =
         Rehearsal::new(bundled(), &Plan { budget: Some(budget), ..players(600) }).unwrap();
-    let (mut spent, mut ended, mut days_with_replies) = (0, BTreeSet::new(), BTreeSet::new());
+    let mut spent = 0;
+    let mut ended = BTreeSet::new();
+    let mut days_with_replies = BTreeSet::new();
     rehearsal.play_until(figurines_core::time::WallTime(i64::MAX), &mut |game, now, _, outcome| {
         for text in outcome.texts {
             spent += u64::from(sms::segments(text.prose.as_str()));
@@ -192,7 +198,7 @@ fn half_a_budget_is_kept_to_and_lasts_to_everyones_ending() {
     });
     println!("{spent} of {budget} segments; {} endings", ended.len());
     assert!((budget * 8 / 10..=budget).contains(&spent), "{spent} of {budget}");
-    let readers = rehearsal.game().players().filter(|(_, it)| it.status != Status::Gone);
+    let readers = rehearsal.run().players().filter(|(_, it)| it.status != Status::Gone);
     assert_eq!(ended, readers.map(|(id, _)| id).collect());
     assert!(ended.len() > 300 && days_with_replies.len() >= 24);
 }
@@ -203,7 +209,9 @@ fn a_page_adds_to_an_arrival_only_what_its_texts_did_not_say() {
     let mut added = 0;
     Rehearsal::new(bundled(), &plan).unwrap().finish(&mut |game, _, _, outcome| {
         for texts in outcome.texts.chunk_by(|a, b| a.player == b.player) {
-            for more in texts.iter().filter_map(|text| game.left_out_of(text, texts)) {
+            for more in
+                texts.iter().filter_map(|text| game.reader(text.player)?.left_out_of(text, texts))
+            {
                 added += 1;
                 for sentence in more.split_inclusive(". ").map(str::trim) {
                     assert!(texts.iter().all(|it| !it.prose.as_str().contains(sentence)), "{more}");

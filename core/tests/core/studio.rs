@@ -1,10 +1,11 @@
 //! What the studio does to a draft.
 
 use figurines_core::ids::PlayerId;
-use figurines_core::studio::timeline::{BarKind, Shift, Timeline};
-use figurines_core::studio::trial::{Step, Trial};
-use figurines_core::studio::{Change, Draft, Key, Sampler, Shape};
 use figurines_core::time::Span;
+use figurines_core::tools::studio::Sampler;
+use figurines_core::tools::studio::timeline::{BarKind, Shift, Timeline};
+use figurines_core::tools::studio::trial::{Step, Trial};
+use figurines_core::town::draft::{Change, Draft, Key, Shape};
 use serde_json::json;
 
 use crate::support::{BASES, bundled, files, release_of};
@@ -21,7 +22,8 @@ fn with(mut draft: Draft, changes: Vec<Change>) -> Draft {
 #[test]
 fn a_town_cut_into_items_is_the_same_town() {
     for town in ["../content/low-marram", "../content/starter", "tests/towns/greek.toml"] {
-        let (release, draft) = (release_of(&files(town, "toml")), draft_of(town));
+        let release = release_of(&files(town, "toml"));
+        let draft = draft_of(town);
         assert_eq!(draft.load(&BASES).town.as_ref(), Some(release.authored()));
         assert_eq!(draft.iter().find(|(key, _)| key.shape().is_none()).map(|it| it.0), None);
     }
@@ -45,7 +47,8 @@ fn a_rename_follows_every_reference_and_a_deletion_knows_what_it_breaks() {
                 .map(|it| it.0.clone())
                 .max_by_key(|it| draft.users_of(it).len());
             let Some(key) = most_used else { continue };
-            let (broken, users) = (with(draft.clone(), draft.delete(&key)), draft.users_of(&key));
+            let broken = with(draft.clone(), draft.delete(&key));
+            let users = draft.users_of(&key);
             let errors = broken
                 .load(&BASES)
                 .problems
@@ -65,7 +68,8 @@ fn a_rename_follows_every_reference_and_a_deletion_knows_what_it_breaks() {
 
 #[test]
 fn a_bar_is_moved_stretched_and_copied_apart_from_those_that_share_its_scope() {
-    let (draft, bell) = (draft_of("tests/towns/sound.toml"), Key::from("event.bell"));
+    let draft = draft_of("tests/towns/sound.toml");
+    let bell = Key::from("event.bell");
     let shifted = |key: &Key, place: &str, shift| {
         let (changes, _) = Timeline::of(&draft, |_, _| true).shift(
             &draft,
@@ -86,10 +90,8 @@ fn a_bar_is_moved_stretched_and_copied_apart_from_those_that_share_its_scope() {
         json!(["green", "mill", "hub"])
     );
 
-    let (early, late) = (
-        Key::from("destination.mill.description.early"),
-        Key::from("destination.mill.description.late"),
-    );
+    let early = Key::from("destination.mill.description.early");
+    let late = Key::from("destination.mill.description.late");
     let longer = shifted(&early, "mill", Shift { to: 30, ..Shift::default() });
     assert_eq!([&longer.value(&early)["to"], &longer.value(&late)["from"]], ["09:30"; 2]);
     let (change, bar) =
@@ -125,7 +127,8 @@ fn a_trial_starts_where_it_is_told_and_a_sample_fills_in_its_elements() {
         "{played:#?}"
     );
 
-    let (draft, base) = (draft_of("../content/starter"), BASES.get(&"en".into()).unwrap());
+    let draft = draft_of("../content/starter");
+    let base = BASES.get(&"en".into()).unwrap();
     let sampler = Sampler { draft: &draft, base, path: "thing.scarf.on_self.text" };
     assert_eq!(sampler.text("{thing.a} “waits”").unwrap(), "A scarf \"waits\"");
     assert_eq!(

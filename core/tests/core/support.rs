@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use figurines_core::game::{Consent, Game, Input, Outcome, Registration, Setup, StaffAction};
 use figurines_core::ids::PlayerId;
-use figurines_core::time::{Calendar, WallTime, Zone};
+use figurines_core::rules::{Consent, Registration, Setup, StaffAction};
+use figurines_core::run::{Input, Outcome, Run};
+use figurines_core::time::{WallTime, Zone};
 use figurines_core::town::{self, Bases, Release, SourceFile};
 
 pub static BASES: LazyLock<Bases> =
@@ -17,7 +18,8 @@ pub fn path(relative: &str) -> PathBuf {
 
 /// The file at `relative`, or those under it that have this extension.
 pub fn files(relative: &str, extension: &str) -> Vec<SourceFile> {
-    let (mut paths, mut files) = (vec![path(relative)], Vec::new());
+    let mut paths = vec![path(relative)];
+    let mut files = Vec::new();
     while let Some(path) = paths.pop() {
         if path.is_dir() {
             paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
@@ -44,11 +46,18 @@ pub fn bundled() -> Arc<Release> {
     RELEASE.clone()
 }
 
+pub fn fairground() -> Arc<Release> {
+    static RELEASE: LazyLock<Arc<Release>> =
+        LazyLock::new(|| release_of(&files("tests/towns/fairground.toml", "toml")));
+    RELEASE.clone()
+}
+
 /// A game on the town's first schedule, just opened.
-pub fn open_game(release: Arc<Release>, seed: u64) -> Game {
-    let (schedule, now) = (release.schedule(None).unwrap(), WallTime(1_800_000_000_000));
-    let calendar = Calendar::plan(&schedule, Zone::default(), now).unwrap();
-    let mut game = Game::new(release, Setup { calendar, tuning: schedule.tuning, seed, now });
+pub fn open_game(release: Arc<Release>, seed: u64) -> Run {
+    let schedule = release.schedule(None).unwrap();
+    let now = WallTime(1_800_000_000_000);
+    let calendar = schedule.calendar(Zone::default(), now).unwrap();
+    let mut game = Run::new(release, Setup { calendar, tuning: schedule.tuning, seed, now });
     game.step(game.next_deadline().unwrap(), &Input::Tick { limit: u32::MAX });
     game
 }
@@ -62,7 +71,7 @@ pub fn registration(nickname: &str) -> Registration {
     }
 }
 
-pub fn join(game: &mut Game, nickname: &str) -> PlayerId {
+pub fn join(game: &mut Run, nickname: &str) -> PlayerId {
     let outcome = game.step(game.now(), &Input::Register(Box::new(registration(nickname))));
     let player =
         outcome.registered().unwrap_or_else(|| panic!("{nickname}: {:?}", outcome.rejection));
@@ -71,15 +80,17 @@ pub fn join(game: &mut Game, nickname: &str) -> PlayerId {
     player
 }
 
-pub fn text(game: &mut Game, player: PlayerId, text: &str) -> Outcome {
+pub fn text(game: &mut Run, player: PlayerId, text: &str) -> Outcome {
     game.step(game.now(), &Input::Text { player, text: text.into(), received: game.now() })
 }
 
 /// Players at random on the bundled map. The first `moved` of them are elsewhere, as `seed` has it.
-pub fn scattered(players: u32, moved: u32, seed: u64) -> figurines_core::board::Census {
-    use figurines_core::board::{Census, Whereabouts};
+pub fn scattered(players: u32, moved: u32, seed: u64) -> figurines_core::protocol::board::Census {
     use figurines_core::dice::Dice;
-    let (map, mut first, mut then) = (bundled().town.map.clone(), Dice::new(7), Dice::new(seed));
+    use figurines_core::protocol::board::{Census, Whereabouts};
+    let map = bundled().town.map.clone();
+    let mut first = Dice::new(7);
+    let mut then = Dice::new(seed);
     let count = map.footprints.len() as u32;
     let players = Vec::from_iter((1..=players).map(|player| {
         let at = first.below(count) + if player <= moved { 1 + then.below(count - 1) } else { 0 };

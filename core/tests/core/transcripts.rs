@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use figurines_core::transcript::{self, Venue};
+use figurines_core::tools::transcript::{self, Venue};
+use figurines_core::town::SourceFile;
 use jiff::tz::TimeZone;
 
 use crate::support::{BASES, files, hamlet, path};
@@ -36,7 +37,8 @@ fn every_numbered_rule_has_a_transcript() {
         scripts.map(|name| name.to_str().unwrap().split('-').next().unwrap().into()).collect();
     let number =
         |line: &str| line.split_once(". ").and_then(|(number, _)| number.parse::<u8>().ok());
-    let (mut section, mut rules) = (None, Vec::new());
+    let mut section = None;
+    let mut rules = Vec::new();
     for line in std::fs::read_to_string(path("../docs/rules.md")).unwrap().lines() {
         match line.strip_prefix("## ") {
             Some(heading) => section = number(heading),
@@ -48,4 +50,12 @@ fn every_numbered_rule_has_a_transcript() {
     assert_eq!(rules.len(), 75);
     rules.retain(|rule| !tested.contains(rule));
     assert_eq!(rules, [""; 0]);
+}
+
+#[test]
+fn an_outage_cannot_outlast_the_days_that_a_script_can_name() {
+    let venue = Venue { town: &hamlet(), bases: &BASES, zones: |_| None };
+    let script = SourceFile::new("long.txt", "10:00 host ! down 9999999999h");
+    let error = transcript::play(&script, &venue).unwrap_err().to_string();
+    assert!(error.starts_with("long.txt:1: error: a script cannot go past day"), "{error}");
 }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use figurines_core::game::StaffAction;
 use figurines_core::ids::PlayerId;
+use figurines_core::rules::StaffAction;
 use tokio::time::{Instant, sleep};
 
 use crate::phones::{Connection, Crowd};
@@ -19,7 +19,8 @@ pub async fn measure(history: Duration) -> Result<()> {
     let run = Run::of(PLAYERS).await?;
     let server = run.serve(&[])?;
     let mut watcher = Connection::to(server.address).await?;
-    let (crowd, start) = (Crowd::gather(server.address, PLAYERS, None), Instant::now());
+    let crowd = Crowd::gather(server.address, PLAYERS, None);
+    let start = Instant::now();
     while start.elapsed() < history {
         sleep(GLANCE).await;
         crowd.may_text.send_replace(watcher.metrics().await?["inbox"] < MOST_IN_INBOX);
@@ -29,10 +30,11 @@ pub async fn measure(history: Duration) -> Result<()> {
     let texts = counts["texts_played_total"] + counts["texts_written_total"];
     row("Texts stored", format!("{texts:.0}"));
 
-    let (before, crowd) =
-        (run.megabytes_on_disk()?, Crowd::gather(server.address, PLAYERS, Some(100.0)));
-    let (mut most, mut watcher, start) =
-        (before, Connection::to(server.address).await?, Instant::now());
+    let before = run.megabytes_on_disk()?;
+    let crowd = Crowd::gather(server.address, PLAYERS, Some(100.0));
+    let mut most = before;
+    let mut watcher = Connection::to(server.address).await?;
+    let start = Instant::now();
     run.order(StaffAction::Erase { player: PlayerId(1) }).await?;
     for pending in [1.0, 0.0] {
         while watcher.metrics().await?["erasure_pending"] != pending {

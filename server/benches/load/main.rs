@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use figurines_core::dice::Dice;
-use figurines_core::game::StaffAction;
+use figurines_core::rules::StaffAction;
 use phones::{Connection, Crowd, Receipt};
 use run::{Run, Server};
 use tokio::time::{Instant, sleep};
@@ -50,9 +50,11 @@ async fn measure(players: u32, time: Duration) -> Result<()> {
     let run = Run::of(players).await?;
     let server = run.serve(&[])?;
     let before = at_rest(&server).await?;
-    let (crowd, start, mut halfway) =
-        (Crowd::gather(server.address, players, None), Instant::now(), None);
-    let (mut watcher, mut now) = (Connection::to(server.address).await?, before.clone());
+    let crowd = Crowd::gather(server.address, players, None);
+    let start = Instant::now();
+    let mut halfway = None;
+    let mut watcher = Connection::to(server.address).await?;
+    let mut now = before.clone();
     while start.elapsed() < time {
         sleep(GLANCE).await;
         now = watcher.metrics().await?;
@@ -62,8 +64,8 @@ async fn measure(players: u32, time: Duration) -> Result<()> {
         }
     }
     let done = |name: &str| now[name] - before[name];
-    let (texts, rate) =
-        (done("texts_played_total"), done("texts_played_total") / start.elapsed().as_secs_f64());
+    let texts = done("texts_played_total");
+    let rate = done("texts_played_total") / start.elapsed().as_secs_f64();
     crowd.disperse().await;
     row("Texts played a second", format!("{rate:.0}"));
     row("Commands refused", format!("{:.1}%", 100.0 * done("commands_refused_total") / texts));
@@ -122,7 +124,8 @@ async fn measure(players: u32, time: Duration) -> Result<()> {
             server.megabytes("VmHWM")?
         ),
     );
-    let (crowd, start) = (Crowd::gather(server.address, players, None), Instant::now());
+    let crowd = Crowd::gather(server.address, players, None);
+    let start = Instant::now();
     sleep(time / 6).await;
     let baseline = crowd.disperse().await.len() as f64 / start.elapsed().as_secs_f64();
     row(
@@ -133,10 +136,10 @@ async fn measure(players: u32, time: Duration) -> Result<()> {
 }
 
 async fn open_a_day(run: &Run, server: &Server, players: u32) -> Result<String> {
-    let (store, start) = (run.store().await?, Instant::now());
+    let db = run.db().await?;
+    let start = Instant::now();
     let mut watcher = Connection::to(server.address).await?;
-    let before: i64 =
-        sqlx::query_scalar("SELECT MAX(id) FROM outbox").fetch_one(store.pool()).await?;
+    let before: i64 = sqlx::query_scalar("SELECT MAX(id) FROM outbox").fetch_one(db.pool()).await?;
     run.order(StaffAction::Close { silently: true, until: None }).await?;
     run.order(StaffAction::Open { silently: false, until: None }).await?;
     while start.elapsed() < LONGEST_OPENING {
@@ -145,10 +148,10 @@ async fn open_a_day(run: &Run, server: &Server, players: u32) -> Result<String> 
         // The phones go on texting, so the backlog is seldom quite empty.
         if now["inbox"] + now["outbox"] < 50.0 {
             let query = "SELECT COUNT(*) FROM outbox WHERE id > $1 AND kind = 'opening'";
-            let sent: i64 = sqlx::query_scalar(query).bind(before).fetch_one(store.pool()).await?;
+            let sent: i64 = sqlx::query_scalar(query).bind(before).fetch_one(db.pool()).await?;
             // A player who has just texted has the day's news within the reply.
             if sent >= i64::from(players) * 9 / 10 {
-                store.close().await;
+                db.close().await;
                 return Ok(format!(
                     "{sent} opening texts in {:.1} s",
                     start.elapsed().as_secs_f64()
@@ -182,7 +185,9 @@ fn waits(mut receipts: Vec<Receipt>) -> String {
 }
 
 async fn kill() -> Result<()> {
-    let (run, mut dice, mut acknowledged) = (Run::of(1_000).await?, Dice::new(1), Vec::new());
+    let run = Run::of(1_000).await?;
+    let mut dice = Dice::new(1);
+    let mut acknowledged = Vec::new();
     for _ in 0..KILLS {
         let server = run.serve(&[])?;
         let crowd = Crowd::gather(server.address, 1_000, Some(3_000.0));
@@ -193,7 +198,7 @@ async fn kill() -> Result<()> {
     at_rest(&run.serve(&[])?).await?;
     let keys: Vec<String> =
         sqlx::query_scalar("SELECT key FROM inputs WHERE seq IS NOT NULL AND key LIKE 'text:%'")
-            .fetch_all(run.store().await?.pool())
+            .fetch_all(run.db().await?.pool())
             .await?;
     let played: HashSet<u64> =
         keys.iter().filter_map(|key| key.rsplit(':').next()?.parse().ok()).collect();
@@ -202,7 +207,7 @@ async fn kill() -> Result<()> {
     let twice: i64 = sqlx::query_scalar(
         "SELECT last_input - (SELECT COUNT(*) FROM inputs WHERE seq IS NOT NULL) FROM run",
     )
-    .fetch_one(run.store().await?.pool())
+    .fetch_one(run.db().await?.pool())
     .await?;
     println!(
         "\n{KILLS} SIGKILLs: {} texts acknowledged, {lost} lost, {twice} played twice.",

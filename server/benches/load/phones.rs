@@ -110,13 +110,15 @@ impl Crowd {
     /// timetable, and a wait is counted from the time on it.
     pub fn gather(address: SocketAddr, players: u32, rate: Option<f64>) -> Self {
         let (may_text, allowed) = tokio::sync::watch::channel(true);
-        let (mut phones, start, slots) =
-            (JoinSet::new(), Instant::now(), Arc::new(AtomicU64::new(0)));
+        let mut phones = JoinSet::new();
+        let start = Instant::now();
+        let slots = Arc::new(AtomicU64::new(0));
         for _ in 0..IN_FLIGHT {
-            let (mut allowed, slots) = (allowed.clone(), slots.clone());
+            let mut allowed = allowed.clone();
+            let slots = slots.clone();
             phones.spawn(async move {
-                let (mut receipts, mut dice) =
-                    (Vec::new(), Dice::new(NEXT_ID.fetch_add(1, Ordering::Relaxed)));
+                let mut receipts = Vec::new();
+                let mut dice = Dice::new(NEXT_ID.fetch_add(1, Ordering::Relaxed));
                 let Ok(mut connection) = Connection::to(address).await else { return receipts };
                 while allowed.has_changed().is_ok() && allowed.wait_for(|&it| it).await.is_ok() {
                     let mut due = Instant::now();

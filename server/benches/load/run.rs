@@ -7,11 +7,13 @@ use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result};
 use figurines::clock::machine_time;
+use figurines::db::Db;
+use figurines::engine::{Arrival, InputKey, inbox, state};
 use figurines::settings::Settings;
-use figurines::store::{Arrival, InputKey, Store};
 use figurines::towns;
-use figurines_core::api::Token;
-use figurines_core::game::{Input, StaffAction};
+use figurines_core::protocol::Token;
+use figurines_core::rules::StaffAction;
+use figurines_core::run::Input;
 use serde_json::json;
 use tempfile::TempDir;
 
@@ -32,7 +34,8 @@ delays = { quiet = "0s", welcome = "0s", reply = ["0s", "0s"], error_reply = ["0
 pub struct Run(TempDir);
 
 fn town(players: u32) -> Result<String> {
-    let (mut town, mut spawns) = (SCHEDULE.to_owned(), String::new());
+    let mut town = SCHEDULE.to_owned();
+    let mut spawns = String::new();
     for place in PLACES {
         writeln!(town, "[[destination]]\nid = '{place}'\nname = 'the {place}'\nentry = true")?;
         write!(
@@ -57,9 +60,9 @@ impl Run {
         );
         std::fs::write(folder.path().join("figurines.toml"), settings)?;
         std::fs::write(folder.path().join("town.toml"), town(players)?)?;
-        let (release, now) =
-            (towns::release(Some(&folder.path().join("town.toml")))?, machine_time());
-        let mut game = Settings::in_folder(folder.path())?.new_game(release, now)?;
+        let release = towns::release(Some(&folder.path().join("town.toml")))?;
+        let now = machine_time();
+        let mut game = Settings::in_folder(folder.path())?.new_run(release, now)?;
         for nth in 1..=players {
             let letters: String = nth
                 .to_string()
@@ -72,17 +75,17 @@ impl Run {
                 outcome.registered().with_context(|| format!("{:?}", outcome.rejection))?;
             game.step(now, &Input::Staff(StaffAction::Approve { player }));
         }
-        let store = Store::in_folder(folder.path()).await?;
-        store.create_run(&mut game).await?;
-        let mut transaction = store.pool().begin().await?;
+        let db = Db::in_folder(folder.path()).await?;
+        state::create(&db, &mut game).await?;
+        let mut transaction = db.pool().begin().await?;
         for nth in 1..=players {
             let query = sqlx::query(
-                "INSERT INTO contacts (owner, address, is_proved, player) VALUES ($1, $1, 1, $2)",
+                "INSERT INTO contacts (id, role, medium, address, is_proved, player) VALUES ($1, 'visitor', 'phone', $1, 1, $2)",
             );
             query.bind(number(nth)).bind(i64::from(nth)).execute(&mut *transaction).await?;
         }
         transaction.commit().await?;
-        store.close().await;
+        db.close().await;
         Ok(Self(folder))
     }
 
@@ -96,11 +99,18 @@ impl Run {
     }
 
     pub async fn order(&self, action: StaffAction) -> Result<()> {
-        let (store, id) = (self.store().await?, Token::from_bits(getrandom::u64()?.into()));
-        store
-            .enqueue(&InputKey::order(&id), Arrival::at(machine_time()), Input::Staff(action))
-            .await?;
-        store.close().await;
+        let db = self.db().await?;
+        let id = Token::from_bits(getrandom::u64()?.into());
+        let mut tx = db.begin().await?;
+        inbox::add(
+            &mut tx,
+            &InputKey::order(&id),
+            Arrival::at(machine_time()),
+            Input::Staff(action),
+        )
+        .await?;
+        tx.commit().await?;
+        db.close().await;
         Ok(())
     }
 
@@ -109,8 +119,8 @@ impl Run {
         Ok(files.filter_map(|it| it.metadata().ok()).map(|it| it.len()).sum::<u64>() >> 20)
     }
 
-    pub async fn store(&self) -> Result<Store> {
-        Store::in_folder(self.0.path()).await
+    pub async fn db(&self) -> Result<Db> {
+        Db::in_folder(self.0.path()).await
     }
 
     pub fn command(&self, name: &str) -> Command {

@@ -8,7 +8,7 @@ use anyhow::Result;
 use axum::Router;
 use axum::http::StatusCode;
 use axum::routing::post;
-use figurines_core::game::StaffAction;
+use figurines_core::rules::StaffAction;
 use tokio::net::TcpListener;
 use tokio::sync::RwLock;
 use tokio::time::{Instant, sleep};
@@ -22,7 +22,8 @@ const GATEWAY_TAKES: Duration = Duration::from_millis(200);
 
 pub async fn measure() -> Result<()> {
     println!("\n| Sending to a gateway that takes {GATEWAY_TAKES:?} | |\n|---|---|");
-    let (taken, gate) = (Arc::new(AtomicU32::new(0)), Arc::new(RwLock::new(())));
+    let taken = Arc::new(AtomicU32::new(0));
+    let gate = Arc::new(RwLock::new(()));
     let shared = (taken.clone(), gate.clone());
     let gateway = Router::new().fallback(post(async move |_form: String| {
         drop(shared.1.read().await);
@@ -38,15 +39,19 @@ pub async fn measure() -> Result<()> {
         let run = Run::of(PLAYERS).await?;
         at_rest(&run.serve(&[])?).await?;
         run.send_to(address)?;
-        let (shut, server) = (gate.write().await, run.serve(&[])?);
+        let shut = gate.write().await;
+        let server = run.serve(&[])?;
         for nth in 0..broadcasts {
             run.order(StaffAction::Broadcast { at: None, text: format!("Notice {nth}") }).await?;
         }
-        let (mut watcher, queue) = (Connection::to(server.address).await?, PLAYERS * broadcasts);
+        let mut watcher = Connection::to(server.address).await?;
+        let queue = PLAYERS * broadcasts;
         while watcher.metrics().await?["outbox"] < f64::from(queue) {
             sleep(GLANCE * 10).await;
         }
-        let (before, used, start) = (taken.load(Relaxed), server.cpu_seconds()?, Instant::now());
+        let before = taken.load(Relaxed);
+        let used = server.cpu_seconds()?;
+        let start = Instant::now();
         drop(shut);
         while taken.load(Relaxed) - before < PLAYERS {
             sleep(GLANCE / 10).await;

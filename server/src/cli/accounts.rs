@@ -1,20 +1,20 @@
 //! `figurines accounts`. It works whether or not the server is running.
 
 use anyhow::{Context, Result};
-use figurines_core::api::{Role, from_word, word_for};
+use figurines_core::protocol::{Role, from_word, word_for};
 
-use crate::accounts::Manager;
+use crate::features::accounts::{self, Manager};
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Accounts {
     #[command(flatten)]
-    place: super::Place,
+    location: super::Location,
     /// Without one, the accounts are listed
     #[command(subcommand)]
     action: Option<Action>,
 }
 
-#[derive(Debug, clap::Subcommand)]
+#[derive(clap::Subcommand)]
 enum Action {
     /// Add a person or a display, and print their link
     Invite {
@@ -38,39 +38,33 @@ fn role(word: &str) -> Result<Role, String> {
 
 impl Accounts {
     pub async fn run(self) -> Result<()> {
-        let store = self.place.open_run().await?;
-        let settings = self.place.settings().await?;
+        let db = self.location.open_run().await?;
+        let settings = self.location.settings().await?;
         let manager =
-            Manager { store: &store, name: "The command line", now: crate::clock::machine_time() };
+            Manager { db: &db, name: "The command line", now: crate::clock::machine_time() };
         let named = async |name: &str| {
-            let found = store.account_named(name).await?.map(|(account, _)| account);
-            found.with_context(|| format!("there is no account named {name}"))
+            accounts::named(&db, name)
+                .await?
+                .with_context(|| format!("there is no account named {name}"))
         };
-        let link = match &self.action {
-            Some(Action::Invite { name, role }) => Some(manager.invite(name, *role).await?),
+        let invitation = match &self.action {
+            Some(Action::Invite { name, role }) => Some(manager.invite(name, *role).await??),
             Some(Action::Reset { name }) => Some(manager.reset(named(name).await?).await?),
-            Some(Action::Disable { name }) => {
-                manager.set_disabled(&named(name).await?, true).await.map(|()| None)?
-            }
-            Some(Action::Enable { name }) => {
-                manager.set_disabled(&named(name).await?, false).await.map(|()| None)?
+            Some(action @ (Action::Disable { name } | Action::Enable { name })) => {
+                let is_disabled = matches!(action, Action::Disable { .. });
+                manager.set_disabled(&named(name).await?, is_disabled).await?.map(|()| None)?
             }
             None => None,
         };
-        match link {
-            Some((_, path)) => {
-                println!(
-                    "{}{path}",
-                    settings.public_url().unwrap_or(&format!("http://{}", super::USUAL_ADDRESS))
-                );
-            }
-            None => {
-                for it in store.accounts().await? {
-                    println!("{:10} {:9} {}", word_for(it.role), word_for(it.standing), it.name);
-                }
+        if let Some(invitation) = invitation {
+            let local = format!("http://{}", super::USUAL_ADDRESS);
+            println!("{}{}", settings.public_url().unwrap_or(&local), invitation.path);
+        } else {
+            for it in accounts::all(&db).await? {
+                println!("{:10} {:9} {}", word_for(it.role), word_for(it.standing), it.name);
             }
         }
-        store.close().await;
+        db.close().await;
         Ok(())
     }
 }

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use figurines_core::protocol::figures::counted;
 use figurines_core::town::{Counts, Problem};
 use serde::Serialize;
 
 use crate::towns;
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Check {
     /// A town's folder or JSON file [default: the bundled town]
     town: Option<PathBuf>,
@@ -51,13 +52,10 @@ impl Check {
             writeln!(out, "{}", serde_json::to_string(&report)?)?;
         } else {
             report.print(loaded.town.as_ref().map(|town| &*town.about.name), out)?;
-            if loaded.release.is_none()
-                && path.is_some_and(|it| it.extension().is_some_and(|it| it == "toml"))
-            {
-                writeln!(
-                    out,
-                    "Only this one file was read. If the town has more, name its folder."
-                )?;
+            let is_one_file = path.is_some_and(|it| it.extension().is_some_and(|it| it == "toml"));
+            if loaded.release.is_none() && is_one_file {
+                let advice = "Only this one file was read. If the town has more, name its folder.";
+                writeln!(out, "{advice}")?;
             }
         }
         Ok(if loaded.release.is_some() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -76,18 +74,11 @@ impl Report<'_> {
                 counts.iter().map(|(what, count)| format!("{} {count}", what.replace('_', " ")));
             writeln!(out, "{town}: {}", counts.collect::<Vec<_>>().join(", "))?;
         }
-        let errors = self.problems.iter().filter(|problem| problem.is_error()).count();
-        let counted = |count: usize, what: &str| {
-            format!("{count} {what}{}", if count == 1 { "" } else { "s" })
-        };
-        match self.problems.len() {
-            0 => writeln!(out, "No problems.")?,
-            all => writeln!(
-                out,
-                "{}, {}.",
-                counted(errors, "error"),
-                counted(all - errors, "warning")
-            )?,
+        let errors = self.problems.iter().filter(|problem| problem.is_error()).count() as u64;
+        let warnings = self.problems.len() as u64 - errors;
+        match self.problems {
+            [] => writeln!(out, "No problems.")?,
+            _ => writeln!(out, "{}, {}.", counted(errors, "error"), counted(warnings, "warning"))?,
         }
         Ok(())
     }

@@ -1,15 +1,16 @@
 //! `figurines demo`.
 
 use anyhow::{Context, Result};
-use figurines_core::api::{Role, word_for};
 use figurines_core::ids::PlayerId;
+use figurines_core::protocol::{Role, word_for};
 use serde_json::Value;
 
-use crate::gateway::GatewaySettings;
-use crate::host::Host;
-use crate::settings::{Settings, SignUp};
-use crate::store::{Fact, PassKind, Store};
-use crate::{crowd, serving, towns};
+use crate::db::Db;
+use crate::engine::ServerId;
+use crate::features::{accounts, demo, home, play};
+use crate::http::passes::{self, Holder, PassKind};
+use crate::settings::{GatewaySettings, Settings, SignUp};
+use crate::{app, towns};
 
 const SCHEDULE: &str = "demo";
 /// Each link's key in JSON, its title, and whom it signs in.
@@ -21,7 +22,7 @@ const PAGES: [(&str, &str, Role); 5] = [
     ("spectate", "Spectator screen", Role::Spectator),
 ];
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Demo {
     /// [default: 127.0.0.1:8080, or any free port if that is taken]
     #[arg(long, value_name = "ADDR")]
@@ -34,12 +35,13 @@ pub struct Demo {
 impl Demo {
     pub async fn run(self) -> Result<()> {
         let listener =
-            match serving::listen(self.listen.as_deref().unwrap_or(super::USUAL_ADDRESS)).await {
-                Err(_) if self.listen.is_none() => serving::listen("127.0.0.1:0").await?,
+            match app::listen(self.listen.as_deref().unwrap_or(super::USUAL_ADDRESS)).await {
+                Err(_) if self.listen.is_none() => app::listen("127.0.0.1:0").await?,
                 listener => listener?,
             };
         let folder = tempfile::tempdir().context("cannot make a temporary folder for the demo")?;
-        let (store, clock) = (Store::in_folder(folder.path()).await?, crate::clock::steady(None));
+        let db = Db::in_folder(folder.path()).await?;
+        let clock = crate::clock::steady(None);
         let settings = Settings {
             schedule: Some(SCHEDULE.into()),
             region: Some("GB".into()),
@@ -53,41 +55,39 @@ impl Demo {
             },
             ..Settings::default()
         };
-        let troupe =
-            crowd::rehearse_the_morning(&store, &settings, towns::release(None)?, clock.now())
-                .await?;
-        let (host, engine) = Host::take_over(store, settings, clock).await?;
-        let link = serving::link(&listener)?;
-        let mut links = vec![("home", "Join and play", format!("{link}/"))];
+        let now = clock.now();
+        let release = towns::release(None)?;
+        let troupe = demo::rehearse_the_morning(&db, app::HOOKS, &settings, release, now).await?;
+        let (services, engine) =
+            app::start(db.clone(), settings, clock, ServerId::default()).await?;
+        let site = app::link(&listener)?;
         // The first bot has the longest story.
-        links.push((
-            "play",
-            "A player's page",
-            format!("{link}{}", host.store().card_path(PlayerId(1), host.now()).await?),
-        ));
+        let path = play::card_path(&db, PlayerId(1), now).await?;
+        let mut links = vec![Link { key: "play", title: "A player's page", path }];
         for (key, title, role) in PAGES {
-            let account =
-                host.store().add_account(&format!("Demo {}", word_for(role)), role).await?;
-            let token = host
-                .store()
-                .issue(PassKind::Link, account.context("no account")?.id.0, host.now())
-                .await?;
-            links.push((key, title, format!("{link}/enter/{}", token.as_str())));
+            let account = accounts::add(&db, &format!("Demo {}", word_for(role)), role).await?;
+            let token =
+                passes::issue(&db, PassKind::Link, Holder::Account(account.id), now).await?;
+            links.push(Link { key, title, path: format!("/enter/{}", token.as_str()) });
         }
-        host.store()
-            .set_fact(
-                Fact::DemoLinks,
-                &Vec::from_iter(links[1..].iter().map(|it| (it.1, &it.2[link.len()..]))),
-            )
-            .await?;
+        let titled = links.iter().map(|it| (it.title.to_owned(), it.path.clone())).collect();
+        home::DEMO_LINKS.set(&db, &titled).await?;
+        links.insert(0, Link { key: "home", title: "Join and play", path: "/".into() });
         if self.json {
-            println!("{}", Value::from_iter(links.into_iter().map(|(key, _, link)| (key, link))));
+            let urls = links.iter().map(|it| (it.key, site.clone() + &it.path));
+            println!("{}", Value::from_iter(urls));
         } else {
-            println!("{} is open.\n", &*engine.game().release().town.about.name);
-            links.iter().for_each(|(_, title, link)| println!("  {title:16} {link}"));
+            println!("{} is open.\n", &*services.engine.release().town.about.name);
+            links.iter().for_each(|it| println!("  {:16} {site}{}", it.title, it.path));
             println!("\nCtrl-C ends the demo, and nothing of it is kept.");
         }
-        tokio::spawn(crowd::keep_lively(host.clone(), troupe));
-        serving::run(host, engine.run(), listener).await
+        tokio::spawn(demo::keep_lively(services.clone(), troupe));
+        app::serve(services, engine.run(), listener).await
     }
+}
+
+struct Link {
+    key: &'static str,
+    title: &'static str,
+    path: String,
 }

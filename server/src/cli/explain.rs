@@ -4,14 +4,15 @@ use std::io::{BufRead, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use figurines_core::parser::{Anywhere, Command, Reading, Target};
+use figurines_core::protocol::figures::counted;
 use figurines_core::sms::{self, Encoding};
-use figurines_core::town::{Letter, Release};
+use figurines_core::town::Release;
+use figurines_core::town::parser::{Anywhere, Command, Reading, Target};
 use serde::Serialize;
 
 use crate::towns;
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Explain {
     /// A town's folder or JSON file [default: the bundled town]
     town: Option<PathBuf>,
@@ -67,23 +68,15 @@ fn explain(release: &Release, text: &str) -> Explanation {
             match command {
                 Command::Go(destination) => named(destination),
                 Command::PickUp(thing) | Command::Use(thing) => named(thing),
-                Command::Answer(letter) => {
-                    letter.iter().map(|&it| Letter::key(it).to_owned()).collect()
-                }
+                Command::Answer(letter) => letter.iter().map(|&it| it.key().to_owned()).collect(),
                 _ => Vec::new(),
             },
         ),
     };
     let target = if choices.len() == 1 { choices.pop() } else { None };
     let sms::Size { encoding, segments, .. } = sms::measure(text);
-    Explanation {
-        command,
-        target,
-        choices,
-        reaction: reading == Reading::Reaction,
-        encoding,
-        segments,
-    }
+    let reaction = reading == Reading::Reaction;
+    Explanation { command, target, choices, reaction, encoding, segments }
 }
 
 impl Explanation {
@@ -99,10 +92,6 @@ impl Explanation {
             }
         };
         let encoding = if self.encoding == Encoding::Gsm7 { "GSM" } else { "UCS-2" };
-        format!(
-            "{meaning} ({} {encoding} segment{})",
-            self.segments,
-            if self.segments == 1 { "" } else { "s" }
-        )
+        format!("{meaning} ({})", counted(self.segments, &format!("{encoding} segment")))
     }
 }

@@ -5,25 +5,28 @@ mod backup;
 mod check;
 mod demo;
 mod doctor;
-mod exchange;
+mod draft;
 mod explain;
+mod location;
 mod new;
-mod place;
 mod play;
 mod rehearse;
 mod replay;
 mod serve;
 
-use std::io::{stdin, stdout};
+use std::io::{Write, stdin, stdout};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use place::Place;
+use location::Location;
+
+use crate::features::table;
+use crate::towns;
 
 const USUAL_ADDRESS: &str = "127.0.0.1:8080";
 
 /// Stages a slow, shared story by text message, around a model town.
-#[derive(Debug, clap::Parser)]
+#[derive(clap::Parser)]
 #[command(name = "figurines", version)]
 pub enum Cli {
     /// Try the bundled town on a quick clock, with bots and simulated phones
@@ -41,9 +44,9 @@ pub enum Cli {
     /// List, invite, reset and disable staff and displays
     Accounts(accounts::Accounts),
     /// Write a run's draft, or a town, as a TOML folder, a JSON or zip file, or a CSV sheet
-    Export(exchange::Export),
+    Export(draft::Export),
     /// Read a town or a sheet into a run's draft
-    Import(exchange::Import),
+    Import(draft::Import),
     /// Write a small, commented town to start from
     New(new::New),
     /// Find all that is wrong with a town
@@ -63,6 +66,7 @@ pub enum Cli {
 
 impl Cli {
     pub fn run(self) -> Result<ExitCode> {
+        let success = |()| ExitCode::SUCCESS;
         match self {
             Self::Demo(demo) => as_a_server(demo.run()),
             Self::Serve(serve) => as_a_server(serve.run()),
@@ -73,27 +77,22 @@ impl Cli {
             Self::Accounts(accounts) => as_a_server(accounts.run()),
             Self::Export(export) => as_a_server(export.run()),
             Self::Import(import) => as_a_server(import.run()),
-            Self::Rehearse(rehearse) => rehearse.run(&mut stdout()).map(|()| ExitCode::SUCCESS),
-            Self::New(new) => new.run(&mut stdout()).map(|()| ExitCode::SUCCESS),
+            Self::Rehearse(rehearse) => rehearse.run(&mut stdout()).map(success),
+            Self::New(new) => new.run(&mut stdout()).map(success),
             Self::Plan { town } => {
-                let plan = crate::paper::plan::svg(&*crate::towns::release(town.as_deref())?);
-                Ok(std::io::Write::write_all(&mut stdout(), plan.as_bytes())
-                    .map(|()| ExitCode::SUCCESS)?)
+                let plan = table::plan::svg(&*towns::release(town.as_deref())?);
+                Ok(write!(stdout(), "{plan}").map(success)?)
             }
             Self::Check(check) => check.run(&mut stdout()),
-            Self::Explain(explain) => {
-                explain.run(&mut stdin().lock(), &mut stdout()).map(|()| ExitCode::SUCCESS)
-            }
+            Self::Explain(explain) => explain.run(&mut stdin().lock(), &mut stdout()).map(success),
             Self::Play(play) => play.run(&mut stdin().lock(), &mut stdout()),
         }
     }
 }
 
 fn as_a_server(server: impl Future<Output = Result<()>>) -> Result<ExitCode> {
-    let log = tracing_subscriber::fmt()
-        .with_writer(std::io::stderr)
-        .with_target(false)
-        .log_internal_errors(false);
+    let log = tracing_subscriber::fmt().with_writer(std::io::stderr);
+    let log = log.with_target(false).log_internal_errors(false);
     let is_json = match std::env::var("FIGURINES_LOG").as_deref() {
         Ok("json") => true,
         Ok("text") | Err(_) => false,
@@ -105,7 +104,7 @@ fn as_a_server(server: impl Future<Output = Result<()>>) -> Result<ExitCode> {
         log.init();
     }
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
-    runtime.enable_all().max_blocking_threads(2 * crate::files::MOST_SENDS);
+    runtime.enable_all().max_blocking_threads(2 * crate::open_files::MOST_SENDS);
     match runtime.build()?.block_on(server) {
         Err(error) if is_json => {
             tracing::error!("{error:#}");

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
 use figurines_core::time::Span;
-use figurines_core::transcript::{self, Action, Playthrough, Preamble, Venue};
+use figurines_core::tools::transcript::{self, Action, Playthrough, Preamble, Venue};
 use jiff::tz::TimeZone;
 
 use crate::towns::{self, BASES};
@@ -19,7 +19,7 @@ const INSTRUCTIONS: &str = "\
 const REPLY: Span = Span::minutes(10);
 const NEWS: Span = Span::DAY;
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Play {
     /// A town's folder or JSON file [default: the bundled town]
     town: Option<PathBuf>,
@@ -43,11 +43,8 @@ impl Play {
     }
 
     fn check(&self, town: Option<&Path>, script: &Path, out: &mut dyn Write) -> Result<ExitCode> {
-        let venue = Venue {
-            town: &towns::files(town)?,
-            bases: &BASES,
-            zones: |name| TimeZone::get(name).ok(),
-        };
+        let town = &towns::files(town)?;
+        let venue = Venue { town, bases: &BASES, zones: |name| TimeZone::get(name).ok() };
         let played = transcript::play(&towns::read(script)?, &venue)?;
         if played.holds() {
             writeln!(out, "{} holds.", script.display())?;
@@ -56,23 +53,22 @@ impl Play {
         let difference = similar::TextDiff::from_lines(&played.written, &played.actual);
         write!(out, "{}", difference.unified_diff().header("as written", "as played"))?;
         if self.update {
-            std::fs::write(script, &played.actual)
-                .with_context(|| format!("cannot write {}", script.display()))?;
+            towns::write(script, &played.actual)?;
         }
         Ok(if self.update { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }
 
 fn converse(town: Option<&Path>, input: &mut dyn BufRead, out: &mut dyn Write) -> Result<()> {
-    let mut run = Playthrough::new(towns::release(town)?, &BASES, &Preamble::default())
+    let mut playthrough = Playthrough::new(towns::release(town)?, &BASES, &Preamble::default())
         .map_err(|it| anyhow!(it))?;
-    let opening = run.game().next_deadline().context("the schedule never opens")?;
-    run.wait_until(opening).map_err(|it| anyhow!(it))?;
+    let opening = playthrough.run().next_deadline().context("the schedule never opens")?;
+    playthrough.wait_until(opening).map_err(|it| anyhow!(it))?;
     writeln!(out, "{INSTRUCTIONS}")?;
     for line in
         [Ok(b"/you joins nickname = \"Visitor\"".to_vec())].into_iter().chain(input.split(b'\n'))
     {
-        match turn(&mut run, String::from_utf8_lossy(&line?).trim()) {
+        match turn(&mut playthrough, String::from_utf8_lossy(&line?).trim()) {
             Ok(lines) => write!(out, "{lines}")?,
             Err(mistake) => writeln!(out, "# {mistake}")?,
         }
@@ -81,22 +77,24 @@ fn converse(town: Option<&Path>, input: &mut dyn BufRead, out: &mut dyn Write) -
 }
 
 /// Plays a line, then lets time pass until a text comes.
-fn turn(run: &mut Playthrough<'_>, typed: &str) -> Result<String, String> {
+fn turn(playthrough: &mut Playthrough<'_>, typed: &str) -> Result<String, String> {
     let (line, patience) = match typed.strip_prefix('/') {
         Some(line) => (line.to_owned(), Span::ZERO),
         None if typed.is_empty() => (String::new(), NEWS),
         None => (format!("you > {typed}"), REPLY),
     };
     if !line.is_empty() {
-        let performed = run.perform(&line, &line.parse::<Action>()?);
-        performed.inspect_err(|_| drop(run.take_lines()))?;
+        let performed = playthrough.perform(&line, &line.parse::<Action>()?);
+        performed.inspect_err(|_| drop(playthrough.take_lines()))?;
     }
-    let (mut lines, until) = (run.take_lines(), run.game().now() + patience);
-    while let Some(next) =
-        run.game().next_deadline().filter(|&next| next <= until && !lines.contains(" you < "))
+    let mut lines = playthrough.take_lines();
+    let until = playthrough.run().now() + patience;
+    while let Some(next) = playthrough.run().next_deadline()
+        && next <= until
+        && !lines.contains(" you < ")
     {
-        run.wait_until(next)?;
-        lines.push_str(&run.take_lines());
+        playthrough.wait_until(next)?;
+        lines.push_str(&playthrough.take_lines());
     }
     Ok(lines)
 }

@@ -3,17 +3,19 @@
 use std::io::{Write, stdout};
 
 use anyhow::{Result, bail, ensure};
-use figurines_core::figures::counted;
-use figurines_core::game::{Game, GameEvent, Outcome};
 use figurines_core::narrator::OutgoingText;
+use figurines_core::protocol::figures::counted;
+use figurines_core::rules::GameEvent;
+use figurines_core::run::{Outcome, Run};
 use figurines_core::time::WallTime;
 
-use crate::store::{Running, Store};
+use crate::db::{Db, Row, sql};
+use crate::engine::{Stored, journal, state};
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Replay {
     #[command(flatten)]
-    place: super::Place,
+    location: super::Location,
     /// Stop at this moment, such as 2027-03-01T15:30Z [default: the last that was played]
     #[arg(long, value_name = "TIME", value_parser = read_moment)]
     until: Option<jiff::Timestamp>,
@@ -21,20 +23,23 @@ pub struct Replay {
 
 impl Replay {
     pub async fn run(self) -> Result<()> {
-        let (store, until) =
-            (self.place.open_run().await?, self.until.map_or(WallTime(i64::MAX), WallTime::from));
-        let Running { mut game, progress } = store.load_checkpoint().await?;
-        let stored = store.load().await?;
+        let db = self.location.open_run().await?;
+        let until = self.until.map_or(WallTime(i64::MAX), WallTime::from);
+        let Stored { mut run, progress } = state::load_checkpoint(&db).await?;
+        let stored = state::load(&db).await?;
         ensure!(
-            until >= game.now(),
+            until >= run.now(),
             "the journal can be replayed only from its checkpoint, at {}",
-            moment(game.now())
+            moment(run.now())
         );
-        let (mut done, mut events, mut texts) = (progress.last_input, 0, 0);
+        let mut done = progress.last_input;
+        let mut events = 0;
+        let mut texts = 0;
         while done < stored.progress.last_input {
-            let page = store.journal(done).await?;
+            let page = journal::page(&db, done).await?;
             ensure!(!page.is_empty(), "the journal lacks input {}", done + 1);
-            let (mut given, mut is_over) = (Given::default(), false);
+            let mut given = Given::default();
+            let mut is_over = false;
             for played in page.iter().take((stored.progress.last_input - done).try_into()?) {
                 ensure!(played.seq == done + 1, "the journal lacks input {}", done + 1);
                 is_over = played.at > until;
@@ -42,27 +47,28 @@ impl Replay {
                     break;
                 }
                 done = played.seq;
-                given.add(done, played.entry.play(&mut game, played.at, Game::step));
+                given.add(done, played.entry.play(&mut run, played.at, Run::step));
             }
-            given.compare(&store).await?;
-            (events, texts) =
-                (events + given.events.len() as u64, texts + given.texts.len() as u64);
+            given.compare(&db).await?;
+            events += given.events.len() as u64;
+            texts += given.texts.len() as u64;
             if is_over {
                 break;
             }
         }
-        let kept = store.count_events_of(progress.last_input + 1..=done).await?;
+        let count = "SELECT COUNT(*) FROM events WHERE input > $1 AND input <= $2";
+        let kept = db.count(sql!(count, progress.last_input, done)).await?;
         ensure!(kept == events, "{kept} events were stored, and the replay gives {events}");
         let is_whole = done == stored.progress.last_input;
         ensure!(
-            !is_whole || game == stored.game,
+            !is_whole || run == stored.run,
             "the replay gives the stored events, but not the stored state"
         );
         Ok(writeln!(
             stdout(),
             "Replayed {}, to {}. It matches what was stored: {}{} {}{}.",
             counted((done - progress.last_input).unsigned_abs(), "input"),
-            moment(game.now()),
+            moment(run.now()),
             counted(texts, "text"),
             if is_whole { "," } else { " and" },
             counted(events, "event"),
@@ -85,16 +91,20 @@ impl Given {
         self.texts.extend(outcome.texts);
     }
 
-    async fn compare(&self, store: &Store) -> Result<()> {
+    async fn compare(&self, db: &Db) -> Result<()> {
         const DIFFERS: &str = "the replay differs from what was stored, first at";
         if let (Some((_, first)), Some((_, last))) = (self.events.first(), self.events.last()) {
-            let kept = store.events_between(first.id, last.id).await?;
+            let query =
+                "SELECT input, version, body FROM events WHERE id >= $1 AND id <= $2 ORDER BY id";
+            let query = sql!(query, first.id, last.id);
+            let kept = db.all(query, |row| Ok((row.get("input")?, row.body()?))).await?;
             if let Some((input, event)) = first_difference(&self.events, kept) {
                 bail!("{DIFFERS} event {} of input {input}, at {}", event.id, moment(event.wall));
             }
         }
         if let (Some(first), Some(last)) = (self.texts.first(), self.texts.last()) {
-            let kept = store.texts_between(first.id, last.id).await?;
+            let query = "SELECT version, body FROM outbox WHERE id >= $1 AND id <= $2 ORDER BY id";
+            let kept = db.all(sql!(query, first.id, last.id), Row::body).await?;
             if let Some(text) = first_difference(&self.texts, kept) {
                 bail!("{DIFFERS} text {}, at {}", text.id, moment(text.wall));
             }

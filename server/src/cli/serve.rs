@@ -1,21 +1,23 @@
 //! `figurines serve`.
 
+use std::io::{Write, stdout};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use figurines_core::api::accounts::Sending;
-use figurines_core::api::word_for;
+use figurines_core::protocol::accounts::Sending;
+use figurines_core::protocol::word_for;
 
-use crate::accounts::Manager;
-use crate::host::Host;
-use crate::store::{Holder, Ledger};
-use crate::town_folder::{self, Given};
-use crate::{serving, towns};
+use crate::engine::{ServerId, state};
+use crate::features::accounts::Manager;
+use crate::features::{backups, privacy, studio};
+use crate::http::Services;
+use crate::messaging::ledger::Ledger;
+use crate::{app, towns};
 
-#[derive(Debug, clap::Args)]
+#[derive(clap::Args)]
 pub struct Serve {
     #[command(flatten)]
-    place: super::Place,
+    location: super::Location,
     /// A town's folder or JSON file. A run that has begun takes in what has changed there [default: the run's own,
     /// or for a new run the bundled one]
     #[arg(long, value_name = "PATH")]
@@ -29,39 +31,57 @@ pub struct Serve {
 
 impl Serve {
     pub async fn run(self) -> Result<()> {
-        let _lock = serving::lock(&self.place.data)?;
-        let settings = self.place.settings().await?;
-        let given = self.town.as_deref().map(Given::read).transpose()?;
-        let listener = serving::listen(&self.listen).await?;
-        let store = match self.place.own_run().await? {
-            Some(store) => store,
-            None => self.place.open().await?,
+        let _lock = app::lock(&self.location.data)?;
+        let settings = self.location.settings().await?;
+        let folder = self.town.as_deref().map(studio::Folder::read).transpose()?;
+        let listener = app::listen(&self.listen).await?;
+        let db = match self.location.own_run().await? {
+            Some(db) => db,
+            None => self.location.open().await?,
         };
-        if !store.has_run().await? {
+        if !state::exists(&db).await? {
             let release = towns::release(self.town.as_deref())?;
-            store
-                .create_run(&mut settings.new_game(release, crate::clock::machine_time())?)
+            state::create(&db, &mut settings.new_run(release, crate::clock::machine_time())?)
                 .await?;
         }
         // The database may have been put back to an earlier day by other means than a restore.
-        let ledger = std::path::absolute(self.place.data.join(Ledger::FILE))?;
+        let ledger = std::path::absolute(self.location.data.join(Ledger::FILE))?;
         if let Some(ledger) =
             Ledger::read(&ledger).context("put a copy in its place, or delete it")?
         {
-            store.apply_ledger(&ledger).await?;
+            privacy::apply_ledger(&db, &ledger).await?;
         }
-        let (holder, clock) =
-            (Holder::of(&self.place.data)?, crate::clock::steady(store.alive_at().await?));
-        let (host, mut engine) = Host::join(store, settings, clock, &holder).await?;
-        host.keep_ledger_in(ledger).await?;
-        match host.settings().describe_calendar(engine.game()) {
+        let clock = crate::clock::steady(state::alive_at(&db).await?);
+        let (services, mut engine) =
+            app::start(db, settings, clock, ServerId::of(&self.location.data)?).await?;
+        services.messaging.ledger().keep_in(ledger).await?;
+        self.log_how_it_stands(&services);
+        if let Some(folder) = folder.filter(|_| services.engine.leads()) {
+            studio::bring_in(&services.db, &services.notifier, &mut engine, folder).await?;
+        }
+        greet(&services, &app::link(&listener)?).await?;
+        if self.store_only {
+            let notifier = services.notifier.clone();
+            let idle = async move {
+                notifier.stopped().await;
+                Ok(())
+            };
+            return app::serve(services, idle, listener).await;
+        }
+        tokio::spawn(backups::keep_backing_up(services.clone(), self.location.data));
+        app::serve(services, engine.run(), listener).await
+    }
+
+    fn log_how_it_stands(&self, Services { engine, settings, .. }: &Services) {
+        let outline = engine.outline();
+        match settings.describe_calendar(&outline.release, &outline.calendar) {
             Ok(words) => tracing::info!("the run is {words}"),
             Err(why) => tracing::warn!("{why}"),
         }
-        tracing::info!("it is kept in {}", self.place);
-        match host.settings().sending() {
+        tracing::info!("it is kept in {}", self.location);
+        match settings.sending() {
             Sending::Real => {
-                tracing::info!("the gateway is `{}`", word_for(host.settings().gateway_kind()));
+                tracing::info!("the gateway is `{}`", word_for(settings.gateway_kind()));
             }
             Sending::Simulated => {
                 tracing::warn!("the gateway is `simulator`, so no text reaches a phone");
@@ -70,38 +90,23 @@ impl Serve {
                 "there is no gateway to send by, so no text reaches a phone; everyone plays from their page"
             ),
         }
-        if let Some(given) = given.filter(|_| host.leads()) {
-            town_folder::bring_in(&host, &mut engine, given).await?;
-        }
-        let link = serving::link(&listener)?;
-        let first = Manager { store: host.store(), name: "The server", now: host.now() }
-            .first_link()
-            .await?;
-        let town = &*engine.game().release().town.about.name;
-        let mut greeting = match host.settings().public_url() {
-            Some(site) => format!("{town} is at {site}/, by way of {link}/\n"),
-            None => format!("{town} is at {link}/\n"),
-        };
-        if let Some(path) = first {
-            let site = host.settings().public_url().unwrap_or(&link);
-            greeting += &format!(
-                "Choose the first admin's password with this link, which works once: {site}{path}\n"
-            );
-        }
-        std::io::Write::write_all(&mut std::io::stdout(), greeting.as_bytes())?;
-        if self.store_only {
-            let idle = host.clone();
-            return serving::run(
-                host,
-                async move {
-                    idle.stopped().await;
-                    Ok(())
-                },
-                listener,
-            )
-            .await;
-        }
-        tokio::spawn(crate::backups::keep_backing_up(host.clone(), self.place.data));
-        serving::run(host, engine.run_in_turn(holder), listener).await
     }
+}
+
+async fn greet(Services { db, engine, settings, .. }: &Services, link: &str) -> Result<()> {
+    let town = engine.release().town.about.name.to_string();
+    let mut greeting = match settings.public_url() {
+        Some(site) => format!("{town} is at {site}/, by way of {link}/\n"),
+        None => format!("{town} is at {link}/\n"),
+    };
+    if let Some(first) =
+        (Manager { db, name: "The server", now: engine.now() }).first_invitation().await?
+    {
+        let site = settings.public_url().unwrap_or(link);
+        greeting += &format!(
+            "Choose the first admin's password with this link, which works once: {site}{}\n",
+            first.path
+        );
+    }
+    Ok(write!(stdout(), "{greeting}")?)
 }

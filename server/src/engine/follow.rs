@@ -1,60 +1,57 @@
 //! A server that does not lead keeps its own copy of the game, by playing the leader's journal.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use anyhow::Result;
-use figurines_core::api::traffic::Trouble;
+use figurines_core::protocol::traffic::Trouble;
 
-use super::Engine;
-use crate::store::{Batch, Fenced, Holder, Played, Step};
+use super::journal::{self, Played};
+use super::turn::contained;
+use super::{Engine, Fenced, Step, Stored, lease, state};
 
 const LOOK_EVERY: Duration = Duration::from_millis(200);
 
 impl Engine {
-    /// Leads whenever no other server does, and follows otherwise, until the host stops.
-    pub async fn run_in_turn(mut self, holder: Holder) -> Result<()> {
+    /// Leads whenever no other server does, and follows otherwise, until the server stops.
+    pub async fn run(mut self) -> Result<()> {
         let mut is_in_step = true;
-        while !self.host.is_stopping() {
-            if self.host.leads() {
+        while !self.shared.notifier.is_stopping() {
+            if self.handle().leads() {
                 match self.lead().await {
                     Err(error) if error.is::<Fenced>() => {
                         tracing::warn!("{error}, so this one now follows");
                     }
                     ended => {
-                        return ended
-                            .and(self.host.store().give_up(self.running.progress.fence).await);
+                        return ended.and(
+                            lease::give_up(&self.shared.db, self.stored.progress.fence).await,
+                        );
                     }
                 }
-                self.host.set_lead(None);
+                self.shared.lead.send_replace(None);
                 is_in_step = false;
             }
-            is_in_step = match self.follow(&holder, is_in_step).await {
-                Ok(()) => true,
-                Err(error) => {
-                    self.host.vitals().cannot_store(&error, self.host.now());
-                    tokio::time::sleep(LOOK_EVERY).await;
-                    false
-                }
-            };
+            let followed = self.follow(is_in_step).await;
+            is_in_step = followed.is_ok();
+            if let Err(error) = followed {
+                self.shared.notifier.troubles().cannot_store(&error);
+                tokio::time::sleep(LOOK_EVERY).await;
+            }
         }
         Ok(())
     }
 
-    async fn follow(&mut self, holder: &Holder, is_in_step: bool) -> Result<()> {
-        if let Some(running) = self.host.store().take_lapsed(holder).await? {
+    async fn follow(&mut self, is_in_step: bool) -> Result<()> {
+        if let Some(stored) = lease::take_lapsed(&self.shared.db, &self.id).await? {
             tracing::info!("this server now leads");
-            (self.noted_alive, self.running) = (running.progress.alive_at, running);
-            self.host.show(self.game());
-            self.host.set_lead(Some(self.running.progress.fence));
+            self.adopt(stored);
+            self.shared.lead.send_replace(Some(self.stored.progress.fence));
             return Ok(());
         }
         if !is_in_step || !self.play_journal().await? {
-            self.running = self.host.store().load().await?;
-            self.host.show(self.game());
-            self.host.announce([].into());
+            self.adopt(state::load(&self.shared.db).await?);
+            self.shared.notifier.announce([]);
         }
-        self.host.vitals().clear(Trouble::Database);
+        self.shared.notifier.troubles().clear(Trouble::Database);
         self.answer_until(tokio::time::sleep(LOOK_EVERY)).await;
         Ok(())
     }
@@ -62,28 +59,28 @@ impl Engine {
     /// Says whether it could. After a gap, an erasure or a panic, the game must be read afresh.
     async fn play_journal(&mut self) -> Result<bool> {
         loop {
-            let (running, mut batch) = (&mut self.running, Batch::default());
+            let Stored { run, progress } = &mut self.stored;
+            let mut steps = Vec::new();
             for Played { seq, at, entry } in
-                self.host.store().journal(running.progress.last_input).await?
+                journal::page(&self.shared.db, progress.last_input).await?
             {
-                if seq != running.progress.last_input + 1 {
+                if seq != progress.last_input + 1 {
                     return Ok(false);
                 }
-                running.progress.last_input = seq;
-                let play = || entry.play(&mut running.game, at, self.rules);
-                let outcome = catch_unwind(AssertUnwindSafe(play));
-                // The leader's sweep is about to change the journal.
-                let Some(outcome) = outcome.ok().filter(|it| it.erasure.is_none()) else {
-                    return Ok(false);
-                };
-                batch.steps.push(Step { key: None, at, entry, outcome, fault: None });
+                progress.last_input = seq;
+                match contained(None, at, || entry.play(run, at, self.rules)) {
+                    Ok(outcome) if outcome.erasure.is_none() => {
+                        steps.push(Step::own(at, entry, outcome));
+                    }
+                    // After an erasure, the leader's sweep is about to change the journal.
+                    _ => return Ok(false),
+                }
             }
-            if batch.steps.is_empty() {
+            if steps.is_empty() {
                 return Ok(true);
             }
-            drop(running.game.take_changes());
-            self.host.show(&running.game);
-            self.host.committed(&batch);
+            drop(run.take_changes());
+            self.show(&steps);
         }
     }
 }

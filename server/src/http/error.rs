@@ -4,11 +4,14 @@ use axum::Json;
 use axum::extract::rejection::{JsonRejection, QueryRejection};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use figurines_core::api::ApiError;
-use figurines_core::game::{RegistrationError, Rejection};
+use figurines_core::protocol::ApiError;
+use figurines_core::rules::{RegistrationError, Rejection};
+use figurines_core::town::parser::MAX_TEXT_LENGTH;
 
-use crate::accounts::Refusal;
 use crate::address::NotANumber;
+
+/// Far above the longest text, even with every character escaped.
+pub const MOST_BODY_BYTES: usize = 64 << 10;
 
 pub type Answer<T> = Result<T, Failure>;
 
@@ -24,6 +27,10 @@ impl Failure {
         Self::new(StatusCode::NOT_FOUND, message)
     }
 
+    pub fn forbidden(message: &str) -> Self {
+        Self::new(StatusCode::FORBIDDEN, message)
+    }
+
     pub fn conflict(why: impl ToString) -> Self {
         Self::new(StatusCode::CONFLICT, sentence(why))
     }
@@ -33,27 +40,19 @@ impl Failure {
     }
 
     pub fn in_field(field: impl Into<String>, message: impl Into<String>) -> Self {
-        Self(
-            StatusCode::UNPROCESSABLE_ENTITY,
-            ApiError { message: message.into(), field: Some(field.into()) },
-        )
+        let error = ApiError { message: message.into(), field: Some(field.into()) };
+        Self(StatusCode::UNPROCESSABLE_ENTITY, error)
     }
 }
 
 impl From<anyhow::Error> for Failure {
     fn from(error: anyhow::Error) -> Self {
-        match error.downcast_ref::<Refusal>() {
-            Some(it @ (Refusal::Name | Refusal::NameTaken)) => {
-                return Self::in_field("name", it.to_string());
-            }
-            Some(refusal) => return Self::conflict(refusal),
-            None => {}
-        }
         tracing::error!("a request failed: {error:#}");
         // An alert cannot be read out of a database that is away, so pages learn of it here.
         let message = match error.is::<sqlx::Error>() {
             true => {
-                "The server cannot use its database just now. Nothing is lost, and play resumes by itself. Please try again."
+                "The server cannot use its database just now. Nothing is lost, and play resumes \
+                 by itself. Please try again."
             }
             false => "The server could not do that just now. Please try again.",
         };
@@ -63,27 +62,19 @@ impl From<anyhow::Error> for Failure {
 
 impl From<JsonRejection> for Failure {
     fn from(rejection: JsonRejection) -> Self {
-        match rejection.status() {
-            status @ StatusCode::PAYLOAD_TOO_LARGE => Self::new(
-                status,
-                format!(
-                    "A request can have up to {} kB, and an upload {} MB.",
-                    super::MOST_BODY_BYTES >> 10,
-                    figurines_core::api::studio::MAX_UPLOAD_BYTES >> 20
-                ),
-            ),
-            status => {
-                let words = rejection.body_text();
-                let fault = words
-                    .strip_prefix("Failed to deserialize the JSON body into the target type: ");
-                match fault.map(|it| (it, it.split_once(": "))) {
-                    Some((_, Some((field, why)))) if !field.contains(' ') => {
-                        Self::in_field(field, sentence(why))
-                    }
-                    Some((why, _)) => Self::new(status, sentence(why)),
-                    None => Self::new(status, words),
-                }
-            }
+        let status = rejection.status();
+        if status == StatusCode::PAYLOAD_TOO_LARGE {
+            let usual = MOST_BODY_BYTES >> 10;
+            let upload = figurines_core::protocol::studio::MAX_UPLOAD_BYTES >> 20;
+            let words = format!("A request can have up to {usual} kB, and an upload {upload} MB.");
+            return Self::new(status, words);
+        }
+        let words = rejection.body_text();
+        let preamble = "Failed to deserialize the JSON body into the target type: ";
+        let Some(fault) = words.strip_prefix(preamble) else { return Self::new(status, words) };
+        match fault.split_once(": ") {
+            Some((field, why)) if !field.contains(' ') => Self::in_field(field, sentence(why)),
+            _ => Self::new(status, sentence(fault)),
         }
     }
 }
@@ -116,6 +107,14 @@ impl From<QueryRejection> for Failure {
     fn from(rejection: QueryRejection) -> Self {
         Self::new(rejection.status(), rejection.body_text())
     }
+}
+
+pub fn check_text_length(text: &str) -> Answer<()> {
+    if text.chars().count() > MAX_TEXT_LENGTH {
+        let words = format!("A text can have up to {MAX_TEXT_LENGTH} characters.");
+        return Err(Failure::in_field("text", words));
+    }
+    Ok(())
 }
 
 /// An error's clause, with its capital and its stop.

@@ -51,7 +51,9 @@ const ROUTES: &[(&str, &str)] = &[
 fn every_route_admits_the_roles_that_are_listed_here_and_no_others() {
     let database = Database::sqlite();
     let venue = crate::venue::Venue::open(&database, "sign_up.kiosk_only = true");
-    let (server, admin, ada) = (&venue.server, &venue.admin, venue.join("Ada", "+447400123451"));
+    let server = &venue.server;
+    let admin = &venue.admin;
+    let ada = venue.join("Ada", "+447400123451");
     let browsers = Vec::from_iter(EVERYONE.split(' ').map(|role| match role {
         "nobody" => (role, server.browser()),
         "player" => (role, venue.signed_in(&ada)),

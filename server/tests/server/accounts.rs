@@ -57,9 +57,9 @@ async fn an_account_is_invited_reset_and_disabled(database: Database) {
             .all(|it| log.contains(it)),
         "{log}"
     );
-    let store = database.open().await.unwrap();
+    let db = database.open().await.unwrap();
     assert!(
-        strings(&store, "SELECT password FROM accounts WHERE id = 1").await[0]
+        strings(&db, "SELECT password FROM accounts WHERE id = 1").await[0]
             .starts_with("$argon2id$")
     );
 
@@ -86,7 +86,8 @@ async fn an_account_is_invited_reset_and_disabled(database: Database) {
 fn the_only_admin_changes_their_password_and_cannot_lock_themself_out() {
     let database = Database::sqlite();
     let mut server = Server::with(&database, "");
-    let (admin, elsewhere) = (server.first_admin(), server.sign_in("Root"));
+    let admin = server.first_admin();
+    let elsewhere = server.sign_in("Root");
     assert!(
         admin.post("/accounts/reset", json!({ "account": 1 })).refusal().contains("only admin")
     );
@@ -107,8 +108,8 @@ fn the_only_admin_changes_their_password_and_cannot_lock_themself_out() {
 fn a_kiosk_signs_no_player_in() {
     let database = Database::sqlite();
     let venue = crate::venue::Venue::open(&database, "");
-    let (kiosk, ada) =
-        (venue.server.invite(&venue.admin, "Foyer", "kiosk"), venue.join("Ada", "+447400123451"));
+    let kiosk = venue.server.invite(&venue.admin, "Foyer", "kiosk");
+    let ada = venue.join("Ada", "+447400123451");
     let card = venue.operator.page(&format!("/cards?player={}", ada.player)).text;
     kiosk.page(card[card.find("/play/enter/").unwrap()..].split('"').next().unwrap());
     assert_eq!(kiosk.page("/api/v1/play/now").status, 401);

@@ -121,7 +121,7 @@ async fn the_screen_shows_only_what_is_fit_for_a_room(database: Database) {
     venue.operator.ok("/screen/lines", json!({ "line": line("Acacia"), "show": true }));
     venue.operator.ok("/screen/approval", json!({ "everything": true }));
     assert_eq!(texts(), "say come to 12 acacia road");
-    database.open().await.unwrap().forget_old_lines().await.unwrap();
+    figurines::features::screen::forget_old_lines(&database.open().await.unwrap()).await.unwrap();
     venue.operator.order(json!({ "mute": { "player": 1, "muted": true } }));
     assert_eq!(texts(), "");
 }

@@ -188,7 +188,8 @@ fn rehearse_plays_into_no_folder_that_holds_a_run() {
         ]))
     };
     // One has only been set up, or keeps its run in PostgreSQL.
-    let (served, set_up) = (Database::sqlite(), Database::sqlite());
+    let served = Database::sqlite();
+    let set_up = Database::sqlite();
     drop(Server::start(&served));
     std::fs::write(set_up.folder.path().join("figurines.toml"), "region = 'GB'").unwrap();
     for database in [served, set_up] {

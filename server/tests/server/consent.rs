@@ -31,7 +31,8 @@ fn an_opt_out_in_anyones_words_stops_texts_and_play_does_not() {
 
 async fn a_doubtful_opt_out_gets_one_question(database: Database) {
     let venue = Venue::open(&database, "");
-    let (ada, bo) = (venue.join("Ada", ADA), venue.join("Bo", "+447400123452"));
+    let ada = venue.join("Ada", ADA);
+    let bo = venue.join("Bo", "+447400123452");
     let questions =
         || venue.notes().iter().filter(|it| it.contains("want these texts to stop")).count();
     for text in ["sorry, wrong number", "who's this?"] {
@@ -56,10 +57,8 @@ fn the_form_the_first_text_and_the_card_say_who_is_texting_and_how_to_stop() {
     let venue = Venue::open(&database, "organiser = 'Harbour Arts'");
     venue.join("Ada", ADA);
     let first = until("the first text", || venue.notes().pop());
-    let (form, card) = (
-        venue.server.browser().get("/desk")["texts_from"].to_string(),
-        venue.operator.page("/cards?player=1").text,
-    );
+    let form = venue.server.browser().get("/desk")["texts_from"].to_string();
+    let card = venue.operator.page("/cards?player=1").text;
     for words in [&first, &form, &card] {
         assert!(
             ["Quickstep", "Harbour Arts", "Text STOP"].iter().all(|it| words.contains(it)),
@@ -97,7 +96,8 @@ fn a_minor_hears_no_adult_outside_their_supervised_group() {
         form["entry"]["guardian"] = if age == "minor" { "Pat Lee" } else { "" }.into();
         venue.join_with(form, number)
     };
-    let (ada, kit) = (join("Ada", ADA, "adult"), join("Kit", "+447400123452", "minor"));
+    let ada = join("Ada", ADA, "adult");
+    let kit = join("Kit", "+447400123452", "minor");
     venue.text(ADA, "say apples");
     venue.text(ADA, "go mill");
     venue.awaits(&ada, "You are at the mill");
@@ -114,8 +114,8 @@ fn a_minor_hears_no_adult_outside_their_supervised_group() {
 fn a_repeat_of_an_earlier_yes_answers_no_later_question() {
     let database = Database::sqlite();
     let venue = Venue::open(&database, "");
-    let (ada, yes) =
-        (venue.join("Ada", ADA), json!({ "id": token(), "number": ADA, "text": "yes" }));
+    let ada = venue.join("Ada", ADA);
+    let yes = json!({ "id": token(), "number": ADA, "text": "yes" });
     venue.admin.ok("/simulator", yes.clone());
     venue.text(ADA, "leave me alone");
     venue.admin.ok("/simulator", yes);

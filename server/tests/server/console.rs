@@ -1,6 +1,8 @@
 //! What operators do during play.
 
-use figurines::store::Fate;
+use figurines::messaging::channels::{OutgoingId, Reference};
+use figurines::messaging::outbox::outgoing;
+use figurines::messaging::outbox::updates::{self, FinalStatus};
 use serde_json::json;
 
 use crate::database::{Database, assert_replay_agrees, strings};
@@ -49,12 +51,18 @@ async fn one_operator_answers_a_request_once(database: Database) {
         venue.text(ada.number, text);
     }
     until("the reports", || venue.needs("report").pop().filter(|it| it["count"] == 2));
-    let store = database.open().await.unwrap();
-    let mut cursor = 0;
-    let (text, _) = store.next_texts_out(&mut cursor).await.unwrap().remove(0);
-    let reference = figurines::store::Reference { id: text.id.0 as i64, at: text.wall, round: 0 };
-    crate::database::execute(&store, "UPDATE outbox SET status = 'sent' WHERE id = 1").await;
-    store.report(reference, Fate::Failed("a landline".into()), text.wall).await.unwrap();
+    let db = database.open().await.unwrap();
+    let id = OutgoingId::Text(figurines_core::ids::TextId(1));
+    let at = outgoing::read(&db, vec![id]).await.unwrap()[0].at;
+    crate::database::execute(&db, "UPDATE outbox SET status = 'sent' WHERE id = 1").await;
+    updates::report(
+        &db,
+        Reference { id, at, round: 0 },
+        FinalStatus::Failed("a landline".into()),
+        at,
+    )
+    .await
+    .unwrap();
     let today = venue.operator.get("/today");
     let kinds = Vec::from_iter(
         today["needs"].as_array().unwrap().iter().map(|it| it["kind"].as_str().unwrap()),
@@ -64,7 +72,11 @@ async fn one_operator_answers_a_request_once(database: Database) {
         (vec!["report", "not_understood", "failed_delivery", "flagged"], &json!("453"))
     );
     assert_eq!(
-        strings(&store, "SELECT contact FROM outbox WHERE id < 0 AND kind <> 'reply'").await,
+        strings(
+            &db,
+            "SELECT role FROM notes JOIN contacts ON contacts.id = contact WHERE kind <> 'reply'"
+        )
+        .await,
         ["duty"]
     );
     venue.operator.ok("/proposals", json!({ "text": "xyzzy" }));
@@ -79,8 +91,9 @@ async fn one_operator_answers_a_request_once(database: Database) {
 
 async fn a_day_is_run_from_the_console(database: Database) {
     let venue = Venue::open(&database, "");
-    let (ada, bo, operator) =
-        (venue.join("Ada", NUMBERS[0]), venue.join("Bo", NUMBERS[1]), &venue.operator);
+    let ada = venue.join("Ada", NUMBERS[0]);
+    let bo = venue.join("Bo", NUMBERS[1]);
+    let operator = &venue.operator;
     operator.order(json!({ "move": { "player": 2, "to": "mill" } }));
     assert_eq!(
         operator.ok("/estimate", json!({ "to": { "destination": "mill" }, "text": "a…" }))["recipients"],
@@ -151,8 +164,8 @@ async fn a_day_is_run_from_the_console(database: Database) {
                 .map(|it| it["texts_out"].as_u64().unwrap())
                 .sum::<u64>()
         };
-        let (before, foretold) =
-            (sent(), operator.get("/today")["glance"]["texts"][step].as_u64().unwrap());
+        let before = sent();
+        let foretold = operator.get("/today")["glance"]["texts"][step].as_u64().unwrap();
         operator.order(deed);
         until(step, || (sent() == before + foretold).then_some(()));
         assert_eq!(foretold, 3);
@@ -189,7 +202,8 @@ async fn hostile_words_stay_text_and_exports_hide_who_is_who(database: Database)
             .map(|it| venue.admin.page(&format!("/api/v1/export/{it}.csv{query}")).text)
             .concat()
     };
-    let (veiled, whole) = (export(""), export("?identified=true"));
+    let veiled = export("");
+    let whole = export("?identified=true");
     for secret in ["123451", "Violet", "confidence", "<script>"] {
         assert!(
             !veiled.to_lowercase().contains(&secret.to_lowercase()) && whole.contains(secret),
@@ -235,7 +249,8 @@ fn a_pseudonymous_export_gives_nobody_away() {
             .enumerate()
             .map(|(nth, name)| venue.join(name, format!("+44740012345{nth}").leak())),
     );
-    let (ada, bo) = (&visitors[0], &visitors[1]);
+    let ada = &visitors[0];
+    let bo = &visitors[1];
     venue.text(ada.number, "say Bo, this is Marguerite Green");
     venue.awaits(bo, "Marguerite");
     venue
@@ -249,7 +264,8 @@ fn a_pseudonymous_export_gives_nobody_away() {
     let export = |table: &str, query: &str| {
         venue.admin.page(&format!("/api/v1/export/{table}.csv{query}")).text
     };
-    let (veiled, whole) = (export("texts", ""), export("texts", "?identified=true"));
+    let veiled = export("texts", "");
+    let whole = export("texts", "?identified=true");
     for secret in ["Marguerite", "Green", "birthday", "can find me"] {
         assert!(whole.contains(secret) && !veiled.contains(secret), "{secret} in {veiled}");
     }

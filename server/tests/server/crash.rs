@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use figurines_core::api;
 use figurines_core::dice::Dice;
-use figurines_core::game::{Arrival, Cause, Happening, Refusal, TimerKind};
 use figurines_core::ids::PlayerId;
+use figurines_core::protocol;
+use figurines_core::rules::{Arrival, Cause, Happening, Refusal, TimerKind};
 use serde_json::json;
 
 use crate::database::{Database, assert_replay_agrees, events, strings};
@@ -32,7 +32,7 @@ fn text_away(name: &str, url: &RwLock<String>, is_over: &AtomicBool) -> u32 {
         };
         let body = json!({ "id": sent.to_string(), "from": phone_of(name), "text": text });
         let mut tries = 0..3_000;
-        while post(&url.read().unwrap().clone(), api::SIMULATOR, &body)
+        while post(&url.read().unwrap().clone(), protocol::SIMULATOR, &body)
             .is_none_or(|(status, _)| status != 200)
         {
             tries.next().expect("the server never came back");
@@ -49,8 +49,9 @@ async fn every_acknowledged_text_has_one_effect_and_every_timer_fires_once(datab
     for name in NAMES {
         assert_eq!(post(&server.url, "/api/v1/phone", &joining(name)).unwrap().0, 200);
     }
-    let (url, is_over, mut dice) =
-        (RwLock::new(server.url.clone()), AtomicBool::new(false), Dice::new(5));
+    let url = RwLock::new(server.url.clone());
+    let is_over = AtomicBool::new(false);
+    let mut dice = Dice::new(5);
     let acknowledged;
     (server, acknowledged) = thread::scope(|scope| {
         let phones = NAMES.map(|name| scope.spawn(|| text_away(name, &url, &is_over)));
@@ -64,11 +65,11 @@ async fn every_acknowledged_text_has_one_effect_and_every_timer_fires_once(datab
         (server, phones.map(|phone| phone.join().unwrap()))
     });
 
-    let store = database.open().await.unwrap();
+    let db = database.open().await.unwrap();
     let unfinished = "SELECT key FROM inputs WHERE seq IS NULL UNION ALL SELECT body FROM outbox WHERE status = 'queued'
                       UNION ALL SELECT body FROM records WHERE body LIKE '%\"running\"%'";
     for tries_left in (0..600).rev() {
-        if strings(&store, unfinished).await.is_empty() {
+        if strings(&db, unfinished).await.is_empty() {
             break;
         }
         assert!(tries_left > 0, "the game never came to rest");
@@ -76,7 +77,8 @@ async fn every_acknowledged_text_has_one_effect_and_every_timer_fires_once(datab
     }
     drop(server);
 
-    let (events, mut timers) = (events(&store).await, 0);
+    let events = events(&db).await;
+    let mut timers = 0;
     for (player, (name, acknowledged)) in
         (1..).map(PlayerId).zip(NAMES.into_iter().zip(acknowledged))
     {
@@ -112,12 +114,12 @@ async fn every_acknowledged_text_has_one_effect_and_every_timer_fires_once(datab
 
     // Nobody is told the same event twice.
     let mut told = BTreeMap::new();
-    for body in strings(&store, "SELECT body FROM outbox").await {
+    for body in strings(&db, "SELECT body FROM outbox").await {
         let text: figurines_core::narrator::OutgoingText = serde_json::from_str(&body).unwrap();
         text.events
             .iter()
             .for_each(|&event| assert_eq!(told.insert((text.player, event), text.id), None));
     }
-    assert_replay_agrees(&store).await;
+    assert_replay_agrees(&db).await;
     assert!(!log_of(&database).contains("secret-phone") && !log_of(&database).contains("ERROR"));
 }

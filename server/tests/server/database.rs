@@ -1,7 +1,9 @@
 //! An empty database for one test.
 
-use figurines::store::Store;
-use figurines_core::game::GameEvent;
+use figurines::db::Db;
+use figurines::engine::{Stored, journal, state};
+use figurines_core::rules::GameEvent;
+use figurines_core::run::Run;
 use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 use tempfile::TempDir;
 
@@ -55,35 +57,47 @@ impl Database {
         String::from_utf8_lossy(&Vec::from_iter(bytes)).into_owned()
     }
 
-    pub async fn open(&self) -> anyhow::Result<Store> {
+    pub async fn open(&self) -> anyhow::Result<Db> {
         match &self.url {
-            Some(url) => Store::on_postgres(url).await,
-            None => Store::in_folder(self.folder.path()).await,
+            Some(url) => Db::on_postgres(url).await,
+            None => Db::in_folder(self.folder.path()).await,
         }
     }
 }
 
-pub async fn strings(store: &Store, query: &'static str) -> Vec<String> {
-    sqlx::query_scalar(query).fetch_all(store.pool()).await.unwrap()
+pub async fn strings(db: &Db, query: &'static str) -> Vec<String> {
+    sqlx::query_scalar(query).fetch_all(db.pool()).await.unwrap()
 }
 
-pub async fn execute(store: &Store, statement: &'static str) {
-    sqlx::query(statement).execute(store.pool()).await.unwrap();
+pub async fn execute(db: &Db, statement: &'static str) {
+    sqlx::query(statement).execute(db.pool()).await.unwrap();
 }
 
-pub async fn events(store: &Store) -> Vec<GameEvent> {
-    let bodies = strings(store, "SELECT body FROM events ORDER BY id").await;
+pub async fn events(db: &Db) -> Vec<GameEvent> {
+    let bodies = strings(db, "SELECT body FROM events ORDER BY id").await;
     bodies.iter().filter_map(|body| serde_json::from_str(body).ok()).collect()
 }
 
+pub async fn stored_run(db: &Db) -> Run {
+    state::load(db).await.unwrap().run
+}
+
+/// The run as the journal gives it from the checkpoint on, and the events of each step.
+pub async fn replay(db: &Db) -> (Run, Vec<Vec<GameEvent>>) {
+    let Stored { mut run, progress } = state::load_checkpoint(db).await.unwrap();
+    let mut steps = Vec::new();
+    loop {
+        let page = journal::page(db, progress.last_input + steps.len() as i64).await.unwrap();
+        if page.is_empty() {
+            return (run, steps);
+        }
+        steps.extend(page.iter().map(|it| it.entry.play(&mut run, it.at, Run::step).events));
+    }
+}
+
 /// The journal must give the stored state and the stored events, no more and no fewer.
-pub async fn assert_replay_agrees(store: &Store) {
-    let mut replayed = Vec::new();
-    let mut game = store.replay(|outcome| replayed.extend(outcome.events)).await.unwrap();
-    assert!(
-        game == store.load().await.unwrap().game,
-        "replay gives another state: {:?}",
-        game.take_changes()
-    );
-    assert_eq!(replayed, events(store).await);
+pub async fn assert_replay_agrees(db: &Db) {
+    let (mut run, steps) = replay(db).await;
+    assert!(run == stored_run(db).await, "replay gives another state: {:?}", run.take_changes());
+    assert_eq!(steps.concat(), events(db).await);
 }

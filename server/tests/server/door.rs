@@ -13,15 +13,17 @@ use crate::venue::{Venue, form};
 #[tokio::test]
 async fn three_hundred_visitors_behind_one_address_all_get_in_and_a_guesser_does_not() {
     let database = Database::sqlite();
-    let (venue, store) = (Venue::open(&database, ""), database.open().await.unwrap());
+    let venue = Venue::open(&database, "");
+    let db = database.open().await.unwrap();
     let numbers = Vec::from_iter((0..300).map(|nth| format!("+447400123{nth:03}")));
     for (nth, number) in (0_u16..).zip(&numbers) {
         let letter = |it: u16| char::from(b"bdghjlmprtvwz"[usize::from(it % 13)]);
         let name = format!("Zo{}o{}o{}", letter(nth), letter(nth / 13), letter(nth / 169));
-        let (visitor, form) = (venue.server.browser(), form(&token(), &name, number));
+        let visitor = venue.server.browser();
+        let form = form(&token(), &name, number);
         let progress = visitor.ok("/sign-ups", form.clone());
         venue.text(number, progress["unproved"]["code"].as_str().unwrap());
-        let id = strings(&store, "SELECT id FROM sign_ups WHERE stage = 'proved'").await.remove(0);
+        let id = strings(&db, "SELECT id FROM sign_ups WHERE stage = 'proved'").await.remove(0);
         venue.operator.ok(
             "/sign-ups/approve",
             json!({ "id": id, "registration": form["entry"]["registration"] }),
@@ -37,9 +39,9 @@ async fn three_hundred_visitors_behind_one_address_all_get_in_and_a_guesser_does
     for (nth, number) in numbers.iter().enumerate() {
         venue.server.browser().ok("/play/code", json!({ "number": number }));
         let code = loop {
-            let query = "SELECT body FROM outbox JOIN contacts ON owner = contact WHERE address = $1 AND body LIKE '%code%'";
+            let query = "SELECT body FROM notes JOIN contacts ON contacts.id = contact WHERE address = $1 AND body LIKE '%code%'";
             let text =
-                sqlx::query_scalar::<_, String>(query).bind(number).fetch_optional(store.pool());
+                sqlx::query_scalar::<_, String>(query).bind(number).fetch_optional(db.pool());
             if let Some(text) = text.await.unwrap() {
                 break String::from_iter(text.chars().filter(char::is_ascii_digit).take(6));
             }
@@ -79,7 +81,8 @@ fn serve_with_files(database: &Database, soft: u32, hard: u32) -> Server {
 /// A page's socket, if the server takes it.
 fn live_page(server: &Server) -> Option<TcpStream> {
     let address = server.url.strip_prefix("http://").unwrap();
-    let (mut socket, mut status) = (TcpStream::connect(address).unwrap(), [0; 12]);
+    let mut socket = TcpStream::connect(address).unwrap();
+    let mut status = [0; 12];
     socket.set_read_timeout(Some(std::time::Duration::from_secs(20))).unwrap();
     write!(socket, "GET /api/v1/live HTTP/1.1\r\nhost: {address}\r\nconnection: upgrade\r\nupgrade: websocket\r\nsec-websocket-version: 13\r\nsec-websocket-key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n").unwrap();
     socket.read_exact(&mut status).unwrap();

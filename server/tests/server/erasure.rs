@@ -2,27 +2,28 @@
 
 use serde_json::json;
 
-use crate::database::{Database, execute, strings};
+use crate::database::{Database, execute, replay, stored_run, strings};
 use crate::process::{outcome, token, until};
 use crate::venue::Venue;
 
 on_both_databases!(an_erased_player_leaves_only_the_words_of_an_open_report);
 
 const EVERYTHING: &str = "SELECT key || body FROM inputs UNION ALL SELECT body FROM events UNION ALL SELECT body FROM outbox
-    UNION ALL SELECT body FROM records UNION ALL SELECT body FROM checkpoint_records UNION ALL SELECT address FROM contacts
-    UNION ALL SELECT body FROM sign_ups UNION ALL SELECT words || evidence FROM needs UNION ALL SELECT text FROM misunderstood";
+    UNION ALL SELECT body FROM records UNION ALL SELECT body FROM checkpoint_records UNION ALL SELECT COALESCE(address, '') FROM contacts
+    UNION ALL SELECT body FROM notes UNION ALL SELECT body FROM sign_ups UNION ALL SELECT words || body FROM needs UNION ALL SELECT text FROM misunderstood";
 const SAMPLES: &str =
     "SELECT CONCAT(most_common_vals, histogram_bounds) FROM pg_stats WHERE schemaname = 'public'";
 
 fn traces(text: &str) -> Vec<&'static str> {
-    let (text, all) =
-        (text.to_lowercase(), ["uillon", "7400123451", "marmalade", "gooseberry", "rhubarb"]);
+    let text = text.to_lowercase();
+    let all = ["uillon", "7400123451", "marmalade", "gooseberry", "rhubarb"];
     all.into_iter().filter(|it| text.contains(it)).collect()
 }
 
 async fn an_erased_player_leaves_only_the_words_of_an_open_report(database: Database) {
     let venue = Venue::open(&database, "backups.keep = 0");
-    let (ada, bo) = (venue.join("Quillon", "+447400123451"), venue.join("Bo", "+447400123452"));
+    let ada = venue.join("Quillon", "+447400123451");
+    let bo = venue.join("Bo", "+447400123452");
     for text in ["say marmalade", "help gooseberry", "rhubarb"] {
         venue.text(ada.number, text);
     }
@@ -32,10 +33,10 @@ async fn an_erased_player_leaves_only_the_words_of_an_open_report(database: Data
         venue.text(bo.number, text);
     }
     until("the report", || venue.needs("report").pop());
-    let store = database.open().await.unwrap();
+    let db = database.open().await.unwrap();
     if database.url.is_some() {
         // PostgreSQL does this by itself, in time.
-        execute(&store, "ANALYZE").await;
+        execute(&db, "ANALYZE").await;
     }
     venue.operator.order(json!({ "erase": { "player": 1 } }));
     venue.awaits(&bo, "[...] says \"[...]\"");
@@ -43,9 +44,9 @@ async fn an_erased_player_leaves_only_the_words_of_an_open_report(database: Data
 
     let left = async || {
         until("the sweep", || venue.server.metric("erasure_pending").filter(|&it| it == 0));
-        let mut found = strings(&store, EVERYTHING).await.concat() + &database.files();
+        let mut found = strings(&db, EVERYTHING).await.concat() + &database.files();
         if database.url.is_some() {
-            found += &strings(&store, SAMPLES).await.concat();
+            found += &strings(&db, SAMPLES).await.concat();
         }
         for table in ["players", "events", "texts"] {
             found += &venue.admin.page(&format!("/api/v1/export/{table}.csv?identified=true")).text;
@@ -65,14 +66,15 @@ async fn an_erased_player_leaves_only_the_words_of_an_open_report(database: Data
     assert_eq!(left().await, [""; 0]);
     venue.join("Quillon", "+447400123451");
     drop(venue);
-    assert!(store.replay(drop).await.unwrap() == store.load().await.unwrap().game);
+    assert!(replay(&db).await.0 == stored_run(&db).await);
 }
 
 #[tokio::test]
 async fn the_timers_backups_are_rid_of_the_erased_and_still_restore() {
     let database = Database::sqlite();
     let venue = Venue::open(&database, "backups = { every = '1s', keep = 100 }");
-    let (ada, bo) = (venue.join("Quillon", "+447400123451"), venue.join("Bo", "+447400123452"));
+    let ada = venue.join("Quillon", "+447400123451");
+    let bo = venue.join("Bo", "+447400123452");
     venue.text(ada.number, "say marmalade");
     venue.awaits(&bo, "marmalade");
     let has_traces = |path: &std::path::PathBuf| {
@@ -100,11 +102,16 @@ async fn nothing_made_of_a_strangers_number_outlasts_it() {
         let venue = Venue::open(&database, "");
         venue.text("+447400123459", "hello");
         until("the reply", || venue.notes().pop());
-        let store = database.open().await.unwrap();
-        let keys = strings(&store, "SELECT contact FROM outbox").await;
-        store.forget_strangers(figurines_core::time::WallTime(i64::MAX)).await.unwrap();
+        let db = database.open().await.unwrap();
+        let keys = strings(&db, "SELECT contact FROM notes").await;
+        figurines::messaging::notes::forget_strangers(
+            &db,
+            figurines_core::time::WallTime(i64::MAX),
+        )
+        .await
+        .unwrap();
         assert_eq!(
-            strings(&store, EVERYTHING)
+            strings(&db, EVERYTHING)
                 .await
                 .iter()
                 .find(|it| it.contains("desk") || it.contains("123459")),

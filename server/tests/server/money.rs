@@ -81,7 +81,8 @@ fn a_phone_that_asks_for_help_in_a_loop_costs_little() {
 
 #[test]
 fn the_days_share_outlasts_a_restart() {
-    let (database, town) = (Database::sqlite(), tempfile::tempdir().unwrap());
+    let database = Database::sqlite();
+    let town = tempfile::tempdir().unwrap();
     let month =
         std::fs::read_to_string(crate::database::TOWN).unwrap().replace("lasts = \"24h\"", "");
     std::fs::write(town.path().join("town.toml"), month).unwrap();

@@ -1,5 +1,7 @@
 //! The players' site.
 
+use figurines::features::play::codes;
+use figurines::features::privacy;
 use serde_json::json;
 
 use crate::database::{Database, strings};
@@ -14,7 +16,8 @@ on_both_databases!(
 
 async fn a_cancelled_card_signs_nobody_in(database: Database) {
     let venue = Venue::open(&database, "");
-    let (ada, finder) = (venue.join("Ada", "+447400123451"), venue.server.browser());
+    let ada = venue.join("Ada", "+447400123451");
+    let finder = venue.server.browser();
     let card = venue.operator.page("/cards?player=1").text;
     let link = card[card.find("/play/enter/").unwrap()..].split('"').next().unwrap();
     let status = || finder.page("/api/v1/play/now").status;
@@ -44,11 +47,9 @@ fn a_players_page_says_when_a_closed_town_opens() {
 
 async fn a_code_signs_in_once_and_the_form_tells_and_costs_little(database: Database) {
     let venue = Venue::open(&database, "");
-    let (ada, browser, store) = (
-        venue.join("Ada", "+447400123451"),
-        venue.server.browser(),
-        database.open().await.unwrap(),
-    );
+    let ada = venue.join("Ada", "+447400123451");
+    let browser = venue.server.browser();
+    let db = database.open().await.unwrap();
     let ask = |number| browser.post("/play/code", json!({ "number": number }));
     let enter = |number: &str, code: &str| {
         browser.post("/play/session", json!({ "number": number, "code": code })).refusal()
@@ -66,29 +67,31 @@ async fn a_code_signs_in_once_and_the_form_tells_and_costs_little(database: Data
     assert_eq!((&browser.get("/play/now")["situation"]["name"], codes().len()), (&json!("Ada"), 1));
 
     // Over a month, a stranger can have six sent, and has five tries at each within ten minutes.
-    let (player, start) = (figurines_core::ids::PlayerId(1), figurines::clock::machine_time());
+    let player = figurines_core::ids::PlayerId(1);
+    let start = figurines::clock::machine_time();
     let after = |minutes| start + figurines_core::time::Span::minutes(minutes);
     for hour in 1..720 {
-        store.send_code(player, "123456", "a code", after(60 * hour)).await.unwrap();
+        codes::send(&db, player, "123456", "a code", after(60 * hour)).await.unwrap();
     }
-    assert_eq!(
-        strings(&store, "SELECT body FROM outbox WHERE body LIKE '%a code%'").await.len(),
-        6
-    );
-    store.forgive_codes(player).await.unwrap();
-    store.send_code(player, "123456", "", after(90_000)).await.unwrap();
-    assert_eq!(store.try_code(player, "123456", after(90_011)).await.unwrap(), None);
+    assert_eq!(strings(&db, "SELECT body FROM notes WHERE body LIKE '%a code%'").await.len(), 6);
+    codes::forgive(&db, player).await.unwrap();
+    codes::send(&db, player, "123456", "", after(90_000)).await.unwrap();
+    assert_eq!(codes::try_one(&db, player, "123456", after(90_011)).await.unwrap(), None);
     for code in ["1", "2", "3", "4", "5", "123456"] {
-        assert_eq!(store.try_code(player, code, after(90_001)).await.unwrap(), None);
+        assert_eq!(codes::try_one(&db, player, code, after(90_001)).await.unwrap(), None);
     }
-    store.purge_numbers().await.unwrap();
-    assert!(!strings(&store, "SELECT address FROM contacts").await.concat().contains('+'));
+    privacy::purge_numbers(&db).await.unwrap();
+    assert!(
+        !strings(&db, "SELECT COALESCE(address, '') FROM contacts").await.concat().contains('+')
+    );
 }
 
 async fn a_player_reads_only_their_own_story_and_can_erase_it(database: Database) {
     let venue = Venue::open(&database, "");
-    let (ada, bo) = (venue.join("Quillon", "+447400123451"), venue.join("Bo", "+447400123452"));
-    let (own, other) = (venue.signed_in(&ada), venue.signed_in(&bo));
+    let ada = venue.join("Quillon", "+447400123451");
+    let bo = venue.join("Bo", "+447400123452");
+    let own = venue.signed_in(&ada);
+    let other = venue.signed_in(&bo);
     let wish = |browser: &crate::process::Browser, wish| {
         browser.ok("/play/deeds", json!({ "id": token(), "wish": wish }))
     };
@@ -155,8 +158,8 @@ async fn a_player_reads_only_their_own_story_and_can_erase_it(database: Database
         .as_str()
         .unwrap()
         .replace(&venue.server.url, "");
-    let (kept, shared) =
-        (other.page("/play/keepsake").text, venue.server.browser().page(&link).text);
+    let kept = other.page("/play/keepsake").text;
+    let shared = venue.server.browser().page(&link).text;
     assert!(
         kept.contains("marmalade")
             && shared.contains("Welcome")
@@ -220,14 +223,13 @@ fn nothing_that_a_player_can_fetch_holds_story_that_is_yet_to_come() {
             .keys()
             .map(|it| it.replace(['{', '}'], "")),
     );
-    for bundle in ["app", "play", "join", "staff", "studio", "spectate", "board", "workshop"] {
+    for bundle in ["app", "play", "join", "staff", "studio", "spectate", "board", "jobs"] {
         paths.extend([format!("/assets/{bundle}.js"), format!("/assets/{bundle}_bg.wasm")]);
     }
     let fetched: String = paths.iter().map(|path| player.page(path).text).collect();
     let release = figurines::towns::release(None).unwrap();
-    let (town, is_later) = (&release.town, |from: Option<_>| {
-        from.is_some_and(|it| release.day().time(it).0 > 3_600_000)
-    });
+    let town = &release.town;
+    let is_later = |from: Option<_>| from.is_some_and(|it| release.day().time(it).0 > 3_600_000);
     let events = town
         .events
         .iter()

@@ -7,7 +7,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use figurines_core::api::Token;
+use figurines_core::protocol::Token;
 use serde_json::{Value, json};
 
 use crate::database::{Database, TOWN};

@@ -1,6 +1,6 @@
 //! The routes of the real binary, given good input and bad.
 
-use figurines_core::api;
+use figurines_core::protocol;
 use serde_json::{Value, json};
 
 use crate::database::Database;
@@ -27,12 +27,13 @@ fn bad_requests_are_told_their_cause_and_leave_no_trace() {
     taken["registration"]["nickname"] = "ÁDA".into();
     assert!(refusal(JOIN, taken).starts_with("422 nickname Someone in town has that name"));
     assert!(refusal(JOIN, json!({ "phone": "short" })).contains("16 to 64"));
-    assert!(refusal(api::SIMULATOR, text("1", "Stranger", "hi".into())).starts_with("404"));
-    assert!(refusal(api::SIMULATOR, text("a\0", "Ada", "hi".into())).starts_with("422 id"));
+    assert!(refusal(protocol::SIMULATOR, text("1", "Stranger", "hi".into())).starts_with("404"));
+    assert!(refusal(protocol::SIMULATOR, text("a\0", "Ada", "hi".into())).starts_with("422 id"));
     assert!(
-        refusal(api::SIMULATOR, text("1", "Ada", "a".repeat(1_601))).contains("1600 characters")
+        refusal(protocol::SIMULATOR, text("1", "Ada", "a".repeat(1_601)))
+            .contains("1600 characters")
     );
-    assert!(refusal(api::SIMULATOR, text("1", "Ada", "a".repeat(70_000))).contains("64 kB"));
+    assert!(refusal(protocol::SIMULATOR, text("1", "Ada", "a".repeat(70_000))).contains("64 kB"));
     let read = |name| server.browser().post("/phone/texts", json!({ "phone": phone_of(name) }));
     assert_eq!(read("Bo").status, 404);
     let phone = read("Ada").json();
@@ -52,7 +53,7 @@ fn public_routes_give_the_map_and_none_of_the_story() {
         [200, 200, 404]
     );
     let description = server.browser().get("/openapi.json");
-    assert!(description["paths"][api::SIMULATOR]["post"]["requestBody"].is_object());
+    assert!(description["paths"][protocol::SIMULATOR]["post"]["requestBody"].is_object());
     for reference in description.to_string().split("\"$ref\":\"#").skip(1) {
         let pointer = reference.split('"').next().unwrap();
         assert!(description.pointer(pointer).is_some(), "{pointer}");

@@ -36,7 +36,7 @@ fn every_example_in_the_manual_is_taken() {
 
 #[test]
 fn every_line_of_the_template_can_be_uncommented() {
-    let lines = include_str!("../../src/settings.toml").lines().skip(1);
+    let lines = include_str!("../../src/settings/template.toml").lines().skip(1);
     let all = Vec::from_iter(lines.map(|it| it.strip_prefix("# ").unwrap_or(it))).join("\n");
     assert_eq!(read(&all).unwrap().budget(), Some(75_000));
 }

@@ -10,7 +10,8 @@ on_both_databases!(a_number_is_proved_and_then_an_operator_approves);
 
 async fn a_number_is_proved_and_then_an_operator_approves(database: Database) {
     let venue = Venue::open(&database, "");
-    let (visitor, key) = (venue.server.browser(), token());
+    let visitor = venue.server.browser();
+    let key = token();
     let progress = |key: &str| visitor.ok("/sign-ups/progress", json!({ "key": key }));
     // The first try has a typo, and the stranger whose number that is never sends the code.
     visitor.ok("/sign-ups", form(&key, "Ada", "07400 123465"));
@@ -50,13 +51,15 @@ async fn a_number_is_proved_and_then_an_operator_approves(database: Database) {
     venue.text("07400 123457", code.as_str().unwrap());
     venue.operator.ok("/sign-ups/decline", json!({ "id": venue.needs("sign_up")[0]["sign_up"] }));
     assert_eq!(progress(&declined), "gone");
-    let store = database.open().await.unwrap();
-    assert!(
-        strings(&store, "SELECT body FROM inputs WHERE rejection IS NOT NULL").await.is_empty()
-    );
-    store.forget_abandoned(figurines_core::time::WallTime(i64::MAX)).await.unwrap();
-    store.forget_strangers(figurines_core::time::WallTime(i64::MAX)).await.unwrap();
-    assert_eq!(strings(&store, "SELECT address FROM contacts").await, ["+447400123456"]);
+    let db = database.open().await.unwrap();
+    assert!(strings(&db, "SELECT body FROM inputs WHERE rejection IS NOT NULL").await.is_empty());
+    figurines::features::sign_up::forget_abandoned(&db, figurines_core::time::WallTime(i64::MAX))
+        .await
+        .unwrap();
+    figurines::messaging::notes::forget_strangers(&db, figurines_core::time::WallTime(i64::MAX))
+        .await
+        .unwrap();
+    assert_eq!(strings(&db, "SELECT address FROM contacts").await, ["+447400123456"]);
 }
 
 #[test]

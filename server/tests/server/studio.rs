@@ -10,11 +10,9 @@ on_both_databases!(authors_share_a_draft_and_publish_it_during_play);
 
 async fn authors_share_a_draft_and_publish_it_during_play(database: Database) {
     let venue = Venue::open(&database, "");
-    let (ada, author, writers) = (
-        venue.join("Ada", "+447400123451"),
-        venue.server.invite(&venue.admin, "Ann", "author"),
-        [token(), token()],
-    );
+    let ada = venue.join("Ada", "+447400123451");
+    let author = venue.server.invite(&venue.admin, "Ann", "author");
+    let writers = [token(), token()];
     let save = |browser: &Browser, writer: usize, key: &str, value: Value, base: u64| {
         let item = if value.is_null() { value } else { json!({ "position": 9, "value": value }) };
         browser.ok("/draft", json!({ "writer": writers[writer], "edits": [{ "key": key, "item": item, "base": base }] }))[0].take()

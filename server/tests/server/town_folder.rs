@@ -2,13 +2,14 @@
 
 use serde_json::{Value, json};
 
-use crate::database::{Database, TOWN, assert_replay_agrees, execute};
+use crate::database::{Database, TOWN, assert_replay_agrees, execute, stored_run};
 use crate::process::{Browser, Server, token};
 
 on_both_databases!(neither_the_folder_nor_the_studio_overwrites_the_other);
 
 fn rename(author: &Browser, id: &str, name: &str) {
-    let (key, draft) = (format!("destination.{id}"), author.get("/draft?since=0"));
+    let key = format!("destination.{id}");
+    let draft = author.get("/draft?since=0");
     let mut edit =
         draft["items"].as_array().unwrap().iter().find(|it| it["key"] == *key).unwrap().clone();
     edit["item"]["value"]["name"] = name.into();
@@ -16,7 +17,8 @@ fn rename(author: &Browser, id: &str, name: &str) {
 }
 
 async fn neither_the_folder_nor_the_studio_overwrites_the_other(database: Database) {
-    let (folder, original) = (tempfile::tempdir().unwrap(), std::fs::read_to_string(TOWN).unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let original = std::fs::read_to_string(TOWN).unwrap();
     let serve = |town: &str| {
         std::fs::write(folder.path().join("town.toml"), town).unwrap();
         Server::staging(&database, "", folder.path())
@@ -71,12 +73,12 @@ async fn neither_the_folder_nor_the_studio_overwrites_the_other(database: Databa
 async fn a_stored_town_that_todays_checks_would_refuse_still_opens() {
     let database = Database::sqlite();
     drop(Server::start(&database));
-    let store = database.open().await.unwrap();
+    let db = database.open().await.unwrap();
     let vast = "UPDATE releases SET town = json_set(town, '$.map.size', json('[30000, 30000]'))";
-    execute(&store, vast).await;
+    execute(&db, vast).await;
     let server = Server::again(&database, "demo = true");
     assert_eq!(server.browser().page("/healthz").status, 200);
-    let stored = store.load().await.unwrap().game.release().authored().clone();
+    let stored = stored_run(&db).await.release().authored().clone();
     let today = figurines_core::town::load_json(
         &serde_json::to_value(stored).unwrap(),
         &figurines::towns::BASES,

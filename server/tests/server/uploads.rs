@@ -6,8 +6,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
 use crate::database::Database;
-use crate::exchange::workbook;
 use crate::process::{Server, token};
+use crate::town_files::workbook;
 
 fn zipped(name: &str, text: &str) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
@@ -22,8 +22,6 @@ fn each_is_refused_with_its_cause_by_a_server_that_has_512_mb() {
     let database = Database::sqlite();
     let mut server = Server::with(&database, "");
     let admin = server.first_admin();
-    let mut limit = std::process::Command::new("prlimit");
-    assert!(limit.args(["--pid", &server.id(), "--data=512000000"]).status().unwrap().success());
     let cell =
         |at: String, text: &str| format!("<c r='{at}' t='inlineStr'><is><t>{text}</t></is></c>");
     let far_cells = String::from_iter(
@@ -75,4 +73,8 @@ fn each_is_refused_with_its_cause_by_a_server_that_has_512_mb() {
         Some(save.as_bytes()),
     );
     assert!(reply.refusal().starts_with("413 - This is more than a town can hold"));
+    // A limit on address space would say nothing, as the allocator reserves 1 GB at the start.
+    let status = std::fs::read_to_string(format!("/proc/{}/status", server.id())).unwrap();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    assert!(peak.trim_end_matches("kB").trim().parse::<u32>().unwrap() < 500_000, "{peak}");
 }

@@ -108,10 +108,8 @@ impl Venue {
 
     /// A browser that has followed the code on a visitor's card.
     pub fn signed_in(&self, visitor: &Visitor) -> Browser {
-        let (browser, card) = (
-            self.server.browser(),
-            self.operator.page(&format!("/cards?player={}", visitor.player)).text,
-        );
+        let browser = self.server.browser();
+        let card = self.operator.page(&format!("/cards?player={}", visitor.player)).text;
         browser.page(card[card.find("/play/enter/").unwrap()..].split('"').next().unwrap());
         browser
     }

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::parser::{Anywhere, Command, Reading, fold};
 use crate::sms;
-use crate::town::{Name, Problem, Release};
+use crate::town::parser::{Anywhere, Command, Reading, fold};
+use crate::town::{Name, Problem, Problems, Release};
 
 /// Shorter words are one letter apart too often for it to be anyone's fault.
 const SHORTEST_TO_COMPARE: usize = 5;
@@ -18,24 +18,22 @@ struct Alias<'a> {
     typed: String,
 }
 
-pub fn check(release: &Release, problems: &mut Vec<Problem>) {
-    let alias = |owner: &str, name| {
-        let written: &str = Name::as_str(name);
-        Alias {
-            owner: owner.to_owned(),
-            written,
-            typed: release.lexicon().telling(&fold(written)).concat(),
-        }
+pub fn check(release: &Release, problems: &mut Problems) {
+    let alias = |owner: String, name| {
+        let written = Name::as_str(name);
+        let typed = release.lexicon().telling(&fold(written)).concat();
+        Alias { owner, written, typed }
     };
-    let (mut destinations, mut things) = (Vec::new(), Vec::new());
+    let mut destinations = Vec::new();
+    let mut things = Vec::new();
     for edition in release.editions() {
         for it in &edition.town.destinations {
             destinations
-                .extend(it.names().map(|name| alias(&format!("destination.{}", it.id), name)));
+                .extend(it.names().map(|name| alias(format!("destination.{}", it.id), name)));
         }
         for it in &edition.town.things {
             let names = [&it.name, &it.plural].into_iter().chain(&it.aliases);
-            things.extend(names.map(|name| alias(&format!("thing.{}", it.id), name)));
+            things.extend(names.map(|name| alias(format!("thing.{}", it.id), name)));
         }
     }
     for Alias { owner, written, .. } in &destinations {
@@ -47,20 +45,19 @@ pub fn check(release: &Release, problems: &mut Vec<Problem>) {
             }
             _ => continue,
         };
-        problems.push(Problem::warning(
-            format!("{owner}.aliases"),
-            format!("sent alone, `{written}` {remedy}; choose another word"),
-        ));
+        let message = format!("sent alone, `{written}` {remedy}; choose another word");
+        problems.warning(format!("{owner}.aliases"), message);
     }
     confusions(&destinations, problems);
     confusions(&things, problems);
     keywords(release, problems);
 }
 
-fn confusions(aliases: &[Alias<'_>], problems: &mut Vec<Problem>) {
+fn confusions(aliases: &[Alias<'_>], problems: &mut Problems) {
     // Two words that are one edit apart are the same once a letter is taken from one or both.
     let mut by_remnant: FxHashMap<String, Vec<&Alias<'_>>> = FxHashMap::default();
-    let (mut compared, mut found) = (FxHashSet::default(), BTreeSet::new());
+    let mut compared = FxHashSet::default();
+    let mut found = BTreeSet::new();
     for alias in aliases.iter().filter(|alias| !alias.typed.is_empty()) {
         let letters: Vec<char> = alias.typed.chars().collect();
         let cuts = 0..if letters.len() < SHORTEST_TO_COMPARE { 0 } else { letters.len() };
@@ -68,7 +65,9 @@ fn confusions(aliases: &[Alias<'_>], problems: &mut Vec<Problem>) {
         for remnant in remnants.chain([alias.typed.clone()]) {
             let earlier = by_remnant.entry(remnant).or_default();
             for other in earlier.iter().filter(|other| other.owner != alias.owner) {
-                let (written, theirs, owner) = (alias.written, other.written, &other.owner);
+                let written = alias.written;
+                let theirs = other.written;
+                let owner = &other.owner;
                 if !compared.insert((&alias.owner, written, owner, theirs)) {
                     continue;
                 }
@@ -86,14 +85,13 @@ fn confusions(aliases: &[Alias<'_>], problems: &mut Vec<Problem>) {
             earlier.push(alias);
         }
     }
-    problems.extend(found);
+    problems.0.extend(found);
 }
 
-fn keywords(release: &Release, problems: &mut Vec<Problem>) {
+fn keywords(release: &Release, problems: &mut Problems) {
     let mut meanings = BTreeMap::new();
-    for (&keyword, words) in
-        release.editions().flat_map(|it| &it.voice.keywords).filter(|(it, _)| it.is_verb())
-    {
+    let keywords = release.editions().flat_map(|it| &it.voice.keywords);
+    for (&keyword, words) in keywords.filter(|(it, _)| it.is_verb()) {
         for word in words {
             let message = match meanings.insert(fold(word), keyword) {
                 _ if sms::is_carriers_stop(word) => {
@@ -104,7 +102,7 @@ fn keywords(release: &Release, problems: &mut Vec<Problem>) {
                 }
                 _ => continue,
             };
-            problems.push(Problem::warning("keywords", message));
+            problems.warning("keywords", message);
         }
     }
 }

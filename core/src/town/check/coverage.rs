@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use crate::time::{GameTime, Span};
-use crate::town::{Destination, HUB, Problem, Release, Scope, Source, StoryDay};
+use crate::town::{Destination, HUB, Problems, Release, Scope, Source, StoryDay};
 
 type Stretch = RangeInclusive<GameTime>;
 
-pub fn check(release: &Release, problems: &mut Vec<Problem>) {
-    let (town, day) = (&release.town, release.day());
+pub fn check(release: &Release, problems: &mut Problems) {
+    let town = &release.town;
+    let day = release.day();
     let criteria = || town.missions.iter().flat_map(|mission| &mission.criteria);
     for (source, _) in town.scoped().filter(|(_, scopes)| scopes.is_empty()) {
         if !matches!(&source, Source::Dilemma(id) if criteria().any(|it| it.dilemma.as_ref() == Some(id)))
@@ -17,7 +18,7 @@ pub fn check(release: &Release, problems: &mut Vec<Problem>) {
             let message = format!(
                 "`{source}` has no scope, so nobody will meet it; give it one, unless it is retired"
             );
-            problems.push(Problem::warning(source.to_string(), message));
+            problems.warning(source.to_string(), message);
         }
     }
     let scoped = town.scoped().flat_map(|(_, scopes)| scopes).flat_map(|it| it.at.iter());
@@ -27,14 +28,12 @@ pub fn check(release: &Release, problems: &mut Vec<Problem>) {
         if !lively.contains(&destination.id) {
             let message =
                 format!("nothing ever happens at `{}`; scope an event there", destination.id);
-            problems.push(Problem::warning(format!("destination.{}", destination.id), message));
+            problems.warning(format!("destination.{}", destination.id), message);
         }
     }
     for gap in gaps(day, town.hub.iter().map(|it| day.range(it.from, it.to))) {
-        problems.push(Problem::warning(
-            "hub",
-            format!("the hub has no description {}; add a [[hub]]", hours(day, &gap)),
-        ));
+        let message = format!("the hub has no description {}; add a [[hub]]", hours(day, &gap));
+        problems.warning("hub", message);
     }
     let dilemmas = town.dilemmas.iter().map(|it| &it.scopes).collect();
     // A mission that not everyone can be given leaves the hour empty for the rest.
@@ -53,11 +52,9 @@ pub fn check(release: &Release, problems: &mut Vec<Problem>) {
             let is_too_late =
                 kind == "mission" && *gap.start() >= (day.ends() - LAST_CALL).max(GameTime(1));
             if *gap.end() - *gap.start() >= Span::hours(1) && !is_too_late {
-                let message = format!(
-                    "the hub has no {kind} to give {}; scope one at \"hub\"",
-                    hours(day, &gap)
-                );
-                problems.push(Problem::warning(kind, message));
+                let when = hours(day, &gap);
+                let message = format!("the hub has no {kind} to give {when}; scope one at \"hub\"");
+                problems.warning(kind, message);
             }
         }
     }
@@ -65,32 +62,33 @@ pub fn check(release: &Release, problems: &mut Vec<Problem>) {
 
 const LAST_CALL: Span = Span::hours(1);
 
-fn descriptions(destination: &Destination, day: StoryDay, problems: &mut Vec<Problem>) {
-    let (id, all) = (&destination.id, &destination.descriptions);
+fn descriptions(destination: &Destination, day: StoryDay, problems: &mut Problems) {
+    let id = &destination.id;
+    let all = &destination.descriptions;
     for gap in gaps(day, all.iter().map(|it| day.range(it.from, it.to))) {
         let message =
             format!("`{id}` has no description {}; add one, or stretch another", hours(day, &gap));
-        problems.push(Problem::warning(format!("destination.{id}.description"), message));
+        problems.warning(format!("destination.{id}.description"), message);
     }
     for (position, later) in all.iter().enumerate() {
-        let (path, stretch) =
-            (format!("destination.{id}.description.{}", later.id), day.range(later.from, later.to));
+        let path = format!("destination.{id}.description.{}", later.id);
+        let stretch = day.range(later.from, later.to);
         for earlier in &all[..position] {
             let other = day.range(earlier.from, earlier.to);
             let both = *stretch.start().max(other.start())..=*stretch.end().min(other.end());
             if both.start() < both.end() {
+                let when = hours(day, &both);
                 let message = format!(
-                    "this and `{}` both hold {}; end one as the other starts",
-                    earlier.id,
-                    hours(day, &both)
+                    "this and `{}` both hold {when}; end one as the other starts",
+                    earlier.id
                 );
-                problems.push(Problem::warning(&path, message));
+                problems.warning(&path, message);
             }
         }
         if destination.has_inside() && later.inside.is_none() && later.open {
             let message =
                 "players go in, but the inside is not described; add `inside`, or `open = false`";
-            problems.push(Problem::warning(path, message));
+            problems.warning(path, message);
         }
     }
 }
@@ -99,7 +97,8 @@ fn descriptions(destination: &Destination, day: StoryDay, problems: &mut Vec<Pro
 fn gaps(day: StoryDay, stretches: impl Iterator<Item = Stretch>) -> Vec<Stretch> {
     let mut stretches: Vec<Stretch> = stretches.filter(|it| it.start() < it.end()).collect();
     stretches.sort_by_key(|stretch| *stretch.start());
-    let (mut gaps, mut covered) = (Vec::new(), GameTime(0));
+    let mut gaps = Vec::new();
+    let mut covered = GameTime(0);
     for stretch in stretches.into_iter().chain([day.ends()..=day.ends()]) {
         let start = day.ends().min(*stretch.start());
         gaps.extend((start > covered).then_some(covered..=start));

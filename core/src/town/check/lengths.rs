@@ -1,34 +1,41 @@
 //! Texts that would cost more than they seem to, or would make a player opt out.
 
-use crate::game::{MAX_ANSWER_LENGTH, MAX_DESCRIPTION_LENGTH, MAX_NICKNAME_LENGTH};
 use crate::sms;
-use crate::town::{Edition, Element, Facet, Name, Part, Problem, Slot, Template, Thing};
+use crate::town::{
+    Edition, Element, Facet, MAX_ANSWER_LENGTH, MAX_DESCRIPTION_LENGTH, MAX_NICKNAME_LENGTH, Name,
+    Part, Problems, Slot, Template, TextType, Thing,
+};
 
-pub fn check(edition: &Edition) -> Vec<Problem> {
-    let mut problems = Vec::new();
-    let (longest, allowed) = (Longest::of(edition), edition.grammar.segments);
+const MOST_INCLUDES: usize = 4 * Template::MAX_INCLUDES_DEEP;
+
+pub fn check(edition: &Edition, problems: &mut Problems) {
+    let longest = Longest::of(edition);
+    let allowed = edition.grammar.segments;
     for (path, _, template) in edition.templates() {
         let own_thing =
             path.strip_prefix("thing.").and_then(|it| edition.thing(&it.split('.').next()?.into()));
-        let text =
-            longest.text(template.parts(), own_thing, &mut (4 * Template::MAX_INCLUDES_DEEP));
+        let mut includes = MOST_INCLUDES;
+        let text = longest.text(template.parts(), own_thing, &mut includes);
         let size = sms::measure(&text);
         if let Some(message) = foreign_character(edition, &text) {
-            problems.push(Problem::warning(&path, message));
+            problems.warning(&path, message);
         } else if size.segments > allowed {
-            let room =
-                if allowed == 1 { size.encoding.single() } else { allowed * size.encoding.part() };
-            let (units, over) = (size.units, size.units.saturating_sub(room).max(1));
+            let room = size.encoding.room(allowed);
+            let units = size.units;
+            let over = size.units.saturating_sub(room).max(1);
             let message = format!(
                 "with the longest names filled in, this has {units} characters of {room}; cut {over}"
             );
-            problems.push(Problem::warning(&path, message));
+            problems.warning(&path, message);
+        } else if includes == 0 {
+            let message = "this includes too many other texts to be measured; use fewer";
+            problems.warning(&path, message);
         }
         if let Some(word) = opt_out_prompt(template.source()) {
             let message = format!(
                 "a player who texts {word} is cut off by their carrier; ask for another word"
             );
-            problems.push(Problem::warning(&path, message));
+            problems.warning(&path, message);
         }
     }
     // These stand in many texts, so each is reported where it is written.
@@ -38,14 +45,16 @@ pub fn check(edition: &Edition) -> Vec<Problem> {
             && path != "town.invitation"
             && !path.starts_with("town.hints")
     };
-    let names = edition.leaves.iter().filter(|leaf| leaf.kind == "Name" && is_sent(&leaf.path));
+    let names = edition
+        .leaves
+        .iter()
+        .filter(|leaf| leaf.text_type == TextType::Name && is_sent(&leaf.path));
     let phrases = edition.voice.health.iter().map(|band| ("health", &band.phrase));
     for (path, text) in names.map(|leaf| (leaf.path.as_str(), &leaf.text)).chain(phrases) {
-        problems.extend(
-            foreign_character(edition, text).map(|message| Problem::warning(path, message)),
-        );
+        if let Some(message) = foreign_character(edition, text) {
+            problems.warning(path, message);
+        }
     }
-    problems
 }
 
 fn foreign_character(edition: &Edition, text: &str) -> Option<String> {
@@ -88,17 +97,20 @@ fn width(text: &str) -> usize {
     sms::measure(text).units as usize
 }
 
+fn widest<'a>(texts: impl IntoIterator<Item = &'a str>) -> usize {
+    texts.into_iter().map(width).max().unwrap_or(0)
+}
+
 impl<'a> Longest<'a> {
     fn of(edition: &'a Edition) -> Self {
-        let destinations = || edition.town.destinations.iter();
+        let places = || edition.town.destinations.iter();
         Self {
             edition,
-            place: destinations().map(|it| width(&it.name)).max().unwrap_or(0),
-            long_place: destinations()
-                .map(|it| width(it.long_name.as_ref().unwrap_or(&it.name)))
-                .max()
-                .unwrap_or(0),
-            health: edition.voice.health.iter().map(|band| width(&band.phrase)).max().unwrap_or(0),
+            place: widest(places().map(|it| it.name.as_str())),
+            long_place: widest(
+                places().map(|it| it.long_name.as_ref().unwrap_or(&it.name).as_str()),
+            ),
+            health: widest(edition.voice.health.iter().map(|band| band.phrase.as_str())),
         }
     }
 
@@ -119,12 +131,8 @@ impl<'a> Longest<'a> {
                 Part::Include(_) if *includes == 0 => continue,
                 Part::Include(id) => {
                     *includes -= 1;
-                    self.edition
-                        .included(id)
-                        .into_iter()
-                        .flat_map(|it| it.iter())
-                        .map(Template::parts)
-                        .collect()
+                    let templates = self.edition.included(id).into_iter().flat_map(|it| it.iter());
+                    templates.map(Template::parts).collect()
                 }
             };
             let options = options.into_iter().map(|option| self.text(option, thing, includes));
@@ -156,13 +164,13 @@ impl<'a> Longest<'a> {
                 let has_article = matches!(facet, Facet::Plain | Facet::A);
                 let article =
                     if has_article { width(&grammar.the).max(width(&grammar.some)) + 1 } else { 0 };
-                article + nouns.flatten().map(|noun| width(Name::as_str(noun))).max().unwrap_or(0)
+                article + widest(nouns.flatten().map(Name::as_str))
             }
             (Slot::Town, _) => width(&self.edition.town.about.name),
             (Slot::Time, _) => "00:00".len(),
             (Slot::Count, _) => "999".len(),
-            (Slot::Weekday, _) => grammar.weekdays.iter().map(|it| width(it)).max().unwrap_or(0),
-            (Slot::Month, _) => grammar.months.iter().map(|it| width(it)).max().unwrap_or(0),
+            (Slot::Weekday, _) => widest(grammar.weekdays.iter().map(String::as_str)),
+            (Slot::Month, _) => widest(grammar.months.iter().map(String::as_str)),
             (Slot::When, _) => "on Wednesday 30 September at 00:00".len(),
             // These have limits of their own.
             (Slot::Words | Slot::Text, _) => 0,

@@ -4,20 +4,19 @@ use std::ops::RangeInclusive;
 
 use crate::ids::{DestinationId, MissionId};
 use crate::time::{GameTime, Span};
-use crate::town::{Criterion, Mission, Problem, Release, Schedule, Side, Thing, Trigger};
+use crate::town::{Criterion, Mission, Problems, Release, Schedule, Side, Thing, Trigger};
 
-pub fn check(release: &Release, problems: &mut Vec<Problem>) {
+pub fn check(release: &Release, problems: &mut Problems) {
     for mission in &release.town.missions {
         let path = format!("mission.{}", mission.id);
         if let Some(reason) = why_unwinnable(release, mission) {
-            problems
-                .push(Problem::warning(&path, format!("`{}` cannot be won: {reason}", mission.id)));
+            problems.warning(&path, format!("`{}` cannot be won: {reason}", mission.id));
         }
         let sees_recovery =
             mission.criteria.iter().any(|it| matches!(it.when, Trigger::InNeedReachesHealth(_)));
         if mission.in_need && mission.time_limit.is_none() && !sees_recovery {
             let message = "if the player in need recovers by other means, this never ends; give it a `time_limit`";
-            problems.push(Problem::warning(path, message));
+            problems.warning(path, message);
         }
     }
 }
@@ -32,8 +31,8 @@ fn why_unwinnable(release: &Release, mission: &Mission) -> Option<String> {
     }
     let day = release.day();
     let ranges = || mission.scopes.iter().map(|scope| day.range(scope.from, scope.to));
-    let (first, last) =
-        (ranges().map(|it| *it.start()).min()?, ranges().map(|it| *it.end()).max()?);
+    let first = ranges().map(|it| *it.start()).min()?;
+    let last = ranges().map(|it| *it.end()).max()?;
     let window =
         first..=mission.time_limit.map_or(day.ends(), |limit| day.ends().min(last + limit));
     let attempt = Attempt { release, mission, window };
@@ -53,13 +52,8 @@ fn circle<'a>(
     let mission = release.mission(way.last()?)?;
     mission.after_failing.iter().chain(&mission.after_completing).find_map(|earlier| {
         if earlier == start {
-            return Some(
-                way.iter()
-                    .chain([&earlier])
-                    .map(|id| format!("`{id}`"))
-                    .collect::<Vec<_>>()
-                    .join(" after "),
-            );
+            let ids = way.iter().chain([&earlier]).map(|id| format!("`{id}`"));
+            return Some(Vec::from_iter(ids).join(" after "));
         } else if seen.contains(&earlier) {
             return None;
         }
@@ -91,46 +85,31 @@ impl Attempt<'_> {
                 return Some(format!("no {name} ever spawns; give one `spawns`"));
             };
             if !spawns().any(|spawn| self.can_reach(&spawn.at, spawn.side)) {
-                return Some(format!(
-                    "every {name} lies where {}; spawn one elsewhere",
-                    self.barrier(&first.at, first.side)
-                ));
+                let barrier = self.barrier(&first.at, first.side);
+                return Some(format!("every {name} lies where {barrier}; spawn one elsewhere"));
             }
         }
-        if let Some((at, side)) = way
-            .destination()
-            .zip(way.conditions.side)
-            .filter(|(at, side)| !self.can_reach(at, *side))
+        if let Some((at, side)) = way.destination().zip(way.conditions.side)
+            && !self.can_reach(at, side)
         {
-            return Some(format!(
-                "it must be done where {}; drop `side`, or add a `move`",
-                self.barrier(at, side)
-            ));
+            let barrier = self.barrier(at, side);
+            return Some(format!("it must be done where {barrier}; drop `side`, or add a `move`"));
         }
-        self.lack_of_time(
-            u32::from(way.needs_a_thing())
-                + u32::from(way.destination().is_some() || way.conditions.with_in_need),
-        )
+        let has_a_goal = way.destination().is_some() || way.conditions.with_in_need;
+        self.lack_of_time(u32::from(way.needs_a_thing()) + u32::from(has_a_goal))
     }
 
     /// Whether the door ever lets players to that side in the mission's hours, or content puts them there.
     fn can_reach(&self, at: &DestinationId, side: Side) -> bool {
-        let (Some(destination), day) = (self.release.destination(at), self.release.day()) else {
-            return true;
-        };
-        let changes = destination
-            .descriptions
-            .iter()
-            .flat_map(|it| <[_; 2]>::from(day.range(it.from, it.to).into_inner()));
+        let Some(destination) = self.release.destination(at) else { return true };
+        let day = self.release.day();
+        let ranges = destination.descriptions.iter().map(|it| day.range(it.from, it.to));
+        let changes = ranges.flat_map(|it| [*it.start(), *it.end()]);
         let mut moments = changes
             .filter(|it| self.window.contains(it) && it < self.window.end())
             .chain([*self.window.start()]);
-        let events = self
-            .release
-            .town
-            .events
-            .iter()
-            .filter(|it| it.scopes.iter().any(|scope| scope.at.contains(at)));
+        let events = self.release.town.events.iter();
+        let events = events.filter(|it| it.scopes.iter().any(|scope| scope.at.contains(at)));
         let mut effects =
             events.map(|it| &it.effect).chain(self.mission.criteria.iter().map(|it| &it.effect));
         moments.any(|moment| destination.is_open(day, moment) == (side == Side::Inside))
@@ -152,18 +131,22 @@ impl Attempt<'_> {
     }
 
     fn lack_of_time(&self, journeys: u32) -> Option<String> {
-        let (story, schedules) =
-            (self.release.day().ends() - GameTime(0), &self.release.town.schedules);
+        let story = self.release.day().ends() - GameTime(0);
+        let schedules = &self.release.town.schedules;
         let left = self.release.day().ends() - *self.window.start();
         let time = self.mission.time_limit.map_or(left, |limit| limit.min(left));
         let usual = [Schedule::default()];
         if schedules.is_empty() { &usual[..] } else { schedules }.iter().find_map(|schedule| {
             let real = i128::from(schedule.tuning.delays.quiet.millis()) * i128::from(journeys);
-            let game = real * i128::from(story.millis()) / i128::from(schedule.open_time().millis().max(1));
+            let game = real * i128::from(story.millis())
+                / i128::from(schedule.open_time().millis().max(1));
             let needed = Span::seconds(i64::try_from(game / 1_000).unwrap_or(i64::MAX));
             (needed > time).then(|| {
                 let id = &schedule.id;
-                format!("its destination can't be reached in time, as on schedule `{id}` the way takes {needed} of its {time}; allow more")
+                format!(
+                    "its destination can't be reached in time, as on schedule `{id}` the way \
+                    takes {needed} of its {time}; allow more"
+                )
             })
         })
     }

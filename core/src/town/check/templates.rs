@@ -2,18 +2,17 @@
 
 use crate::ids::SnippetId;
 use crate::suggest;
-use crate::town::{Edition, Element, Facet, Part, Problem, Slot, Template, Wording};
+use crate::town::{Edition, Element, Facet, Part, Problems, Slot, Template, Wording};
 
-pub fn check(edition: &Edition) -> Vec<Problem> {
-    let faults = edition.templates().filter_map(|(path, wording, template)| {
-        let slots = wording.map_or_else(
-            || slots_at(&path, |id| edition.mission(&id.into()).is_some_and(|it| it.in_need)),
-            Wording::slots,
-        );
+pub fn check(edition: &Edition, problems: &mut Problems) {
+    let has_in_need = |id: &str| edition.mission(&id.into()).is_some_and(|it| it.in_need);
+    for (path, wording, template) in edition.templates() {
+        let slots = wording.map_or_else(|| slots_at(&path, has_in_need), Wording::slots);
         let mut reading = Reading { edition, slots, within: Vec::new(), cleared: Vec::new() };
-        Some(Problem::error(path, reading.examine(&template).err()?))
-    });
-    faults.collect()
+        if let Err(message) = reading.examine(&template) {
+            problems.error(path, message);
+        }
+    }
 }
 
 /// The elements that a piece of content may use, beyond those that all may.
@@ -52,7 +51,8 @@ impl Reading<'_> {
         if !allowed().any(|&slot| slot == element.slot) {
             let names: Vec<String> = allowed().map(|slot| format!("{{{}}}", slot.name())).collect();
             let via = self.within.last().map_or(String::new(), |id| format!(" (in `{id}`)"));
-            let (name, names) = (element.slot.name(), names.join(", "));
+            let name = element.slot.name();
+            let names = names.join(", ");
             return Err(format!("`{{{name}}}`{via} has no value here; use one of {names}"));
         }
         let questions = self.edition.town.questions.iter().map(|question| &question.id);
@@ -70,12 +70,9 @@ impl Reading<'_> {
             return Ok(());
         }
         if self.within.contains(id) {
-            let circle: Vec<String> =
-                self.within.iter().chain([id]).map(|id| format!("`{id}`")).collect();
-            return Err(format!(
-                "these include each other: {}; break the circle",
-                circle.join(", ")
-            ));
+            let ids = self.within.iter().chain([id]).map(|id| format!("`{id}`"));
+            let circle = Vec::from_iter(ids).join(", ");
+            return Err(format!("these include each other: {circle}; break the circle"));
         }
         if self.within.len() == Template::MAX_INCLUDES_DEEP {
             return Err(format!("includes go over {} deep; write some out", self.within.len()));
@@ -83,10 +80,8 @@ impl Reading<'_> {
         let Some(templates) = self.edition.included(id) else {
             let snippets = self.edition.voice.snippets.keys().map(ToString::to_string);
             let known = snippets.chain(Wording::ALL.iter().map(|wording| wording.key()));
-            return Err(format!(
-                "there is no snippet `{id}`; {}",
-                suggest::remedy(id.as_str(), known)
-            ));
+            let remedy = suggest::remedy(id.as_str(), known);
+            return Err(format!("there is no snippet `{id}`; {remedy}"));
         };
         self.within.push(id.clone());
         templates.iter().try_for_each(|template| self.examine(template))?;

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use crate::town::{Problem, Release, Wording};
+use crate::town::{Problems, Release, Wording};
 
 /// An unfinished translation lists this many of its gaps one by one.
 const MOST_LISTED: usize = 20;
 
-pub fn check(release: &Release, problems: &mut Vec<Problem>) {
+pub fn check(release: &Release, problems: &mut Problems) {
     let town = release.authored();
     for (language, translation) in &town.translations {
         let texts =
@@ -36,16 +36,13 @@ pub fn check(release: &Release, problems: &mut Vec<Problem>) {
 
         let mut missing = texts.chain(wordings);
         for (path, remedy) in missing.by_ref().take(MOST_LISTED) {
-            problems.push(Problem::warning(
-                path,
-                format!("this has no `{language}` translation; give {remedy}"),
-            ));
+            problems.warning(path, format!("this has no `{language}` translation; give {remedy}"));
         }
         if let more @ 1.. = missing.count() {
             let message = format!(
                 "{more} more texts have no `{language}` translation; add those above to see them"
             );
-            problems.push(Problem::warning(format!("translation.{language}"), message));
+            problems.warning(format!("translation.{language}"), message);
         }
     }
 }

@@ -1,8 +1,8 @@
 //! A language must have something to say for every event, and for every state of health.
 
-use crate::town::{Edition, Keyword, Problem, Release, Wording};
+use crate::town::{Edition, Keyword, Problems, Release, Wording};
 
-pub fn check(release: &Release, problems: &mut Vec<Problem>) {
+pub fn check(release: &Release, problems: &mut Problems) {
     let missing =
         Wording::ALL.iter().filter(|&&it| !it.is_optional() && release.wording(it).is_none());
     let missing: Vec<String> = missing.map(|wording| format!("`{}`", wording.key())).collect();
@@ -12,34 +12,33 @@ pub fn check(release: &Release, problems: &mut Vec<Problem>) {
             release.language,
             missing.join(", "),
         );
-        problems.push(Problem::error("town.language", message));
+        problems.error("town.language", message);
     }
     if release.keyword(Keyword::Go).is_none() {
         let message = "players could not go anywhere; give their words under [keywords]";
-        problems.push(Problem::error("town.language", message));
+        problems.error("town.language", message);
     }
-    problems.extend(health_bands(release, "health"));
+    health_bands(release, "health", problems);
     for (language, translation) in &release.authored().translations {
         if !translation.voice.health.is_empty() {
             let path = format!("translation.{language}.health");
-            problems.extend(health_bands(release.edition(language), &path));
+            health_bands(release.edition(language), &path, problems);
         }
     }
 }
 
-fn health_bands(edition: &Edition, path: &str) -> Vec<Problem> {
+fn health_bands(edition: &Edition, path: &str, problems: &mut Problems) {
     let bands = &edition.voice.health;
     let phrases =
         |health: u8| bands.iter().filter(|it| (it.from..=it.to).contains(&health)).count();
     let levels: Vec<u8> = (1..=100).collect();
-    let stretches = levels.chunk_by(|&a, &b| phrases(a) == phrases(b));
-    let faults = stretches.filter_map(|stretch| {
-        let (from, to) = (*stretch.first()?, *stretch.last()?);
-        match phrases(from) {
-            1 => None,
-            0 => Some(format!("health {from} to {to} has no phrase; add a band, or widen one")),
-            _ => Some(format!("health {from} to {to} has several phrases; narrow a band")),
-        }
-    });
-    faults.map(|message| Problem::error(path, message)).collect()
+    for stretch in levels.chunk_by(|&a, &b| phrases(a) == phrases(b)) {
+        let fault = match phrases(stretch[0]) {
+            1 => continue,
+            0 => "no phrase; add a band, or widen one",
+            _ => "several phrases; narrow a band",
+        };
+        let last = stretch[stretch.len() - 1];
+        problems.error(path, format!("health {} to {last} has {fault}", stretch[0]));
+    }
 }

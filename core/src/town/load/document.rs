@@ -41,7 +41,8 @@ pub fn read_all(files: &[SourceFile]) -> Result<(Node, Vec<Problem>), Vec<Proble
     let first = files.first().map_or("", |file| &file.name);
     let at = Location { file: first.into(), line: 1 };
     let mut root = Node { at, content: Content::Table(Vec::new()) };
-    let (mut unreadable, mut conflicts) = (Vec::new(), Vec::new());
+    let mut unreadable = Vec::new();
+    let mut conflicts = Vec::new();
     let mut allowance = Allowance::default();
     for file in files {
         let start = Location { file: file.name.as_str().into(), line: 1 };
@@ -109,15 +110,8 @@ impl Node {
         self.as_scalar()?.as_str()
     }
 
-    pub fn as_integer(&self) -> Option<i64> {
-        self.as_scalar()?.as_i64()
-    }
-
     pub fn as_scalar(&self) -> Option<&Value> {
-        match &self.content {
-            Content::Scalar(value) => Some(value),
-            Content::List(_) | Content::Table(_) => None,
-        }
+        if let Content::Scalar(value) = &self.content { Some(value) } else { None }
     }
 
     /// `locate` is told each key as it comes, or none for the member of a list.

@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use crate::ids::{MAX_ID_LENGTH, is_valid_id};
 use crate::suggest;
 use crate::time::{Span, TimeOfDay};
-use crate::town::{Outline, Template};
+use crate::town::{Outline, Template, TextType, each};
 
 const MAX_NAME_LENGTH: usize = 300;
 
@@ -18,8 +18,7 @@ pub struct Expected(Vec<Form>);
 
 #[derive(Debug)]
 pub struct Form {
-    /// The name of its Rust type, or nothing.
-    pub kind: SmolStr,
+    pub text_type: TextType,
     types: Vec<Type>,
     format: SmolStr,
     /// If there are any, a string must be one of them.
@@ -49,17 +48,18 @@ impl Expected {
         Self::within(schema.as_value(), schema.as_value(), "")
     }
 
-    fn within(root: &Value, schema: &Value, kind: &str) -> Self {
+    fn within(root: &Value, schema: &Value, name: &str) -> Self {
         if let Some(name) = schema["$ref"].as_str().and_then(|to| to.strip_prefix("#/$defs/")) {
             return Self::within(root, &root["$defs"][name], name);
         } else if let Some(options) = schema["anyOf"].as_array().or(schema["oneOf"].as_array()) {
-            return Self(options.iter().flat_map(|it| Self::within(root, it, kind).0).collect());
+            return Self(options.iter().flat_map(|it| Self::within(root, it, name).0).collect());
         }
         let fields = schema["properties"].as_object().into_iter().flatten();
         let members = [&schema["items"], &schema["additionalProperties"]];
         Self(vec![Form {
-            kind: kind.into(),
-            types: one_or_many(&schema["type"])
+            text_type: TextType::named(name),
+            types: each(&schema["type"])
+                .iter()
                 .filter_map(|it| Type::deserialize(it).ok())
                 .collect(),
             format: schema["format"].as_str().unwrap_or_default().into(),
@@ -86,12 +86,8 @@ impl Expected {
     }
 }
 
-fn one_or_many(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter()
-}
-
 fn strings(value: &Value) -> impl Iterator<Item = String> {
-    one_or_many(value).filter_map(Value::as_str).map(str::to_owned)
+    each(value).iter().filter_map(Value::as_str).map(str::to_owned)
 }
 
 impl Type {
@@ -133,7 +129,8 @@ pub fn scalar(value: &Value, forms: &[&Form], key: &str) -> Result<Value, String
     let form = forms[0];
     if let Some(number) = value.as_i64() {
         let widest = if form.format == "uint32" { u32::MAX.into() } else { i64::MAX };
-        let (least, most) = (form.least.unwrap_or(i64::MIN), form.most.unwrap_or(widest));
+        let least = form.least.unwrap_or(i64::MIN);
+        let most = form.most.unwrap_or(widest);
         if !(least..=most).contains(&number) {
             return Err(format!("`{key}` is {number}; make it from {least} to {most}"));
         }
@@ -145,10 +142,11 @@ pub fn scalar(value: &Value, forms: &[&Form], key: &str) -> Result<Value, String
         let refusal = || format!("`{key}` cannot be `{text}`; {}", suggest::remedy(text, &words));
         return word.map(|&word| word.into()).ok_or_else(refusal);
     }
+    // Words are judged as they will be stored, so that a town that loads once loads again.
+    let tidy = matches!(&*form.format, "name" | "template").then(|| crate::sms::tidy(text));
+    let text = tidy.as_deref().unwrap_or(text);
     let fault = match &*form.format {
-        "name" | "template"
-            if text.trim().is_empty() && key != "article" && key != "definite_article" =>
-        {
+        "name" | "template" if text.is_empty() && key != "article" && key != "definite_article" => {
             Some(format!("`{key}` is empty; write something, or leave the key out"))
         }
         "time-of-day" => text.parse::<TimeOfDay>().err().map(|error| error.to_string()),
@@ -171,7 +169,7 @@ pub fn scalar(value: &Value, forms: &[&Form], key: &str) -> Result<Value, String
     };
     match fault {
         Some(fault) => Err(fault),
-        None if form.format == "name" => Ok(crate::sms::tidy(text).into()),
+        None if form.format == "name" => Ok(text.into()),
         None => Ok(value.clone()),
     }
 }

@@ -13,7 +13,7 @@ use std::sync::LazyLock;
 pub use allowance::Allowance;
 use document::{Location, Node};
 use expected::Expected;
-pub use paths::{key_of, set_field};
+pub use paths::{key_of, set_field, step_to};
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 pub use source::{MAX_FILE_BYTES, SourceFile, decode};
@@ -119,7 +119,7 @@ pub(super) fn leaves_of(town: &Town) -> Vec<Leaf> {
 
 fn newer_format(root: &Node) -> Option<Problem> {
     let node = root.get("format")?;
-    let format = node.as_integer().filter(|&format| format > FORMAT.into())?;
+    let format = node.as_scalar()?.as_i64().filter(|&format| format > FORMAT.into())?;
     let message = format!(
         "this town is in format {format}, and this program reads up to {FORMAT}; upgrade Figurines"
     );

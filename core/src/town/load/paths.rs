@@ -10,6 +10,11 @@ pub fn key_of(id: Option<&str>, at: Option<&str>, index: usize) -> String {
     id.map(str::to_owned).or(hour).unwrap_or_else(|| index.to_string())
 }
 
+/// The same, for a member that is JSON.
+pub fn step_to(member: &Value, index: usize) -> String {
+    key_of(member["id"].as_str(), member["at"].as_str(), index)
+}
+
 /// Sets or removes a field, or the member of a list. Gives none if nothing is there to hold it.
 pub fn set_field(town: &mut Value, path: &str, value: Option<Value>) -> Option<()> {
     let (owner, key) = path.rsplit_once('.').unwrap_or(("", path));
@@ -32,6 +37,5 @@ pub fn set_field(town: &mut Value, path: &str, value: Option<Value>) -> Option<(
 }
 
 fn position(items: &[Value], key: &str) -> Option<usize> {
-    let mut items = items.iter().enumerate();
-    items.position(|(index, item)| key_of(item["id"].as_str(), item["at"].as_str(), index) == key)
+    items.iter().enumerate().position(|(index, item)| step_to(item, index) == key)
 }

@@ -1,6 +1,6 @@
 //! A file as it came from someone's editor.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::UTF_8;
 
 use super::Location;
 use crate::town::Problem;
@@ -20,7 +20,7 @@ impl SourceFile {
     }
 }
 
-/// The text of a file in UTF-8 or UTF-16, with any kind of line ending made `\n`.
+/// The text of a file in UTF-8, or in UTF-16 with its byte-order mark, with any kind of line ending made `\n`.
 pub fn decode(file: &SourceFile) -> Result<String, Problem> {
     let refuse =
         |line, message| Location { file: file.name.as_str().into(), line }.error("", message);
@@ -28,16 +28,12 @@ pub fn decode(file: &SourceFile) -> Result<String, Problem> {
         let message = format!("this file is over {} MB; split it", MAX_FILE_BYTES >> 20);
         return Err(refuse(1, message));
     }
-    let (encoding, mark) = Encoding::for_bom(&file.bytes).unwrap_or(match file.bytes[..] {
-        [0, 1..=255, ..] => (UTF_16BE, 0),
-        [1..=255, 0, ..] => (UTF_16LE, 0),
-        _ => (UTF_8, 0),
-    });
-    let (text, malformed) = encoding.decode_without_bom_handling(&file.bytes[mark..]);
+    let (text, _, malformed) = UTF_8.decode(&file.bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    if malformed {
+    // UTF-16 without its mark reads as text that is full of NULs.
+    if malformed || text.contains('\0') {
         // The old code pages cannot be told apart, and a wrong guess would garble names.
-        let line = text.lines().position(|line| line.contains('\u{fffd}')).unwrap_or(0) + 1;
+        let line = text.lines().position(|line| line.contains(['\u{fffd}', '\0'])).unwrap_or(0) + 1;
         let message = "this line has a character that is not Unicode; save the file again with \
                        the encoding UTF-8";
         return Err(refuse(line as u32, message.to_owned()));

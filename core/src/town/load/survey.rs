@@ -5,13 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use smol_str::SmolStr;
 
 use super::document::{Content, Location, Node};
 use super::expected::{Expected, Form, Type, scalar};
-use super::paths::key_of;
+use super::paths::{key_of, step_to};
 use crate::suggest;
-use crate::town::Problem;
+use crate::town::{Problem, TextType};
 
 /// Past this many, a file is not a town with mistakes in it, and the rest are not looked for.
 const MOST_PROBLEMS: usize = 5_000;
@@ -22,15 +21,18 @@ const LONGEST_PATH: usize = 500;
 #[derive(Debug, Clone)]
 pub struct Leaf {
     pub path: String,
-    /// The name of its Rust type.
-    pub kind: SmolStr,
+    pub text_type: TextType,
     pub text: String,
 }
 
 impl Leaf {
     fn of(value: &Value, form: &Form, path: &str) -> Option<Self> {
-        let text = value.as_str().filter(|_| !form.kind.is_empty())?;
-        Some(Self { path: path.to_owned(), kind: form.kind.clone(), text: text.to_owned() })
+        let text = value.as_str().filter(|_| form.text_type != TextType::Plain)?;
+        Some(Self {
+            path: path.to_owned(),
+            text_type: form.text_type.clone(),
+            text: text.to_owned(),
+        })
     }
 
     /// The leaves of a value that is known to be sound, as it was written from its Rust type.
@@ -46,8 +48,7 @@ impl Leaf {
             }
             (Value::Array(items), Some(members)) => {
                 for (index, item) in items.iter().enumerate() {
-                    let key = key_of(item["id"].as_str(), item["at"].as_str(), index);
-                    Self::gather(item, members, &join(path, &key), leaves);
+                    Self::gather(item, members, &join(path, &step_to(item, index)), leaves);
                 }
             }
             _ => leaves.extend(Self::of(value, form, path)),
@@ -55,7 +56,7 @@ impl Leaf {
     }
 
     pub fn is_translatable(&self) -> bool {
-        matches!(self.kind.as_str(), "Template" | "Name")
+        self.text_type.is_translatable()
     }
 
     pub fn is_of_voice(&self) -> bool {
@@ -141,7 +142,8 @@ impl Survey {
             return None;
         }
         let known = || forms.iter().flat_map(|form| &form.fields);
-        let (mut table, mut misspelt) = (Map::with_capacity(entries.len()), Vec::new());
+        let mut table = Map::with_capacity(entries.len());
+        let mut misspelt = Vec::new();
         for (key, child) in entries {
             let path = join(path, key);
             if let Some(expected) = Form::field(forms, key) {
@@ -172,7 +174,8 @@ impl Survey {
             self.refuse(node, path, format!("`{}` should list {wanted} {least}", last(path)));
             return None;
         }
-        let (mut list, mut firsts) = (Vec::new(), BTreeMap::<String, &Location>::new());
+        let mut list = Vec::new();
+        let mut firsts = BTreeMap::<String, &Location>::new();
         for (index, item) in items.iter().enumerate() {
             let text = |key| item.get(key).and_then(Node::as_str);
             let key = key_of(text("id"), text("at"), index);

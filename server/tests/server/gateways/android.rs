@@ -172,7 +172,8 @@ async fn a_text_from_staff_that_lapses_on_the_phone_is_sent_again() {
 fn a_text_that_comes_twice_is_played_once_and_a_stale_one_not_at_all() {
     let database = Database::sqlite();
     let rig = Rig::new(&database);
-    let (ada, twice) = (rig.join(), text("say once", 0));
+    let ada = rig.join();
+    let twice = text("say once", 0);
     for payload in [twice.clone(), twice, text("go mill", 30)] {
         rig.post("sms:received", payload);
     }

@@ -45,3 +45,31 @@ fn a_text_whose_webhook_never_came_is_found_while_the_server_runs() {
     rig.account.lock().unwrap().list("SM1", ADA, FROM, "go mill");
     rig.venue.awaits(&ada, "You are at the mill");
 }
+
+#[test]
+fn a_text_lost_on_the_way_is_played_before_the_next_that_gets_through() {
+    let database = Database::sqlite();
+    let rig = Rig::new(&database);
+    rig.join();
+    rig.account.lock().unwrap().list("SM1", ADA, FROM, "say first");
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    rig.text("SM2", ADA, "say second");
+    let typed = crate::process::until("both", || {
+        let story = rig.venue.operator.get("/player/texts?player=1");
+        let texts = story.as_array().unwrap().iter().filter(|it| it["direction"] == "in");
+        Some(Vec::from_iter(texts.map(|it| it["text"].clone()))).filter(|it| it.len() == 2)
+    });
+    assert_eq!(typed, ["say first", "say second"]);
+}
+
+#[test]
+fn a_stop_that_only_the_webhook_names_counts_though_the_list_had_it_first() {
+    let database = Database::sqlite();
+    let rig = Rig::new(&database);
+    let ada = rig.join();
+    rig.account.lock().unwrap().list("SM1", ADA, FROM, "genug");
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    let fields = [("Body", "genug"), ("From", ADA), ("MessageSid", "SM1"), ("OptOutType", "STOP")];
+    assert!(super::rig::post(&rig.venue.server.url, "/sms/twilio", &fields));
+    assert!(rig.venue.has_stopped(&ada));
+}

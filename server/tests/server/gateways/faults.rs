@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use figurines_core::dice::Dice;
-use figurines_core::game::Cause;
+use figurines_core::rules::Cause;
 
 use super::rig::{self as twilio, Form, accepted, refusal};
 use crate::database::{Database, assert_replay_agrees, events, strings};
@@ -32,7 +32,8 @@ fn id_of(form: &Form) -> i64 {
 
 fn answer(carrier: &Mutex<Carrier>, form: Form) -> (u16, String) {
     let mut carrier = carrier.lock().unwrap();
-    let (roll, story) = (carrier.dice.below(1_000), carrier.dice.below(10));
+    let roll = carrier.dice.below(1_000);
+    let story = carrier.dice.below(10);
     match roll {
         0..20 => return refusal(429, 20429),
         20..25 => return refusal(400, 21614),
@@ -72,7 +73,8 @@ async fn ten_thousand_texts_are_each_played_once_and_every_reply_is_settled() {
         reports: Vec::new(),
         reported_delivered: BTreeSet::new(),
     }));
-    let (database, shared) = (Database::sqlite(), carrier.clone());
+    let database = Database::sqlite();
+    let shared = carrier.clone();
     let mock = twilio::twilio(move |form| answer(&shared, form));
     let venue = Venue::open(&database, &twilio::settings(&mock));
     let visitors = Vec::from_iter((0..PLAYERS).map(|nth| {
@@ -83,9 +85,11 @@ async fn ten_thousand_texts_are_each_played_once_and_every_reply_is_settled() {
         );
         twilio::join(&venue, &name, format!("+4474001234{nth:02}").leak())
     }));
-    let (url, acknowledged, is_over) =
-        (RwLock::new(venue.server.url.clone()), AtomicU32::new(0), AtomicBool::new(false));
-    let (mut server, mut dice) = (venue.server, Dice::new(10));
+    let url = RwLock::new(venue.server.url.clone());
+    let acknowledged = AtomicU32::new(0);
+    let is_over = AtomicBool::new(false);
+    let mut server = venue.server;
+    let mut dice = Dice::new(10);
     thread::scope(|scope| {
         for visitor in &visitors {
             scope.spawn(|| {
@@ -145,17 +149,17 @@ async fn ten_thousand_texts_are_each_played_once_and_every_reply_is_settled() {
         server
     });
 
-    let store = database.open().await.unwrap();
+    let db = database.open().await.unwrap();
     let mut effects = BTreeMap::new();
-    for event in events(&store).await {
+    for event in events(&db).await {
         if let Cause::Text(player) = event.cause {
             *effects.entry(player).or_insert(0) += 1;
         }
     }
     assert_eq!(Vec::from_iter(effects.into_values()), [TEXTS_EACH; PLAYERS as usize]);
-    assert_replay_agrees(&store).await;
+    assert_replay_agrees(&db).await;
     let rows = strings(
-        &store,
+        &db,
         "SELECT id || ' ' || status || (CASE WHEN reason IS NULL THEN '' ELSE '!' END) FROM outbox",
     )
     .await;

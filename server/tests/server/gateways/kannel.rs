@@ -75,9 +75,11 @@ fn play(programs: &Path, recodes: &str) {
                 .unwrap(),
         )
     };
-    let (_bearerbox, phones) = (start("bearerbox"), connect(phone));
+    let _bearerbox = start("bearerbox");
+    let phones = connect(phone);
     connect(link);
-    let (_smsbox, _) = (start("smsbox"), connect(send));
+    let _smsbox = start("smsbox");
+    let _ = connect(send);
     until("the doctor's blessing", || {
         outcome(database.command("doctor").args(["--players", "2"])).0.then_some(())
     });
@@ -89,7 +91,8 @@ fn play(programs: &Path, recodes: &str) {
             until("the proof", || venue.needs("sign_up").pop());
         })
     };
-    let (ada, bo) = (join("Ada", ADA), join("Bo", BO));
+    let ada = join("Ada", ADA);
+    let bo = join("Bo", BO);
     for visitor in [&ada, &bo] {
         text(visitor.number, "text GO  mill");
         venue.awaits_as(visitor, "You are at the mill", "delivered");
@@ -100,7 +103,8 @@ fn play(programs: &Path, recodes: &str) {
 
     // Bo's phone gets it in parts, which it joins.
     phones.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
-    let (mut lines, mut joined) = (BufReader::new(&phones).split(b'\n'), Vec::new());
+    let mut lines = BufReader::new(&phones).split(b'\n');
+    let mut joined = Vec::new();
     let wanted =
         Vec::from_iter(written["text"].as_str().unwrap().encode_utf16().flat_map(u16::to_be_bytes));
     while joined.len() < wanted.len() {

@@ -21,8 +21,8 @@ pub struct Mock {
 impl Mock {
     /// `answer` may take its time.
     pub fn start(answer: impl Fn(Request) -> (u16, String) + Send + Sync + 'static) -> Self {
-        let (answer, listener) =
-            (Arc::new(answer), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+        let answer = Arc::new(answer);
+        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         let router = axum::Router::new().fallback(
             async move |method: Method, uri: Uri, headers: HeaderMap, body: String| {
                 let authorization =
@@ -37,10 +37,8 @@ impl Mock {
                 (StatusCode::from_u16(status).unwrap(), body)
             },
         );
-        let (url, runtime) = (
-            format!("http://{}", listener.local_addr().unwrap()),
-            tokio::runtime::Runtime::new().unwrap(),
-        );
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        let runtime = tokio::runtime::Runtime::new().unwrap();
         listener.set_nonblocking(true).unwrap();
         runtime.spawn(async {
             axum::serve(tokio::net::TcpListener::from_std(listener).unwrap(), router).await

@@ -4,6 +4,7 @@ mod android;
 mod catching_up;
 mod doctor;
 mod faults;
+mod fuzz;
 mod kannel;
 mod mock;
 mod rig;
@@ -23,7 +24,8 @@ const BO: &str = "+447400123452";
 fn a_file_of_timed_texts_is_played_whole_or_not_at_all() {
     let database = Database::sqlite();
     let venue = Venue::open(&database, "");
-    let (ada, bo) = (venue.join("Ada", ADA), venue.join("Bo", BO));
+    let ada = venue.join("Ada", ADA);
+    let bo = venue.join("Bo", BO);
     let play = |script: &str| {
         venue.admin.post("/traffic/script", json!({ "id": token(), "script": script }))
     };

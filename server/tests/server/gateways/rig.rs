@@ -156,9 +156,10 @@ impl Rig {
 
     /// `more` are settings of the gateway.
     pub fn with(database: &Database, more: &str) -> Self {
-        let (sent, answers) =
-            (Arc::<Mutex<Vec<_>>>::default(), Arc::<Mutex<VecDeque<_>>>::default());
-        let (shared, account) = ((sent.clone(), answers.clone()), Arc::<Mutex<_>>::default());
+        let sent = Arc::<Mutex<Vec<_>>>::default();
+        let answers = Arc::<Mutex<VecDeque<_>>>::default();
+        let shared = (sent.clone(), answers.clone());
+        let account = Arc::<Mutex<_>>::default();
         let mock = twilio_of(account.clone(), move |form| {
             shared.0.lock().unwrap().push(form);
             shared.1.lock().unwrap().pop_front().unwrap_or_else(accepted)

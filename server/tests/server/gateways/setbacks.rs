@@ -13,16 +13,18 @@ use super::rig::{
 use super::{ADA, BO};
 use crate::database::Database;
 use crate::process::until;
-use crate::venue::Venue;
+use crate::venue::{Venue, Visitor};
 
 const ACCOUNT_FAULTS: [u32; 7] = [63038, 10001, 20403, 30002, 21659, 21660, 30022];
 
 #[test]
 fn a_send_that_times_out_is_repeated_only_if_the_gateway_never_had_it() {
-    let (account, tries) = (Arc::<Mutex<Account>>::default(), Arc::<Mutex<Vec<String>>>::default());
+    let account = Arc::<Mutex<Account>>::default();
+    let tries = Arc::<Mutex<Vec<String>>>::default();
     let shared = (account.clone(), tries.clone());
     let mock = twilio_of(account, move |form| {
-        let (words, mut tries) = (&form["Body"], shared.1.lock().unwrap());
+        let words = &form["Body"];
+        let mut tries = shared.1.lock().unwrap();
         let is_first = !tries.contains(words);
         tries.push(words.clone());
         drop(tries);
@@ -36,7 +38,8 @@ fn a_send_that_times_out_is_repeated_only_if_the_gateway_never_had_it() {
     });
     let database = Database::sqlite();
     let venue = Venue::open(&database, &settings(&mock));
-    let (ada, bo) = (join(&venue, "Ada", ADA), join(&venue, "Bo", BO));
+    let ada = join(&venue, "Ada", ADA);
+    let bo = join(&venue, "Bo", BO);
     let cases = [(&ada, "slow"), (&bo, "dropped")];
     cases.iter().for_each(|(visitor, words)| venue.write(visitor, words));
     let sent = cases.map(|(visitor, words)| {
@@ -54,7 +57,8 @@ fn one_recipient_who_is_refused_holds_up_nobody_else() {
     });
     let database = Database::sqlite();
     let venue = Venue::open(&database, &settings(&mock));
-    let (_, bo) = (join(&venue, "Ada", ADA), join(&venue, "Bo", BO));
+    let _ = join(&venue, "Ada", ADA);
+    let bo = join(&venue, "Bo", BO);
     venue.server.browser().ok("/play/code", json!({ "number": ADA }));
     venue.awaits_trouble("21606");
     venue.write(&bo, "carry on");
@@ -66,7 +70,8 @@ fn one_recipient_who_is_refused_holds_up_nobody_else() {
 fn a_fault_of_the_account_holds_the_queue_and_alerts_staff() {
     let database = Database::sqlite();
     let rig = Rig::new(&database);
-    let (ada, venue) = (rig.join(), &rig.venue);
+    let ada = rig.join();
+    let venue = &rig.venue;
     for code in ACCOUNT_FAULTS {
         let words = format!("refused with {code}");
         rig.write(&ada, &words, &vec![refusal(400, code); 1_000]);
@@ -105,7 +110,9 @@ fn a_fault_of_the_account_that_is_reported_later_loses_no_text() {
 fn one_text_that_always_fails_as_if_for_the_account_is_given_up() {
     let database = Database::sqlite();
     let rig = Rig::new(&database);
-    let (ada, bo, venue) = (rig.join(), join(&rig.venue, "Bo", BO), &rig.venue);
+    let ada = rig.join();
+    let bo = join(&rig.venue, "Bo", BO);
+    let venue = &rig.venue;
     venue.write(&ada, "cursed");
     let mut tries = 0;
     while venue.awaits(&ada, "cursed")["delivery"] != "failed" {
@@ -129,6 +136,13 @@ fn a_code_that_is_not_known_alerts_staff_and_loses_no_text() {
     rig.venue.awaits_as(&ada, "patient", "sent");
 }
 
+fn join_many(venue: &Venue, players: u8) -> Vec<Visitor> {
+    Vec::from_iter((0..players).map(|nth| {
+        let name = format!("K{}{}a", char::from(b'a' + nth / 8), char::from(b'l' + nth % 8));
+        join(venue, &name, format!("+4474001234{nth:02}").leak())
+    }))
+}
+
 #[test]
 fn a_slow_gateway_is_given_a_text_for_everyone_at_once() {
     const PLAYERS: u32 = 48;
@@ -145,21 +159,41 @@ fn a_slow_gateway_is_given_a_text_for_everyone_at_once() {
     let database = Database::sqlite();
     let venue =
         Venue::open(&database, &settings(&mock).replace("timeout = '2s'", "timeout = '2m'"));
-    for nth in 0..PLAYERS as u8 {
-        let name = format!("K{}{}a", char::from(b'a' + nth / 8), char::from(b'l' + nth % 8));
-        join(&venue, &name, format!("+4474001234{nth:02}").leak());
-    }
+    join_many(&venue, PLAYERS as u8);
     venue.operator.order(json!({ "write": { "to": "everyone", "text": "to all" } }));
     until("all to be in flight", || (waiting.load(SeqCst) == PLAYERS).then_some(()));
 }
 
-/// The courier asks this twice a second, however long the queue is.
+/// The sender asks this twice a second, however long the queue is.
 #[tokio::test]
 async fn looking_for_retries_does_not_read_the_queue() {
     let database = Database::sqlite();
-    let store = database.open().await.unwrap();
-    let explain = sqlx::AssertSqlSafe(format!("EXPLAIN QUERY PLAN {}", figurines::store::REQUEUED));
-    let plan = sqlx::query(explain).bind(1).fetch_all(store.pool()).await.unwrap();
+    let db = database.open().await.unwrap();
+    let explain = sqlx::AssertSqlSafe(format!(
+        "EXPLAIN QUERY PLAN {}",
+        figurines::messaging::outbox::outgoing::REQUEUED
+    ));
+    let plan = sqlx::query(explain).bind(1).fetch_all(db.pool()).await.unwrap();
     let steps = Vec::from_iter(plan.iter().map(|it| it.get::<String, _>(3)));
     assert!(matches!(&steps[..], [only] if only.contains("INDEX requeued")), "{steps:?}");
+}
+
+#[test]
+fn a_short_spell_of_429s_earns_no_long_pause() {
+    let spell = Arc::<Mutex<Option<std::time::Instant>>>::default();
+    let began = spell.clone();
+    let mock = twilio(move |form| {
+        let is_busy = form["Body"].contains("to all")
+            && began.lock().unwrap().get_or_insert_with(std::time::Instant::now).elapsed()
+                < Duration::from_millis(300);
+        if is_busy { refusal(429, 20429) } else { accepted() }
+    });
+    let database = Database::sqlite();
+    // A long pause would leave the texts stale.
+    let venue = Venue::open(&database, &format!("{}\nstale_after = '20s'", settings(&mock)));
+    let visitors = join_many(&venue, 32);
+    venue.operator.order(json!({ "write": { "to": "everyone", "text": "to all" } }));
+    for visitor in &visitors {
+        venue.awaits_as(visitor, "to all", "sent");
+    }
 }

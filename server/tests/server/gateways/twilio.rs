@@ -59,7 +59,8 @@ on_both_databases!(
 
 async fn stop_silences_until_start(database: Database) {
     let rig = Rig::new(&database);
-    let (ada, venue) = (rig.join(), &rig.venue);
+    let ada = rig.join();
+    let venue = &rig.venue;
     rig.text("a", ADA, "say stop that");
     rig.write(&ada, "one", &[]);
     venue.awaits_as(&ada, "one", "sent");
@@ -85,7 +86,9 @@ async fn stop_silences_until_start(database: Database) {
 
 async fn reports_settle_a_text_and_never_move_it_back(database: Database) {
     let rig = Rig::new(&database);
-    let (ada, venue, url) = (rig.join(), &rig.venue, &rig.venue.server.url);
+    let ada = rig.join();
+    let venue = &rig.venue;
+    let url = &rig.venue.server.url;
     let welcome = rig.sent("Welcome").remove(0);
     assert_eq!([&*welcome["To"], &welcome["From"]], [ADA, "+15005550100"]);
     assert!(["delivered", "sent", "queued"].iter().all(|status| report(url, &welcome, status, "")));
@@ -115,7 +118,9 @@ async fn reports_settle_a_text_and_never_move_it_back(database: Database) {
 
 async fn a_passing_failure_that_is_reported_later_is_retried(database: Database) {
     let rig = Rig::new(&database);
-    let (ada, venue, url) = (rig.join(), &rig.venue, &rig.venue.server.url);
+    let ada = rig.join();
+    let venue = &rig.venue;
+    let url = &rig.venue.server.url;
     let nth_try = |words, nth| until("a try", || rig.sent(words).into_iter().nth(nth));
 
     rig.write(&ada, "lucky", &[]);
@@ -167,7 +172,8 @@ fn a_retry_waits_its_time_and_outlives_the_server() {
 #[tokio::test]
 async fn a_frozen_leader_wakes_and_sends_nothing_more() {
     let Some(database) = Database::postgres().await else { return };
-    let (line, parcels) = (Arc::new(Mutex::new(())), Arc::<Mutex<Vec<_>>>::default());
+    let line = Arc::new(Mutex::new(()));
+    let parcels = Arc::<Mutex<Vec<_>>>::default();
     let shared = (line.clone(), parcels.clone());
     // While the test holds the line, the leader's first parcel gets no answer and the rest queue.
     let its_gateway = twilio(move |form| {
@@ -232,7 +238,8 @@ fn a_carrier_that_will_not_take_the_number_alerts_staff() {
 
 #[test]
 fn the_fewest_settings_make_a_real_run() {
-    let (database, mock) = (Database::sqlite(), twilio(|_| accepted()));
+    let database = Database::sqlite();
+    let mock = twilio(|_| accepted());
     let fewest = format!(
         "public_url = '{PUBLIC_URL}'\nregion = 'GB'\ntime_zone = 'Europe/London'\n[gateway]\nkind = 'twilio'\n\
          account_sid = 'AC1'\nauth_token = '{TOKEN}'\nfrom = '+447700900000'\nbase_url = '{}'",
@@ -258,8 +265,10 @@ fn a_messaging_service_sends_and_its_own_opt_outs_are_honoured() {
 #[test]
 fn a_number_that_the_carrier_blocks_is_told_what_to_text_at_the_desk() {
     let database = Database::sqlite();
-    let (rig, key) = (Rig::new(&database), token());
-    let (venue, visitor) = (&rig.venue, rig.venue.server.browser());
+    let rig = Rig::new(&database);
+    let key = token();
+    let venue = &rig.venue;
+    let visitor = rig.venue.server.browser();
     rig.answers.lock().unwrap().push_back(refusal(400, 21610));
     let progress = visitor.ok("/sign-ups", form(&key, "Ada", ADA));
     assert!(text(&venue.server.url, "a", ADA, progress["unproved"]["code"].as_str().unwrap()));

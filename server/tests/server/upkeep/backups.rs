@@ -3,6 +3,7 @@
 use super::{awaits, join_both, text};
 use crate::database::{Database, assert_replay_agrees, events, execute, strings};
 use crate::process::{Server, outcome, until};
+use figurines::features::privacy;
 
 on_both_databases!(
     a_backup_made_in_play_is_restored_closed_and_back_again,
@@ -12,7 +13,8 @@ on_both_databases!(
 );
 
 async fn a_backup_made_in_play_is_restored_closed_and_back_again(there: Database) {
-    let (here, back) = (Database::sqlite(), Database::sqlite());
+    let here = Database::sqlite();
+    let back = Database::sqlite();
     let mut server = Server::start(&here);
     server.first_admin();
     join_both(&server);
@@ -38,12 +40,16 @@ async fn a_backup_made_in_play_is_restored_closed_and_back_again(there: Database
         {
             assert!(is_done, "{said}");
         }
-        let (before, after) = (from.open().await.unwrap(), to.open().await.unwrap());
+        let before = from.open().await.unwrap();
+        let after = to.open().await.unwrap();
         assert!(events(&after).await.starts_with(&events(&before).await));
         let texts = "SELECT body FROM outbox ORDER BY id";
         assert_eq!(strings(&before, texts).await, strings(&after, texts).await);
         assert_eq!(
-            (after.load().await.unwrap().game.is_open(), after.count_queued().await.unwrap()),
+            (
+                crate::database::stored_run(&after).await.is_open(),
+                figurines::messaging::outbox::outgoing::count(&after).await.unwrap()
+            ),
             (false, 0)
         );
         assert_replay_agrees(&after).await;
@@ -79,7 +85,7 @@ async fn replay_misses_no_loss(database: Database) {
     let server = Server::start(&database);
     join_both(&server);
     drop(server);
-    let store = database.open().await.unwrap();
+    let db = database.open().await.unwrap();
     // Each harm is found before those above it.
     for (harm, words) in [
         (
@@ -90,7 +96,7 @@ async fn replay_misses_no_loss(database: Database) {
         ("DELETE FROM inputs WHERE seq = 2", "the journal lacks input 2"),
         ("DELETE FROM inputs", "the journal lacks input 1"),
     ] {
-        execute(&store, harm).await;
+        execute(&db, harm).await;
         let (agrees, said) = outcome(&mut database.command("replay"));
         assert!(!agrees && said.contains(words), "{said}");
     }
@@ -100,22 +106,22 @@ async fn an_erasure_does_not_wait_for_a_backup(database: Database) {
     let mut server = Server::start(&database);
     let admin = server.first_admin();
     join_both(&server);
-    let store = database.open().await.unwrap();
-    let mut reader = store.pool().begin().await.unwrap();
+    let db = database.open().await.unwrap();
+    let mut reader = db.pool().begin().await.unwrap();
     if database.url.is_some() {
         let patience = "SET LOCAL idle_in_transaction_session_timeout = 0";
         sqlx::query(patience).execute(&mut *reader).await.unwrap();
     }
-    sqlx::query("SELECT owner FROM contacts").fetch_all(&mut *reader).await.unwrap();
+    sqlx::query("SELECT id FROM contacts").fetch_all(&mut *reader).await.unwrap();
     admin.order(serde_json::json!({ "erase": { "player": 1 } }));
     assert!(text(&server, "Bo", "1", "update"));
     assert_eq!(server.metric("erasure_pending"), Some(1));
     drop(server);
     // A rewrite that is cut short is still owed.
-    _ = tokio::time::timeout(std::time::Duration::from_millis(200), store.sweep()).await;
-    assert!(store.is_erasing().await.unwrap());
+    _ = tokio::time::timeout(std::time::Duration::from_millis(200), privacy::sweep(&db)).await;
+    assert!(privacy::is_erasing(&db).await.unwrap());
     reader.commit().await.unwrap();
-    store.sweep().await.unwrap();
+    privacy::sweep(&db).await.unwrap();
     assert_eq!(Server::start(&database).metric("erasure_pending"), Some(0));
 }
 
@@ -131,7 +137,8 @@ fn a_backup_that_lacks_room_is_not_begun() {
     let mut server = Server::start(&database);
     join_both(&server);
     assert!(server.terminate().success());
-    let (folder, elsewhere) = (database.folder.path(), tempfile::tempdir().unwrap());
+    let folder = database.folder.path();
+    let elsewhere = tempfile::tempdir().unwrap();
     let pages = (fs4::available_space(folder).unwrap() + (10 << 30)) / PAGE;
     let file = std::fs::File::options().write(true).open(folder.join("figurines.db")).unwrap();
     file.set_len(pages * PAGE).unwrap();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{awaits, join_both, text};
-use crate::database::{Database, TOWN, assert_replay_agrees, execute};
+use crate::database::{Database, TOWN, assert_replay_agrees, execute, stored_run};
 use crate::process::{Browser, Server, until};
 
 /// libfaketime moves the wall clock under a server, and leaves the monotonic one alone.
@@ -75,9 +75,9 @@ async fn a_clock_that_jumps_in_play_is_reported_and_loses_nothing() {
         assert_eq!(awaits(&server, "Bo", word), 1);
     }
     drop(server);
-    let store = database.open().await.unwrap();
-    assert_replay_agrees(&store).await;
-    assert!(store.load().await.unwrap().game.is_open());
+    let db = database.open().await.unwrap();
+    assert_replay_agrees(&db).await;
+    assert!(stored_run(&db).await.is_open());
 }
 
 #[tokio::test]
@@ -88,7 +88,7 @@ async fn a_wrong_clock_at_the_start_ends_nothing_unless_an_admin_says_so() {
     server.first_admin();
     join_both(&server);
     drop(server);
-    let has_ended = async || database.open().await.unwrap().load().await.unwrap().game.has_ended();
+    let has_ended = async || stored_run(&database.open().await.unwrap()).await.has_ended();
 
     let server = clock.serve(&database, "+400d");
     awaits_today(&server.sign_in("Root"), "/jump/ends_the_story", "true");

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use figurines::store::Store;
+use figurines::db::Db;
 
 use super::{awaits, join_both, text};
 use crate::database::{Database, assert_replay_agrees};
@@ -18,7 +18,8 @@ fn await_lead(server: &Server, after: &str) {
 async fn another_server_takes_over_from_one_that_is_frozen_killed_or_stopped() {
     let Some(database) = Database::postgres().await else { return };
     let other = Database { url: database.url.clone(), ..Database::sqlite() };
-    let (first, second) = (Server::start(&database), Server::start(&other));
+    let first = Server::start(&database);
+    let second = Server::start(&other);
     assert_eq!([first.metric("leader"), second.metric("leader")], [Some(1), Some(0)]);
     join_both(&second);
     assert!(text(&first, "Ada", "1", "say apples") && text(&second, "Ada", "1", "say apples"));
@@ -36,7 +37,8 @@ async fn another_server_takes_over_from_one_that_is_frozen_killed_or_stopped() {
 
     drop(second);
     await_lead(&first, "SIGKILL");
-    let (mut first, third) = (first, Server::start(&other));
+    let mut first = first;
+    let third = Server::start(&other);
     assert!(first.terminate().success());
     await_lead(&third, "SIGTERM");
     assert_eq!(["apples", "pears", "plums", "figs"].map(|word| awaits(&third, "Bo", word)), [1; 4]);
@@ -49,8 +51,8 @@ async fn a_frozen_transaction_times_out() {
     let Some(database) = Database::postgres().await else { return };
     let server = Server::start(&database);
     join_both(&server);
-    let store = database.open().await.unwrap();
-    let mut frozen = store.pool().begin().await.unwrap();
+    let db = database.open().await.unwrap();
+    let mut frozen = db.pool().begin().await.unwrap();
     sqlx::query("UPDATE run SET spent = spent").execute(&mut *frozen).await.unwrap();
     assert!(text(&server, "Ada", "1", "say thawed"));
     awaits(&server, "Bo", "thawed");
@@ -71,6 +73,6 @@ async fn a_folder_that_has_lost_its_database_starts_no_second_run() {
         let line: serde_json::Value = serde_json::from_str(&said).unwrap();
         assert!(!is_done && line["message"].to_string().contains("has served a run"), "{said}");
     }
-    assert!(!folder.folder.path().join(Store::FILE).exists());
-    assert!(!Store::is_on_postgres(&empty.url.unwrap()).await.unwrap());
+    assert!(!folder.folder.path().join(Db::FILE).exists());
+    assert!(!Db::is_on_postgres(&empty.url.unwrap()).await.unwrap());
 }

@@ -31,7 +31,8 @@ async fn expect_recovery(server: Server, database: &Database) {
 #[cfg(target_os = "linux")]
 #[tokio::test]
 async fn a_full_disk_is_reported_and_play_resumes_by_itself() {
-    let (database, mut command) = (Database::sqlite(), Command::new("sh"));
+    let database = Database::sqlite();
+    let mut command = Command::new("sh");
     command
         .args(["-c", "trap '' XFSZ; exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_figurines")])
         .args(database.command("serve").get_args());

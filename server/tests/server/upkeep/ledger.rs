@@ -57,8 +57,10 @@ async fn a_restore_keeps_stops_erasures_and_spending(there: Database) {
 
 #[test]
 fn with_no_ledger_nothing_is_sent_until_an_admin_says_so() {
-    let (lost, new) = (play_past_a_backup(&Database::sqlite()), Database::sqlite());
-    let (said, cy) = (outcome(new.command("restore").arg(&lost.backup)).1, &lost.visitors[2]);
+    let lost = play_past_a_backup(&Database::sqlite());
+    let new = Database::sqlite();
+    let said = outcome(new.command("restore").arg(&lost.backup)).1;
+    let cy = &lost.visitors[2];
     assert!(said.contains("No text is sent until an admin says so"), "{said}");
     // A restart does not lift it.
     drop(Venue::reopen(&new, ""));

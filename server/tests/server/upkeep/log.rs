@@ -1,6 +1,6 @@
 //! SQLite's write-ahead log.
 
-use figurines::store::Store;
+use figurines::db::Db;
 
 use super::{awaits, join_both, text};
 use crate::database::Database;
@@ -12,12 +12,12 @@ async fn a_long_log_is_folded_after_the_next_batch() {
     let database = Database::sqlite();
     let server = Server::start(&database);
     join_both(&server);
-    let store = database.open().await.unwrap();
+    let db = database.open().await.unwrap();
     let fill =
         format!("PRAGMA wal_autocheckpoint = 0; CREATE TABLE filler AS SELECT zeroblob({FILLER})");
-    let folded = || database.folder.path().join(Store::FILE).metadata().unwrap().len();
+    let folded = || database.folder.path().join(Db::FILE).metadata().unwrap().len();
     assert!(folded() < FILLER);
-    sqlx::raw_sql(sqlx::AssertSqlSafe(fill)).execute(store.pool()).await.unwrap();
+    sqlx::raw_sql(sqlx::AssertSqlSafe(fill)).execute(db.pool()).await.unwrap();
 
     assert!(text(&server, "Ada", "1", "say onwards"));
     awaits(&server, "Bo", "onwards");

@@ -6,6 +6,7 @@ mod failover;
 mod faults;
 mod ledger;
 mod log;
+mod migrations;
 mod releases;
 
 use serde_json::json;

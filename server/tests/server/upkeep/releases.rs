@@ -3,9 +3,14 @@
 use std::path::PathBuf;
 
 use figurines::address::Address;
+use figurines::engine::journal;
+use figurines::messaging::channels::OutgoingId;
+use figurines::messaging::contacts;
+use figurines::messaging::outbox::outgoing;
+use figurines_core::ids::TextId;
 use serde_json::json;
 
-use crate::database::{Database, events, strings};
+use crate::database::{Database, events, stored_run, strings};
 use crate::process::{PASSWORD, Server, until};
 use crate::venue::Venue;
 
@@ -21,38 +26,31 @@ async fn every_releases_data_opens_whole() {
         FILES.iter().for_each(|file| {
             _ = std::fs::copy(folder.join(file), database.folder.path().join(file)).unwrap();
         });
-        let store = database.open().await.unwrap();
-        let game = store.load().await.unwrap().game;
+        let db = database.open().await.unwrap();
+        let game = stored_run(&db).await;
         assert_eq!(
             Vec::from_iter(game.players().map(|(_, it)| &*it.profile.nickname)),
             ["Ada", "Bo"]
         );
+        assert_eq!(events(&db).await.len(), strings(&db, "SELECT body FROM events").await.len());
         assert_eq!(
-            events(&store).await.len(),
-            strings(&store, "SELECT body FROM events").await.len()
-        );
-        assert_eq!(
-            store.journal(0).await.unwrap().len(),
-            strings(&store, "SELECT key FROM inputs").await.len()
+            journal::page(&db, 0).await.unwrap().len(),
+            strings(&db, "SELECT key FROM inputs").await.len()
         );
         // A server would purge these at once, as the run is long over.
         assert!(
-            store
-                .player_at(&Address::typed("+447400123451", None).unwrap())
+            contacts::player_at(&db, &Address::typed("+447400123451", None).unwrap())
                 .await
                 .unwrap()
                 .is_some()
         );
-        let letters = store
-            .letters(
-                strings(&store, "SELECT id || '' FROM outbox")
-                    .await
-                    .iter()
-                    .map(|id| id.parse().unwrap()),
-            )
-            .await
-            .unwrap();
-        assert!(letters.iter().any(|it| it.words.contains("sign up at the desk")));
+        let numbers =
+            async |query| strings(&db, query).await.into_iter().map(|it| it.parse().unwrap());
+        let notes = numbers("SELECT id || '' FROM notes").await.map(OutgoingId::Note);
+        let texts =
+            numbers("SELECT id || '' FROM outbox").await.map(|it| OutgoingId::Text(TextId(it)));
+        let outgoing = outgoing::read(&db, notes.chain(texts).collect()).await.unwrap();
+        assert!(outgoing.iter().any(|it| it.words.contains("sign up at the desk")));
 
         let mut command = database.command("serve");
         command.args(["--listen", "127.0.0.1:0"]);
@@ -81,7 +79,8 @@ async fn every_releases_data_opens_whole() {
 fn keep_this_releases_data() {
     let database = Database::sqlite();
     let mut venue = Venue::open(&database, "");
-    let (ada, bo) = (venue.join("Ada", "+447400123451"), venue.join("Bo", "+447400123452"));
+    let ada = venue.join("Ada", "+447400123451");
+    let bo = venue.join("Bo", "+447400123452");
     venue.admin.get("/draft?since=0");
     venue.text(ada.number, "say καλημέρα");
     venue.awaits(&bo, "καλημέρα");

@@ -1,0 +1,79 @@
+//! What an operator can change of the projection.
+
+use std::ops::RangeInclusive;
+
+data! {
+    #[serde(default)]
+    pub struct Look {
+        pub projection: bool,
+        /// For a wall or a screen, where there is no model to light.
+        pub map: bool,
+        pub labelling: Labelling,
+        /// These two are in millimetres on the table.
+        pub font_size: u8,
+        pub line_width: u8,
+        pub arrows: Colour,
+        pub names: Colour,
+        pub batch_size: u8,
+    }
+
+    #[derive(Copy)]
+    pub enum Labelling {
+        AtArrows,
+        /// Each arrow has its number, and the names are listed by the operator's edge.
+        InBox,
+    }
+
+    /// Written `#f2b75c`.
+    #[serde(try_from = "String")]
+    pub struct Colour(String);
+}
+
+impl Look {
+    pub const FONT_SIZES: RangeInclusive<u8> = 14..=50;
+    pub const LINE_WIDTHS: RangeInclusive<u8> = 2..=12;
+    pub const BATCH_SIZES: RangeInclusive<u8> = 1..=24;
+
+    /// The first field that is out of its range, and that range.
+    pub fn misfit(&self) -> Option<(&'static str, RangeInclusive<u8>)> {
+        let fields = [
+            ("font_size", self.font_size, Self::FONT_SIZES),
+            ("line_width", self.line_width, Self::LINE_WIDTHS),
+            ("batch_size", self.batch_size, Self::BATCH_SIZES),
+        ];
+        let (field, _, range) =
+            fields.into_iter().find(|(_, value, range)| !range.contains(value))?;
+        Some((field, range))
+    }
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self {
+            projection: true,
+            map: true,
+            labelling: Labelling::AtArrows,
+            font_size: 30,
+            line_width: 6,
+            arrows: Colour("#f2b75c".into()),
+            names: Colour("#fff6e0".into()),
+            batch_size: 12,
+        }
+    }
+}
+
+impl Colour {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl TryFrom<String> for Colour {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let digits = text.strip_prefix('#').unwrap_or_default();
+        let is_valid = digits.len() == 6 && digits.bytes().all(|it| it.is_ascii_hexdigit());
+        is_valid.then_some(Self(text)).ok_or("write a colour like #f2b75c")
+    }
+}

@@ -1,0 +1,69 @@
+//! Commands that make sense for a player just now, as they would type them.
+
+use crate::ids::{DestinationId, PlayerId};
+use crate::narrator::Reader;
+use crate::rules::Stage;
+use crate::run::Run;
+use crate::town::{Destination, Edition, Keyword, Town};
+
+/// How many things, and how many destinations, are suggested.
+const OF_EACH: usize = 2;
+
+impl Edition {
+    /// A command in the words that the game teaches: "PICK UP ladder".
+    pub fn command(&self, keyword: Keyword, target: &str) -> String {
+        let keyword = self.keyword(keyword).unwrap_or_default().to_uppercase();
+        if target.is_empty() { keyword } else { [&keyword, &self.grammar.space, target].concat() }
+    }
+}
+
+impl Run {
+    /// A hint that ends in a space is for the player to finish.
+    pub fn hints(&self, id: PlayerId) -> Vec<String> {
+        let Some(player) = self.player(id).filter(|it| it.is_playing() && self.is_open()) else {
+            return Vec::new();
+        };
+        let edition = self.edition_for(id);
+        let plain = |keyword| edition.command(keyword, "");
+        if let Some(dilemma) = player.dilemma.as_ref().and_then(|it| edition.dilemma(it)) {
+            return dilemma.letters().map(|letter| plain(letter.keyword())).collect();
+        }
+        let mut hints = Vec::new();
+        if !self.company(id).is_empty() {
+            hints.push(plain(Keyword::Say) + " ");
+        }
+        if !player.is_incapacitated()
+            && !matches!(player.stage(), Some(Stage::Waiting | Stage::Meeting { .. }))
+        {
+            let things = self.things_by(id).filter(|(thing, _)| Some(*thing) != self.held(id));
+            let things = things.filter_map(|(thing, _)| edition.thing(thing)).take(OF_EACH);
+            hints.extend(things.map(|thing| edition.command(Keyword::PickUp, &thing.name)));
+            hints.extend(player.held.map(|_| plain(Keyword::Use)));
+        }
+        if let Some((here, reader)) = self.spot(id).zip(self.reader(id))
+            && !player.is_incapacitated()
+        {
+            let onward = onward(reader, &edition.town, &here.destination);
+            hints.extend(onward.map(|it| edition.command(Keyword::Go, it.label())));
+        }
+        hints.push(plain(Keyword::Update));
+        hints
+    }
+}
+
+/// The nearest destinations, and first those that are new, so that hints alone lead all over town.
+fn onward<'a>(
+    reader: Reader<'_>,
+    town: &'a Town,
+    here: &DestinationId,
+) -> impl Iterator<Item = &'a Destination> {
+    let at = |id| town.map.footprint(id).map(|it| it.at.map(u64::from));
+    let distance = |to| {
+        let [x, y] = at(here)?;
+        let [to_x, to_y] = at(to)?;
+        Some(x.abs_diff(to_x).pow(2) + y.abs_diff(to_y).pow(2))
+    };
+    let mut others = Vec::from_iter(town.destinations.iter().filter(|it| it.id != *here));
+    others.sort_by_cached_key(|it| (reader.knows_of(&it.id), distance(&it.id).unwrap_or(u64::MAX)));
+    others.into_iter().take(OF_EACH)
+}

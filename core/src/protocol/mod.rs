@@ -1,0 +1,128 @@
+//! What the pages and the server say to each other.
+
+#[macro_use]
+mod call;
+pub mod accounts;
+pub mod board;
+pub mod charts;
+pub mod console;
+pub mod figures;
+mod hints;
+mod phone;
+pub mod play;
+pub mod players;
+pub mod screen;
+pub mod sign_up;
+pub mod statistics;
+pub mod studio;
+pub mod table;
+mod town;
+pub mod traffic;
+
+pub use accounts::QrCode;
+pub use call::{Access, Call, Method, Role, Token, from_word, word_for};
+pub use phone::{
+    Delivery, Direction, Join, Joined, Line, PhoneView, ReadPhone, Simulate, SimulatedText,
+};
+use serde::Deserialize;
+pub use table::BoardView;
+pub use town::{GetTown, PlaceName, TownView};
+
+use crate::ids::PlayerId;
+use crate::rules::{Game, RegistrationError};
+use crate::time::{Phase, Span, TimeOfDay, WallTime};
+
+pub const LIVE: &str = "/api/v1/live";
+pub const SIMULATOR: &str = "/sms/simulator";
+
+/// A live connection is sent something at least this often.
+pub const HEARTBEAT: Span = Span::seconds(5);
+
+data! {
+    /// The one message that a page sends on its live connection.
+    pub enum Watch {
+        Board {
+            /// The player who stands out.
+            follow: Option<PlayerId>,
+            screen: String,
+        },
+        Screen,
+        Phone(Token),
+        /// For a staff page, which asks again for what it shows.
+        Changes,
+        /// The same, for the player who is signed in.
+        Own,
+    }
+
+    /// Each is whole, so a page that has missed some needs only the latest.
+    pub enum Update {
+        Town(Box<TownView>),
+        Board(Box<BoardView>),
+        Screen(screen::Screen),
+        Phone(PhoneView),
+        /// The phone belongs to nobody in this run.
+        UnknownPhone,
+        Changed,
+        /// Nothing has changed.
+        Heartbeat,
+        /// This browser may not watch that, or may no longer.
+        Refused,
+    }
+
+    /// The body of every response that is not a success.
+    pub struct ApiError {
+        pub message: String,
+        /// The field of the request that is at fault, if one is: `nickname`, `answers.lost`.
+        pub field: Option<String>,
+    }
+
+    #[derive(Copy)]
+    pub struct TownClock {
+        pub time: TimeOfDay,
+        pub state: TownState,
+    }
+
+    #[derive(Copy)]
+    pub enum TownState {
+        Open,
+        Closed,
+        Ended,
+    }
+}
+
+/// The updates that [`Watch::Changes`] and [`Watch::Own`] get. A bundle that reads only these is
+/// spared the code for all the others.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Beat {
+    Changed,
+    Heartbeat,
+    Refused,
+}
+
+impl From<Beat> for Update {
+    fn from(beat: Beat) -> Self {
+        match beat {
+            Beat::Changed => Self::Changed,
+            Beat::Heartbeat => Self::Heartbeat,
+            Beat::Refused => Self::Refused,
+        }
+    }
+}
+
+impl TownClock {
+    pub fn of(game: &Game, now: WallTime) -> Self {
+        let state = match game.phase() {
+            Phase::Open { .. } => TownState::Open,
+            Phase::Closed { .. } => TownState::Closed,
+            Phase::Ended { .. } => TownState::Ended,
+        };
+        Self { time: game.release().day().face(game.game_time_at(now)), state }
+    }
+}
+
+impl From<RegistrationError> for ApiError {
+    fn from(error: RegistrationError) -> Self {
+        Self { message: error.to_string(), field: Some(error.field()) }
+    }
+}

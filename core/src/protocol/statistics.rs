@@ -1,0 +1,66 @@
+//! How the run is going.
+
+use crate::ids::DestinationId;
+use crate::rules::{DayTally, Game};
+use crate::time::WallTime;
+
+calls! {
+    /// The figures behind the console's charts.
+    Operators may Get "/statistics" GetStatistics {} -> Statistics;
+    /// Ask the authors to teach the game a text that it did not understand.
+    Operators may Post "/proposals" Propose { text: String } -> ();
+    /// The texts that operators have proposed as aliases.
+    Authors may Get "/proposals" GetProposals {} -> Vec<Proposal>;
+    /// Take a proposal off the list.
+    Authors may Post "/proposals/dismiss" Dismiss { text: String } -> ();
+}
+
+data! {
+    pub struct Statistics {
+        /// Every date from the first to the last.
+        pub days: Vec<DayTally>,
+        /// The players in town, by tens of health.
+        pub health: [u64; 10],
+        /// The busiest first.
+        pub crowds: Vec<(DestinationId, u64)>,
+        /// The commonest of late first.
+        pub misunderstood: Vec<Misunderstood>,
+    }
+
+    pub struct Misunderstood {
+        pub text: String,
+        pub times: u64,
+        pub is_proposed: bool,
+    }
+
+    pub struct Proposal {
+        pub text: String,
+        pub by: String,
+        pub at: WallTime,
+    }
+}
+
+impl Statistics {
+    /// The host adds what was misunderstood.
+    pub fn of(game: &Game) -> Self {
+        let mut days = Vec::<DayTally>::new();
+        for tally in game.tallies() {
+            while let Some(day) = days.last().map(|it| it.day.next()).filter(|&day| day < tally.day)
+            {
+                days.push(DayTally { day, ..DayTally::default() });
+            }
+            days.push(*tally);
+        }
+        let mut health = [0; 10];
+        let mut crowds = std::collections::BTreeMap::new();
+        for (id, player) in game.players().filter(|(_, player)| player.is_playing()) {
+            health[usize::from(player.health.value().max(1) - 1) / 10] += 1;
+            if let Some(spot) = game.spot(id) {
+                *crowds.entry(spot.destination.clone()).or_default() += 1;
+            }
+        }
+        let mut crowds = Vec::from_iter(crowds);
+        crowds.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        Self { days, health, crowds, misunderstood: Vec::new() }
+    }
+}

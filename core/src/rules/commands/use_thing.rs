@@ -1,0 +1,106 @@
+//! USE.
+
+use super::one;
+use crate::ids::{InstanceId, PlayerId, ThingId};
+use crate::rules::{Cast, Choice, Game, Happening, Occurrence, Refusal, things};
+use crate::town::parser::{Target, Verb};
+use crate::town::{Afterwards, Audience, Side, Source, Thing, ThingKind};
+
+pub(super) fn use_thing(
+    game: &mut Game,
+    player: PlayerId,
+    target: Target<ThingId>,
+) -> Result<(), Refusal> {
+    game.ensure_able(player, Verb::Use)?;
+    if target != Target::Missing {
+        let named = one(Verb::Use, target, Choice::Thing, Refusal::NotHere)?;
+        if game.held(player) != Some(&named) {
+            things::take(game, player, &named)?;
+            // Picking it up may have met a criterion that left them in no state to use it.
+            if !game.players[player].is_active() {
+                return Ok(());
+            }
+            game.ensure_able(player, Verb::Use)?;
+        }
+    }
+    let instance = game.players[player].held.ok_or(Refusal::NothingHeld)?;
+    let release = game.release.clone();
+    let thing = release.thing(&game.instances[instance].thing).ok_or(Refusal::NothingHeld)?;
+
+    if let Some(verdict) = game.verdict(player, &Occurrence::Used(thing.id.clone())) {
+        let afterwards = game.criterion(&verdict).and_then(|criterion| criterion.after_use);
+        let source = verdict.source();
+        let used = Happening::Used { thing: thing.id.clone(), subjects: Vec::new(), source };
+        game.emit_in_silo(player, used);
+        use_up(game, player, instance, afterwards.unwrap_or(thing.afterwards()));
+        game.pass_verdict(player, verdict);
+    } else {
+        use_plainly(game, player, instance, thing)?;
+    }
+    game.tell_helpers(player, &Occurrence::InNeedUsed(thing.id.clone()));
+    Ok(())
+}
+
+fn use_plainly(
+    game: &mut Game,
+    player: PlayerId,
+    instance: InstanceId,
+    thing: &Thing,
+) -> Result<(), Refusal> {
+    let subjects = subjects(game, player, thing.kind);
+    let wants_a_subject = !matches!(thing.kind, ThingKind::Food | ThingKind::Clothing);
+    if wants_a_subject && subjects.is_empty() && thing.on_self.is_none() {
+        return Err(Refusal::NothingHappens(thing.id.clone()));
+    }
+    // Effects move people about, so every audience is settled before the first is applied.
+    let onlookers = |mut players: Vec<PlayerId>| {
+        players.retain(|id| !subjects.contains(id));
+        players
+    };
+    let bystanders = onlookers(game.company(player));
+    let nearby = thing.on_nearby.as_ref().map_or_else(Vec::new, |_| onlookers(game.nearby(player)));
+    let source = Source::Thing(thing.id.clone());
+    let cast = Cast { player, subject: subjects.first().copied(), thing: Some(thing.id.clone()) };
+
+    let used = Happening::Used {
+        thing: thing.id.clone(),
+        subjects: subjects.clone(),
+        source: source.clone(),
+    };
+    game.emit_in_silo(player, used);
+    use_up(game, player, instance, thing.afterwards());
+    let own = if subjects.is_empty() { Audience::Player } else { Audience::User };
+    game.affect(player, source.on(own), &cast);
+    for subject in subjects {
+        let cast = Cast { subject: Some(subject), ..cast.clone() };
+        game.affect(subject, source.on(Audience::Subject), &cast);
+    }
+    game.affect_all(&bystanders, &source.on(Audience::Bystanders), &cast);
+    game.affect_all(&nearby, &source.on(Audience::Nearby), &cast);
+    Ok(())
+}
+
+fn subjects(game: &mut Game, player: PlayerId, kind: ThingKind) -> Vec<PlayerId> {
+    let company = game.company(player);
+    let user = &game.players[player];
+    match (kind, game.spot(player)) {
+        (ThingKind::Food | ThingKind::Clothing, _) => Vec::new(),
+        // The user's own player in need comes first, and then whoever is worst off.
+        (ThingKind::Medicine, _) => (company.into_iter())
+            .filter(|&other| game.players[other].is_incapacitated())
+            .min_by_key(|&other| (user.in_need() != Some(other), game.players[other].health))
+            .into_iter()
+            .collect(),
+        (ThingKind::Other, _) => game.world.dice.pick(&company).into_iter().copied().collect(),
+        (ThingKind::BigBang, Some(here)) => (game.active_at(&here.destination, &Side::BOTH))
+            .filter(|&other| other != player && !game.are_apart(player, other))
+            .collect(),
+        (ThingKind::BigBang, None) => company,
+    }
+}
+
+fn use_up(game: &mut Game, player: PlayerId, instance: InstanceId, afterwards: Afterwards) {
+    if afterwards == Afterwards::Destroyed {
+        game.destroy(instance, Some(player));
+    }
+}

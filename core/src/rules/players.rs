@@ -1,0 +1,111 @@
+//! Joining and leaving the town.
+
+use super::{
+    Arrival, Game, Happening, Occurrence, Player, Profile, Registration, RegistrationError,
+    Rejection, Status, TimerKind,
+};
+use crate::ids::{DestinationId, PlayerId};
+use crate::sms;
+use crate::town::parser::{fold, name_key};
+
+impl Game {
+    /// The profile that this registration would give just now.
+    pub fn vet(&self, entry: &Registration) -> Result<Profile, RegistrationError> {
+        let profile = entry.profile(&self.release)?;
+        let is_taken = profile.name_keys().iter().any(|key| self.index.names.contains_key(key));
+        if is_taken { Err(RegistrationError::NicknameTaken) } else { Ok(profile) }
+    }
+
+    /// The words as they were said. If players' names are all that keeps them out of the GSM
+    /// alphabet, those take their GSM spelling, so that greeting Zoë costs no more than greeting Zoe.
+    pub(crate) fn with_names_respelt(
+        &self,
+        speaker: PlayerId,
+        hearers: &[PlayerId],
+        words: &str,
+    ) -> String {
+        if sms::is_gsm(words) {
+            return words.to_owned();
+        }
+        let present = hearers.iter().chain([&speaker]);
+        let name_parts: Vec<_> =
+            present.flat_map(|&it| fold(&self.players[it].profile.nickname)).collect();
+        let is_name = |word: &str| {
+            self.player_named(word).is_some() || name_parts.contains(&name_key(word).into())
+        };
+        let characters: Vec<char> = words.chars().collect();
+        let runs = characters
+            .chunk_by(|a, b| a.is_alphanumeric() == b.is_alphanumeric())
+            .map(String::from_iter);
+        let respelt: String =
+            runs.map(|run| if is_name(&run) { sms::gsm_spelling(&run) } else { run }).collect();
+        if sms::is_gsm(&respelt) { respelt } else { words.to_owned() }
+    }
+
+    pub(super) fn leave_town(&mut self, player: PlayerId, how: Happening) {
+        self.let_go(player);
+        self.emit_in_silo(player, how);
+        self.go_offboard(player, Status::Gone, Occurrence::InNeedLeft);
+    }
+
+    /// Ends a player's game, and lets the missions that concern them react.
+    pub(super) fn go_offboard(&mut self, player: PlayerId, status: Status, news: Occurrence) {
+        self.end_journey(player);
+        self.vacate(player);
+        self.release_from_mission(player);
+        self.tell_helpers(player, &news);
+        for kind in self.players[player].timers.clone().into_keys() {
+            self.stop_timer(player, kind);
+        }
+        self.index.incapacitated.remove(&player);
+        let record = self.players.edit(player);
+        record.status = status;
+        record.dilemma = None;
+        record.verdicts.clear();
+    }
+}
+
+pub(crate) fn register(game: &mut Game, entry: &Registration) -> Result<(), Rejection> {
+    game.ensure_not_ended()?;
+    let profile = game.vet(entry)?;
+    let player = game.world.last.player.advance();
+    game.index.names.extend(profile.name_keys().map(|key| (key, player)));
+    game.players.insert(player, Player::new(profile, entry.play_times));
+    game.emit(player, Happening::Registered);
+    Ok(())
+}
+
+pub(super) fn approve(game: &mut Game, player: PlayerId) -> Result<(), Rejection> {
+    game.ensure_not_ended()?;
+    if game.players[player].status != Status::Registered {
+        return Err(Rejection::NotAwaitingApproval(player));
+    }
+    let entry = draw_entry(game);
+    let record = game.players.edit(player);
+    record.status = Status::Approved;
+    record.entry = entry;
+    game.emit(player, Happening::Approved);
+    game.start_timer(player, TimerKind::Welcome, game.tuning().delays.welcome);
+    Ok(())
+}
+
+fn draw_entry(game: &mut Game) -> Option<DestinationId> {
+    let entries: Vec<_> = game.release.town.destinations.iter().filter(|it| it.entry).collect();
+    game.world.dice.pick(&entries).map(|entry| entry.id.clone())
+}
+
+pub(super) fn welcome(game: &mut Game, player: PlayerId) {
+    // A new release may have lost the entry that they were given.
+    let given =
+        game.players[player].entry.clone().filter(|it| game.release.destination(it).is_some());
+    let Some(entry) = given.or_else(|| draw_entry(game)) else { return };
+    let record = game.players.edit(player);
+    record.status = Status::Active;
+    // The welcome stands in for today's opening text.
+    record.hours.began = game.world.day.id;
+    game.end_dormancy(player);
+    game.emit(player, Happening::Welcomed);
+    // Someone who joins outside their play times can still take their first steps.
+    game.wake_by_text(player);
+    game.arrive(player, &entry, Arrival::Joined);
+}

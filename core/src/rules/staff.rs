@@ -1,0 +1,174 @@
+//! What staff can do to a running game.
+
+use serde::{Deserialize, Serialize};
+
+use super::state::{Broadcast, RoundKind};
+use super::{Arrival, Game, Happening, Health, Rejection, Spot, days, erasure, players, safety};
+use crate::ids::{DestinationId, GroupId, PlayerId};
+use crate::sms;
+use crate::time::{Span, WallTime};
+use crate::town::parser::MAX_TEXT_LENGTH;
+use crate::town::{Side, Tuning};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StaffAction {
+    /// Opens now, or if the game is open changes when it closes. Without `until`, it closes at
+    /// the next closing in the schedule.
+    Open {
+        silently: bool,
+        until: Option<WallTime>,
+    },
+    /// Without `until`, it opens again at the next opening in the schedule.
+    Close {
+        silently: bool,
+        until: Option<WallTime>,
+    },
+    End,
+    Tune(Box<Tuning>),
+    Approve {
+        player: PlayerId,
+    },
+    SetHealth {
+        player: PlayerId,
+        health: u8,
+    },
+    Move {
+        player: PlayerId,
+        to: Spot,
+    },
+    SetMuted {
+        player: PlayerId,
+        muted: bool,
+    },
+    /// Within one group, adults and under-18s mix.
+    SetGroup {
+        player: PlayerId,
+        group: Option<GroupId>,
+    },
+    Remove {
+        player: PlayerId,
+    },
+    Write {
+        player: PlayerId,
+        text: String,
+    },
+    /// To everyone in town, or at one destination. Those who are resting get it when they wake.
+    Broadcast {
+        at: Option<DestinationId>,
+        text: String,
+    },
+    /// Takes the player out of town without a word, and forgets all that they said of themselves.
+    Erase {
+        player: PlayerId,
+    },
+}
+
+/// How far ahead staff may move an opening or a closing.
+const FURTHEST_OVERRIDE: Span = Span::hours(7 * 24);
+
+impl Game {
+    /// Whether a broadcast to `at`, or with none to everyone, is for this player.
+    pub fn hears_broadcast(&self, player: PlayerId, at: Option<&DestinationId>) -> bool {
+        self.players[player].is_playing()
+            && at.is_none_or(|at| self.spot(player).is_some_and(|spot| spot.destination == *at))
+    }
+}
+
+pub(crate) fn obey(game: &mut Game, action: &StaffAction) -> Result<(), Rejection> {
+    match *action {
+        StaffAction::Open { silently, until } => open_by_hand(game, silently, until)?,
+        StaffAction::Close { silently, until } => {
+            game.ensure_not_ended()?;
+            let reopens = override_time(game, until)?.or(days::next_opening(game));
+            if !game.is_open() {
+                return Err(Rejection::AlreadyClosed);
+            }
+            days::close(game, silently, reopens);
+        }
+        StaffAction::End => {
+            game.ensure_not_ended()?;
+            days::end(game);
+        }
+        StaffAction::Tune(ref tuning) => {
+            game.world.tuning.clone_from(tuning);
+            game.announce(Happening::Tuned);
+        }
+        StaffAction::Approve { player } => players::approve(game, player)?,
+        StaffAction::SetHealth { player, health } => {
+            ensure_playing(game, player)?;
+            game.set_health(player, Health::new(health).ok_or(Rejection::HealthOutOfRange)?, None);
+        }
+        StaffAction::Move { player, ref to } => move_by_hand(game, player, to)?,
+        StaffAction::SetMuted { player, muted } => {
+            game.players.edit(player).is_muted = muted;
+            game.emit(player, Happening::MutedChanged { muted });
+        }
+        StaffAction::SetGroup { player, ref group } => {
+            safety::supervise(game, player, group.clone());
+        }
+        StaffAction::Remove { player } if game.players[player].is_out() => {
+            return Err(Rejection::NotPlaying(player));
+        }
+        StaffAction::Remove { player } => game.leave_town(player, Happening::Removed),
+        StaffAction::Write { player, ref text } => {
+            game.emit(player, Happening::StaffWrote { text: staff_text(text)? });
+        }
+        StaffAction::Broadcast { ref at, ref text } => {
+            if let Some(unknown) = at.as_ref().filter(|at| game.release.destination(at).is_none()) {
+                return Err(Rejection::NoSuchDestination(unknown.clone()));
+            }
+            game.world.broadcast = Some(Broadcast { at: at.clone(), text: staff_text(text)? });
+            days::start_round(game, RoundKind::Broadcast);
+        }
+        StaffAction::Erase { player } => erasure::erase(game, player),
+    }
+    Ok(())
+}
+
+fn open_by_hand(game: &mut Game, silently: bool, until: Option<WallTime>) -> Result<(), Rejection> {
+    game.ensure_not_ended()?;
+    if game.is_held() {
+        return Err(Rejection::ClockInDoubt);
+    }
+    let scheduled = game.calendar.current_or_next(game.now()).map(|session| session.closes);
+    let closes = override_time(game, until)?.or(scheduled).ok_or(Rejection::TimeOutOfRange)?;
+    if game.is_open() {
+        game.world.clock.start(game.world.now, closes, &game.calendar);
+    } else {
+        days::open(game, silently, closes);
+    }
+    Ok(())
+}
+
+fn override_time(game: &Game, until: Option<WallTime>) -> Result<Option<WallTime>, Rejection> {
+    match until {
+        Some(at) if at <= game.now() || at - game.now() > FURTHEST_OVERRIDE => {
+            Err(Rejection::TimeOutOfRange)
+        }
+        _ => Ok(until),
+    }
+}
+
+fn move_by_hand(game: &mut Game, player: PlayerId, to: &Spot) -> Result<(), Rejection> {
+    ensure_playing(game, player)?;
+    if game.release.destination(&to.destination).is_none() {
+        return Err(Rejection::NoSuchDestination(to.destination.clone()));
+    } else if to.side == Side::Inside && !game.release.has_inside(&to.destination) {
+        return Err(Rejection::NoInside(to.destination.clone()));
+    } else if game.spot(player) != Some(to) {
+        game.shift(player, to, Arrival::Moved);
+    }
+    Ok(())
+}
+
+fn ensure_playing(game: &Game, player: PlayerId) -> Result<(), Rejection> {
+    game.players[player].is_playing().then_some(()).ok_or(Rejection::NotPlaying(player))
+}
+
+/// What staff typed, as it will be sent.
+pub fn staff_text(typed: &str) -> Result<String, Rejection> {
+    let text = sms::tidy(typed);
+    let fits = (1..=MAX_TEXT_LENGTH).contains(&text.chars().count());
+    fits.then_some(text).ok_or(Rejection::TextOutOfRange)
+}

@@ -1,0 +1,108 @@
+//! What lets a command cost what its silo costs, rather than what the town costs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
+
+use super::timers::Queue;
+use super::{Alarm, Ground, Location, Spot, Stage};
+use crate::ids::{InstanceId, PlayerId, SiloId, ThingId};
+use crate::rules::Game;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Index {
+    pub timers: Queue,
+    /// By [`name_key`](crate::town::parser::name_key), for both spellings.
+    pub names: BTreeMap<String, PlayerId>,
+    /// Small enough to stay in the cache, as the records of 40 acquaintances would not.
+    pub silo_of: FxHashMap<PlayerId, SiloId>,
+    /// The silos at each spot. Those of the hub are under `None`.
+    pub silos: Groups<Option<Spot>, SiloId>,
+    /// The silos at each spot that have room.
+    pub roomy: Groups<Spot, SiloId>,
+    pub lying: BTreeMap<Ground, BTreeMap<ThingId, BTreeSet<InstanceId>>>,
+    /// Travellers who wait for a meeting, the longest waiting first.
+    pub waiting: BTreeSet<(SiloId, PlayerId)>,
+    pub incapacitated: BTreeSet<PlayerId>,
+}
+
+/// A map of sets, and the one empty set that stands for every key that it lacks.
+#[derive(Debug, PartialEq)]
+pub struct Groups<K, V>(BTreeMap<K, BTreeSet<V>>, BTreeSet<V>);
+
+impl<K, V> Default for Groups<K, V> {
+    fn default() -> Self {
+        Self(BTreeMap::new(), BTreeSet::new())
+    }
+}
+
+impl<K: Ord + Clone, V: Ord + Copy> Groups<K, V> {
+    pub fn members(&self, key: &K) -> &BTreeSet<V> {
+        self.0.get(key).unwrap_or(&self.1)
+    }
+
+    pub fn set(&mut self, key: &K, value: V, is_member: bool) {
+        if is_member {
+            self.0.entry(key.clone()).or_default().insert(value);
+        } else {
+            remove_from_group(&mut self.0, key, value);
+        }
+    }
+}
+
+fn remove_from_group<K: Ord, V: Ord>(groups: &mut BTreeMap<K, BTreeSet<V>>, key: &K, value: V) {
+    if groups.get_mut(key).is_some_and(|group| group.remove(&value) && group.is_empty()) {
+        groups.remove(key);
+    }
+}
+
+impl Index {
+    pub fn add_lying(&mut self, ground: &Ground, thing: &ThingId, instance: InstanceId) {
+        let piles = self.lying.entry(ground.clone()).or_default();
+        piles.entry(thing.clone()).or_default().insert(instance);
+    }
+
+    pub fn remove_lying(&mut self, ground: &Ground, thing: &ThingId, instance: InstanceId) {
+        let Some(piles) = self.lying.get_mut(ground) else { return };
+        remove_from_group(piles, thing, instance);
+        if piles.is_empty() {
+            self.lying.remove(ground);
+        }
+    }
+}
+
+impl Game {
+    pub(in crate::rules) fn derive_index(&self) -> Index {
+        let mut index = Index::default();
+        for (id, player) in self.players.iter() {
+            if !player.is_erased {
+                index.names.extend(player.profile.name_keys().map(|key| (key, id)));
+            }
+            index.silo_of.extend(player.silo.map(|silo| (id, silo)));
+            for (&kind, &timer) in &player.timers {
+                index.timers.add(Alarm::Player(id, kind), timer);
+            }
+            if player.stage() == Some(Stage::Waiting) {
+                index.waiting.extend(player.silo.map(|silo| (silo, id)));
+            }
+            if player.is_playing() && player.is_incapacitated() {
+                index.incapacitated.insert(id);
+            }
+        }
+        for (id, silo) in self.silos.iter() {
+            index.silos.set(&silo.spot, id, true);
+            if let Some(spot) = &silo.spot {
+                index.roomy.set(spot, id, self.has_room(silo));
+            }
+        }
+        for (id, instance) in self.instances.iter() {
+            if let Location::Lying(ground) = &instance.location {
+                index.add_lying(ground, &instance.thing, id);
+            }
+            if let Some(timer) = instance.abandoned {
+                index.timers.add(Alarm::Abandoned(id), timer);
+            }
+        }
+        index
+    }
+}

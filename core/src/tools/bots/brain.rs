@@ -1,0 +1,155 @@
+//! What a bot texts next.
+
+use super::habits::Temperament;
+use super::typing::type_out;
+use crate::dice::Dice;
+use crate::ids::{DestinationId, PlayerId};
+use crate::rules::{Game, Player, Stage};
+use crate::town::{Edition, Keyword, Thing, ThingKind};
+
+/// Below this a bot looks after itself.
+const UNWELL: u8 = 45;
+
+/// A bot, at the moment when it picks up its phone.
+pub struct Brain<'a> {
+    pub game: &'a Game,
+    pub edition: &'a Edition,
+    pub me: PlayerId,
+    pub player: &'a Player,
+    pub temperament: Temperament,
+    pub dice: &'a mut Dice,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Whim {
+    Travel,
+    Talk,
+    Take,
+    Use,
+    Look,
+    Drop,
+    Find,
+    Rest,
+    Ramble,
+    AskForHelp,
+}
+
+impl<'a> Brain<'a> {
+    /// `is_spoken_to` is whether someone has just met or addressed it.
+    pub fn text(&mut self, is_spoken_to: bool) -> Option<String> {
+        let leanings = self.temperament.leanings();
+        if let Some(dilemma) = self.player.dilemma.as_ref().and_then(|id| self.edition.dilemma(id))
+        {
+            // Some would rather not choose.
+            let letter = *self.dice.pick(&dilemma.letters().collect::<Vec<_>>())?;
+            return self.dice.chance(85).then(|| self.command(letter.keyword(), ""));
+        }
+        if is_spoken_to || self.player.is_incapacitated() {
+            return self.say().or_else(|| Some(self.command(Keyword::Update, "")));
+        }
+        let duty = self.dice.chance(leanings.dutiful).then(|| self.tend()).flatten();
+        duty.or_else(|| self.look_after_itself())
+            .or_else(|| self.pursue_mission())
+            .or_else(|| self.whim())
+    }
+
+    fn whim(&mut self) -> Option<String> {
+        let leanings = self.temperament.leanings();
+        let here = self.things_here();
+        let only_if = |holds: bool, weight: u32| if holds { 10 * weight } else { 0 };
+        let is_there = self.player.journey.is_none();
+        let is_holding = self.player.held.is_some();
+        let is_waiting = self.is_waiting_on_a_mission();
+        let take = only_if(!here.is_empty() && !is_waiting, leanings.take);
+        let whims = [
+            (Whim::Travel, only_if(is_there && !is_waiting, leanings.travel)),
+            (Whim::Talk, only_if(!self.game.company(self.me).is_empty(), leanings.talk)),
+            (Whim::Take, if is_holding { take / 3 } else { take }),
+            (Whim::Use, only_if(is_holding && !is_waiting, leanings.use_it)),
+            (Whim::Look, 10 * leanings.look),
+            (Whim::Drop, only_if(is_holding && !is_waiting, 1) / 2),
+            (Whim::Find, only_if(is_there, 1) / 5),
+            (Whim::Rest, 2),
+            (Whim::Ramble, 4),
+            (Whim::AskForHelp, 1),
+        ];
+        Some(match self.dice.weighted(&whims)? {
+            Whim::Travel => self.set_off()?,
+            Whim::Talk => self.say()?,
+            Whim::Take => {
+                let thing = *self.dice.pick(&here)?;
+                self.command(Keyword::PickUp, &thing.name)
+            }
+            Whim::Use => self.command(Keyword::Use, ""),
+            Whim::Look => self.command(Keyword::Update, ""),
+            Whim::Drop => self.command(Keyword::Drop, ""),
+            Whim::Find => {
+                let friend =
+                    self.game.player(self.dice.pick(&self.player.acquaintances)?.player)?;
+                self.command(Keyword::Find, &friend.profile.nickname)
+            }
+            Whim::Rest => self.command(Keyword::Rest, ""),
+            // It forgets the SAY.
+            Whim::Ramble => self.dice.pick(&self.edition.town.bots.sayings)?.clone(),
+            Whim::AskForHelp => self.command(Keyword::Help, ""),
+        })
+    }
+
+    /// Gives medicine to someone who has collapsed here.
+    fn tend(&mut self) -> Option<String> {
+        let company = self.game.company(self.me);
+        company.iter().find(|&&other| self.game.players[other].is_incapacitated())?;
+        self.use_one(|thing| thing.kind == ThingKind::Medicine)
+    }
+
+    fn look_after_itself(&mut self) -> Option<String> {
+        if self.player.health.value() >= UNWELL
+            || self.player.stage() == Some(Stage::Dilemma)
+            || self.dice.chance(50)
+        {
+            return None;
+        }
+        self.use_one(|thing| thing.kind == ThingKind::Food)
+            .or_else(|| self.go(&self.game.release().hospital()?.id))
+    }
+
+    pub fn set_off(&mut self) -> Option<String> {
+        let destination = self.dice.pick(&self.edition.town.destinations)?;
+        self.go(&destination.id).or_else(|| Some(self.command(Keyword::Update, "")))
+    }
+
+    /// None if it is there already, or on its way anywhere.
+    pub(super) fn go(&mut self, to: &DestinationId) -> Option<String> {
+        self.game.spot(self.me).filter(|here| here.destination != *to)?;
+        let destination = self.edition.destination(to)?;
+        let alias = self.dice.pick(&destination.aliases).map(|alias| alias.as_str());
+        let label = destination.label();
+        let names = [label, label, &destination.name, alias.unwrap_or(&destination.name)];
+        let name = self.dice.pick(&names)?.to_lowercase();
+        Some(self.command(Keyword::Go, &name))
+    }
+
+    pub(super) fn say(&mut self) -> Option<String> {
+        self.game.company(self.me).first()?;
+        let saying = self.dice.pick(&self.edition.town.bots.sayings)?;
+        Some(self.command(Keyword::Say, saying))
+    }
+
+    /// Uses a fitting thing that it holds or sees.
+    pub(super) fn use_one(&mut self, fits: impl Fn(&Thing) -> bool) -> Option<String> {
+        let thing = self.held().into_iter().chain(self.things_here()).find(|thing| fits(thing))?;
+        Some(self.command(Keyword::Use, &thing.name))
+    }
+
+    pub(super) fn held(&self) -> Option<&'a Thing> {
+        self.edition.thing(self.game.held(self.me)?)
+    }
+
+    pub(super) fn things_here(&self) -> Vec<&'a Thing> {
+        self.game.things_by(self.me).filter_map(|(id, _)| self.edition.thing(id)).collect()
+    }
+
+    pub(super) fn command(&mut self, keyword: Keyword, target: &str) -> String {
+        type_out(self.dice, self.edition, keyword, target)
+    }
+}

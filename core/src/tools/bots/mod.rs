@@ -1,0 +1,12 @@
+//! Make-believe players. They act only by texting, in short episodes, and with a human's thumbs.
+
+mod brain;
+mod habits;
+mod missions;
+mod names;
+mod troupe;
+mod typing;
+
+pub use habits::Temperament;
+pub use names::NameMaker;
+pub use troupe::{BotAction, BotId, Troupe};

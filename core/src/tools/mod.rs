@@ -1,0 +1,11 @@
+//! What authors make and try a town with. None of it is needed to play one.
+
+pub mod bots;
+pub mod rehearsal;
+pub mod studio;
+pub mod transcript;
+
+fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

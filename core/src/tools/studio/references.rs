@@ -1,0 +1,130 @@
+//! What refers to what, so that a rename can follow it and a deletion can warn of it.
+
+use serde_json::{Value, json};
+
+use crate::ids::{MAX_ID_LENGTH, is_valid_id};
+use crate::time::TimeOfDay;
+use crate::town::TextType;
+use crate::town::draft::{Change, Draft, Item, Key};
+
+impl Draft {
+    /// The other items that name this one.
+    pub fn users_of(&self, key: &Key) -> Vec<Key> {
+        let users = self.following(key, "?").map(|(user, _)| user.clone());
+        users.filter(|user| user != key && user.kind() != "footprint").collect()
+    }
+
+    /// Gives an item another id, in all that names it or belongs to it too.
+    pub fn rename(&self, key: &Key, id: &str) -> Result<Vec<Change>, String> {
+        let id = match key.kind() {
+            "hour" => id.parse::<TimeOfDay>().map_err(|error| error.to_string())?.to_string(),
+            _ if is_valid_id(id) => id.to_owned(),
+            _ => {
+                return Err(format!(
+                    "An id is up to {MAX_ID_LENGTH} small letters, digits and dashes."
+                ));
+            }
+        };
+        if self.get(&key.with_id(&id)).is_some() {
+            return Err(format!("There is a `{id}` already."));
+        }
+        let mut renamed = self.clone();
+        for (user, item) in self.following(key, &id) {
+            renamed.apply((user.clone(), Some(item)));
+        }
+        for old in self.belonging_to(key) {
+            let Some(mut item) = renamed.apply((old.clone(), None)) else { continue };
+            let is_itself = old == *key || old.kind() == "footprint";
+            if let Some((field, table)) =
+                old.id_field().filter(|_| is_itself).zip(item.value.as_object_mut())
+            {
+                table.insert(field.to_owned(), json!(id));
+            }
+            let new = if is_itself {
+                old.with_id(&id)
+            } else {
+                Key(old.0.replacen(&format!("{key}."), &format!("{}.", key.with_id(&id)), 1))
+            };
+            renamed.apply((new, Some(item)));
+        }
+        Ok(self.changes_to(&renamed))
+    }
+
+    /// Removes an item, and what is only a part of it.
+    pub fn delete(&self, key: &Key) -> Vec<Change> {
+        self.belonging_to(key).into_iter().map(|key| (key, None)).collect()
+    }
+
+    /// Puts an item back as `live` has it, but so that nobody new can meet it.
+    pub fn retire(&self, key: &Key, live: &Self) -> Vec<Change> {
+        let restored =
+            live.belonging_to(key).into_iter().filter(|it| it == key || self.get(it).is_none());
+        let restored = restored.filter_map(|it| {
+            let mut value = live.get(&it)?.value.clone();
+            for (field, nothing) in
+                [("scopes", json!([])), ("spawns", json!([])), ("entry", json!(false))]
+            {
+                if let Some(it) = value.get_mut(field) {
+                    *it = nothing;
+                }
+            }
+            Some(self.setting(it, value))
+        });
+        restored.collect()
+    }
+
+    /// The item itself, and its descriptions, its footprint and its translations.
+    fn belonging_to(&self, key: &Key) -> Vec<Key> {
+        let prefix = format!("{key}.");
+        let footprint = Key::new("map.footprint", key.id());
+        let belongs = |it: &&Key| {
+            *it == key
+                || it.0.starts_with(&prefix)
+                || (it.kind() == "text" && it.id().starts_with(&prefix))
+                || (key.kind() == "destination" && **it == footprint)
+        };
+        self.iter().map(|(key, _)| key).filter(belongs).cloned().collect()
+    }
+
+    /// Each item that names `key`, as it would be if it named `new` instead.
+    fn following<'a>(
+        &'a self,
+        key: &'a Key,
+        new: &'a str,
+    ) -> impl Iterator<Item = (&'a Key, Item)> {
+        let old = key.id();
+        // How templates name it, up to the mark that ends the name.
+        let lead = match key.kind() {
+            "snippets" | "wording" => Some("{>"),
+            "question" => Some(".answer."),
+            _ => None,
+        };
+        let users = self.iter().filter(move |(_, item)| mentions(&item.value, old));
+        users.filter_map(move |(user, item)| {
+            let mut changed = item.clone();
+            let mut follow = |it: &TextType, under: &str, text: &mut String| match lead {
+                Some(lead) if *it == TextType::Template || user.kind() == "text" => {
+                    for end in ['}', ':'] {
+                        let naming = |id: &str| format!("{lead}{id}{end}");
+                        *text = text.replace(&naming(old), &naming(new));
+                    }
+                }
+                _ if it.is_id_of(key.kind()) && under != "id" && text == old => {
+                    new.clone_into(text);
+                }
+                _ => {}
+            };
+            user.shape()?.each_text(&mut changed.value, "", &mut follow);
+            (changed != *item).then_some((user, changed))
+        })
+    }
+}
+
+fn mentions(value: &Value, word: &str) -> bool {
+    match value {
+        Value::String(text) => text.contains(word),
+        Value::Array(members) => members.iter().any(|it| mentions(it, word)),
+        Value::Object(table) => table.values().any(|it| mentions(it, word)),
+        _ => false,
+    }
+}

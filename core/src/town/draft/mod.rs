@@ -1,0 +1,272 @@
+//! A town's JSON cut into items, so that authors can edit side by side and leave things half done.
+//! All that is known of its fields comes from the schema, as a [`Shape`].
+
+mod key;
+mod shape;
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+pub use self::key::Key;
+pub use self::shape::{Field, Shape, Variant};
+use crate::ids::MAX_ID_LENGTH;
+use crate::town::parser::fold;
+use crate::town::{self, Bases, FORMAT, Loaded, StoryDay, Town, key_of, step_to};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Draft(BTreeMap<Key, Item>);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Item {
+    /// Orders it among its kind.
+    pub position: i64,
+    pub value: Value,
+}
+
+/// An item as it is to be, or with none its removal.
+pub type Change = (Key, Option<Item>);
+
+/// The keys in each list, with their positions.
+type Members<'a> = BTreeMap<&'a str, Vec<(i64, &'a Key)>>;
+
+impl Draft {
+    pub fn of(town: &Town) -> Self {
+        let mut draft = Self::default();
+        let Ok(Value::Object(parts)) = serde_json::to_value(town) else { return draft };
+        for (part, value) in parts.into_iter().filter(|(part, _)| part != "format") {
+            if Key::is_cut_up(&part) {
+                draft.add_members(&part, value);
+            } else {
+                draft.add(Key(part), 0, value);
+            }
+        }
+        draft
+    }
+
+    fn add_members(&mut self, path: &str, members: Value) {
+        let members: Vec<(String, Value)> = match members {
+            Value::Object(table) => table.into_iter().collect(),
+            Value::Array(list) => {
+                let id = |it: &Value| {
+                    key_of(it["id"].as_str().or(it["destination"].as_str()), it["at"].as_str(), 0)
+                };
+                list.into_iter().map(|it| (id(&it), it)).collect()
+            }
+            _ => Vec::new(),
+        };
+        for ((id, value), position) in members.into_iter().zip(0..) {
+            self.add(Key::new(path, &id), position, value);
+        }
+    }
+
+    fn add(&mut self, key: Key, position: i64, mut value: Value) {
+        if let Some(inner) = Self::inner(&key)
+            && let Some(members) = value.as_object_mut().and_then(|it| it.shift_remove(inner))
+        {
+            self.add_members(&format!("{key}.{inner}"), members);
+        }
+        self.0.insert(key, Item { position, value });
+    }
+
+    /// The field of an item whose members are items of their own.
+    pub fn inner(key: &Key) -> Option<&'static str> {
+        match key.parts()[..] {
+            ["destination", _] => Some("description"),
+            ["translation", _] => Some("text"),
+            ["map"] => Some("footprint"),
+            _ => None,
+        }
+    }
+
+    /// The whole town. What belongs to an item that has gone is left out.
+    pub fn to_json(&self) -> Value {
+        let mut members = Members::new();
+        for (key, item) in &self.0 {
+            members.entry(key.holder()).or_default().push((item.position, key));
+        }
+        members.values_mut().for_each(|it| it.sort());
+        let mut town = Map::from_iter([("format".to_owned(), json!(FORMAT))]);
+        for field in Shape::town().fields() {
+            let key = Key(field.key.clone());
+            let whole = || self.get(&key).map(|_| self.assemble(&key, &members));
+            if let Some(value) = self.gather(&field.key, &field.shape, &members).or_else(whole) {
+                town.insert(key.0, value);
+            }
+        }
+        town.into()
+    }
+
+    fn gather(&self, holder: &str, shape: &Shape, members: &Members<'_>) -> Option<Value> {
+        let values =
+            members.get(holder)?.iter().map(|(_, key)| (key.id(), self.assemble(key, members)));
+        Some(if matches!(shape, Shape::List(..)) {
+            values.map(|it| it.1).collect()
+        } else {
+            values.collect()
+        })
+    }
+
+    fn assemble(&self, key: &Key, members: &Members<'_>) -> Value {
+        let mut value = self.value(key).clone();
+        if let Some(inner) = Self::inner(key)
+            && let Some(shape) = key.shape().and_then(|it| it.within(inner))
+            && let Some(table) = value.as_object_mut()
+            && let Some(gathered) = self.gather(&format!("{key}.{inner}"), shape, members)
+        {
+            table.insert(inner.to_owned(), gathered);
+        }
+        value
+    }
+
+    pub fn load(&self, bases: &Bases) -> Loaded {
+        town::load_json(&self.to_json(), bases)
+    }
+
+    pub fn get(&self, key: &Key) -> Option<&Item> {
+        self.0.get(key)
+    }
+
+    /// Null for an item that isn't there.
+    pub fn value(&self, key: &Key) -> &Value {
+        self.0.get(key).map_or(&Value::Null, |item| &item.value)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&Key, &Item)> {
+        self.0.iter()
+    }
+
+    /// All whose keys go on from `path`, at any depth.
+    pub fn under(&self, path: &str) -> impl Iterator<Item = (&Key, &Item)> + use<'_> {
+        self.0.range(Key(format!("{path}."))..Key(format!("{path}/")))
+    }
+
+    /// The members of one list, in their order: `event`, or `destination.pier.description`.
+    pub fn members(&self, path: &str) -> Vec<(&Key, &Item)> {
+        let mut members = Vec::from_iter(self.under(path));
+        members.retain(|(key, _)| key.0.len() == path.len() + 1 + key.id().len());
+        members.sort_by_key(|(_, item)| item.position);
+        members
+    }
+
+    /// Gives what was there before.
+    pub fn apply(&mut self, (key, item): Change) -> Option<Item> {
+        match item {
+            Some(item) => self.0.insert(key, item),
+            None => self.0.remove(&key),
+        }
+    }
+
+    /// The change that gives `key` this value. A new item goes last.
+    pub fn setting(&self, key: Key, value: Value) -> Change {
+        let last = || self.under(key.holder()).map(|(_, it)| it.position + 1).max().unwrap_or(0);
+        let position = self.get(&key).map_or_else(last, |item| item.position);
+        (key, Some(Item { position, value }))
+    }
+
+    /// What would make this draft the same as `other`.
+    pub fn changes_to(&self, other: &Self) -> Vec<Change> {
+        let gone =
+            self.0.keys().filter(|key| !other.0.contains_key(key)).map(|key| (key.clone(), None));
+        let changed = other.0.iter().filter(|(key, item)| self.get(key) != Some(item));
+        gone.chain(changed.map(|(key, item)| (key.clone(), Some(item.clone())))).collect()
+    }
+
+    /// The changes that bring in what `theirs` has altered since `base`, or else the items that
+    /// this draft has altered too, and otherwise.
+    pub fn merging(&self, base: &Self, theirs: &Self) -> Result<Vec<Change>, Vec<Key>> {
+        let mut changes = Vec::new();
+        let mut conflicts = Vec::new();
+        for (key, item) in base.changes_to(theirs) {
+            let was = base.value(&key);
+            let ours = self.value(&key);
+            let wanted = theirs.value(&key);
+            // What goes with a removed item must hold none of this side's work.
+            let is_orphaning = item.is_none()
+                && self.under(&key.0).any(|(inner, it)| it.value != *base.value(inner));
+            if is_orphaning || (was != wanted && ours != was && ours != wanted) {
+                conflicts.push(key);
+            } else if ours == was {
+                changes.push((key, item));
+            }
+        }
+        let is_ours_too = |key: &Key| theirs.value(key) == base.value(key);
+        for (key, _) in base.changes_to(self).into_iter().filter(|(_, item)| item.is_none()) {
+            if is_ours_too(&key) && theirs.under(&key.0).any(|(inner, _)| !is_ours_too(inner)) {
+                conflicts.push(key);
+            }
+        }
+        if conflicts.is_empty() { Ok(changes) } else { Err(conflicts) }
+    }
+
+    /// A key in the list `holder` that is free, made from any words.
+    pub fn free_key(&self, holder: &str, words: &str) -> Key {
+        let latin = deunicode::deunicode(&fold(words).join("-")).to_lowercase();
+        let mut stem = latin.replace(|it: char| !it.is_ascii_alphanumeric(), "-");
+        stem.truncate(MAX_ID_LENGTH - 6);
+        let stem = if stem.is_empty() { "new".into() } else { stem };
+        let mut keys = (1..).map(|count| {
+            Key::new(holder, &if count == 1 { stem.clone() } else { format!("{stem}-{count}") })
+        });
+        keys.find(|key| !self.0.contains_key(key)).unwrap_or_else(|| Key::new(holder, &stem))
+    }
+
+    /// The item that a problem's path leads into, and the JSON pointer to its field there.
+    pub fn locate(&self, path: &str) -> Option<(Key, String)> {
+        let footprint = path.strip_prefix("map.footprint.").and_then(|rest| {
+            let position: usize = rest.split('.').next()?.parse().ok()?;
+            let (key, _) = *self.members("map.footprint").get(position)?;
+            Some((key.clone(), String::new()))
+        });
+        let mut outer = std::iter::successors(Some(path), |path| Some(path.rsplit_once('.')?.0));
+        footprint.or_else(|| {
+            let key = Key::from(outer.find(|it| self.0.contains_key(&Key::from(*it)))?);
+            let mut value = self.value(&key);
+            let mut pointer = String::new();
+            for step in path[key.0.len()..].split('.').skip(1) {
+                let place = value.as_array().and_then(|list| {
+                    list.iter().enumerate().position(|(at, it)| step_to(it, at) == step)
+                });
+                value = place.map_or_else(|| &value[step], |at| &value[at]);
+                pointer =
+                    format!("{pointer}/{}", place.map_or(step.to_owned(), |at| at.to_string()));
+            }
+            Some((key, pointer))
+        })
+    }
+
+    /// The other way round.
+    pub fn path_of(&self, key: &Key, pointer: &str) -> String {
+        let mut value = self.value(key);
+        let mut path = key.0.clone();
+        for step in pointer.split('/').skip(1) {
+            let place = step.parse::<usize>().ok().filter(|_| value.is_array());
+            value = place.map_or_else(|| &value[step], |at| &value[at]);
+            path = format!("{path}.{}", place.map_or(step.to_owned(), |at| step_to(value, at)));
+        }
+        path
+    }
+
+    pub fn day(&self) -> StoryDay {
+        let about = self.value(&"town".into());
+        let starts =
+            about["day_starts"].as_str().and_then(|it| it.parse().ok()).unwrap_or_default();
+        StoryDay::new(starts, about["day_hours"].as_u64().unwrap_or(24).clamp(1, 24) as u8)
+    }
+
+    /// What an author would call an item.
+    pub fn title(&self, key: &Key) -> String {
+        let value = self.value(key);
+        let named = |field: &str| value[field].as_str().filter(|it| !it.is_empty());
+        let name = named("label").or(named("name"));
+        name.map_or_else(|| key.id().replace(['-', '_'], " "), str::to_owned)
+    }
+}
+
+impl FromIterator<(Key, Item)> for Draft {
+    fn from_iter<I: IntoIterator<Item = (Key, Item)>>(items: I) -> Self {
+        Self(items.into_iter().collect())
+    }
+}

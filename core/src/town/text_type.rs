@@ -1,0 +1,42 @@
+//! What a string in a town is, going by its schema.
+
+use smol_str::SmolStr;
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TextType {
+    Plain,
+    Name,
+    Template,
+    TimeOfDay,
+    Date,
+    Language,
+    /// The id of an item of this kind, such as `destination`.
+    Id(SmolStr),
+    /// It has a syntax of its own, as an outline or a span of time does.
+    Other,
+}
+
+impl TextType {
+    /// From the name of its Rust type, or else its format.
+    pub(super) fn named(name: &str) -> Self {
+        match name {
+            "" => Self::Plain,
+            "Name" => Self::Name,
+            "Template" => Self::Template,
+            "TimeOfDay" => Self::TimeOfDay,
+            "date" => Self::Date,
+            "LanguageId" => Self::Language,
+            _ => {
+                name.strip_suffix("Id").map_or(Self::Other, |it| Self::Id(it.to_lowercase().into()))
+            }
+        }
+    }
+
+    pub fn is_translatable(&self) -> bool {
+        matches!(self, Self::Name | Self::Template)
+    }
+
+    pub fn is_id_of(&self, kind: &str) -> bool {
+        matches!(self, Self::Id(own) if own == kind)
+    }
+}

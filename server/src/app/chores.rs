@@ -1,0 +1,48 @@
+//! The small jobs that come round again and again.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use tokio::time::sleep;
+
+use crate::features::{console, privacy, screen, sign_up};
+use crate::http::{Services, passes};
+use crate::messaging::{incoming, notes};
+
+const TIDY_EVERY: Duration = Duration::from_secs(60);
+const WATCH_EVERY: Duration = Duration::from_secs(2);
+
+/// Runs until the server stops.
+pub async fn keep_house(services: Services) {
+    let Services { db, engine, messaging, notifier, .. } = &services;
+    let tidying = async {
+        while engine.leading().await.is_some() {
+            if let Err(error) = tidy(&services).await {
+                tracing::error!("housekeeping failed, and will be tried again: {error:#}");
+            }
+            sleep(TIDY_EVERY).await;
+        }
+    };
+    let watching = async {
+        loop {
+            console::watch_the_clock(db, engine, notifier).await;
+            // Another server may have heard a STOP, and money is spent all the time.
+            messaging.ledger().write().await;
+            sleep(WATCH_EVERY).await;
+        }
+    };
+    tokio::select! {
+        _ = async { tokio::join!(tidying, watching, privacy::keep_sweeping(db, engine, notifier)) } => {}
+        () = notifier.stopped() => {}
+    }
+}
+
+async fn tidy(Services { db, engine, settings, .. }: &Services) -> Result<()> {
+    let now = engine.now();
+    notes::forget_strangers(db, now).await?;
+    incoming::forget_heard(db, now).await?;
+    passes::forget_expired(db, now).await?;
+    sign_up::forget_abandoned(db, now).await?;
+    screen::forget_old_lines(db).await?;
+    privacy::purge_numbers_if_due(db, engine, settings).await
+}

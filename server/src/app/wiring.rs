@@ -1,0 +1,61 @@
+//! Joining the features to the shared layers.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::clock::Clock;
+use crate::db::Db;
+use crate::engine::{Engine, Hook, ServerId};
+use crate::features::{
+    accounts, console, exports, home, live, moderation, monitoring, play, players, privacy, screen,
+    sign_up, simulator, statistics, studio, table, traffic,
+};
+use crate::http::{Api, Services};
+use crate::messaging::{Interceptor, Messaging};
+use crate::notifier::Notifier;
+use crate::settings::Settings;
+
+pub const ROUTES: &[fn(&mut Api)] = &[
+    accounts::routes,
+    console::routes,
+    exports::routes,
+    home::routes,
+    live::routes,
+    moderation::routes,
+    monitoring::routes,
+    play::routes,
+    players::routes,
+    screen::routes,
+    sign_up::routes,
+    simulator::routes,
+    statistics::routes,
+    studio::routes,
+    table::routes,
+    traffic::routes,
+];
+
+/// In the order in which they write.
+pub const HOOKS: &[Hook] = &[
+    |tx, commit| Box::pin(sign_up::on_commit(tx, commit)),
+    |tx, commit| Box::pin(moderation::on_commit(tx, commit)),
+    |tx, commit| Box::pin(statistics::on_commit(tx, commit)),
+    |tx, commit| Box::pin(screen::on_commit(tx, commit)),
+    |tx, commit| Box::pin(privacy::on_commit(tx, commit)),
+];
+
+/// Takes up the run in `db`. Nothing is played until the engine is run.
+pub async fn start(
+    db: Db,
+    settings: Settings,
+    clock: Clock,
+    id: ServerId,
+) -> Result<(Services, Engine)> {
+    let notifier = Notifier::default();
+    let settings = Arc::new(settings);
+    let engine = Engine::new(db.clone(), notifier.clone(), clock, id, HOOKS).await?;
+    let take_code: Interceptor = |db, it, text| Box::pin(sign_up::take_code(db, it, text));
+    let messaging =
+        Messaging::new(db.clone(), engine.handle(), notifier.clone(), settings.clone(), take_code);
+    Ok((Services { db, engine: engine.handle(), messaging, notifier, settings }, engine))
+}

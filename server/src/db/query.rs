@@ -1,0 +1,120 @@
+//! A statement with its values, and running it.
+
+use std::borrow::Cow;
+
+use anyhow::Result;
+use futures_util::{Stream, TryStreamExt};
+use sqlx::any::AnyArguments;
+use sqlx::{Any, AnyConnection, AssertSqlSafe};
+
+use super::{Cell, Db, FromCell, Row, Tx};
+
+/// What anyone typed goes in as a value, and never into the SQL.
+pub struct Query {
+    sql: Cow<'static, str>,
+    cells: Vec<Cell>,
+    is_reused: bool,
+}
+
+/// `sql!("SELECT name FROM accounts WHERE id = $1", id)`
+macro_rules! sql {
+    ($sql:expr $(, $value:expr)* $(,)?) => {
+        $crate::db::Query::new($sql, vec![$($crate::db::ToCell::cell(&$value)),*])
+    };
+}
+pub(crate) use sql;
+
+type Visitor<'a> = &'a mut (dyn FnMut(Row) -> Result<()> + Send);
+
+impl Query {
+    pub fn new(sql: impl Into<Cow<'static, str>>, cells: Vec<Cell>) -> Self {
+        Self { sql: sql.into(), cells, is_reused: true }
+    }
+
+    /// For SQL that differs each time, and would push useful statements out of the cache.
+    pub fn once(self) -> Self {
+        Self { is_reused: false, ..self }
+    }
+
+    fn build<'a>(self) -> sqlx::query::Query<'a, Any, AnyArguments> {
+        let query = sqlx::query(AssertSqlSafe(&*self.sql)).persistent(self.is_reused);
+        self.cells.into_iter().fold(query, |query, cell| match cell {
+            Cell::Number(number) => query.bind(number),
+            Cell::Text(text) => query.bind(text),
+        })
+    }
+
+    async fn visit(self, connection: &mut AnyConnection, visit: Visitor<'_>) -> Result<()> {
+        let mut rows = self.build().fetch(connection);
+        while let Some(row) = rows.try_next().await? {
+            visit(Row(row))?;
+        }
+        Ok(())
+    }
+}
+
+/// The ways to read, which are the same within a transaction and without.
+macro_rules! reads {
+    ($this:ty) => {
+        pub async fn all<T: Send>(
+            self: $this,
+            query: Query,
+            mut read: impl FnMut(&Row) -> Result<T> + Send,
+        ) -> Result<Vec<T>> {
+            let mut all = Vec::new();
+            self.visit(query, &mut |row| read(&row).map(|it| all.push(it))).await?;
+            Ok(all)
+        }
+
+        pub async fn first(self: $this, query: Query) -> Result<Option<Row>> {
+            let mut first = None;
+            self.visit(query, &mut |row| Ok(_ = first.get_or_insert(row))).await?;
+            Ok(first)
+        }
+
+        /// The first column of the first row. None without a row, or for a NULL.
+        pub async fn value<T: FromCell>(self: $this, query: Query) -> Result<Option<T>> {
+            self.first(query).await?.map_or(Ok(None), |row| T::read(&row, 0))
+        }
+
+        pub async fn count(self: $this, query: Query) -> Result<u64> {
+            Ok(self.value(query).await?.unwrap_or(0))
+        }
+
+        pub async fn has(self: $this, query: Query) -> Result<bool> {
+            Ok(self.first(query).await?.is_some())
+        }
+    };
+}
+
+impl Db {
+    reads!(&Self);
+
+    /// Writes, and gives the number of rows that changed.
+    pub async fn run(&self, query: Query) -> Result<u64> {
+        Ok(query.build().execute(&self.writers).await?.rows_affected())
+    }
+
+    async fn visit(&self, query: Query, visit: Visitor<'_>) -> Result<()> {
+        query.visit(&mut *self.readers.acquire().await?, visit).await
+    }
+}
+
+impl Tx {
+    reads!(&mut Self);
+
+    /// Writes, and gives the number of rows that changed.
+    pub async fn run(&mut self, query: Query) -> Result<u64> {
+        Ok(query.build().execute(&mut *self.0).await?.rows_affected())
+    }
+
+    /// For more rows than should be in memory at once.
+    pub fn pages(&mut self, query: Query, rows: usize) -> impl Stream<Item = Result<Vec<Row>>> {
+        let all = query.build().fetch(&mut *self.0).map_ok(Row);
+        all.try_chunks(rows).map_err(|error| error.1.into())
+    }
+
+    async fn visit(&mut self, query: Query, visit: Visitor<'_>) -> Result<()> {
+        query.visit(&mut self.0, visit).await
+    }
+}

@@ -1,0 +1,149 @@
+//! What staff have the game do. Each kind of order is one arm of [`interpret`].
+
+use figurines_core::ids::{DestinationId, MAX_ID_LENGTH};
+use figurines_core::protocol::console::{
+    Estimate, GetEstimate, GetTuning, Order, OrderKind, Recipients,
+};
+use figurines_core::rules::{Game, Rejection, Spot, StaffAction, staff_text};
+use figurines_core::run::Input;
+use figurines_core::sms;
+use figurines_core::time::{Span, TimeOfDay, WallTime, Zone};
+use figurines_core::town::{self, Side, SourceFile, Tuning};
+
+use crate::db::Db;
+use crate::engine::{EngineHandle, InputKey};
+use crate::features::privacy;
+use crate::http::{Answer, Caller, Failure, sentence};
+use crate::messaging::Messaging;
+
+const LONGEST_PAST_MIDNIGHT: Span = Span::hours(8);
+
+pub async fn order(
+    db: Db,
+    engine: EngineHandle,
+    messaging: Messaging,
+    caller: Caller,
+    Order { id, deed: kind }: Order,
+) -> Answer<()> {
+    let now = engine.now();
+    let (input, did) = engine.ask(move |game| interpret(kind, game, now)).await??;
+    let key = match &input {
+        Input::Text { player, .. } => InputKey::text(*player, id.as_str()),
+        _ => InputKey::order(&id),
+    };
+    let is_erasure = matches!(input, Input::Staff(StaffAction::Erase { .. }));
+    let act = caller.act(did)?.to(input.player()).with_id(id);
+    engine.order(&key, input, &act).await??;
+    if is_erasure {
+        privacy::see_erased(&db, &messaging).await?;
+    }
+    Ok(())
+}
+
+/// The input for an order, and its words for the audit log.
+fn interpret(kind: OrderKind, game: &Game, now: WallTime) -> Answer<(Input, String)> {
+    let destination = |id: &DestinationId| {
+        game.release().destination(id).ok_or_else(|| Rejection::NoSuchDestination(id.clone()))
+    };
+    let order = |action, did: &str| Ok((Input::Staff(action), did.to_owned()));
+    match kind {
+        OrderKind::Open { until } => {
+            let until =
+                until.map(|time| closing_time(game.calendar().zone(), time, now)).transpose()?;
+            order(StaffAction::Open { silently: false, until }, "opened the town")
+        }
+        OrderKind::Resume => {
+            order(StaffAction::Open { silently: true, until: None }, "resumed the game")
+        }
+        OrderKind::Close => {
+            order(StaffAction::Close { silently: false, until: None }, "closed the town")
+        }
+        OrderKind::Pause => {
+            order(StaffAction::Close { silently: true, until: None }, "paused the game")
+        }
+        OrderKind::End => order(StaffAction::End, "ended the game"),
+        OrderKind::Tune(tuning) => {
+            order(StaffAction::Tune(Box::new(read_tuning(&tuning)?)), "changed the pacing")
+        }
+        OrderKind::SetHealth { player, health } => {
+            order(StaffAction::SetHealth { player, health }, &format!("set health to {health}"))
+        }
+        OrderKind::Move { player, to } => {
+            let is_open = destination(&to)?.is_open(game.release().day(), game.game_time_at(now));
+            let spot = Spot::new(&to, if is_open { Side::Inside } else { Side::Outside });
+            order(StaffAction::Move { player, to: spot }, &format!("moved a player to {to}"))
+        }
+        OrderKind::Mute { player, muted } => {
+            let did = if muted { "muted a player" } else { "unmuted a player" };
+            order(StaffAction::SetMuted { player, muted }, did)
+        }
+        OrderKind::Group { player, name } => {
+            let name = sms::tidy(&name).to_lowercase();
+            if name.chars().count() > MAX_ID_LENGTH {
+                let words = format!("A group's name has up to {MAX_ID_LENGTH} characters.");
+                return Err(Failure::in_field("name", words));
+            }
+            let (group, did) = match name.as_str() {
+                "" => (None, "took a player out of their group"),
+                name => (Some(name.into()), "put a player in a supervised group"),
+            };
+            order(StaffAction::SetGroup { player, group }, did)
+        }
+        OrderKind::Remove { player } => order(StaffAction::Remove { player }, "removed a player"),
+        OrderKind::Erase { player } => order(StaffAction::Erase { player }, "erased a player"),
+        OrderKind::Write { to, text } => {
+            let text = staff_text(&text)?;
+            match to {
+                Recipients::Player(player) => {
+                    order(StaffAction::Write { player, text }, "wrote to a player")
+                }
+                Recipients::Destination(at) => {
+                    let did = format!("wrote to everyone at {}", destination(&at)?.id);
+                    order(StaffAction::Broadcast { at: Some(at), text }, &did)
+                }
+                Recipients::Everyone => {
+                    order(StaffAction::Broadcast { at: None, text }, "wrote to everyone")
+                }
+            }
+        }
+        OrderKind::Play { player, text } => {
+            if !game.player(player).is_some_and(|it| it.profile.is_staff) {
+                return Err(Failure::conflict("only a staff character can be played from here"));
+            }
+            let input = Input::Text { player, text: staff_text(&text)?, received: now };
+            Ok((input, "played a staff character".into()))
+        }
+    }
+}
+
+/// A time that has passed today is a slip, unless it lies just beyond midnight.
+fn closing_time(zone: &Zone, time: TimeOfDay, now: WallTime) -> Answer<WallTime> {
+    let closes = zone.next(time, now);
+    if zone.day(closes) == zone.day(now) || closes - now <= LONGEST_PAST_MIDNIGHT {
+        return Ok(closes);
+    }
+    let words = format!("{time} has passed: it is {} now. Give a later time.", zone.time(now));
+    Err(Failure::in_field("until", words))
+}
+
+/// It is read as an author's would be, so that a mistake names its field.
+fn read_tuning(tuning: &serde_json::Value) -> Answer<Tuning> {
+    town::read_settings(&SourceFile::new("tuning.json", tuning.to_string())).map_err(|problems| {
+        let (field, message) =
+            problems.into_iter().map(|it| (it.path, it.message)).next().unwrap_or_default();
+        Failure::in_field(field, sentence(message))
+    })
+}
+
+pub async fn estimate(
+    engine: EngineHandle,
+    GetEstimate { to, text }: GetEstimate,
+) -> Answer<Estimate> {
+    let text = if text.trim().is_empty() { String::new() } else { staff_text(&text)? };
+    let recipients = engine.ask(move |game| to.count(game)).await?;
+    Ok(Estimate { size: sms::measure(&text), text, recipients })
+}
+
+pub async fn tuning(engine: EngineHandle, _: GetTuning) -> Answer<Tuning> {
+    Ok(engine.ask(|game| game.tuning().clone()).await?)
+}

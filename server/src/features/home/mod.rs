@@ -1,0 +1,163 @@
+//! The front page, which needs no script to be read, and the map that it shares with players' pages.
+
+mod sketch;
+
+use std::sync::Arc;
+
+use axum::extract::Query;
+use axum::http::header;
+use axum::response::{Html, IntoResponse};
+use figurines_core::protocol::{Access, GetTown, TownView};
+use figurines_core::town::{Edition, Phrase, Release};
+use maud::{PreEscaped, html};
+use serde::Deserialize;
+
+use crate::db::{Db, Fact};
+use crate::engine::{EngineHandle, Outline};
+use crate::http::{Answer, Api, Caller, Route, markup};
+use crate::settings::Settings;
+use crate::towns;
+
+/// The demo's other pages: each one's title, and the path that signs in to it.
+pub const DEMO_LINKS: Fact<Vec<(String, String)>> = Fact::named("demo_links");
+
+/// A picture has no page's style sheets, so it brings its own. Nor has it the page's narrow font.
+const MAP_STYLE: [&str; 3] = [
+    include_str!("../../../../style/tokens.css"),
+    include_str!("../../../../style/map.css"),
+    ".map { font-family: var(--sans); } .map .labels { font-size: 33px; }",
+];
+
+#[derive(Deserialize)]
+struct Wanted {
+    language: Option<String>,
+}
+
+impl Wanted {
+    fn edition<'a>(&self, caller: &Caller, release: &'a Release) -> &'a Edition {
+        self.language
+            .as_deref()
+            .map_or_else(|| caller.edition(release), |it| release.edition(&it.into()))
+    }
+}
+
+pub fn routes(api: &mut Api) {
+    api.call(town);
+    let summary = "The front page. `language` chooses a translation.";
+    api.add(Route::get("/", Access::Public, summary), page);
+    let summary = "The map, light enough for a phone. Give `release`, as it is cached.";
+    api.add(Route::get("/map.svg", Access::Public, summary), map);
+}
+
+async fn town(engine: EngineHandle, _: GetTown) -> Answer<TownView> {
+    Ok(TownView::of(&engine.release()))
+}
+
+async fn page(
+    db: Db,
+    engine: EngineHandle,
+    settings: Arc<Settings>,
+    caller: Caller,
+    Query(wanted): Query<Wanted>,
+) -> Answer<Html<String>> {
+    let Outline { release_id: id, release, calendar, ends } = &*engine.outline();
+    let edition = wanted.edition(&caller, release);
+    let about = &edition.town.about;
+    let phrases = towns::phrases(edition);
+    let zone = calendar.zone();
+    let date = |at| {
+        let date = zone.day(at).date();
+        let month = edition.grammar.months.get(date.month() as usize - 1);
+        month.map_or(date.to_string(), |month| format!("{} {month} {}", date.day(), date.year()))
+    };
+    let when = calendar.sessions().first().zip(calendar.sessions().last()).map(|(first, last)| {
+        let [from, to] = [first, last].map(|it| date(it.opens));
+        let [opens, closes] = [first.opens, first.closes].map(|it| zone.time(it).to_string());
+        let phrase = if from == to { Phrase::Date } else { Phrase::Dates };
+        let values = [("first", &*from), ("last", &to), ("opens", &opens), ("closes", &closes)];
+        phrases.fill(phrase, &values)
+    });
+    // Only `figurines demo` has them, and its database is never away.
+    let links =
+        if settings.demo && !db.is_shared() { DEMO_LINKS.get(&db).await? } else { Vec::new() };
+    let picture = html! {
+        img.plan src={ "/map.svg?release=" (id) "&language=" (edition.language) }
+            alt=(phrases.get(Phrase::Map));
+    };
+    let body = html! {
+        main {
+            div.home.to-try[settings.demo] {
+                header.masthead {
+                    h1 { (&*about.name) }
+                    p { (about.invitation.as_deref().unwrap_or_default()) }
+                    @if !settings.demo {
+                        div.ways-in {
+                            a.button.primary href="/play" { (phrases.get(Phrase::MyFigurine)) }
+                            @if !settings.sign_up.kiosk_only && ends.is_some() {
+                                a.button href="/join" { (phrases.get(Phrase::SignUp)) }
+                            }
+                        }
+                    }
+                }
+                @if settings.demo { div #mount { p #status.waiting role="status" { "Loading…" } } } @else { (picture) }
+            }
+            div.about {
+                @if !links.is_empty() {
+                    nav lang="en" aria-label="The demo's other pages" {
+                        h2 { "Behind the scenes" }
+                        div.ways-in {
+                            @for (title, path) in &links { a.button href=(path) { (title) } }
+                        }
+                    }
+                }
+                section {
+                    h2 { (phrases.get(Phrase::HowToPlay)) }
+                    p { (phrases.get(if settings.has_gateway() { Phrase::HowToJoin } else { Phrase::HowToJoinWeb })) }
+                    @if let Some(number) = settings.gateway.from.as_ref().filter(|_| settings.has_gateway()) {
+                        p { (phrases.get(Phrase::TextTo)) " " b { (number) } }
+                    }
+                    (markup::keywords(edition))
+                }
+                section {
+                    @for (heading, text) in [(Phrase::When, &when), (Phrase::Where, &settings.venue)] {
+                        @if let Some(text) = text { h2 { (phrases.get(heading)) } p { (text) } }
+                    }
+                    @if !about.hints.is_empty() {
+                        h2 { (phrases.get(Phrase::Hints)) }
+                        @for hint in &about.hints { p { (&**hint) } }
+                    }
+                    div.ways-in {
+                        @for other in release.editions().filter(|it| it.language != edition.language) {
+                            a.button.quiet lang=(other.language)
+                                href={ "/?language=" (other.language) } {
+                                (other.grammar.name)
+                            }
+                        }
+                    }
+                }
+                @if settings.demo { (picture) }
+            }
+        }
+    };
+    let head = html! { @if settings.demo { script type="module" src="/assets/start.js" data-bundle="app" {} } };
+    let styles: &[&str] = if settings.demo { &["forms", "home", "phone"] } else { &["home"] };
+    Ok(Html(markup::document(edition.language.as_str(), &about.name, styles, head, body)))
+}
+
+async fn map(
+    engine: EngineHandle,
+    caller: Caller,
+    Query(wanted): Query<Wanted>,
+) -> Answer<impl IntoResponse> {
+    let release = engine.release();
+    let mut town = TownView::of(wanted.edition(&caller, &release));
+    sketch::thin_out(&mut town.map);
+    let style = MAP_STYLE.concat().replace('&', "&amp;").replace('<', "&lt;");
+    let svg = markup::map(&town, &town.name, html! { style { (PreEscaped(style)) } });
+    let headers = [
+        (header::CONTENT_TYPE, "image/svg+xml"),
+        (header::CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'"),
+        (header::CACHE_CONTROL, "max-age=86400"),
+    ];
+    Ok((headers, svg.into_string()))
+}

@@ -1,0 +1,172 @@
+//! The WebSocket that keeps a page up to date.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::http::StatusCode;
+use axum::response::Response;
+use figurines_core::ids::PlayerId;
+use figurines_core::protocol::{
+    Access, HEARTBEAT, LIVE, Token, TownClock, TownView, Update, Watch,
+};
+use tokio::sync::Semaphore;
+use tokio::sync::broadcast::Receiver;
+use tokio::time::{sleep, timeout};
+
+use crate::db::Db;
+use crate::engine::EngineHandle;
+use crate::features::{screen, simulator, table};
+use crate::http::{Answer, Api, Caller, Failure, Route};
+use crate::notifier::{Change, Notifier};
+
+/// However busy the town is, a page is updated no more often than this.
+const BOARD_PAUSE: Duration = Duration::from_millis(250);
+const PHONE_PAUSE: Duration = Duration::from_millis(30);
+const STAFF_PAUSE: Duration = Duration::from_millis(700);
+const MOST_MESSAGE_BYTES: usize = 1 << 10;
+
+static PLACES: LazyLock<Semaphore> =
+    LazyLock::new(|| Semaphore::new(crate::open_files::shares().live_pages));
+
+pub fn routes(api: &mut Api) {
+    let summary =
+        "A WebSocket: send one Watch, then receive Updates. Each kind of Watch has its own access.";
+    let route = Route::get(LIVE, Access::Anyone, summary);
+    api.add(route.mentions::<Watch>().mentions::<Update>(), connect);
+}
+
+async fn connect(
+    db: Db,
+    engine: EngineHandle,
+    notifier: Notifier,
+    caller: Caller,
+    upgrade: WebSocketUpgrade,
+) -> Answer<Response> {
+    // The page says that it has no connection, and tries again.
+    let full = |_| Failure::new(StatusCode::SERVICE_UNAVAILABLE, "Too many pages are open.");
+    let place = PLACES.try_acquire().map_err(full)?;
+    let upgrade = upgrade
+        .max_message_size(MOST_MESSAGE_BYTES)
+        .max_frame_size(MOST_MESSAGE_BYTES)
+        .read_buffer_size(MOST_MESSAGE_BYTES);
+    Ok(upgrade.on_upgrade(async move |socket| {
+        let page = Page { db, engine, caller, socket, changes: notifier.changes() };
+        tokio::select! {
+            // Pages come and go, and one that is cut off comes back by itself.
+            result = page.follow() => drop(result.inspect_err(|error| tracing::debug!("a page left: {error:#}"))),
+            () = notifier.stopped() => {}
+        }
+        drop(place);
+    }))
+}
+
+struct Page {
+    db: Db,
+    engine: EngineHandle,
+    caller: Caller,
+    socket: WebSocket,
+    changes: Receiver<Change>,
+}
+
+impl Page {
+    async fn follow(mut self) -> Result<()> {
+        let first = timeout(HEARTBEAT.into(), self.socket.recv()).await?.context("closed")??;
+        match serde_json::from_slice(&first.into_data())? {
+            Watch::Board { follow, screen } => self.follow_board(follow, &screen).await,
+            Watch::Screen => self.follow_screen().await,
+            Watch::Phone(key) => self.follow_phone(&key).await,
+            Watch::Changes => self.follow_changes(Access::Staff, STAFF_PAUSE).await,
+            Watch::Own => self.follow_changes(Access::Player, BOARD_PAUSE).await,
+        }
+    }
+
+    /// It is asked before every update, so that a revoked link stops at once.
+    async fn may(&mut self, access: Access) -> Result<bool> {
+        match self.caller.admit(&self.db, access).await {
+            Ok(caller) => self.caller = caller,
+            Err(it) if it.status() == StatusCode::SERVICE_UNAVAILABLE => {
+                bail!("the database does not answer")
+            }
+            Err(_) => return self.send(Update::Refused).await.map(|()| false),
+        }
+        Ok(true)
+    }
+
+    async fn follow_board(&mut self, follow: Option<PlayerId>, screen: &str) -> Result<()> {
+        let mut shown = None;
+        while self.may(Access::Onlookers).await? {
+            let outline = self.engine.outline();
+            if shown.replace(outline.release_id) != Some(outline.release_id) {
+                self.send(Update::Town(Box::new(TownView::of(&outline.release)))).await?;
+            }
+            let view = table::view(&self.db, &self.engine, &self.caller, follow, screen).await?;
+            self.send(Update::Board(Box::new(view))).await?;
+            self.await_change(None, BOARD_PAUSE).await?;
+        }
+        Ok(())
+    }
+
+    async fn follow_screen(&mut self) -> Result<()> {
+        while self.may(Access::Spectators).await? {
+            let view = screen::view(&self.db, &self.engine).await?;
+            self.send(Update::Screen(view)).await?;
+            self.await_change(None, BOARD_PAUSE).await?;
+        }
+        Ok(())
+    }
+
+    async fn follow_phone(&mut self, key: &Token) -> Result<()> {
+        while self.may(Access::Demo).await? {
+            let Some(view) = simulator::view(&self.db, &self.engine, key).await? else {
+                return self.send(Update::UnknownPhone).await;
+            };
+            let player = view.player;
+            self.send(Update::Phone(view)).await?;
+            self.await_change(Some(player), PHONE_PAUSE).await?;
+        }
+        Ok(())
+    }
+
+    async fn follow_changes(&mut self, access: Access, pause: Duration) -> Result<()> {
+        let mut has_changed = true;
+        let mut clock = None;
+        while self.may(access).await? {
+            let player = self.caller.player.filter(|_| access == Access::Player);
+            // A player's page shows the town's time, which moves though nothing happens.
+            if player.is_some() {
+                let now = self.engine.now();
+                let shown = self.engine.ask(move |game| TownClock::of(game, now)).await?;
+                has_changed |= clock.replace(shown) != Some(shown);
+            }
+            self.send(if has_changed { Update::Changed } else { Update::Heartbeat }).await?;
+            has_changed = self.await_change(player, pause).await?;
+        }
+        Ok(())
+    }
+
+    async fn send(&mut self, update: Update) -> Result<()> {
+        let message = Message::text(serde_json::to_string(&update)?);
+        Ok(timeout(HEARTBEAT.into(), self.socket.send(message)).await??)
+    }
+
+    /// Waits for a change that concerns `player`, or else for the next heartbeat, and says which.
+    async fn await_change(&mut self, player: Option<PlayerId>, pause: Duration) -> Result<bool> {
+        sleep(pause).await;
+        let mut heartbeat = std::pin::pin!(sleep(HEARTBEAT.into()));
+        loop {
+            tokio::select! {
+                change = self.changes.recv() => match (change, player) {
+                    (Ok(players), Some(player)) if !players.contains(&player) => {}
+                    _ => break,
+                },
+                message = self.socket.recv() => drop(message.context("closed")??),
+                () = &mut heartbeat => return Ok(false),
+            }
+        }
+        // The next update takes in all the changes so far.
+        self.changes = self.changes.resubscribe();
+        Ok(true)
+    }
+}

@@ -1,0 +1,36 @@
+//! The events that call for a person.
+
+use anyhow::Result;
+use figurines_core::ids::EventId;
+use figurines_core::protocol::console::Evidence;
+use figurines_core::rules::{GameEvent, Happening};
+
+use super::duty;
+use crate::db::{Row, Tx, listed, sql};
+use crate::engine::Commit;
+use crate::notifier::Topic;
+
+pub async fn on_commit(tx: &mut Tx, commit: &Commit<'_>) -> Result<()> {
+    for event in commit.events() {
+        let Some(kind) = event.what.alert() else { continue };
+        let mut evidence = Vec::new();
+        if let (Happening::Reported { heard, .. }, Some(player)) = (&event.what, event.player) {
+            evidence = gather(tx, heard).await?;
+            duty::tell_of_report(tx, player, event.wall).await?;
+        }
+        let topic = Topic { kind, player: event.player };
+        let words = event.what.words().unwrap_or_default();
+        topic.raise(tx, event.id.0, event.wall, words, &evidence).await?;
+    }
+    Ok(())
+}
+
+async fn gather(tx: &mut Tx, heard: &[EventId]) -> Result<Vec<Evidence>> {
+    let ids = listed(heard.iter().map(|it| it.0));
+    let query = format!("SELECT version, body FROM events WHERE id IN ({ids}) ORDER BY id");
+    let events: Vec<GameEvent> = tx.all(sql!(query).once(), Row::body).await?;
+    let said = |it: GameEvent| {
+        Some(Evidence { speaker: it.player?, at: it.wall, words: it.what.words()?.to_owned() })
+    };
+    Ok(events.into_iter().filter_map(said).collect())
+}

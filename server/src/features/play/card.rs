@@ -1,0 +1,32 @@
+//! The link on a player's card, which signs them in.
+
+use anyhow::Result;
+use figurines_core::ids::PlayerId;
+use figurines_core::protocol::Token;
+use figurines_core::time::WallTime;
+
+use crate::db::{Act, Db, sql};
+use crate::http::passes::{self, Holder, PassKind};
+use crate::secrets;
+
+/// It is the same each time that the card is printed.
+pub async fn card_path(db: &Db, player: PlayerId, now: WallTime) -> Result<String> {
+    let cancelled = passes::count(db, PassKind::CancelledCard, player).await?;
+    let seed = format!("card:{}:{player}:{cancelled}", db.secret().await?.as_str());
+    let token =
+        Token::try_from(secrets::digest(&seed)[..24].to_owned()).map_err(anyhow::Error::msg)?;
+    if passes::player_with(db, PassKind::Card, &token, now).await?.is_none() {
+        db.run(PassKind::Card.grant(&token, Holder::Player(player), now)).await?;
+    }
+    Ok(format!("/play/enter/{}", token.as_str()))
+}
+
+/// Whoever has found the card may have signed in with it, so every browser is signed out too.
+pub async fn cancel_card(db: &Db, player: PlayerId, act: &Act) -> Result<()> {
+    let mut tx = db.begin().await?;
+    let cancel = "UPDATE passes SET kind = $1 WHERE player = $2 AND kind = $3";
+    tx.run(sql!(cancel, PassKind::CancelledCard, player, PassKind::Card)).await?;
+    let sign_out = "DELETE FROM passes WHERE player = $1 AND kind = $2";
+    tx.run(sql!(sign_out, player, PassKind::Player)).await?;
+    act.commit(tx).await
+}

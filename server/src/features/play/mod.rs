@@ -1,0 +1,19 @@
+//! A player's own site.
+
+mod card;
+pub mod codes;
+mod keepsake;
+mod sign_in;
+mod site;
+mod story;
+
+pub use card::{cancel_card, card_path};
+
+use crate::http::Api;
+
+pub fn routes(api: &mut Api) {
+    site::routes(api);
+    sign_in::routes(api);
+    keepsake::routes(api);
+    api.call(story::page).call(story::own_journey);
+}

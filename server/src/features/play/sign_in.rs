@@ -1,0 +1,146 @@
+//! Signing a player in, by a texted code or by their card.
+
+use std::net::IpAddr;
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use anyhow::Result;
+use axum::Json;
+use axum::extract::Path;
+use axum::response::{IntoResponse, Redirect};
+use axum_extra::extract::CookieJar;
+use figurines_core::ids::PlayerId;
+use figurines_core::protocol::Access;
+use figurines_core::protocol::play::{AskForCode, Enter, Exit, GetPhrases, PageWords};
+use figurines_core::town::Phrase;
+use tokio::sync::Mutex;
+
+use super::codes;
+use crate::address::{Address, western_digit};
+use crate::db::Db;
+use crate::engine::EngineHandle;
+use crate::http::limits::{Guesses, Limit};
+use crate::http::passes::{Holder, InLink, PassKind};
+use crate::http::{Answer, Api, Asked, Caller, Failure, PLAYER_COOKIE, Route, passes};
+use crate::messaging::contacts;
+use crate::notifier::{Bell, Notifier};
+use crate::settings::Settings;
+use crate::{secrets, towns};
+
+const CODE_DIGITS: u32 = 6;
+
+/// Each player has a far lower limit of their own.
+static REQUESTS: LazyLock<Limit<IpAddr>> =
+    LazyLock::new(|| Limit::new(1_000, Duration::from_millis(400)));
+/// It is held while a guess is checked, so that many at once cannot slip past it.
+static GUESSES: Mutex<Guesses<IpAddr>> = Mutex::const_new(Guesses::new(30, Duration::from_secs(5)));
+
+pub fn routes(api: &mut Api) {
+    api.call(phrases).call(ask_for_code);
+    api.add(Route::of::<Enter>(), enter).add(Route::of::<Exit>(), exit);
+    let summary = "The link on a player's card. It signs them in.";
+    api.add(Route::get("/play/enter/{token}", Access::Anyone, summary).path::<InLink>(), by_card);
+}
+
+async fn phrases(
+    engine: EngineHandle,
+    settings: Arc<Settings>,
+    caller: Caller,
+    _: GetPhrases,
+) -> Answer<PageWords> {
+    let player = caller.player;
+    let own = engine.ask(move |game| Some(game.player(player?)?.profile.language.clone())).await?;
+    let release = engine.release();
+    let edition =
+        own.map_or_else(|| caller.edition(&release), |language| release.edition(&language));
+    Ok(PageWords {
+        language: edition.language.clone(),
+        phrases: towns::phrases(edition),
+        sends_codes: settings.has_gateway(),
+    })
+}
+
+async fn ask_for_code(
+    db: Db,
+    engine: EngineHandle,
+    notifier: Notifier,
+    settings: Arc<Settings>,
+    caller: Caller,
+    AskForCode { number }: AskForCode,
+) -> Answer<()> {
+    REQUESTS.count(&caller.address())?;
+    let address = Address::typed(&number, settings.region())?;
+    // The answer does not wait, so not even its timing says who is playing.
+    tokio::spawn(async move {
+        match send_code(&db, &engine, &address).await {
+            Ok(()) => notifier.ring(Bell::Outbox),
+            Err(error) => tracing::error!("a code was not sent: {error:#}"),
+        }
+    });
+    Ok(())
+}
+
+async fn send_code(db: &Db, engine: &EngineHandle, to: &Address) -> Result<()> {
+    let Some(player) = contacts::player_at(db, to).await? else { return Ok(()) };
+    let Some(profile) = engine.profile(player).await? else { return Ok(()) };
+    let release = engine.release();
+    let edition = release.edition(&profile.language);
+    let code = secrets::code(CODE_DIGITS)?;
+    let text = towns::phrases(edition)
+        .fill(Phrase::CodeText, &[("code", &code), ("town", &edition.town.about.name)]);
+    codes::send(db, player, &code, &text, engine.now()).await
+}
+
+async fn enter(
+    db: Db,
+    engine: EngineHandle,
+    settings: Arc<Settings>,
+    caller: Caller,
+    Asked(Enter { number, code }): Asked<Enter>,
+) -> Answer<impl IntoResponse> {
+    let code: String = code.chars().map(western_digit).filter(char::is_ascii_digit).collect();
+    match guess(&db, &caller, &Address::typed(&number, settings.region())?, &code).await? {
+        Some(player) => Ok((open(&db, &caller, player).await?, Json(()))),
+        None => {
+            let words = phrases(engine, settings, caller, GetPhrases {}).await?;
+            Err(Failure::in_field("code", words.phrases.get(Phrase::WrongCode)))
+        }
+    }
+}
+
+/// Whose code it is, if it is right.
+async fn guess(db: &Db, caller: &Caller, number: &Address, code: &str) -> Answer<Option<PlayerId>> {
+    let from = caller.address();
+    let mut guesses = GUESSES.lock().await;
+    guesses.allow(&from)?;
+    guesses.count_wrong(from);
+    if let Some(player) = contacts::player_at(db, number).await?
+        && let Some(slips) = codes::try_one(db, player, code, caller.now()).await?
+    {
+        guesses.forgive(&from, 1 + slips);
+        return Ok(Some(player));
+    }
+    Ok(None)
+}
+
+async fn by_card(db: Db, caller: Caller, Path(link): Path<InLink>) -> Answer<impl IntoResponse> {
+    let cookies = match link.player(&db, PassKind::Card, caller.now()).await? {
+        Some(player) => open(&db, &caller, player).await?,
+        None => caller.cookies(),
+    };
+    Ok((cookies, Redirect::to("/play")))
+}
+
+async fn open(db: &Db, caller: &Caller, player: PlayerId) -> Answer<CookieJar> {
+    caller.refuse_kiosk()?;
+    codes::forgive(db, player).await?;
+    let token = passes::issue(db, PassKind::Player, Holder::Player(player), caller.now()).await?;
+    Ok(caller.cookies().add(caller.cookie_for(PLAYER_COOKIE.into(), &token, PassKind::Player)))
+}
+
+async fn exit(db: Db, notifier: Notifier, caller: Caller) -> Answer<impl IntoResponse> {
+    let cookies = caller.sign_out(&db, caller.cookies(), PLAYER_COOKIE.into()).await?;
+    // Their other tabs learn of it at once.
+    notifier.announce(caller.player);
+    Ok((cookies, Json(())))
+}

@@ -1,0 +1,101 @@
+//! Why a player was sent a text.
+
+use std::collections::HashMap;
+
+use anyhow::Context;
+use figurines_core::ids::PlayerId;
+use figurines_core::narrator::OutgoingText;
+use figurines_core::protocol::players::{GetReasons, Reason};
+use figurines_core::protocol::word_for;
+use figurines_core::rules::{Cause, Game, GameEvent, Happening, Place};
+use figurines_core::run::Input;
+use figurines_core::town::{Audience, Release, Wordings};
+
+use crate::db::{Db, sql};
+use crate::engine::{EngineHandle, JournalEntry, state};
+use crate::http::Answer;
+
+pub async fn reasons(
+    db: Db,
+    engine: EngineHandle,
+    GetReasons { text }: GetReasons,
+) -> Answer<Vec<Reason>> {
+    let text = db.first(sql!("SELECT version, body FROM outbox WHERE id = $1", text)).await?;
+    let text = text.map(|row| row.body::<OutgoingText>()).transpose()?;
+    let outline = engine.outline();
+    let mut releases = HashMap::from([(outline.release_id, outline.release.clone())]);
+    let mut reasons = Vec::new();
+    for id in text.map(|it| it.events).unwrap_or_default() {
+        let query = sql!("SELECT version, body, input FROM events WHERE id = $1", id);
+        let Some(row) = db.first(query).await? else {
+            continue;
+        };
+        let event: GameEvent = row.body()?;
+        let query =
+            sql!("SELECT version, body FROM inputs WHERE seq = $1", row.get::<i64>("input")?);
+        let input = db.first(query).await?.map(|row| row.body::<JournalEntry>()).transpose()?;
+        if !releases.contains_key(&event.release) {
+            releases
+                .extend(state::release(&db, event.release).await?.map(|it| (event.release, it)));
+        }
+        let release =
+            releases.get(&event.release).context("an event's release is missing")?.clone();
+        reasons.push(engine.ask(move |game| reason(game, &release, &event, input.as_ref())).await?);
+    }
+    Ok(reasons)
+}
+
+/// `release` is the one that was being played then.
+fn reason(
+    game: &Game,
+    release: &Release,
+    event: &GameEvent,
+    input: Option<&JournalEntry>,
+) -> Reason {
+    let name = |player: PlayerId| game.player(player).map_or("", |it| &it.profile.nickname);
+    let place = event.place.destination().and_then(|id| release.destination(id));
+    let place = place.map(|it| format!(", {}", it.label())).unwrap_or_default();
+    let what = match &event.what {
+        Happening::Affected { .. } => "met a piece of the story".to_owned(),
+        Happening::Refused(refusal) => format!("command refused ({})", word_for(refusal)),
+        other => word_for(other),
+    };
+    let because = match (event.cause, input.and_then(JournalEntry::input)) {
+        (Cause::Text(player), Some(Input::Text { text, .. })) => {
+            format!("{} texted “{text}”.", name(player))
+        }
+        (Cause::Text(player), _) => format!("{} sent a text.", name(player)),
+        (Cause::Timer(player, kind), _) => {
+            format!("The {} timer of {} ran out.", word_for(kind), name(player))
+        }
+        (Cause::Schedule, _) => "The day opened, closed or ended.".into(),
+        (Cause::Story, _) => "Its time came in the story.".into(),
+        (Cause::Staff, _) => "Staff did it.".into(),
+        (Cause::Host, _) => "The server did it.".into(),
+    };
+    let sources = |texts: Option<&Wordings>| {
+        texts.iter().flat_map(|it| it.iter()).map(|it| it.source().to_owned()).collect()
+    };
+    Reason {
+        town_time: release.day().face(event.game),
+        happened: format!("{}: {}{place}", event.player.map_or("", name), what.replace('_', " ")),
+        because,
+        content: content(release, event).map(|(path, texts)| (path, sources(texts))),
+    }
+}
+
+/// The path of what authors wrote for the event, and its wordings.
+fn content<'a>(release: &'a Release, event: &GameEvent) -> Option<(String, Option<&'a Wordings>)> {
+    let effect = match (&event.what, &event.place) {
+        (Happening::Arrived(_), Place::At(spot)) => {
+            let description = release
+                .destination(&spot.destination)?
+                .description_at(release.day(), event.game)?;
+            let path = format!("destination.{}.description.{}", spot.destination, description.id);
+            return Some((path, description.long(spot.side)));
+        }
+        (Happening::Affected { effect, .. }, _) => effect.clone(),
+        (other, _) => other.source()?.on(Audience::Player),
+    };
+    Some((effect.source.to_string(), release.effect(&effect).and_then(|it| it.text.as_ref())))
+}

@@ -1,0 +1,96 @@
+//! The operator's side of the desk.
+
+use anyhow::Result;
+use figurines_core::protocol::console::Need;
+use figurines_core::protocol::sign_up::{
+    AddCharacter, Applicant, Approve, Decline, Entry, GetApplicant, Placement,
+};
+use figurines_core::rules::{Alert, Registration};
+use figurines_core::sms;
+
+use super::admission::{admit, admit_simulated, placement};
+use super::queries::{self, Stage, gone};
+use crate::db::{Db, sql};
+use crate::engine::EngineHandle;
+use crate::http::{Answer, Api, Caller};
+use crate::messaging::{ContactId, consent};
+
+/// These are people who stand there waiting, so there are more than of any other need.
+const LISTED: u64 = 30;
+
+pub fn routes(api: &mut Api) {
+    api.call(applicant).call(approve).call(decline).call(add_character);
+}
+
+/// Those who have waited longest for an operator, and how many more there are.
+pub async fn waiting(db: &Db) -> Result<(Vec<Need>, u64)> {
+    let query = "SELECT id, at, version, body FROM sign_ups WHERE stage = $1 ORDER BY at LIMIT $2";
+    let needs = db.all(sql!(query, Stage::Proved, LISTED), |row| {
+        let Entry { registration, .. } = row.body()?;
+        Ok(Need {
+            kind: Alert::SignUp,
+            player: None,
+            sign_up: row.get::<ContactId>("id")?.token(),
+            name: sms::tidy(&registration.nickname),
+            words: sms::tidy(&registration.description),
+            since: row.get("at")?,
+            count: 1,
+            taken_by: None,
+        })
+    });
+    Ok((needs.await?, queries::count(db, Stage::Proved).await?.saturating_sub(LISTED)))
+}
+
+async fn applicant(db: Db, GetApplicant { id }: GetApplicant) -> Answer<Applicant> {
+    let sign_up = queries::find(&db, &(&id).into()).await?;
+    let sign_up = sign_up.filter(|it| it.stage == Stage::Proved).ok_or_else(gone)?;
+    Ok(Applicant {
+        has_stopped: consent::is_stopped(&db, &sign_up.address).await?,
+        entry: sign_up.entry,
+        number_ends: sign_up.address.ending().unwrap_or_default(),
+    })
+}
+
+async fn approve(
+    db: Db,
+    engine: EngineHandle,
+    caller: Caller,
+    Approve { id, registration }: Approve,
+) -> Answer<Placement> {
+    let contact = ContactId::from(&id);
+    let sign_up =
+        queries::find(&db, &contact).await?.filter(|it| it.stage.is_proved()).ok_or_else(gone)?;
+    let Entry { registration: given, guardian } = sign_up.entry;
+    // An operator mends the wording, but cannot consent for anyone or change their age.
+    let registration =
+        Registration { consent: given.consent, age: given.age, is_staff: false, ..registration };
+    // A refusal must not reach the journal, where the entry would outlast being declined.
+    let asked = registration.clone();
+    if let Err(error) = engine.ask(move |game| game.vet(&asked)).await?
+        && queries::find(&db, &contact).await?.is_none_or(|it| it.player.is_none())
+    {
+        return Err(error.into());
+    }
+    let player = admit(&db, &engine, &contact, registration).await??;
+    queries::note_approval(&db, &contact, guardian, &caller.act("approved a sign-up")?.to(player))
+        .await?;
+    Ok(placement(&engine, player).await?)
+}
+
+async fn decline(db: Db, caller: Caller, Decline { id }: Decline) -> Answer<()> {
+    Ok(queries::decline(&db, &(&id).into(), &caller.act("declined a sign-up")?).await?)
+}
+
+async fn add_character(
+    db: Db,
+    engine: EngineHandle,
+    caller: Caller,
+    AddCharacter { id, mut registration }: AddCharacter,
+) -> Answer<Placement> {
+    registration.is_staff = true;
+    registration.consent.play = true;
+    registration.profile(&engine.release())?;
+    let player = admit_simulated(&db, &engine, &id, registration).await??;
+    caller.act("added a staff character")?.to(player).with_id(id).note(&db).await?;
+    Ok(placement(&engine, player).await?)
+}

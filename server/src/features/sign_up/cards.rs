@@ -1,0 +1,158 @@
+//! The card that a visitor takes home. Each side is A6.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Path, Query};
+use axum::response::{Html, Redirect};
+use figurines_core::ids::PlayerId;
+use figurines_core::protocol::{Access, Token, TownView};
+use figurines_core::rules::Profile;
+use figurines_core::town::{Phrase, Release};
+use maud::html;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::queries;
+use crate::db::Db;
+use crate::engine::EngineHandle;
+use crate::features::play;
+use crate::http::{Answer, Api, Caller, Failure, Route, markup};
+use crate::messaging::ContactId;
+use crate::settings::Settings;
+use crate::towns;
+
+const TO_A_SHEET: usize = 4;
+
+#[derive(Deserialize, JsonSchema)]
+struct Whose {
+    /// Without one, a sheet of blank cards.
+    player: Option<PlayerId>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct SignUpKey {
+    key: String,
+}
+
+struct Owner {
+    player: PlayerId,
+    profile: Profile,
+    /// Signs them in.
+    path: String,
+}
+
+pub fn routes(api: &mut Api) {
+    let summary = "The card of the visitor whose sign-up has this key.";
+    api.add(Route::get("/card/{key}", Access::Anyone, summary).path::<SignUpKey>(), own_card);
+    let summary = "Signs that visitor in, as the code on their card does.";
+    api.add(Route::get("/card/{key}/play", Access::Anyone, summary).path::<SignUpKey>(), enter);
+    let summary = "A player's card, or blank ones.";
+    api.add(Route::get("/cards", Access::Operators, summary).query::<Whose>(), any_card);
+}
+
+async fn own_card(
+    db: Db,
+    engine: EngineHandle,
+    settings: Arc<Settings>,
+    caller: Caller,
+    Path(key): Path<SignUpKey>,
+) -> Answer<Html<String>> {
+    caller.refuse_kiosk()?;
+    let owner = owner(&db, &engine, signed_up_with(&db, key).await?).await?.ok_or_else(no_card)?;
+    Ok(page(&engine.release(), &settings, &caller.site(), Some(&owner))?)
+}
+
+async fn enter(db: Db, caller: Caller, Path(key): Path<SignUpKey>) -> Answer<Redirect> {
+    Ok(Redirect::to(&play::card_path(&db, signed_up_with(&db, key).await?, caller.now()).await?))
+}
+
+async fn signed_up_with(db: &Db, SignUpKey { key }: SignUpKey) -> Answer<PlayerId> {
+    let contact = ContactId::of_key(&Token::try_from(key).map_err(|_| no_card())?);
+    queries::find(db, &contact).await?.and_then(|it| it.player).ok_or_else(no_card)
+}
+
+fn no_card() -> Failure {
+    Failure::not_found("There is no card at this address.")
+}
+
+async fn any_card(
+    db: Db,
+    engine: EngineHandle,
+    settings: Arc<Settings>,
+    caller: Caller,
+    whose: Result<Query<Whose>, QueryRejection>,
+) -> Answer<Html<String>> {
+    let Some(player) = whose?.player else {
+        return Ok(page(&engine.release(), &settings, &caller.site(), None)?);
+    };
+    let owner = owner(&db, &engine, player)
+        .await?
+        .ok_or_else(|| Failure::not_found("There is no such player."))?;
+    caller.act("opened a card, which signs its player in")?.to(player).note(&db).await?;
+    Ok(page(&engine.release(), &settings, &caller.site(), Some(&owner))?)
+}
+
+async fn owner(db: &Db, engine: &EngineHandle, player: PlayerId) -> Result<Option<Owner>> {
+    let Some(profile) = engine.profile(player).await? else { return Ok(None) };
+    Ok(Some(Owner { player, profile, path: play::card_path(db, player, engine.now()).await? }))
+}
+
+/// With no owner, a sheet of fronts and a sheet of backs.
+fn page(
+    release: &Release,
+    settings: &Settings,
+    site: &str,
+    owner: Option<&Owner>,
+) -> Result<Html<String>> {
+    let edition = release.edition(owner.map_or(&release.language, |it| &it.profile.language));
+    let town = TownView::of(edition);
+    let phrases = towns::phrases(edition);
+    let link = [site, owner.map_or("", |it| &it.path)].concat();
+    let front = html! {
+        section.card {
+            header {
+                (markup::silhouette(town.figurine(owner.and_then(|it| it.profile.figurine.as_ref()))))
+                div {
+                    p.town { (town.name) }
+                    @if let Some(Owner { player, profile, .. }) = owner {
+                        h2 { (profile.nickname) }
+                        p { (phrases.get(Phrase::CardNumber)) " " (player) ", " (profile.description) }
+                    } @else {
+                        p.blank { (phrases.get(Phrase::CardName)) }
+                        p.blank { (phrases.get(Phrase::CardNumber)) }
+                    }
+                }
+            }
+            (markup::keywords(edition))
+            footer {
+                div {
+                    @if settings.has_gateway() {
+                        p.sender { (settings.signed(Phrase::TextsFrom, edition)) }
+                        @if let Some(number) = &settings.gateway.from {
+                            p { (phrases.get(Phrase::TextTo)) }
+                            p.number { (number) }
+                        }
+                    }
+                    @if owner.is_some() { p { (phrases.get(Phrase::CardScan)) } }
+                    p { (site.rsplit("//").next().unwrap_or_default()) }
+                }
+                a href=(link) { (markup::qr(&markup::qr_code(&link)?, phrases.get(Phrase::MyFigurine))) }
+            }
+        }
+    };
+    let back = html! {
+        section.card.back { h2 { (town.name) } (markup::map(&town, phrases.get(Phrase::Map), html! {})) }
+    };
+    let body = html! {
+        h1.unseen { "Cards" }
+        @if owner.is_some() {
+            div.sheet { (front) (back) }
+        } @else {
+            @for side in [front, back] { div.sheet { @for _ in 0..TO_A_SHEET { (side) } } }
+        }
+    };
+    let title = format!("{}: card", town.name);
+    Ok(Html(markup::printable(Some(edition), &title, &["map", "cards"], body)))
+}

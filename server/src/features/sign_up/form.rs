@@ -1,0 +1,192 @@
+//! The visitor's side of the desk.
+
+use std::net::IpAddr;
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use axum::http::StatusCode;
+use figurines_core::dice::Dice;
+use figurines_core::protocol::sign_up::{
+    Entry, GetDesk, GetProgress, Language, Pretend, Preview, Progress, Sample, SignUp,
+    SignUpOptions,
+};
+use figurines_core::protocol::{Role, TownView};
+use figurines_core::rules::{AgeBand, Registration, RegistrationError};
+use figurines_core::run::Run;
+use figurines_core::sms;
+use figurines_core::tools::bots::NameMaker;
+use figurines_core::town::{MAX_NICKNAME_LENGTH, Phrase};
+
+use super::admission::placement;
+use super::proof::CODE_DIGITS;
+use super::queries::{self, SavedSignUp, Stage, gone};
+use crate::address::Address;
+use crate::db::Db;
+use crate::engine::{EngineHandle, Outline};
+use crate::http::limits::Limit;
+use crate::http::{Answer, Api, Caller, Failure, markup};
+use crate::messaging::{ContactId, Messaging, consent};
+use crate::settings::Settings;
+use crate::{secrets, towns};
+
+const MOST_UNPROVED: u64 = 5_000;
+const MAX_GUARDIAN_LENGTH: usize = 80;
+const SUGGESTIONS: usize = 3;
+
+static SIGN_UPS: LazyLock<Limit<IpAddr>> =
+    LazyLock::new(|| Limit::new(1_000, Duration::from_millis(400)));
+static PREVIEWS: LazyLock<Limit<IpAddr>> =
+    LazyLock::new(|| Limit::new(10_000, Duration::from_millis(5)));
+
+pub fn routes(api: &mut Api) {
+    api.call(desk).call(preview).call(sign_up).call(progress).call(pretend);
+}
+
+async fn desk(
+    engine: EngineHandle,
+    settings: Arc<Settings>,
+    caller: Caller,
+    GetDesk { language }: GetDesk,
+) -> Answer<SignUpOptions> {
+    let Outline { release, calendar, ends, .. } = &*engine.outline();
+    let edition = release.edition(language.as_ref().unwrap_or(&release.language));
+    let is_kiosk = caller.is(Role::Kiosk);
+    let own_phone = (is_kiosk && !settings.sign_up.kiosk_only)
+        .then(|| markup::qr_code(&(caller.site() + "/join")));
+    Ok(SignUpOptions {
+        asks_play_times: settings.offers_play_times(calendar, caller.now()),
+        is_over: ends.is_none(),
+        texts_from: settings.has_gateway().then(|| settings.signed(Phrase::TextsFrom, edition)),
+        town: TownView::of(edition),
+        phrases: towns::phrases(edition),
+        language: edition.language.clone(),
+        languages: release
+            .editions()
+            .map(|it| Language { id: it.language.clone(), name: it.grammar.name.clone() })
+            .collect(),
+        admits_minors: settings.sign_up.minors,
+        own_phone: own_phone.transpose()?,
+        is_kiosk,
+        asks_number: settings.has_gateway(),
+        is_demo: settings.demo,
+    })
+}
+
+async fn preview(
+    engine: EngineHandle,
+    caller: Caller,
+    Preview { mut registration }: Preview,
+) -> Answer<Sample> {
+    PREVIEWS.count(&caller.address())?;
+    registration.consent.play = true;
+    let release = engine.release();
+    let maker = NameMaker::new(&release.town.bots.names);
+    let mut dice = Dice::new(secrets::random_seed()?);
+    let text = Run::introduction(release, registration.clone());
+    let sample = engine.ask(move |game| {
+        let mistake = game.vet(&registration).err();
+        let is_free = |name: &str| game.player_named(name).is_none();
+        let stem: String =
+            sms::tidy(&registration.nickname).chars().take(MAX_NICKNAME_LENGTH - 4).collect();
+        let variants = (2..1_000).map(|number| format!("{stem} {number}"));
+        let nearest = variants
+            .take_while(|_| mistake == Some(RegistrationError::NicknameTaken))
+            .find(|it| is_free(it));
+        let made = std::iter::from_fn(|| maker.suggest(&mut dice, is_free));
+        let names = nearest.into_iter().chain(made).take(SUGGESTIONS).collect();
+        Sample { text, names, mistake: mistake.map(Into::into) }
+    });
+    Ok(sample.await?)
+}
+
+async fn sign_up(
+    db: Db,
+    engine: EngineHandle,
+    messaging: Messaging,
+    settings: Arc<Settings>,
+    caller: Caller,
+    SignUp { key, entry, number }: SignUp,
+) -> Answer<Progress> {
+    let contact = ContactId::of_key(&key);
+    let is_unattended = caller.sessions.is_empty();
+    if is_unattended {
+        SIGN_UPS.count(&caller.address())?;
+    }
+    if queries::find(&db, &contact).await?.is_some_and(|it| it.stage.is_proved()) {
+        return progress(db, engine, settings, GetProgress { key }).await;
+    } else if is_unattended && queries::count(&db, Stage::Unproved).await? >= MOST_UNPROVED {
+        let words = "Too many people are signing up. Please ask at the desk.";
+        return Err(Failure::new(StatusCode::TOO_MANY_REQUESTS, words));
+    } else if engine.outline().ends.is_none() {
+        return Err(Failure::conflict("the day is over, so nobody else can join"));
+    }
+    let registration = Registration { is_staff: false, ..entry.registration };
+    let asked = registration.clone();
+    // The form's faults are named from its top down, and consent comes last.
+    let consent = match engine.ask(move |game| game.vet(&asked).map(drop)).await? {
+        Err(fault) if fault != RegistrationError::NoConsent => return Err(fault.into()),
+        consent => consent,
+    };
+    let address = if settings.has_gateway() {
+        settings.textable(&number)?
+    } else {
+        Address::simulated(&secrets::token()?)
+    };
+    let guardian = guardian(&settings, registration.age, &entry.guardian)?;
+    consent?;
+    let code = secrets::code(CODE_DIGITS)?;
+    queries::save(&db, &contact, &Entry { registration, guardian }, &address, &code, caller.now())
+        .await?;
+    if !settings.has_gateway() {
+        messaging.receive_simulated(&address, "code", code).await?;
+    }
+    progress(db, engine, settings, GetProgress { key }).await
+}
+
+fn guardian(settings: &Settings, age: AgeBand, typed: &str) -> Answer<String> {
+    let name = sms::tidy(typed);
+    match age {
+        AgeBand::Adult => Ok(String::new()),
+        AgeBand::Minor if !settings.sign_up.minors => {
+            Err(Failure::in_field("age", "Sorry, this game is for people of 18 and over."))
+        }
+        AgeBand::Minor if (1..=MAX_GUARDIAN_LENGTH).contains(&name.chars().count()) => Ok(name),
+        AgeBand::Minor => {
+            let words = format!(
+                "A parent or guardian agrees by typing their name here, in up to {MAX_GUARDIAN_LENGTH} characters."
+            );
+            Err(Failure::in_field("guardian", words))
+        }
+    }
+}
+
+async fn progress(
+    db: Db,
+    engine: EngineHandle,
+    settings: Arc<Settings>,
+    GetProgress { key }: GetProgress,
+) -> Answer<Progress> {
+    let Some(SavedSignUp { stage, code, player, address, .. }) =
+        queries::find(&db, &ContactId::of_key(&key)).await?
+    else {
+        return Ok(Progress::Gone);
+    };
+    let to = settings.gateway.from.clone();
+    Ok(match (stage, player) {
+        (Stage::Unproved, _) => {
+            let qr =
+                to.as_ref().map(|to| markup::qr_code(&format!("SMSTO:{to}:{code}"))).transpose()?;
+            Progress::Unproved { code, to, qr }
+        }
+        // Before the proof, this would tell anyone who has typed a number that the number plays.
+        _ if consent::is_stopped(&db, &address).await? => Progress::Stopped { to },
+        (Stage::Approved, Some(player)) => Progress::Approved(placement(&engine, player).await?),
+        (Stage::Proved | Stage::Approved, _) => Progress::Proved,
+        (Stage::AlreadyPlaying, _) => Progress::AlreadyPlaying,
+    })
+}
+
+async fn pretend(db: Db, messaging: Messaging, Pretend { key }: Pretend) -> Answer<()> {
+    let sign_up = queries::find(&db, &ContactId::of_key(&key)).await?.ok_or_else(gone)?;
+    Ok(messaging.receive_simulated(&sign_up.address, "code", sign_up.code).await.map(drop)?)
+}

@@ -1,0 +1,58 @@
+//! Texts that the game did not understand, and those that operators would have it learn.
+
+use anyhow::Result;
+use figurines_core::protocol::statistics::{
+    Dismiss, GetProposals, Misunderstood, Proposal, Propose,
+};
+use figurines_core::rules::Happening;
+
+use crate::db::{Db, Rows, Tx, columns, row, sql};
+use crate::engine::Commit;
+use crate::http::{Answer, Caller};
+
+const LOOKED_AT: u32 = 5_000;
+const LISTED: u32 = 20;
+const PROPOSALS_LISTED: u32 = 200;
+
+pub async fn on_commit(tx: &mut Tx, commit: &Commit<'_>) -> Result<()> {
+    let mut rows = Rows::new("misunderstood (event, player, text)", "");
+    for event in commit.events() {
+        if let Happening::NotUnderstood { text, .. } = &event.what {
+            rows.push(row![event.id, event.player, text.to_lowercase()]);
+        }
+    }
+    rows.insert(tx).await.map(drop)
+}
+
+pub async fn commonest(db: &Db) -> Result<Vec<Misunderstood>> {
+    let query = "SELECT text, COUNT(*) AS times,
+         (SELECT COUNT(*) FROM proposals WHERE proposals.text = latest.text) AS is_proposed
+         FROM (SELECT event, text FROM misunderstood ORDER BY event DESC LIMIT $1) AS latest WHERE text <> ''
+         GROUP BY text ORDER BY COUNT(*) DESC, MAX(event) DESC LIMIT $2";
+    let query = sql!(query, LOOKED_AT, LISTED);
+    db.all(query, |row| Ok(columns!(row, Misunderstood { text, times, is_proposed }))).await
+}
+
+/// Only a text that some player has sent can be proposed.
+pub async fn propose(db: Db, caller: Caller, Propose { text }: Propose) -> Answer<()> {
+    let act = caller.act("proposed an alias")?;
+    let insert = "INSERT INTO proposals (text, proposer, at) SELECT text, $1, $2 FROM misunderstood
+        WHERE text = $3 LIMIT 1 ON CONFLICT DO NOTHING";
+    let mut tx = db.begin().await?;
+    if tx.run(sql!(insert, act.line.by, act.line.at, text)).await? == 1 {
+        act.commit(tx).await?;
+    }
+    Ok(())
+}
+
+pub async fn proposals(db: Db, _: GetProposals) -> Answer<Vec<Proposal>> {
+    let query = "SELECT text, proposer, at FROM proposals ORDER BY at DESC LIMIT $1";
+    let proposals = db.all(sql!(query, PROPOSALS_LISTED), |row| {
+        Ok(Proposal { text: row.get("text")?, by: row.get("proposer")?, at: row.get("at")? })
+    });
+    Ok(proposals.await?)
+}
+
+pub async fn dismiss(db: Db, Dismiss { text }: Dismiss) -> Answer<()> {
+    Ok(db.run(sql!("DELETE FROM proposals WHERE text = $1", text)).await.map(drop)?)
+}

@@ -1,0 +1,10 @@
+//! The authors' side: the draft that they edit together, its files, and its releases.
+
+pub mod draft;
+pub mod files;
+mod folder;
+mod routes;
+mod underlay;
+
+pub use folder::{Folder, bring_in};
+pub use routes::routes;

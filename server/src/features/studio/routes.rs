@@ -1,0 +1,142 @@
+//! What the studio's pages ask for.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use axum::extract::Path;
+use axum::http::header;
+use axum::response::IntoResponse;
+use figurines_core::ids::ReleaseId;
+use figurines_core::protocol::Access;
+use figurines_core::protocol::studio::{
+    DraftNews, GetBases, GetDraft, GetImpact, GetRelease, GetReleases, Impact, Import, Imported,
+    MAX_UPLOAD_BYTES, Publish, Revised, Save, UNDERLAY,
+};
+use figurines_core::time::WallTime;
+use figurines_core::town::draft::{Draft, Item, Key};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tokio::sync::Mutex;
+
+use super::underlay::{self, decoded};
+use super::{draft, files};
+use crate::db::{Db, sql};
+use crate::engine::{EngineHandle, InputKey, JournalEntry, inbox, state};
+use crate::http::{Answer, Api, Caller, Failure, Route, sentence};
+use crate::towns::{self, BASES};
+
+/// These are taken one at a time, as each may need much memory.
+static IMPORTS: Mutex<()> = Mutex::const_new(());
+
+#[derive(Deserialize, JsonSchema)]
+struct Wanted {
+    file: String,
+}
+
+pub fn routes(api: &mut Api) {
+    api.call(news).call(bases).call(impact).call(publish).call(releases).call(release);
+    let summary = "The picture under the map editor.";
+    api.add(Route::get(UNDERLAY, Access::Authors, summary), underlay::picture);
+    let summary = "The draft as `town.json` or `town.zip`, or a sheet such as `events.csv`.";
+    let route = Route::get("/api/v1/draft/export/{file}", Access::Authors, summary);
+    api.add(route.path::<Wanted>(), export);
+    // Base64 makes four bytes of three.
+    api.allowing(MAX_UPLOAD_BYTES * 3 / 2, |api| api.call(save).call(import).call(underlay::set));
+}
+
+async fn news(db: Db, engine: EngineHandle, GetDraft { since }: GetDraft) -> Answer<DraftNews> {
+    let items = draft::since(&db, since).await?;
+    let wall = engine.now();
+    let now = engine
+        .ask(move |game| Some(game.game_time_at(wall)).filter(|it| it.0 > 0 && !game.has_ended()));
+    Ok(DraftNews {
+        revision: items.iter().map(|it| it.revision).max().unwrap_or(since),
+        items,
+        now: now.await?,
+        release: engine.outline().release_id,
+        underlay: underlay::SINCE.get(&db).await?,
+    })
+}
+
+async fn save(db: Db, caller: Caller, Save { writer, edits }: Save) -> Answer<Vec<Revised>> {
+    if let Some(edit) = edits.iter().find(|it| it.key.shape().is_none()) {
+        return Err(Failure::in_field("edits", format!("A town can have no item `{}`.", edit.key)));
+    }
+    Ok(draft::save(&db, &writer, &caller.session()?.account.name, edits).await?)
+}
+
+async fn bases(_: GetBases) -> Answer<BTreeMap<String, String>> {
+    let files = towns::embedded("base").into_iter();
+    Ok(files.map(|file| (file.name, String::from_utf8_lossy(&file.bytes).into())).collect())
+}
+
+/// Checking a town takes long enough to hold up webhooks.
+async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    Ok(tokio::task::spawn_blocking(work).await?)
+}
+
+async fn impact(db: Db, engine: EngineHandle, _: GetImpact) -> Answer<Impact> {
+    let (draft, _) = draft::whole(&db).await?;
+    let release = aside(move || draft.load(&BASES).release).await?;
+    let impact = engine.ask(move |game| {
+        let objection = release.and_then(|release| game.objection_to(&release));
+        Impact { users: game.users(), objection: objection.map(|it| (sentence(&it), it.path())) }
+    });
+    Ok(impact.await?)
+}
+
+async fn publish(
+    db: Db,
+    engine: EngineHandle,
+    caller: Caller,
+    Publish { id, revision }: Publish,
+) -> Answer<()> {
+    let key = InputKey::order(&id);
+    let (draft, latest) = draft::whole(&db).await?;
+    if latest != revision && inbox::result(&db, &key).await?.is_none() {
+        return Err(Failure::conflict(
+            "someone has just changed the draft; look over the changes, and publish again",
+        ));
+    }
+    let loaded = aside(move || draft.load(&BASES)).await?;
+    let release = loaded.release.ok_or_else(|| {
+        let first = loaded.problems.iter().find(|it| it.is_error());
+        let first = first.map(|it| format!("{}: {}", it.path, it.message));
+        Failure::conflict(format!("the town has errors, such as {}", first.unwrap_or_default()))
+    })?;
+    let entry = JournalEntry::Publish(Box::new(release.authored().clone()));
+    engine.order(&key, entry, &caller.act("published the draft")?.with_id(id)).await??;
+    Ok(())
+}
+
+async fn releases(db: Db, _: GetReleases) -> Answer<Vec<(ReleaseId, WallTime)>> {
+    let query = sql!("SELECT id, published_at FROM releases ORDER BY id DESC");
+    Ok(db.all(query, |row| Ok((row.get("id")?, row.get("published_at")?))).await?)
+}
+
+async fn release(db: Db, GetRelease { id }: GetRelease) -> Answer<Vec<(Key, Item)>> {
+    let release = state::release(&db, id).await?;
+    let release = release.ok_or_else(|| Failure::not_found("There is no such release."))?;
+    let draft = Draft::of(release.authored());
+    Ok(draft.iter().map(|(key, item)| (key.clone(), item.clone())).collect())
+}
+
+async fn import(db: Db, Import { files }: Import) -> Answer<Imported> {
+    // It goes with the work, which outlasts a page that has stopped waiting.
+    let turn = IMPORTS.lock().await;
+    let files = files.into_iter().map(|it| decoded(&it)).collect::<Answer<Vec<_>>>()?;
+    let (draft, _) = draft::whole(&db).await?;
+    let imported = aside(move || {
+        let _turn = turn;
+        files::import(&files, &draft)
+    });
+    Ok(imported.await?.map_or_else(Imported::Faults, Imported::Changes))
+}
+
+async fn export(db: Db, Path(Wanted { file }): Path<Wanted>) -> Answer<impl IntoResponse> {
+    let (draft, _) = draft::whole(&db).await?;
+    let bytes =
+        files::export(&draft, &file).map_err(|error| Failure::not_found(&sentence(error)))?;
+    let kind = (header::CONTENT_TYPE, "application/octet-stream");
+    Ok(([kind, (header::CONTENT_DISPOSITION, "attachment")], bytes))
+}

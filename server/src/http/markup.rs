@@ -1,0 +1,123 @@
+//! Pieces of the pages that the server writes itself.
+
+use anyhow::Result;
+use figurines_core::protocol::charts::{Chart, Tone};
+use figurines_core::protocol::{QrCode, TownView};
+use figurines_core::town::{Edition, Figurine, Footprint, Keyword, Phrase};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+const QUIET_ZONE: usize = 4;
+
+/// `styles` are beyond those of every page.
+pub fn document(
+    language: &str,
+    title: &str,
+    styles: &[&str],
+    head: Markup,
+    body: Markup,
+) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang=(language) {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) }
+                link rel="icon" href="/assets/icon.svg";
+                @for style in ["tokens", "fonts", "base"].iter().chain(styles) {
+                    link rel="stylesheet" href={ "/assets/" (style) ".css" };
+                }
+                (head)
+            }
+            body { (body) }
+        }
+    };
+    page.into_string()
+}
+
+/// A page for the printer, with a button for it. Without an edition it is for staff, in English.
+pub fn printable(edition: Option<&Edition>, title: &str, styles: &[&str], body: Markup) -> String {
+    let (language, print) = edition.map_or(("en", "Print".to_owned()), |it| {
+        (it.language.as_str(), crate::towns::phrases(it).get(Phrase::Print).to_owned())
+    });
+    let script = html! { script type="module" src="/assets/print.js" {} };
+    let body = html! { main { p.print { button.primary #print { (print) } } (body) } };
+    document(language, title, &[&["paper"], styles].concat(), script, body)
+}
+
+/// Each keyword, and what it is for.
+pub fn keywords(edition: &Edition) -> Markup {
+    let phrases = crate::towns::phrases(edition);
+    let keywords = [
+        (Keyword::Go, Phrase::AboutGo),
+        (Keyword::Say, Phrase::AboutSay),
+        (Keyword::Find, Phrase::AboutFind),
+        (Keyword::PickUp, Phrase::AboutPickUp),
+        (Keyword::Use, Phrase::AboutUse),
+        (Keyword::Drop, Phrase::AboutDrop),
+        (Keyword::Update, Phrase::AboutUpdate),
+        (Keyword::Rest, Phrase::AboutRest),
+        (Keyword::Help, Phrase::AboutHelp),
+        (Keyword::Report, Phrase::AboutReport),
+        (Keyword::LeaveTown, Phrase::AboutLeaveTown),
+    ];
+    // Some carriers answer HELP themselves, so its second word is given too.
+    let words = |keyword| {
+        let words = edition.voice.keywords.get(&keyword).into_iter().flatten();
+        let shown = words.take(if keyword == Keyword::Help { 2 } else { 1 });
+        Vec::from_iter(shown.map(|it| it.to_uppercase())).join(" / ")
+    };
+    html! { dl.keywords { @for (keyword, about) in keywords { dt { (words(keyword)) } dd { (phrases.get(about)) } } } }
+}
+
+pub fn bars(title: &str, tone: Tone, values: &[u64], label: impl Fn(usize) -> String) -> Markup {
+    let Chart { svg, in_words } = Chart::bars(tone, values, label);
+    chart(title, &svg, &in_words)
+}
+
+pub fn chart(title: &str, svg: &str, in_words: &str) -> Markup {
+    html! { figure.chart { figcaption { (title) } div role="img" aria-label=(in_words) { (PreEscaped(svg)) } } }
+}
+
+/// `over` is drawn on top of the town, in its millimetres.
+pub fn map(town: &TownView, title: &str, over: Markup) -> Markup {
+    let [width, depth] = town.map.size;
+    html! {
+        svg.map xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (width) " " (depth) } role="img"
+            aria-label=(title) {
+            @for layer in town.map.layers() {
+                g class=(layer.name) { @for outline in layer.outlines { path d=(outline.0) {} } }
+            }
+            g.places { @for it in &town.map.footprints { path d=(it.shape()) transform=(it.transform()) {} } }
+            (over)
+            g.labels {
+                @for it in &town.map.footprints {
+                    @let [x, y] = it.label_at(Footprint::LABEL_HEIGHT);
+                    text x=(x) y=(y) { (town.label(&it.destination)) }
+                }
+            }
+        }
+    }
+}
+
+pub fn silhouette(figurine: Option<&Figurine>) -> Markup {
+    html! { svg.figurine viewBox="0 0 100 100" aria-hidden="true" { path d=(Figurine::shape(figurine)) {} } }
+}
+
+pub fn qr_code(text: &str) -> Result<QrCode> {
+    let code = qrcode::QrCode::new(text)?;
+    let colours = code.to_colors().into_iter().enumerate();
+    let dark = colours.filter(|(_, colour)| *colour == qrcode::Color::Dark);
+    let modules = dark.map(|(at, _)| {
+        format!("M{} {}h1v1h-1z", at % code.width() + QUIET_ZONE, at / code.width() + QUIET_ZONE)
+    });
+    Ok(QrCode { side: (code.width() + 2 * QUIET_ZONE) as u32, path: modules.collect() })
+}
+
+pub fn qr(code: &QrCode, label: &str) -> Markup {
+    html! {
+        svg.qr viewBox={ "0 0 " (code.side) " " (code.side) } role="img" aria-label=(label) {
+            path d=(code.path) {}
+        }
+    }
+}

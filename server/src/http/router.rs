@@ -1,0 +1,52 @@
+//! The features' routes, within the layers that every answer passes through.
+
+use std::sync::{Arc, OnceLock};
+
+use anyhow::anyhow;
+use axum::http::{HeaderValue, header};
+use axum::response::{IntoResponse, Response};
+use axum::{Json, Router};
+use figurines_core::protocol::Access;
+use tower_http::catch_panic::CatchPanicLayer;
+use tower_http::compression::CompressionLayer;
+use tower_http::compression::predicate::{NotForContentType, Predicate, SizeAbove};
+use tower_http::timeout::RequestBodyTimeoutLayer;
+
+use super::{Api, Failure, Route, Services, assets, connections, openapi};
+
+const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; \
+                      base-uri 'none'; form-action 'self'; frame-ancestors 'self'";
+
+pub fn router(services: Services, features: &[fn(&mut Api)]) -> Router {
+    let mut api = Api::new(services.clone());
+    features.iter().for_each(|routes| routes(&mut api));
+    // The description is of all routes, its own included.
+    let routes = Arc::new(OnceLock::<Vec<Route>>::new());
+    let described = routes.clone();
+    let route = Route::get("/api/v1/openapi.json", Access::Anyone, "This description.");
+    api.add(route, async move || Json(openapi::document(described.wait())));
+    _ = routes.set(api.routes);
+    let is_worth_compressing = SizeAbove::new(1_000)
+        .and(NotForContentType::const_new("font/"))
+        .and(NotForContentType::const_new("application/wasm"));
+    api.router
+        .fallback(assets::serve)
+        .layer(RequestBodyTimeoutLayer::new(connections::IDLE_FOR))
+        .layer(CatchPanicLayer::custom(|_| Failure::from(anyhow!("it panicked")).into_response()))
+        .layer(axum::middleware::map_response(guard))
+        .layer(CompressionLayer::new().compress_when(is_worth_compressing))
+        .with_state(services)
+}
+
+async fn guard(mut response: Response) -> Response {
+    let headers = response.headers_mut();
+    // A policy means nothing on a part of a page, and would outweigh some of them.
+    let kind = headers.get(header::CONTENT_TYPE).map_or(&[][..], HeaderValue::as_bytes);
+    if !["text/css", "font/", "application/wasm"].iter().any(|it| kind.starts_with(it.as_bytes())) {
+        headers.entry(header::CONTENT_SECURITY_POLICY).or_insert(HeaderValue::from_static(POLICY));
+    }
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("same-origin"));
+    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    response
+}

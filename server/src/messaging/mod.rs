@@ -1,0 +1,14 @@
+//! Texts between phones and the game: who is at which number, what they have agreed to, and the
+//! way in and the way out.
+
+pub mod channels;
+pub mod consent;
+pub mod contacts;
+mod handle;
+pub mod incoming;
+pub mod ledger;
+pub mod notes;
+pub mod outbox;
+
+pub use contacts::ContactId;
+pub use handle::{Interceptor, Messaging};

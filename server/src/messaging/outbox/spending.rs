@@ -1,0 +1,61 @@
+//! What has been spent, in segments: in all, and today, so that a restart does not begin the day afresh.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use figurines_core::ids::PlayerId;
+use figurines_core::narrator::TextKind;
+
+use super::outgoing::Queued;
+use crate::db::{Db, Rows, Tx, columns, row, sql};
+
+#[derive(Clone, Copy, Default)]
+pub struct Spent {
+    pub segments: i64,
+    /// Those that answered the player's own texts.
+    pub replies: i64,
+}
+
+/// All that a gateway may have charged for.
+pub async fn total(db: &Db) -> Result<u64> {
+    db.count(sql!("SELECT spent FROM run")).await
+}
+
+/// By player, and under none for notes. A day is known by how many are left, itself included.
+pub async fn today(db: &Db, days_left: u64) -> Result<Vec<(Option<PlayerId>, Spent)>> {
+    let query =
+        sql!("SELECT player, segments, replies FROM spending WHERE days_left = $1", days_left);
+    db.all(query, |row| Ok((row.get("player")?, columns!(row, Spent { segments, replies })))).await
+}
+
+/// Says whether `fence` is still the leader's. If not, it does nothing.
+pub(super) async fn add(
+    tx: &mut Tx,
+    fence: i64,
+    days_left: u64,
+    attempts: &[Queued],
+    retractions: &[Queued],
+) -> Result<bool> {
+    let mut sums = BTreeMap::<Option<PlayerId>, Spent>::new();
+    for (text, sign) in
+        attempts.iter().map(|it| (it, 1)).chain(retractions.iter().map(|it| (it, -1)))
+    {
+        let spent = sums.entry(text.player).or_default();
+        let cost = sign * i64::from(text.segments);
+        spent.segments += cost;
+        spent.replies += if text.kind == TextKind::Reply { cost } else { 0 };
+    }
+    let cost: i64 = sums.values().map(|it| it.segments).sum();
+    if tx.run(sql!("UPDATE run SET spent = spent + $1 WHERE fence = $2", cost, fence)).await? == 0 {
+        return Ok(false);
+    }
+    let mut rows = Rows::new(
+        "spending (days_left, player, segments, replies)",
+        "ON CONFLICT (days_left, COALESCE(player, 0)) DO UPDATE
+         SET segments = spending.segments + excluded.segments, replies = spending.replies + excluded.replies",
+    );
+    for (player, spent) in sums {
+        rows.push(row![days_left, player, spent.segments, spent.replies]);
+    }
+    rows.insert(tx).await.map(|_| true)
+}

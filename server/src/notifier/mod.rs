@@ -1,0 +1,86 @@
+//! Telling open pages, staff and the server's own tasks that something has happened.
+
+mod needs;
+mod troubles;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use figurines_core::ids::PlayerId;
+pub use needs::Topic;
+use tokio::sync::{Notify, broadcast, watch};
+pub use troubles::Troubles;
+
+/// Something has been stored, which concerns staff and these players.
+pub type Change = Arc<BTreeSet<PlayerId>>;
+
+/// Each wakes the one task that has work to do.
+#[derive(Clone, Copy)]
+pub enum Bell {
+    Inbox,
+    Outbox,
+}
+
+#[derive(Clone)]
+pub struct Notifier(Arc<Shared>);
+
+struct Shared {
+    changes: broadcast::Sender<Change>,
+    bells: [Notify; 2],
+    troubles: Troubles,
+    stopping: watch::Sender<bool>,
+}
+
+impl Default for Notifier {
+    fn default() -> Self {
+        Self(Arc::new(Shared {
+            changes: broadcast::Sender::new(256),
+            bells: Default::default(),
+            troubles: Troubles::default(),
+            stopping: watch::Sender::new(false),
+        }))
+    }
+}
+
+impl Notifier {
+    /// Has the pages of staff, and of these players, read again what they show.
+    pub fn announce(&self, players: impl IntoIterator<Item = PlayerId>) {
+        // It is no fault if no page is watching.
+        _ = self.0.changes.send(Arc::new(players.into_iter().collect()));
+    }
+
+    pub fn changes(&self) -> broadcast::Receiver<Change> {
+        self.0.changes.subscribe()
+    }
+
+    pub fn troubles(&self) -> &Troubles {
+        &self.0.troubles
+    }
+
+    pub fn ring(&self, bell: Bell) {
+        self.0.bells[bell as usize].notify_one();
+    }
+
+    /// Waits for a bell, or for the server to stop. No bell tells of what another server stores,
+    /// so where there may be one it waits `at_most` so long.
+    pub async fn listen(&self, bell: Bell, at_most: Option<Duration>) {
+        tokio::select! {
+            () = self.0.bells[bell as usize].notified() => {}
+            () = tokio::time::sleep(at_most.unwrap_or_default()), if at_most.is_some() => {}
+            () = self.stopped() => {}
+        }
+    }
+
+    pub fn stop(&self) {
+        self.0.stopping.send_replace(true);
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        *self.0.stopping.borrow()
+    }
+
+    pub async fn stopped(&self) {
+        _ = self.0.stopping.subscribe().wait_for(|&is_stopping| is_stopping).await;
+    }
+}

@@ -1,0 +1,11 @@
+//! What a page keeps and asks for, with no view and no signal. Requests and the live socket are in
+//! [`figurines_live`], which the board uses too.
+
+mod attempts;
+mod browser;
+pub mod drafts;
+mod worker;
+
+pub use self::attempts::{Attempts, Verdict};
+pub use self::browser::{Memory, go_to, random_token, set_language};
+pub use self::worker::{Rehearsed, Worker};

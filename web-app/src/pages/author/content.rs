@@ -1,0 +1,119 @@
+//! Every kind of content, as lists.
+
+use figurines_core::town::draft::{Key, Shape};
+use leptos::prelude::*;
+use serde_json::{Value, json};
+
+use super::state::Studio;
+use super::words::{gist, label};
+use super::{items, proposals};
+use crate::ui::{Field, Form, titled};
+
+/// It stands among the parts of the town.
+const PROPOSALS: &str = "proposed aliases";
+
+pub fn view(studio: Studio) -> AnyView {
+    let chosen = RwSignal::new("destination");
+    let parts = Shape::town().fields().iter().map(|it| &*it.key).filter(|&it| it != "format");
+    let parts = parts.chain([PROPOSALS]).map(|part| {
+        let choose = move |_| match Key::is_cut_up(part) || part == PROPOSALS {
+            true => chosen.set(part),
+            false => open(studio, part.into()),
+        };
+        view! {
+            <button
+                class="quiet"
+                aria-pressed=move || (chosen.get() == part).to_string()
+                on:click=choose
+            >
+                {label(part)}
+            </button>
+        }
+    });
+    let list = move || match chosen.get() {
+        PROPOSALS => untrack(|| proposals::view(studio)),
+        part => untrack(|| members(studio, part)),
+    };
+    view! {
+        <div class="content">
+            <nav aria-label="Kinds of content">{parts.collect_view()}</nav>
+            <section class="pane form">{list}</section>
+        </div>
+    }
+    .into_any()
+}
+
+/// What the town leaves to its base is first copied from there.
+fn open(studio: Studio, key: Key) {
+    let is_missing = |value: &Value| value.is_null() || *value == json!([]);
+    if is_missing(studio.draft.read_untracked().value(&key)) {
+        let value = Some(from_base(studio, &key))
+            .filter(|it| !it.is_null() && key.kind() != "keywords")
+            .or(key.shape().map(Shape::blank));
+        studio.set(key.clone(), value, "new");
+    }
+    studio.open(key, None);
+}
+
+fn from_base(studio: Studio, key: &Key) -> Value {
+    let base = json!(*studio.base.read_untracked());
+    key.parts().into_iter().fold(&base, |value, step| &value[step]).clone()
+}
+
+fn members(studio: Studio, part: &'static str) -> AnyView {
+    let search = RwSignal::new(String::new());
+    let name = RwSignal::new(String::new());
+    let fixed = Shape::town().within(part).map_or(&[][..], Shape::fields);
+    let base = from_base(studio, &part.into());
+    let rows = Memo::new(move |_| {
+        let draft = studio.draft.read();
+        let words = search.get().to_lowercase();
+        let keys = match fixed {
+            [] => items::keys(&draft, part),
+            _ => fixed.iter().map(|it| Key::new(part, &it.key)).collect(),
+        };
+        let rows = keys.into_iter().filter_map(|key| {
+            let own = draft.get(&key).map(|it| &it.value);
+            let title = draft.title(&key);
+            let value = own.unwrap_or(&base[key.id()]);
+            (words.is_empty() || format!("{title} {value}").to_lowercase().contains(&words))
+                .then(|| (key, title, gist(value), own.is_none()))
+        });
+        Vec::from_iter(rows.take(400))
+    });
+    let row = move |(key, title, gist, is_base): (Key, String, String, bool)| {
+        view! {
+            <li>
+                <button on:click=move |_| open(studio, key.clone())>
+                    <span class="what">{titled(title, gist)}</span>
+                    <span class="aside">{is_base.then_some("From the base")}</span>
+                </button>
+            </li>
+        }
+    };
+    let add = move || items::add(studio, part, std::mem::take(&mut *name.write()).trim());
+    let asked = match part {
+        "translation" => "The code of a new language",
+        "hour" => "The start of a new hour",
+        _ => "The name of a new one",
+    };
+    view! {
+        <h2>{label(part)}</h2>
+        <div class="split">
+            <Field label="Find" kind="search" value=search />
+            <div hidden=!fixed.is_empty()>
+                <Form class="inline" on_submit=add>
+                    <Field label=asked value=name />
+                    <button class="primary">"Add"</button>
+                </Form>
+            </div>
+        </div>
+        <p class="empty" hidden=move || !rows.read().is_empty()>
+            "There are none."
+        </p>
+        <ul class="rows">
+            <For each=move || rows.get() key=Clone::clone children=row />
+        </ul>
+    }
+    .into_any()
+}

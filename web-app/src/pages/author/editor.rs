@@ -1,0 +1,120 @@
+//! The side panel: one item, and what uses it.
+
+use figurines_core::town::draft::Key;
+use leptos::prelude::*;
+
+use super::form::place::{Caption, Place};
+use super::items::links;
+use super::state::Studio;
+use super::words::kind_of;
+use super::{form, items};
+use crate::client::Rehearsed;
+use crate::ui::{Button, Confirmed, Field, Form, Outcome, Task};
+
+pub fn view(studio: Studio) -> AnyView {
+    let opened = Memo::new(move |_| {
+        studio.opened.get().filter(|key| studio.draft.read().get(key).is_some())
+    });
+    let editor = move || match opened.get() {
+        Some(key) => untrack(|| item(studio, key)),
+        None => view! { <p class="empty">"Choose a bar, or drag on empty ground to make one."</p> }
+            .into_any(),
+    };
+    editor.into_any()
+}
+
+fn item(studio: Studio, key: Key) -> AnyView {
+    let Some(shape) = key.shape() else { return ().into_any() };
+    let place = Place::of(studio, key.clone());
+    let met = move || {
+        let rehearsed = studio.rehearsed.read();
+        let Rehearsed { players, met, .. } = rehearsed.as_ref()?;
+        let met = met.get(&place.key.read_value().0)?;
+        Some(format!("In the rehearsal, {met} of {players} players met this."))
+    };
+    let label = if shape.fields().is_empty() { kind_of(&key) } else { String::new() };
+    view! {
+        <header>
+            <p class="hint">{kind_of(&key)}</p>
+            <h2>{move || studio.draft.read().title(&place.key.read_value())}</h2>
+            <p class="hint">{met}</p>
+        </header>
+        {form::view(place, shape, Caption::new(label))}
+        {(key.kind() == "destination").then(|| descriptions(studio, &key))}
+        {(key.parts().len() > 1).then(|| references(studio, &key))}
+    }
+    .into_any()
+}
+
+/// What uses an item, and the two changes that touch those too.
+fn references(studio: Studio, key: &Key) -> AnyView {
+    let task = Task::default();
+    let id = RwSignal::new(key.id().to_owned());
+    let stored = StoredValue::new(key.clone());
+    let has_id =
+        (key.id_field().is_some() && key.kind() != "footprint") || key.kind() == "snippets";
+    let submit = move || {
+        if let Err(why) = rename(studio, &stored.get_value(), id.get().trim()) {
+            task.refuse("id", &why);
+        }
+    };
+    let delete = move || {
+        let changes = studio.draft.read().delete(&stored.read_value());
+        studio.change(changes);
+    };
+    let users = studio.draft.read().users_of(key);
+    let warning = match &*Vec::from_iter(users.iter().take(20).map(|it| &*it.0)).join(", ") {
+        "" => "Nothing else refers to it. You can undo this.".to_owned(),
+        users => format!("These refer to it, and would break: {users}."),
+    };
+    view! {
+        <section class="form">
+            <h3>{if users.is_empty() { "Used by nothing else" } else { "Used by" }}</h3>
+            {(!users.is_empty()).then(|| links(studio, users))}
+            <div hidden=!has_id>
+                <Form task class="inline" on_submit=submit>
+                    <Field task name="id" label="Its id" value=id />
+                    <button>"Rename"</button>
+                    <Outcome task />
+                </Form>
+            </div>
+            <div class="buttons start">
+                <Confirmed
+                    label="Delete…"
+                    class="danger"
+                    question=format!("Delete {key}?")
+                    yes="Delete"
+                    on_yes=delete
+                    warning
+                />
+            </div>
+        </section>
+    }
+    .into_any()
+}
+
+fn rename(studio: Studio, key: &Key, id: &str) -> Result<(), String> {
+    let changes = studio.draft.read().rename(key, id)?;
+    let is_new =
+        |it: &Key| it.with_id("") == key.with_id("") && studio.draft.read().get(it).is_none();
+    let new = changes.iter().filter(|it| it.1.is_some()).map(|it| it.0.clone()).find(is_new);
+    studio.change(changes);
+    studio.opened.set(new);
+    Ok(())
+}
+
+fn descriptions(studio: Studio, destination: &Key) -> AnyView {
+    let holder = StoredValue::new(format!("{destination}.description"));
+    let keys = Memo::new(move |_| items::keys(&studio.draft.read(), &holder.read_value()));
+    let add = move || items::add(studio, &holder.get_value(), "all day");
+    view! {
+        <section class="form">
+            <h3>"Descriptions"</h3>
+            {move || links(studio, keys.get())}
+            <div class="buttons start">
+                <Button label="Add a description" on_click=add />
+            </div>
+        </section>
+    }
+    .into_any()
+}

@@ -1,0 +1,167 @@
+//! Placing destinations on the table.
+
+use figurines_core::ids::DestinationId;
+use figurines_core::protocol::board::Point;
+use figurines_core::protocol::studio::{SetUnderlay, UNDERLAY};
+use figurines_core::protocol::{PlaceName, TownView};
+use figurines_core::town::draft::{Draft, Key};
+use figurines_core::town::{Footprint, Map, Millimetres};
+use leptos::ev::{KeyboardEvent, PointerEvent};
+use leptos::html::Div;
+use leptos::prelude::*;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::chooser::{self, Wanted};
+use super::items;
+use super::state::Studio;
+use crate::ui::{Button, Outcome, Task, TownMap};
+
+/// The draft's map, with whatever has no place yet set out in rows.
+pub fn town(draft: &Draft) -> TownView {
+    let places = items::named(draft, "destination").into_iter();
+    let places =
+        Vec::from_iter(places.map(|(id, label)| PlaceName { id: id.as_str().into(), label }));
+    let mut map = Map::deserialize(draft.value(&"map".into())).unwrap_or_default();
+    let footprint = |it: &PlaceName| Footprint::deserialize(draft.value(&key_of(&it.id))).ok();
+    map.footprints = places.iter().filter_map(footprint).collect();
+    map.lay_out(places.iter().map(|it| &it.id));
+    TownView {
+        name: String::new(),
+        invitation: None,
+        map,
+        places,
+        figurines: vec![],
+        questions: vec![],
+    }
+}
+
+fn key_of(destination: &DestinationId) -> Key {
+    Key::new("map.footprint", destination.as_str())
+}
+
+pub fn view(studio: Studio) -> AnyView {
+    let town = Memo::new(move |_| town(&studio.draft.read()));
+    let task = Task::default();
+    let board = NodeRef::<Div>::new();
+    let underlay = Memo::new(move |_| studio.live.read().as_ref()?.underlay);
+    let picture = move || {
+        let source = format!("{UNDERLAY}?since={}", underlay.get()?.0);
+        Some(view! { <img alt="" src=source /> })
+    };
+    let upload = Callback::new(move |mut files: Vec<_>| {
+        let picture = files.pop();
+        task.run(|_| SetUnderlay { picture: picture.clone() }, drop);
+    });
+    let chooser =
+        chooser::button(studio, "Lay a plan or photograph under it…", Wanted::Picture, upload);
+    let has_none = move || underlay.read().is_none();
+    let ratio = move || {
+        let Point { x, y } = town.read().map.size.into();
+        (x / y).to_string()
+    };
+    let ids = move || Vec::from_iter(town.read().places.iter().map(|it| it.id.clone()));
+    view! {
+        <div class="toolbar">
+            <p class="what hint">"Drag a destination, or nudge it with the arrow keys."</p>
+            <Outcome task />
+            {chooser}
+            <Button label="Take it away" hidden=has_none on_click=move || upload.run(Vec::new()) />
+        </div>
+        <div class="drawing-board">
+            <div
+                node_ref=board
+                class:has-underlay=move || underlay.read().is_some()
+                style=("--ratio", ratio)
+            >
+                {picture}
+                {move || view! { <TownMap town=town.get() label="The town's map" /> }}
+                <For each=ids key=Clone::clone children=move |id| handle(studio, town, board, id) />
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+fn handle(studio: Studio, town: Memo<TownView>, board: NodeRef<Div>, id: DestinationId) -> AnyView {
+    let key = StoredValue::new(key_of(&id));
+    let label = format!("Move {}", town.read_untracked().label(&id));
+    let footprint = Memo::new(move |_| town.read().map.footprint(&id).cloned());
+    let dragged = RwSignal::new(None::<Point>);
+    let size = move || Point::from(town.read().map.size);
+    let at = move || dragged.get().or(footprint.get().map(|it| it.at.into())).unwrap_or_default();
+    let put = move |to: Point| {
+        let at = on_table(to, size());
+        let moved = footprint.get().map(|it| json!(Footprint { at, ..it }));
+        studio.set(key.get_value(), moved, "place");
+        studio.open(key.get_value(), None);
+    };
+    let press = move |event: PointerEvent| {
+        _ = event_target::<web_sys::Element>(&event).set_pointer_capture(event.pointer_id());
+        dragged.set(Some(at()));
+    };
+    let follow = move |event: PointerEvent| {
+        let Some(board) = dragged.get().and(board.get()) else { return };
+        let area = board.get_bounding_client_rect();
+        let pointer = Point::new(event.client_x().into(), event.client_y().into());
+        dragged
+            .set(Some((pointer - Point::new(area.left(), area.top())) * (size().x / area.width())));
+    };
+    let release = move |_| {
+        put(at());
+        dragged.set(None);
+    };
+    let nudge = move |event: KeyboardEvent| {
+        let heading = match &*event.key() {
+            "ArrowLeft" => Point::new(-1.0, 0.0),
+            "ArrowRight" => Point::new(1.0, 0.0),
+            "ArrowUp" => Point::new(0.0, -1.0),
+            "ArrowDown" => Point::new(0.0, 1.0),
+            _ => return,
+        };
+        event.prevent_default();
+        put(at() + heading * if event.shift_key() { 50.0 } else { 5.0 });
+    };
+    view! {
+        <button
+            class="handle"
+            aria-label=label
+            style:left=move || format!("{}%", 100.0 * at().x / size().x)
+            style:top=move || format!("{}%", 100.0 * at().y / size().y)
+            on:pointerdown=press
+            on:pointermove=follow
+            on:pointerup=release
+            on:keydown=nudge
+        />
+    }
+    .into_any()
+}
+
+fn on_table(at: Point, size: Point) -> Millimetres {
+    [at.x.clamp(0.0, size.x), at.y.clamp(0.0, size.y)].map(|it| it.round() as u16)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_destination_without_a_footprint_is_given_one() {
+        let mut draft = Draft::default();
+        for id in ["mill", "pier"] {
+            draft.apply(draft.setting(Key::new("destination", id), json!({ "id": id })));
+        }
+        let footprint = json!({ "destination": "mill", "at": [300, 400] });
+        draft.apply(draft.setting(key_of(&"mill".into()), footprint));
+        let map = town(&draft).map;
+        assert_eq!(map.footprint(&"mill".into()).unwrap().at, [300, 400]);
+        assert!(map.footprint(&"pier".into()).is_some());
+    }
+
+    #[test]
+    fn a_destination_cannot_be_dragged_off_the_table() {
+        let size = Point::new(2000.0, 1000.0);
+        assert_eq!(on_table(Point::new(-30.0, 1400.0), size), [0, 1000]);
+        assert_eq!(on_table(Point::new(10.6, 20.4), size), [11, 20]);
+    }
+}

@@ -1,0 +1,8 @@
+//! One module to a bundle. None imports another.
+
+pub mod author;
+pub mod home;
+pub mod join;
+pub mod operate;
+pub mod play;
+pub mod spectate;

@@ -1,0 +1,86 @@
+//! Writing to players, with what it will cost.
+
+use figurines_core::ids::PlayerId;
+use figurines_core::protocol::console::{Order, OrderKind, Recipients};
+use figurines_core::protocol::figures::counted;
+use figurines_core::protocol::players::FindPlayers;
+use leptos::prelude::*;
+
+use crate::pages::operate::layout::Heading;
+use crate::pages::operate::texts::{cost, estimate};
+use crate::pages::operate::venue::console;
+use crate::ui::{Bubble, Choice, Confirmed, Field, Outcome, Pick, Task, fetch, options};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    Everyone,
+    Destination,
+    Player,
+}
+
+pub fn page() -> AnyView {
+    let task = Task::default();
+    let text = RwSignal::new(String::new());
+    let reach = RwSignal::new(Reach::Everyone);
+    let (places, place) = console().destinations();
+    let search = RwSignal::new(String::new());
+    let found = fetch(move || FindPlayers { search: search.get(), status: None, page: 0 }).value;
+    let player = Memo::new(move |_| {
+        found.get()?.players.into_iter().next().filter(|_| !search.read().trim().is_empty())
+    });
+    let to = move || match reach.get() {
+        Reach::Everyone => Recipients::Everyone,
+        Reach::Destination => Recipients::Destination(place.get()),
+        Reach::Player => Recipients::Player(player.get().map_or(PlayerId(0), |it| it.id)),
+    };
+    let estimate = estimate(to, text);
+    let whom = move || match (reach.get(), player.get()) {
+        (Reach::Player, Some(player)) => format!("{}, No. {}", player.nickname, player.id),
+        _ => counted(estimate.get().map_or(0, |it| it.recipients), "player"),
+    };
+    let sent = move |()| {
+        text.write().clear();
+        task.done.set("It is on its way.".into());
+    };
+    let request = move |id| Order { id, deed: OrderKind::Write { to: to(), text: text.get() } };
+    let send = move || task.run(request, sent);
+    let shown = move || estimate.get().map(|it| it.text).filter(|it| !it.is_empty());
+    let preview = move || view! { <Bubble>{move || shown().unwrap_or("…".into())}</Bubble> };
+    let question = move || format!("Send this to {}?", whom());
+    let reaches = options([
+        (Reach::Everyone, "Everyone"),
+        (Reach::Destination, "A destination"),
+        (Reach::Player, "One player"),
+    ]);
+    view! {
+        <Heading title="Write" />
+        <div class="split">
+            <div class="form">
+                <Choice label="To" options=reaches value=reach />
+                <div hidden=move || reach.get() != Reach::Destination>
+                    <Pick label="Everyone who is at" options=places value=place />
+                </div>
+                <div hidden=move || reach.get() != Reach::Player>
+                    <Field label="Their name or number" kind="search" value=search />
+                </div>
+                <Field task name="text" label="Your text" kind="lines" value=text />
+                <Outcome task />
+                <div class="buttons">
+                    <Confirmed label="Send…" class="primary" question yes="Send now" on_yes=send>
+                        {preview()}
+                        {cost(estimate)}
+                    </Confirmed>
+                </div>
+            </div>
+            <figure class="sample panel">
+                <figcaption>{move || format!("As it will reach {}", whom())}</figcaption>
+                {preview()}
+                {cost(estimate)}
+                <p class="hint" hidden=move || reach.get() == Reach::Player>
+                    "Those who are resting get it when they wake."
+                </p>
+            </figure>
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,61 @@
+//! What the console's pages have in common: a heading, an address, and rows of figures.
+
+use figurines_core::ids::PlayerId;
+use leptos::prelude::*;
+use leptos_router::hooks::{use_navigate, use_params_map};
+
+/// A page's heading, which is its title too. Its children stand beside it.
+#[component]
+pub fn Heading(
+    #[prop(into)] title: Signal<String>,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
+    Effect::new(move || document().set_title(&title.get()));
+    view! {
+        <header class="heading">
+            <h1 dir="auto">{title}</h1>
+            {children.map(|children| children())}
+        </header>
+    }
+}
+
+/// Large figures side by side, each with what it counts.
+pub fn figures(label: &'static str, figures: Vec<(String, &'static str)>) -> AnyView {
+    let items = figures.into_iter().map(|(figure, what)| {
+        view! {
+            <li>
+                <b>{figure}</b>
+                {what}
+            </li>
+        }
+    });
+    view! {
+        <ul class="census" aria-label=label>
+            {items.collect_view()}
+        </ul>
+    }
+    .into_any()
+}
+
+/// Gives a part of the address, by its name.
+pub type Parts<'a> = dyn Fn(&str) -> String + 'a;
+
+/// Makes a page anew whenever the parts of its address change.
+pub fn addressed(page: fn(&Parts<'_>) -> Option<AnyView>) -> AnyView {
+    let parts = use_params_map();
+    let missing = || view! { <Heading title="No such page" /> }.into_any();
+    let page = move || {
+        let parts = parts.get();
+        untrack(|| page(&|name| parts.get(name).unwrap_or_default()).unwrap_or_else(missing))
+    };
+    page.into_any()
+}
+
+pub fn page_of(player: PlayerId) -> String {
+    format!("/operate/players/{player}")
+}
+
+pub fn back_to_today() -> Callback<()> {
+    let navigate = use_navigate();
+    Callback::new(move |()| navigate("/operate", Default::default()))
+}

@@ -1,0 +1,80 @@
+//! Finding a player.
+
+use figurines_core::protocol::figures::counted;
+use figurines_core::protocol::players::{FindPlayers, PLAYERS_A_PAGE, PlayerRow};
+use figurines_core::rules::{Health, Status};
+use leptos::prelude::*;
+
+use super::facts::status_word;
+use crate::pages::operate::layout::{Heading, page_of};
+use crate::pages::operate::venue::console;
+use crate::ui::{Bound, Button, Field, Pick, Silhouette, options, titled, watch};
+
+pub fn page() -> AnyView {
+    let query = RwSignal::new(FindPlayers { search: String::new(), status: None, page: 0 });
+    let search = Bound::new(
+        move || query.get().search,
+        move |search| query.set(FindPlayers { search, page: 0, ..query.get() }),
+    );
+    let status = Bound::new(
+        move || query.get().status,
+        move |status| query.set(FindPlayers { status, page: 0, ..query.get() }),
+    );
+    let states = [Status::Active, Status::Resting, Status::Approved, Status::Gone, Status::Dead]
+        .map(|it| (Some(it), status_word(it)));
+    let states = options([(None, "Any")].into_iter().chain(states));
+    let found = watch(move || query.get()).show(move |found| {
+        let seen = move || (query.read().page as usize + 1) * PLAYERS_A_PAGE;
+        let is_first = move || query.read().page == 0;
+        let is_last = move || seen() >= found.read().total as usize;
+        let key =
+            |it: &PlayerRow| (it.id, it.health, it.whereabouts.clone(), status_word(it.status));
+        view! {
+            <p class="hint" role="status">
+                {move || counted(found.read().total, "player")}
+            </p>
+            <ul class="rows players">
+                <For each=move || found.get().players key=key children=row />
+            </ul>
+            <div class="buttons">
+                <Button label="Newer" hidden=is_first on_click=move || query.write().page -= 1 />
+                <Button label="Older" hidden=is_last on_click=move || query.write().page += 1 />
+            </div>
+        }
+    });
+    view! {
+        <Heading title="Players">
+            <a class="button" href="/cards" target="_blank">
+                "Blank cards"
+            </a>
+            <a class="button" href="/operate/players/new">
+                "Add a staff character"
+            </a>
+        </Heading>
+        <div class="form inline" role="search">
+            <Field label="Name, number or description" kind="search" value=search />
+            <Pick label="State" options=states value=status />
+        </div>
+        {found}
+    }
+    .into_any()
+}
+
+fn row(player: PlayerRow) -> AnyView {
+    let is_down = player.status == Status::Active
+        && Health::new(player.health).is_some_and(Health::is_incapacitated);
+    let about = format!("No. {}, {}", player.id, player.description);
+    view! {
+        <li>
+            <a href=page_of(player.id)>
+                <Silhouette of=console().figurine(player.figurine.as_ref()) />
+                <span class="what">{titled(player.nickname, about)}</span>
+                <span class="aside">{player.whereabouts}</span>
+                <span class="tag" class:report=is_down>
+                    {if is_down { "Collapsed" } else { status_word(player.status) }}
+                </span>
+            </a>
+        </li>
+    }
+    .into_any()
+}

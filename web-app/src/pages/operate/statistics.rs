@@ -1,0 +1,97 @@
+//! Charts, what was not understood, and the report.
+
+use figurines_core::protocol::charts::{Chart, Tone};
+use figurines_core::protocol::statistics::{GetStatistics, Misunderstood, Propose, Statistics};
+use figurines_core::rules::DayTally;
+use leptos::prelude::*;
+
+use super::exports;
+use super::layout::Heading;
+use super::venue::console;
+use crate::ui::{Button, Outcome, Task, chart, watch};
+
+const BUSIEST: usize = 8;
+
+pub fn page() -> AnyView {
+    let body = watch(|| GetStatistics {}).show(|statistics| {
+        view! {
+            <div class="charts">{move || charts(&statistics.read())}</div>
+            {misunderstood(statistics)}
+        }
+    });
+    view! {
+        <Heading title="Figures">
+            <a class="button" href="/report" target="_blank">
+                "Report for the funder"
+            </a>
+        </Heading>
+        {body}
+        {console().is_admin.then(exports::section)}
+    }
+    .into_any()
+}
+
+fn charts(Statistics { days, health, crowds, .. }: &Statistics) -> AnyView {
+    let by_day = |title, tone, count: fn(&DayTally) -> u64| {
+        let label = |at: usize| {
+            days.get(at).map(|it| it.day.date().strftime("%-d %b").to_string()).unwrap_or_default()
+        };
+        chart(title, Chart::bars(tone, &Vec::from_iter(days.iter().map(count)), label))
+    };
+    let health = Chart::bars(Tone::Sea, health, |at| format!("≤{}", 10 * (at + 1)));
+    let most = crowds.first().map_or(1, |it| it.1);
+    let busiest = crowds.iter().take(BUSIEST).map(|(id, count)| {
+        view! {
+            <li>
+                <span>{console().label(id)}</span>
+                <meter aria-hidden="true" max=most value=*count></meter>
+                <b>{*count}</b>
+            </li>
+        }
+    });
+    view! {
+        {by_day("Texts from players", Tone::Sea, |it| it.texts_in)}
+        {by_day("Texts to players", Tone::Signal, |it| it.texts_out)}
+        {by_day("Players who sent a text", Tone::Sea, |it| it.players.into())}
+        {chart("Players in town, by health", health)}
+        <figure class="chart">
+            <figcaption>"The busiest destinations"</figcaption>
+            <ol class="ranks">{busiest.collect_view()}</ol>
+        </figure>
+    }
+    .into_any()
+}
+
+fn misunderstood(statistics: Memo<Statistics>) -> AnyView {
+    let task = Task::default();
+    let row = move |Misunderstood { text, times, is_proposed }| {
+        let proposal = Propose { text: text.clone() };
+        let propose = move || task.run(|_| proposal.clone(), drop);
+        let label = if is_proposed { "Proposed" } else { "Propose as an alias" };
+        view! {
+            <li>
+                <div>
+                    <span class="what" dir="auto">
+                        {text}
+                    </span>
+                    <span class="aside">{format!("{times}×")}</span>
+                    <Button label disabled=is_proposed on_click=propose />
+                </div>
+            </li>
+        }
+    };
+    let key = |it: &Misunderstood| (it.text.clone(), it.times, it.is_proposed);
+    view! {
+        <section>
+            <h2>"Texts that were not understood"</h2>
+            <Outcome task />
+            <p class="empty" hidden=move || !statistics.read().misunderstood.is_empty()>
+                "There have been none."
+            </p>
+            <ul class="rows">
+                <For each=move || statistics.get().misunderstood key=key children=row />
+            </ul>
+        </section>
+    }
+    .into_any()
+}

@@ -1,0 +1,134 @@
+//! `/spectate`: the town's latest texts, for a public room.
+
+use figurines_core::protocol::screen::{Screen, ScreenLine};
+use figurines_core::protocol::{Direction, GetTown, TownState, Update, Watch};
+use figurines_live::LiveEvent;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::ui::{Silhouette, every, fetch};
+
+const SHOWN: usize = 6;
+/// However fast the town talks, the screen leaves time to read.
+const PACE_MILLIS: u32 = 3_500;
+
+pub fn page() -> AnyView {
+    let screen = RwSignal::new(None::<Screen>);
+    let status = RwSignal::new("Connecting…");
+    let wall = RwSignal::new(Wall::default());
+    let town = fetch(|| GetTown {}).value;
+    spawn_local(figurines_live::follow(Watch::Screen, move |event| match event {
+        LiveEvent::Update(Update::Screen(latest)) => {
+            wall.write().keep_to(&latest.lines);
+            screen.set(Some(latest));
+            status.set("");
+        }
+        LiveEvent::Update(_) => {
+            wall.write().0.clear();
+            status.set("This screen needs a spectator's link, from an admin.");
+        }
+        LiveEvent::Offline => status.set("Out of date. Reconnecting…"),
+    }));
+    every(PACE_MILLIS, move || {
+        if let Some(screen) = &*screen.read_untracked() {
+            wall.write().advance(&screen.lines);
+        }
+    });
+    let line = move |(_, it): (u64, ScreenLine)| {
+        let is_in = it.direction == Direction::In;
+        let figurine = move || town.read().as_ref()?.figurine(it.model.as_ref()).cloned();
+        view! {
+            <li class:sent=is_in>
+                {move || view! { <Silhouette of=figurine() /> }} <p class="who">
+                    <time>{it.time.to_string()}</time>
+                    {if is_in { " from " } else { " to " }}
+                    <b dir="auto">{it.name}</b>
+                </p> <p class="words" dir="auto">
+                    {it.text}
+                </p>
+            </li>
+        }
+    };
+    let clock = move || screen.read().as_ref().map(|it| it.clock);
+    let caption = move || match clock()?.state {
+        TownState::Open if wall.read().0.is_empty() => Some("The town is quiet."),
+        TownState::Open => Some("Texts between the town and its figurines."),
+        TownState::Closed => Some("The town is closed for now."),
+        TownState::Ended => Some("The day is over."),
+    };
+    let name = move || screen.read().as_ref().map_or("Figurines".to_owned(), |it| it.town.clone());
+    view! {
+        <main>
+            <header>
+                <h1>{name}</h1>
+                <p class="time">{move || clock().map(|it| it.time.to_string())}</p>
+                <p>{caption}</p>
+                <p role="status">{status}</p>
+            </header>
+            <ol aria-label="Texts">
+                <For each=move || wall.get().0 key=|it| it.0 children=line />
+            </ol>
+        </main>
+    }
+    .into_any()
+}
+
+/// The lines that are up, oldest first.
+#[derive(Clone, Default)]
+struct Wall(Vec<(u64, ScreenLine)>);
+
+impl Wall {
+    /// What has been hidden goes at once. So does what the server no longer vouches for.
+    fn keep_to(&mut self, lines: &[(u64, ScreenLine)]) {
+        self.0.retain(|line| lines.contains(line));
+        if self.0.is_empty() {
+            self.0 = lines[lines.len().saturating_sub(SHOWN)..].to_vec();
+        }
+    }
+
+    /// Puts up one more of the latest lines.
+    fn advance(&mut self, lines: &[(u64, ScreenLine)]) {
+        let shown = &mut self.0;
+        let next = lines[lines.len().saturating_sub(SHOWN)..].iter().find(|line| {
+            !shown.contains(line) && (shown.len() < SHOWN || shown.iter().any(|it| it.0 < line.0))
+        });
+        shown.extend(next.cloned());
+        if shown.len() > SHOWN {
+            shown.remove(0);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines(ids: impl IntoIterator<Item = u64>) -> Vec<(u64, ScreenLine)> {
+        let line = ScreenLine {
+            player: Default::default(),
+            name: "Ada".into(),
+            model: None,
+            direction: Direction::In,
+            time: Default::default(),
+            text: "look".into(),
+        };
+        ids.into_iter().map(|id| (id, line.clone())).collect()
+    }
+
+    #[test]
+    fn a_flood_comes_up_one_line_at_a_time_from_among_the_latest() {
+        let mut wall = Wall::default();
+        wall.keep_to(&lines(1..=8));
+        assert_eq!(wall.0, lines(3..=8));
+        wall.keep_to(&lines(1..=30));
+        wall.advance(&lines(1..=30));
+        assert_eq!(wall.0, lines([4, 5, 6, 7, 8, 25]));
+    }
+
+    #[test]
+    fn a_hidden_line_goes_at_once() {
+        let mut wall = Wall(lines(1..=3));
+        wall.keep_to(&lines([1, 3, 4]));
+        assert_eq!(wall.0, lines([1, 3]));
+    }
+}

@@ -1,0 +1,24 @@
+//! Components that several pages share, and the signals that tie them to the server.
+
+mod bound;
+mod controls;
+mod forms;
+mod pictures;
+mod reactive;
+mod registration;
+mod remote;
+mod task;
+mod texts;
+
+pub(crate) use self::bound::{Bound, bind};
+pub(crate) use self::controls::{
+    Button, Choice, Confirmed, Pick, Tick, options, or_none, unique_id,
+};
+pub(crate) use self::forms::{Checked, Field, Form, Outcome, failure};
+pub(crate) use self::pictures::{Qr, Silhouette, TownMap, chart, ring};
+pub use self::reactive::mount;
+pub(crate) use self::reactive::{effect, every, live, ticker};
+pub(crate) use self::registration::{Answers, Identity, Shelf, first_draft, hours};
+pub(crate) use self::remote::{Pulse, fetch, watch};
+pub(crate) use self::task::Task;
+pub(crate) use self::texts::{Bubble, Hint, fact, titled};
