@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::load::{Leaf, leaves_of, set_field, survey_json};
 use super::{
     Bases, Destination, Dilemma, Effect, EffectRef, Grammar, Keyword, LocalEvent, Mission,
-    OneOrMany, Problem, Source, Template, TextType, Thing, Town, Voice, Wording, Wordings,
+    OneOrMany, Problems, Source, Template, TextType, Thing, Town, Voice, Wording, Wordings,
 };
 use crate::ids::{
     DestinationId, DilemmaId, LanguageId, LocalEventId, MissionId, SnippetId, ThingId,
@@ -60,7 +60,7 @@ impl Edition {
         language: &LanguageId,
         translation: &Translation,
         bases: &Bases,
-        problems: &mut Vec<Problem>,
+        problems: &mut Problems,
     ) -> Option<Self> {
         let own_words = Town { voice: Voice::default(), ..self.town.clone() };
         let mut json = serde_json::to_value(own_words).ok()?;
@@ -79,17 +79,16 @@ impl Edition {
         for path in translation.text.keys() {
             let here = format!("translation.{language}.text.{path}");
             if let Some(problem) = survey.problems.iter().find(|it| it.path.starts_with(path)) {
-                problems.push(Problem::error(here, problem.message.clone()));
+                problems.error(here, &problem.message);
             } else if !texts.contains(path.as_str()) {
                 let texts = self.leaves.iter().filter(|leaf| leaf.is_translatable());
                 let remedy = suggest::remedy(path, texts.map(Leaf::field));
-                problems.push(Problem::error(here, format!("there is no text `{path}`; {remedy}")));
+                problems.error(here, format!("there is no text `{path}`; {remedy}"));
             }
         }
         // Keywords are not inherited, as those of every language work for everyone anyway.
         let fallback = Voice { keywords: BTreeMap::new(), ..self.voice.clone() };
-        let base =
-            bases.get(language).map_or_else(|| fallback.clone(), |base| base.over(&fallback));
+        let base = bases.get(language).map(|base| base.over(&fallback)).unwrap_or(fallback);
         let voice = translation.voice.over(&base);
         Some(Self::new(language.clone(), town?, voice, survey.leaves, bases))
     }
@@ -167,10 +166,8 @@ impl Edition {
             let path = format!("wording.{}", wording.key());
             templates.iter().map(move |it| (path.clone(), Some(wording), it.clone()))
         });
-        let content = self
-            .leaves
-            .iter()
-            .filter(|leaf| leaf.text_type == TextType::Template && !leaf.is_of_voice());
+        let content = self.leaves.iter().filter(|leaf| !leaf.is_of_voice());
+        let content = content.filter(|leaf| leaf.text_type == TextType::Template);
         let read = |it: &Leaf| Some((it.path.clone(), None, it.text.clone().try_into().ok()?));
         own.chain(content.filter_map(read))
     }

@@ -98,12 +98,8 @@ impl Map {
             |side: u16, cell: usize| (usize::from(side) * (2 * cell + 1) / (2 * across)) as u16;
         for (index, destination) in unplaced.into_iter().enumerate() {
             let at = [middle(self.size[0], index % across), middle(self.size[1], index / across)];
-            self.footprints.push(Footprint {
-                destination,
-                at,
-                size: usual_size(),
-                silhouette: None,
-            });
+            let size = usual_size();
+            self.footprints.push(Footprint { destination, at, size, silhouette: None });
         }
     }
 }

@@ -41,7 +41,7 @@ pub use load::{
     Allowance, Bases, Loaded, MAX_FILE_BYTES, SourceFile, decode, load, load_json, read_settings,
     set_field,
 };
-pub(crate) use load::{TOWN_SCHEMA, key_of, step_to};
+pub(crate) use load::{TOWN_SCHEMA, key_of, position, step_to};
 pub use local_event::LocalEvent;
 pub use map::{Footprint, Layer, Map, Millimetres, Outline};
 pub use mission::{Conditions, Criterion, Ending, Mission, Trigger};

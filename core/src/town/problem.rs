@@ -33,10 +33,6 @@ impl Problem {
         Self { file: String::new(), line: 1, severity: Severity::Error, path, message }
     }
 
-    pub(crate) fn warning(path: impl Into<String>, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(path, message) }
-    }
-
     /// A file that the host could not read at all.
     pub fn unreadable(file: String, message: String) -> Self {
         Self { file, ..Self::error("", message) }
@@ -57,7 +53,7 @@ impl Problems {
     }
 
     pub fn warning(&mut self, path: impl Into<String>, message: impl Into<String>) {
-        self.0.push(Problem::warning(path, message));
+        self.0.push(Problem { severity: Severity::Warning, ..Problem::error(path, message) });
     }
 }
 

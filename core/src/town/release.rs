@@ -1,10 +1,10 @@
 //! A town that has passed its checks, indexed for play.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::{Deref, RangeInclusive};
 
 use super::parser::{Lexicon, OptOuts};
-use super::{Bases, Destination, Edition, HUB, Problem, Schedule, Scope, StoryDay, Town, check};
+use super::{Bases, Destination, Edition, HUB, Problems, Schedule, Scope, StoryDay, Town};
 use crate::ids::{DestinationId, DilemmaId, LanguageId, LocalEventId, MissionId, ScheduleId};
 use crate::time::GameTime;
 
@@ -29,25 +29,14 @@ pub struct Scoped<Id> {
 }
 
 impl Release {
-    /// Runs every check. There is a release unless one of them finds an error.
-    pub(super) fn checked(
-        town: Town,
-        bases: &Bases,
-        unreadable: &BTreeSet<String>,
-    ) -> (Option<Self>, Vec<Problem>) {
-        let mut problems = Vec::new();
-        let release = Self::indexed(town, bases, &mut problems);
-        problems.extend(check::run(&release, unreadable));
-        ((!problems.iter().any(Problem::is_error)).then_some(release), problems)
-    }
-
     /// For a town that passed the checks when it was published. Later ones may be stricter, and
     /// must not shut a run out of its own town.
     pub fn published(town: Town, bases: &Bases) -> Self {
-        Self::indexed(town, bases, &mut Vec::new())
+        Self::indexed(town, bases, &mut Problems::default())
     }
 
-    fn indexed(town: Town, bases: &Bases, problems: &mut Vec<Problem>) -> Self {
+    /// Only translations can give `problems` here. The checks find the rest.
+    pub(super) fn indexed(town: Town, bases: &Bases, problems: &mut Problems) -> Self {
         let original = Edition::original(&town, bases);
         let translations: Vec<Edition> = (town.translations.iter())
             .filter_map(|(language, it)| original.translated(language, it, bases, problems))
@@ -111,11 +100,8 @@ impl Deref for Release {
     }
 }
 
-impl<Id: Clone + PartialEq> Scoped<Id> {
-    fn new<'a>(day: StoryDay, content: impl Iterator<Item = (&'a Id, &'a Vec<Scope>)>) -> Self
-    where
-        Id: 'a,
-    {
+impl<Id: Clone + PartialEq + 'static> Scoped<Id> {
+    fn new<'a>(day: StoryDay, content: impl Iterator<Item = (&'a Id, &'a Vec<Scope>)>) -> Self {
         let mut index = Self { by_place: BTreeMap::new(), by_start: BTreeMap::new() };
         for (id, scope) in content.flat_map(|(id, scopes)| scopes.iter().map(move |it| (id, it))) {
             let range = day.range(scope.from, scope.to);

@@ -90,11 +90,7 @@ impl Schedule {
         }
         let first = self.first_day.map_or(zone.day(now), LocalDay::from);
         let sessions: Vec<Session> = (0..MAX_DAYS)
-            .filter_map(|days| {
-                let day = first.plus(days);
-                let (opens, closes) = self.hours_on(day.date())?;
-                Some(session(&zone, day, opens, closes))
-            })
+            .filter_map(|days| self.session_on(first.plus(days), &zone))
             .filter(|session| self.first_day.is_some() || session.closes > now)
             .filter(|session| session.closes > session.opens)
             .take(self.days.into())
@@ -115,21 +111,18 @@ impl Schedule {
         self.lasts.unwrap_or(Span::from_millis(day.millis() * i64::from(self.days)))
     }
 
-    /// The opening and closing time on `date`, unless it is closed.
-    pub fn hours_on(&self, date: Date) -> Option<(TimeOfDay, TimeOfDay)> {
-        if let Some(special) = self.special_days.iter().find(|special| special.date == date) {
-            let hours =
-                (special.opens.unwrap_or(self.opens), special.closes.unwrap_or(self.closes));
-            return (!special.closed).then_some(hours);
-        }
+    /// None if it is closed that day.
+    fn session_on(&self, day: LocalDay, zone: &Zone) -> Option<Session> {
+        let date = day.date();
         let weekday = date.weekday().to_monday_zero_offset();
-        let closed = self.closed_on.iter().any(|&closed| closed as i8 == weekday);
-        (!closed).then_some((self.opens, self.closes))
+        let (opens, closes) = match self.special_days.iter().find(|special| special.date == date) {
+            Some(special) if special.closed => return None,
+            Some(it) => (it.opens.unwrap_or(self.opens), it.closes.unwrap_or(self.closes)),
+            None if self.closed_on.iter().any(|&closed| closed as i8 == weekday) => return None,
+            None => (self.opens, self.closes),
+        };
+        // Hours that close at or before their opening run past midnight.
+        let closing_day = if closes <= opens { day.next() } else { day };
+        Some(Session { opens: zone.at(day, opens), closes: zone.at(closing_day, closes) })
     }
-}
-
-/// Hours that close at or before their opening run past midnight.
-fn session(zone: &Zone, day: LocalDay, opens: TimeOfDay, closes: TimeOfDay) -> Session {
-    let closing_day = if closes <= opens { day.next() } else { day };
-    Session { opens: zone.at(day, opens), closes: zone.at(closing_day, closes) }
 }

@@ -117,30 +117,20 @@ impl Slot {
 
     /// How it and each of its facets are written, without the braces.
     pub fn elements(self) -> Vec<String> {
-        let facets = self.facets().into_iter().filter(|(_, facet)| *facet != Facet::Side);
+        let facets = self.facets().iter().filter(|(_, facet)| *facet != Facet::Side);
         let facets = facets.map(|(facet, _)| format!("{}.{facet}", self.name()));
         [self.name().to_owned()].into_iter().chain(facets).collect()
     }
 
-    fn facets(self) -> Vec<(&'static str, Facet)> {
+    fn facets(self) -> &'static [(&'static str, Facet)] {
+        use Facet::{A, Description, Health, Introduced, Long, Name, Place, Plural, Side};
         match self {
-            _ if self.is_person() => vec![
-                ("description", Facet::Description),
-                ("health", Facet::Health),
-                ("place", Facet::Place),
-            ],
-            Self::Place => vec![
-                ("long", Facet::Long),
-                ("introduced", Facet::Introduced),
-                ("side", Facet::Side),
-            ],
-            Self::Thing => vec![
-                ("a", Facet::A),
-                ("name", Facet::Name),
-                ("long", Facet::Long),
-                ("plural", Facet::Plural),
-            ],
-            _ => Vec::new(),
+            _ if self.is_person() => {
+                &[("description", Description), ("health", Health), ("place", Place)]
+            }
+            Self::Place => &[("long", Long), ("introduced", Introduced), ("side", Side)],
+            Self::Thing => &[("a", A), ("name", Name), ("long", Long), ("plural", Plural)],
+            _ => &[],
         }
     }
 
@@ -264,13 +254,11 @@ fn read_element(name: &str) -> Result<Element, TemplateError> {
     let facet = match facet_name.strip_prefix("answer.") {
         Some(question) if slot.is_person() => Facet::Answer(question.into()),
         _ if facet_name.is_empty() => Facet::Plain,
-        _ => match facets.iter().find(|(known, _)| *known == facet_name) {
-            Some((_, facet)) => facet.clone(),
-            None => {
-                let known = facets.iter().map(|(facet, _)| format!("{slot_name}.{facet}"));
-                return Err(unknown(suggest::remedy(name, known.chain([slot_name.to_owned()]))));
-            }
-        },
+        _ if let Some((_, facet)) = facets.iter().find(|it| it.0 == facet_name) => facet.clone(),
+        _ => {
+            let known = facets.iter().map(|(facet, _)| format!("{slot_name}.{facet}"));
+            return Err(unknown(suggest::remedy(name, known.chain([slot_name.to_owned()]))));
+        }
     };
     Ok(Element { slot, facet })
 }

@@ -26,9 +26,8 @@ impl TextType {
             "TimeOfDay" => Self::TimeOfDay,
             "date" => Self::Date,
             "LanguageId" => Self::Language,
-            _ => {
-                name.strip_suffix("Id").map_or(Self::Other, |it| Self::Id(it.to_lowercase().into()))
-            }
+            _ if let Some(kind) = name.strip_suffix("Id") => Self::Id(kind.to_lowercase().into()),
+            _ => Self::Other,
         }
     }
 

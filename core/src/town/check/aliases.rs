@@ -1,12 +1,12 @@
 //! Names that players could not tell apart by typing, or could not type safely.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::sms;
 use crate::town::parser::{Anywhere, Command, Reading, fold};
-use crate::town::{Name, Problem, Problems, Release};
+use crate::town::{Name, Problems, Release};
 
 /// Shorter words are one letter apart too often for it to be anyone's fault.
 const SHORTEST_TO_COMPARE: usize = 5;
@@ -57,7 +57,6 @@ fn confusions(aliases: &[Alias<'_>], problems: &mut Problems) {
     // Two words that are one edit apart are the same once a letter is taken from one or both.
     let mut by_remnant: FxHashMap<String, Vec<&Alias<'_>>> = FxHashMap::default();
     let mut compared = FxHashSet::default();
-    let mut found = BTreeSet::new();
     for alias in aliases.iter().filter(|alias| !alias.typed.is_empty()) {
         let letters: Vec<char> = alias.typed.chars().collect();
         let cuts = 0..if letters.len() < SHORTEST_TO_COMPARE { 0 } else { letters.len() };
@@ -66,8 +65,7 @@ fn confusions(aliases: &[Alias<'_>], problems: &mut Problems) {
             let earlier = by_remnant.entry(remnant).or_default();
             for other in earlier.iter().filter(|other| other.owner != alias.owner) {
                 let written = alias.written;
-                let theirs = other.written;
-                let owner = &other.owner;
+                let Alias { owner, written: theirs, .. } = other;
                 if !compared.insert((&alias.owner, written, owner, theirs)) {
                     continue;
                 }
@@ -80,12 +78,11 @@ fn confusions(aliases: &[Alias<'_>], problems: &mut Problems) {
                     }
                     _ => continue,
                 };
-                found.insert(Problem::warning(format!("{}.aliases", alias.owner), message));
+                problems.warning(format!("{}.aliases", alias.owner), message);
             }
             earlier.push(alias);
         }
     }
-    problems.0.extend(found);
 }
 
 fn keywords(release: &Release, problems: &mut Problems) {

@@ -45,12 +45,10 @@ pub fn check(edition: &Edition, problems: &mut Problems) {
             && path != "town.invitation"
             && !path.starts_with("town.hints")
     };
-    let names = edition
-        .leaves
-        .iter()
-        .filter(|leaf| leaf.text_type == TextType::Name && is_sent(&leaf.path));
+    let names = edition.leaves.iter().filter(|it| it.text_type == TextType::Name);
+    let names = names.map(|it| (it.path.as_str(), &it.text)).filter(|(path, _)| is_sent(path));
     let phrases = edition.voice.health.iter().map(|band| ("health", &band.phrase));
-    for (path, text) in names.map(|leaf| (leaf.path.as_str(), &leaf.text)).chain(phrases) {
+    for (path, text) in names.chain(phrases) {
         if let Some(message) = foreign_character(edition, text) {
             problems.warning(path, message);
         }
@@ -116,19 +114,12 @@ impl<'a> Longest<'a> {
 
     /// The longest that `parts` can come out. `includes` counts down, in case they go in a circle.
     fn text(&self, parts: &[Part], thing: Option<&Thing>, includes: &mut usize) -> String {
-        let mut text = String::new();
-        for part in parts {
+        let pieces = parts.iter().map(|part| {
             let options: Vec<&[Part]> = match part {
-                Part::Literal(literal) => {
-                    text.push_str(literal);
-                    continue;
-                }
-                Part::Element(element) => {
-                    text.push_str(&"n".repeat(self.element(element, thing)));
-                    continue;
-                }
+                Part::Literal(literal) => return literal.clone(),
+                Part::Element(element) => return "n".repeat(self.element(element, thing)),
                 Part::Choice(_, options) => options.iter().map(Vec::as_slice).collect(),
-                Part::Include(_) if *includes == 0 => continue,
+                Part::Include(_) if *includes == 0 => return String::new(),
                 Part::Include(id) => {
                     *includes -= 1;
                     let templates = self.edition.included(id).into_iter().flat_map(|it| it.iter());
@@ -136,9 +127,9 @@ impl<'a> Longest<'a> {
                 }
             };
             let options = options.into_iter().map(|option| self.text(option, thing, includes));
-            text.extend(options.max_by_key(|option| (!sms::is_gsm(option), width(option))));
-        }
-        text
+            options.max_by_key(|option| (!sms::is_gsm(option), width(option))).unwrap_or_default()
+        });
+        pieces.collect()
     }
 
     fn element(&self, element: &Element, thing: Option<&Thing>) -> usize {

@@ -22,7 +22,7 @@ pub fn check(release: &Release, problems: &mut Problems) {
 }
 
 fn why_unwinnable(release: &Release, mission: &Mission) -> Option<String> {
-    if let Some(circle) = circle(release, &mission.id, &mut vec![&mission.id], &mut Vec::new()) {
+    if let Some(circle) = way_back(release, &mission.id, &mission.id, &mut Vec::new()) {
         return Some(format!("its prerequisites go round in a circle ({circle}); remove one"));
     } else if usize::from(mission.after_missions) >= release.town.missions.len() {
         return Some("the town has too few other missions; lower `after_missions`".into());
@@ -42,26 +42,22 @@ fn why_unwinnable(release: &Release, mission: &Mission) -> Option<String> {
     obstacles?.into_iter().next()
 }
 
-/// The way from `start` back to itself, if its prerequisites lead there.
-fn circle<'a>(
+/// The way from `from` to `start`, if its prerequisites lead there.
+fn way_back<'a>(
     release: &'a Release,
+    from: &MissionId,
     start: &MissionId,
-    way: &mut Vec<&'a MissionId>,
     seen: &mut Vec<&'a MissionId>,
 ) -> Option<String> {
-    let mission = release.mission(way.last()?)?;
+    let mission = release.mission(from)?;
     mission.after_failing.iter().chain(&mission.after_completing).find_map(|earlier| {
         if earlier == start {
-            let ids = way.iter().chain([&earlier]).map(|id| format!("`{id}`"));
-            return Some(Vec::from_iter(ids).join(" after "));
+            return Some(format!("`{from}` after `{start}`"));
         } else if seen.contains(&earlier) {
             return None;
         }
         seen.push(earlier);
-        way.push(earlier);
-        let found = circle(release, start, way, seen);
-        way.pop();
-        found
+        Some(format!("`{from}` after {}", way_back(release, earlier, start, seen)?))
     })
 }
 

@@ -18,24 +18,17 @@ pub use templates::slots_at;
 use super::{Edition, Problem, Problems, Release};
 
 /// `unreadable` has the ids of items that were left out for faults of their own.
-pub fn run(release: &Release, unreadable: &BTreeSet<String>) -> Vec<Problem> {
-    let mut problems = Problems::default();
-    references::check(release, unreadable, &mut problems);
-    for check in [
-        times::check,
-        content::check,
-        voices::check,
-        translations::check,
-        aliases::check,
-        coverage::check,
-        missions::check,
-    ] {
-        check(release, &mut problems);
-    }
-    for check in [templates::check, lengths::check] {
-        in_every_edition(release, check, &mut problems);
-    }
-    problems.0
+pub fn run(release: &Release, unreadable: &BTreeSet<String>, problems: &mut Problems) {
+    references::check(release, unreadable, problems);
+    times::check(release, problems);
+    content::check(release, problems);
+    voices::check(release, problems);
+    translations::check(release, problems);
+    aliases::check(release, problems);
+    coverage::check(release, problems);
+    missions::check(release, problems);
+    in_every_edition(release, templates::check, problems);
+    in_every_edition(release, lengths::check, problems);
 }
 
 /// Runs a check on each language's texts. What a translation only inherits is reported once.

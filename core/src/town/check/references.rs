@@ -11,16 +11,12 @@ pub fn check(release: &Release, unreadable: &BTreeSet<String>, problems: &mut Pr
     let known: BTreeSet<_> = given.iter().map(|leaf| (&leaf.text_type, &leaf.text)).collect();
     for leaf in used {
         let TextType::Id(kind) = &leaf.text_type else { continue };
-        let is_the_hub = leaf.text == HUB && leaf.path.contains(".scopes.");
-        if is_the_hub
-            || known.contains(&(&leaf.text_type, &leaf.text))
-            || unreadable.contains(&leaf.text)
-        {
-            continue;
-        }
-        let others = known.iter().filter(|(it, _)| it.is_id_of(kind)).map(|(_, id)| id);
         let id = &leaf.text;
-        let message = format!("there is no {kind} `{id}`; {}", suggest::remedy(id, others));
-        problems.error(&leaf.path, message);
+        let is_the_hub = id == HUB && leaf.path.contains(".scopes.");
+        if !is_the_hub && !known.contains(&(&leaf.text_type, id)) && !unreadable.contains(id) {
+            let others = known.iter().filter(|(it, _)| it.is_id_of(kind)).map(|(_, id)| id);
+            let message = format!("there is no {kind} `{id}`; {}", suggest::remedy(id, others));
+            problems.error(&leaf.path, message);
+        }
     }
 }

@@ -1,14 +1,21 @@
 //! Scopes, descriptions and hours must lie within the town's day.
 
-use crate::time::{GameTime, Span, TimeOfDay};
-use crate::town::{Problems, Release, StoryDay};
+use crate::time::{GameTime, Span};
+use crate::town::{Problems, Release};
 
 pub fn check(release: &Release, problems: &mut Problems) {
     let town = &release.town;
     let day = release.day();
+    let hours = format!("the day runs from {} to {}", day.face(GameTime(0)), day.face(day.ends()));
     let mut within = |from, to, path: String| {
-        if let Some(message) = misfit(day, from, to) {
-            problems.error(path, message);
+        let (start, end) = day.range(from, to).into_inner();
+        if start >= day.ends() || end > day.ends() {
+            let outside = day.face(start.max(end));
+            problems.error(path, format!("{outside} is outside the day; {hours}"));
+        } else if end < start {
+            let fault =
+                format!("this ends at {}, before it starts at {}", day.face(end), day.face(start));
+            problems.error(path, format!("{fault}; swap them, or split it, as {hours}"));
         }
     };
     for (path, scopes) in town.scoped() {
@@ -36,18 +43,4 @@ pub fn check(release: &Release, problems: &mut Problems) {
             problems.error(format!("hour.{}", hour.at), message);
         }
     }
-}
-
-fn misfit(day: StoryDay, from: Option<TimeOfDay>, to: Option<TimeOfDay>) -> Option<String> {
-    let (start, end) = day.range(from, to).into_inner();
-    let hours = format!("the day runs from {} to {}", day.face(GameTime(0)), day.face(day.ends()));
-    Some(if start >= day.ends() || end > day.ends() {
-        format!("{} is outside the day; {hours}", day.face(start.max(end)))
-    } else if end < start {
-        let from = day.face(start);
-        let to = day.face(end);
-        format!("this ends at {to}, before it starts at {from}; swap them, or split it, as {hours}")
-    } else {
-        return None;
-    })
 }

@@ -10,14 +10,11 @@ const MOST_LISTED: usize = 20;
 pub fn check(release: &Release, problems: &mut Problems) {
     let town = release.authored();
     for (language, translation) in &town.translations {
-        let texts =
-            release.leaves.iter().filter(|leaf| leaf.is_translatable() && !leaf.is_of_voice());
+        let texts = release.leaves.iter().filter(|it| it.is_translatable() && !it.is_of_voice());
+        let mut texts = BTreeSet::from_iter(texts.map(|leaf| leaf.field()));
         // Articles belong to one language, and aliases work in all.
-        let texts = texts
-            .map(|leaf| leaf.field())
-            .filter(|it| !it.ends_with("article") && !it.ends_with(".aliases"));
-        let texts: BTreeSet<&str> =
-            texts.filter(|field| !translation.text.contains_key(*field)).collect();
+        texts.retain(|it| !it.ends_with("article") && !it.ends_with(".aliases"));
+        texts.retain(|field| !translation.text.contains_key(*field));
         let texts = texts.into_iter().map(|field| {
             (field.to_owned(), format!("\"{field}\" under [translation.{language}.text]"))
         });

@@ -14,7 +14,7 @@ pub use self::key::Key;
 pub use self::shape::{Field, Shape, Variant};
 use crate::ids::MAX_ID_LENGTH;
 use crate::town::parser::fold;
-use crate::town::{self, Bases, FORMAT, Loaded, StoryDay, Town, key_of, step_to};
+use crate::town::{self, Bases, FORMAT, Loaded, StoryDay, Town, key_of, position, step_to};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Draft(BTreeMap<Key, Item>);
@@ -47,14 +47,12 @@ impl Draft {
     }
 
     fn add_members(&mut self, path: &str, members: Value) {
+        let id = |it: &Value| {
+            key_of(it["id"].as_str().or(it["destination"].as_str()), it["at"].as_str(), 0)
+        };
         let members: Vec<(String, Value)> = match members {
             Value::Object(table) => table.into_iter().collect(),
-            Value::Array(list) => {
-                let id = |it: &Value| {
-                    key_of(it["id"].as_str().or(it["destination"].as_str()), it["at"].as_str(), 0)
-                };
-                list.into_iter().map(|it| (id(&it), it)).collect()
-            }
+            Value::Array(list) => list.into_iter().map(|it| (id(&it), it)).collect(),
             _ => Vec::new(),
         };
         for ((id, value), position) in members.into_iter().zip(0..) {
@@ -102,10 +100,9 @@ impl Draft {
     fn gather(&self, holder: &str, shape: &Shape, members: &Members<'_>) -> Option<Value> {
         let values =
             members.get(holder)?.iter().map(|(_, key)| (key.id(), self.assemble(key, members)));
-        Some(if matches!(shape, Shape::List(..)) {
-            values.map(|it| it.1).collect()
-        } else {
-            values.collect()
+        Some(match shape {
+            Shape::List(..) => values.map(|(_, value)| value).collect(),
+            _ => values.collect(),
         })
     }
 
@@ -215,26 +212,22 @@ impl Draft {
 
     /// The item that a problem's path leads into, and the JSON pointer to its field there.
     pub fn locate(&self, path: &str) -> Option<(Key, String)> {
-        let footprint = path.strip_prefix("map.footprint.").and_then(|rest| {
-            let position: usize = rest.split('.').next()?.parse().ok()?;
-            let (key, _) = *self.members("map.footprint").get(position)?;
-            Some((key.clone(), String::new()))
-        });
-        let mut outer = std::iter::successors(Some(path), |path| Some(path.rsplit_once('.')?.0));
-        footprint.or_else(|| {
-            let key = Key::from(outer.find(|it| self.0.contains_key(&Key::from(*it)))?);
-            let mut value = self.value(&key);
-            let mut pointer = String::new();
-            for step in path[key.0.len()..].split('.').skip(1) {
-                let place = value.as_array().and_then(|list| {
-                    list.iter().enumerate().position(|(at, it)| step_to(it, at) == step)
-                });
-                value = place.map_or_else(|| &value[step], |at| &value[at]);
-                pointer =
-                    format!("{pointer}/{}", place.map_or(step.to_owned(), |at| at.to_string()));
-            }
-            Some((key, pointer))
-        })
+        if let Some(rest) = path.strip_prefix("map.footprint.")
+            && let Some(Ok(nth)) = rest.split('.').next().map(str::parse::<usize>)
+            && let Some(&(key, _)) = self.members("map.footprint").get(nth)
+        {
+            return Some((key.clone(), String::new()));
+        }
+        let outer = std::iter::successors(Some(path), |path| Some(path.rsplit_once('.')?.0));
+        let key = outer.map(Key::from).find(|it| self.0.contains_key(it))?;
+        let mut value = self.value(&key);
+        let mut pointer = String::new();
+        for step in path[key.0.len()..].split('.').skip(1) {
+            let place = value.as_array().and_then(|list| position(list, step));
+            value = place.map_or_else(|| &value[step], |at| &value[at]);
+            pointer = format!("{pointer}/{}", place.map_or(step.to_owned(), |at| at.to_string()));
+        }
+        Some((key, pointer))
     }
 
     /// The other way round.

@@ -126,13 +126,9 @@ impl Shape {
         visit: &mut impl FnMut(&TextType, &str, &mut String),
     ) {
         match value {
-            Value::String(text) => {
-                self.text_type().into_iter().for_each(|it| visit(it, under, text));
-            }
-            Value::Array(members) => {
-                for member in members {
-                    self.within("").inspect(|shape| shape.each_text(member, under, visit));
-                }
+            Value::String(text) if let Some(it) = self.text_type() => visit(it, under, text),
+            Value::Array(members) if let Some(shape) = self.within("") => {
+                members.iter_mut().for_each(|member| shape.each_text(member, under, visit));
             }
             Value::Object(table) => {
                 for (key, member) in table {

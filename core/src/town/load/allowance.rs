@@ -9,34 +9,30 @@ const MOST_VALUES: usize = 600_000;
 /// The parser keeps every space and line break too, at about this many to the cost of a value.
 const TOKENS_TO_A_VALUE: usize = 6;
 
-/// How much more may be read.
-#[derive(Debug)]
+/// How much has been read, in tokens.
+#[derive(Debug, Default)]
 pub struct Allowance {
-    tokens: usize,
+    spent: usize,
 }
 
 #[derive(Debug, thiserror::Error)]
 #[error("this is more than a town can hold, which is {MOST_VALUES} values")]
 pub struct TooLarge;
 
-impl Default for Allowance {
-    fn default() -> Self {
-        Self { tokens: MOST_VALUES * TOKENS_TO_A_VALUE }
-    }
-}
-
 impl Allowance {
-    /// Takes off what is in a text of TOML, or of JSON, whose strings and marks are lexed alike.
+    /// Counts what is in a text of TOML, or of JSON, whose strings and marks are lexed alike.
     pub fn spend_on(&mut self, text: &str) -> Result<(), TooLarge> {
         use TokenKind::{Comma, Dot, Equals, LeftCurlyBracket, LeftSquareBracket};
         for token in Source::new(text).lex() {
-            let cost = match token.kind() {
+            self.spent += match token.kind() {
                 Comma | Equals | LeftSquareBracket => TOKENS_TO_A_VALUE,
                 // Each opens a table, which costs the most.
                 Dot | LeftCurlyBracket => TOKENS_TO_A_VALUE * 2,
                 _ => 1,
             };
-            self.tokens = self.tokens.checked_sub(cost).ok_or(TooLarge)?;
+            if self.spent > MOST_VALUES * TOKENS_TO_A_VALUE {
+                return Err(TooLarge);
+            }
         }
         Ok(())
     }

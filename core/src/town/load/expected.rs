@@ -58,10 +58,7 @@ impl Expected {
         let members = [&schema["items"], &schema["additionalProperties"]];
         Self(vec![Form {
             text_type: TextType::named(name),
-            types: each(&schema["type"])
-                .iter()
-                .filter_map(|it| Type::deserialize(it).ok())
-                .collect(),
+            types: each(&schema["type"]).iter().flat_map(Type::deserialize).collect(),
             format: schema["format"].as_str().unwrap_or_default().into(),
             words: strings(&schema["enum"]).chain(strings(&schema["const"])).collect(),
             least: schema["minimum"].as_i64().or(schema["minItems"].as_i64()),
@@ -145,31 +142,28 @@ pub fn scalar(value: &Value, forms: &[&Form], key: &str) -> Result<Value, String
     // Words are judged as they will be stored, so that a town that loads once loads again.
     let tidy = matches!(&*form.format, "name" | "template").then(|| crate::sms::tidy(text));
     let text = tidy.as_deref().unwrap_or(text);
-    let fault = match &*form.format {
-        "name" | "template" if text.is_empty() && key != "article" && key != "definite_article" => {
-            Some(format!("`{key}` is empty; write something, or leave the key out"))
+    let may_be_empty = matches!(key, "article" | "definite_article");
+    Err(match &*form.format {
+        "name" | "template" if text.is_empty() && !may_be_empty => {
+            format!("`{key}` is empty; write something, or leave the key out")
         }
-        "time-of-day" => text.parse::<TimeOfDay>().err().map(|error| error.to_string()),
-        "span" => text.parse::<Span>().err().map(|error| error.to_string()),
-        "template" => Template::try_from(text.to_owned()).err().map(|error| error.to_string()),
-        "date" => (text.parse::<jiff::civil::Date>().is_err())
-            .then(|| format!("`{text}` is not a date; write it like 2027-03-31")),
-        "id" => (!is_valid_id(text)).then(|| {
+        "time-of-day" if let Err(error) = text.parse::<TimeOfDay>() => error.to_string(),
+        "span" if let Err(error) = text.parse::<Span>() => error.to_string(),
+        "template" if let Err(error) = Template::try_from(text.to_owned()) => error.to_string(),
+        "date" if text.parse::<jiff::civil::Date>().is_err() => {
+            format!("`{text}` is not a date; write it like 2027-03-31")
+        }
+        "id" if !is_valid_id(text) => {
             format!("`{text}` is not an id; use up to {MAX_ID_LENGTH} of a-z, 0-9, `-` and `_`")
-        }),
-        "name" => (text.chars().count() > MAX_NAME_LENGTH)
-            .then(|| format!("`{key}` is over {MAX_NAME_LENGTH} characters; shorten it")),
-        "outline" => (!Outline::is_valid(text)).then(|| {
-            let most = Outline::MAX_LENGTH;
-            format!(
-                "`{key}` should be SVG path data like \"M0 0 L10 10\", in up to {most} characters"
-            )
-        }),
-        _ => None,
-    };
-    match fault {
-        Some(fault) => Err(fault),
-        None if form.format == "name" => Ok(text.into()),
-        None => Ok(value.clone()),
-    }
+        }
+        "name" if text.chars().count() > MAX_NAME_LENGTH => {
+            format!("`{key}` is over {MAX_NAME_LENGTH} characters; shorten it")
+        }
+        "outline" if !Outline::is_valid(text) => format!(
+            "`{key}` should be SVG path data like \"M0 0 L10 10\", in up to {} characters",
+            Outline::MAX_LENGTH
+        ),
+        "name" => return Ok(text.into()),
+        _ => return Ok(value.clone()),
+    })
 }

@@ -13,13 +13,13 @@ use std::sync::LazyLock;
 pub use allowance::Allowance;
 use document::{Location, Node};
 use expected::Expected;
-pub use paths::{key_of, set_field, step_to};
+pub use paths::{key_of, position, set_field, step_to};
 use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 pub use source::{MAX_FILE_BYTES, SourceFile, decode};
 pub(super) use survey::{Leaf, Survey};
 
-use super::{FORMAT, Problem, Release, Town, Voice};
+use super::{FORMAT, Problem, Problems, Release, Town, Voice, check};
 use crate::ids::LanguageId;
 
 pub static TOWN_SCHEMA: LazyLock<Schema> = LazyLock::new(|| schemars::schema_for!(Town));
@@ -66,12 +66,11 @@ impl From<Problem> for Loaded {
 
 /// Reads a town from TOML files, or from one JSON file.
 pub fn load(files: &[SourceFile], bases: &Bases) -> Loaded {
-    let (root, problems) = match document::read_all(files) {
-        Ok(read) => read,
+    match document::read_all(files) {
+        Ok((root, problems)) => load_document(&root, problems, bases),
         // Without one of its files, the rest of a town is all broken references.
-        Err(problems) => return Loaded { town: None, release: None, problems },
-    };
-    load_document(&root, problems, bases)
+        Err(problems) => Loaded { town: None, release: None, problems },
+    }
 }
 
 /// The same for a town that is already in memory. Its problems have paths, but no files or lines.
@@ -85,11 +84,12 @@ fn load_document(root: &Node, mut problems: Vec<Problem>, bases: &Bases) -> Load
     }
     let (town, mut survey) = Survey::read::<Town>(root, &TOWN);
     problems.append(&mut survey.problems);
-    let release = town.clone().and_then(|town| {
-        let (release, found) = Release::checked(town, bases, &survey.unreadable);
-        problems.extend(found.into_iter().map(|problem| survey.trace(problem)));
-        release
-    });
+    let mut found = Problems::default();
+    let release = town.clone().map(|town| Release::indexed(town, bases, &mut found));
+    if let Some(release) = &release {
+        check::run(release, &survey.unreadable, &mut found);
+    }
+    problems.extend(found.0.into_iter().map(|problem| survey.trace(problem)));
     problems.sort();
     problems.dedup();
     Loaded { town, release: release.filter(|_| !problems.iter().any(Problem::is_error)), problems }

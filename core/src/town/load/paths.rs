@@ -36,6 +36,7 @@ pub fn set_field(town: &mut Value, path: &str, value: Option<Value>) -> Option<(
     Some(())
 }
 
-fn position(items: &[Value], key: &str) -> Option<usize> {
+/// Finds the member that `key` stands for.
+pub fn position(items: &[Value], key: &str) -> Option<usize> {
     items.iter().enumerate().position(|(index, item)| step_to(item, index) == key)
 }

@@ -27,12 +27,8 @@ pub struct Leaf {
 
 impl Leaf {
     fn of(value: &Value, form: &Form, path: &str) -> Option<Self> {
-        let text = value.as_str().filter(|_| form.text_type != TextType::Plain)?;
-        Some(Self {
-            path: path.to_owned(),
-            text_type: form.text_type.clone(),
-            text: text.to_owned(),
-        })
+        let text = value.as_str().filter(|_| form.text_type != TextType::Plain)?.to_owned();
+        Some(Self { path: path.to_owned(), text_type: form.text_type.clone(), text })
     }
 
     /// The leaves of a value that is known to be sound, as it was written from its Rust type.

@@ -20,13 +20,15 @@ impl Lexicon {
         if self.is_reaction(text) {
             return Reading::Reaction;
         }
-        let (words, ends) = split(text).into_iter().map(|word| (word.folded, word.end)).unzip();
+        let (words, ends) = split(text).into_iter().unzip();
         let reader = Reader { lexicon: self, situation, text, words, ends };
         let command = reader
             .answer()
             .or_else(|| reader.completion(Leeway::Verbatim))
             .or_else(|| reader.command())
-            .or_else(|| reader.bare_name());
+            // A name alone means GO, unless it completes what the game asked about.
+            .or_else(|| reader.completion(Leeway::Part))
+            .or_else(|| reader.named(Verb::Go, &reader.words, Leeway::Whole));
         command.map_or(Reading::NotUnderstood, Reading::Command)
     }
 }
@@ -77,9 +79,8 @@ impl Reader<'_> {
             let rest = &self.words[start..];
             let mut begins_with_keyword = false;
             for (keyword, length) in self.lexicon.leading(rest) {
-                let command = self.after(keyword, start + length, sureness);
-                if command.is_some() {
-                    return command;
+                if let Some(command) = self.after(keyword, start + length, sureness) {
+                    return Some(command);
                 } else if keyword == Keyword::Idiom {
                     // `Go on to the mill` is no idle chat, but only its target can show that.
                     sureness = Sureness::Guessed;
@@ -303,11 +304,6 @@ impl Reader<'_> {
             })?;
             self.named(verb, &self.words[start..end], Leeway::Whole)
         })
-    }
-
-    /// A name alone means GO, unless it completes what the game asked about.
-    fn bare_name(&self) -> Option<Command> {
-        self.completion(Leeway::Part).or_else(|| self.named(Verb::Go, &self.words, Leeway::Whole))
     }
 
     fn completion(&self, leeway: Leeway) -> Option<Command> {

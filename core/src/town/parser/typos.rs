@@ -1,5 +1,7 @@
 //! Whether one word is a typo for another.
 
+use std::collections::BTreeSet;
+
 use smol_str::SmolStr;
 
 use super::Leeway;
@@ -44,11 +46,7 @@ impl Spelling {
             (Leeway::Whole, _) => 2,
             (_, ..=2) => usize::from(self.is_slip_for(known)),
             (_, 3) => usize::from(same_start || self.is_slip_for(known)),
-            (_, 4..=5)
-                if same_start && self.length > 2 && sounds_alike(&self.text, &known.text) =>
-            {
-                2
-            }
+            (_, 4..=5) if same_start && self.length > 2 && self.sounds_like(known) => 2,
             (_, 4..=5) => 1,
             (_, 6..=8) => 2,
             _ => 2 + usize::from(same_start),
@@ -75,19 +73,12 @@ impl Spelling {
         known.dedup();
         typed == known
     }
-}
 
-/// Whether the consonants are all but the same. Two edits turn a short word into many others, and
-/// this tells `scoul` for `scowl` from `shop` for `silo`.
-fn sounds_alike(typed: &str, known: &str) -> bool {
-    let consonants = |word: &str| {
-        let mut letters: Vec<char> = word.chars().filter(|c| !"aeiouy".contains(*c)).collect();
-        letters.sort_unstable();
-        letters.dedup();
-        letters
-    };
-    let typed = consonants(typed);
-    let known = consonants(known);
-    let lacking = |a: &[char], b: &[char]| a.iter().filter(|letter| !b.contains(letter)).count();
-    lacking(&typed, &known) <= 1 && lacking(&known, &typed) <= 1
+    /// Whether the consonants are all but the same. Two edits turn a short word into many others,
+    /// and this tells `scoul` for `scowl` from `shop` for `silo`.
+    fn sounds_like(&self, known: &Self) -> bool {
+        let consonants = |it: &Self| it.text.chars().filter(|c| !"aeiouy".contains(*c)).collect();
+        let [typed, known]: [BTreeSet<char>; 2] = [self, known].map(consonants);
+        typed.difference(&known).count() <= 1 && known.difference(&typed).count() <= 1
+    }
 }

@@ -5,25 +5,16 @@ use smol_str::SmolStr;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Word {
-    pub folded: SmolStr,
-    /// Where it ends in the text.
-    pub end: usize,
-}
-
-pub fn split(text: &str) -> Vec<Word> {
+/// Each word, with where it ends in the text.
+pub fn split(text: &str) -> Vec<(SmolStr, usize)> {
     let mut words = Vec::new();
     let mut current = String::new();
     let mut finish = |current: &mut String, end: usize| {
-        words.extend((!current.is_empty()).then(|| Word { folded: current.as_str().into(), end }));
+        words.extend((!current.is_empty()).then(|| (current.as_str().into(), end)));
         current.clear();
     };
     let mut end = 0;
-    for (offset, character) in text.char_indices() {
-        if is_silent(character) {
-            continue;
-        }
+    for (offset, character) in text.char_indices().filter(|&(_, it)| !is_silent(it)) {
         let is_letter = character.is_alphanumeric() && !ends_emoticon(text, offset, character);
         if !is_letter || stands_alone(character) {
             finish(&mut current, end);
@@ -41,7 +32,7 @@ pub fn split(text: &str) -> Vec<Word> {
 }
 
 pub fn fold(text: &str) -> Vec<SmolStr> {
-    split(text).into_iter().map(|word| word.folded).collect()
+    split(text).into_iter().map(|(word, _)| word).collect()
 }
 
 /// What two names share if nobody could tell them apart by typing.
