@@ -20,20 +20,6 @@ pub struct Brain<'a> {
     pub dice: &'a mut Dice,
 }
 
-#[derive(Debug, Clone, Copy)]
-enum Whim {
-    Travel,
-    Talk,
-    Take,
-    Use,
-    Look,
-    Drop,
-    Find,
-    Rest,
-    Ramble,
-    AskForHelp,
-}
-
 impl<'a> Brain<'a> {
     /// `is_spoken_to` is whether someone has just met or addressed it.
     pub fn text(&mut self, is_spoken_to: bool) -> Option<String> {
@@ -62,37 +48,32 @@ impl<'a> Brain<'a> {
         let is_waiting = self.is_waiting_on_a_mission();
         let take = only_if(!here.is_empty() && !is_waiting, leanings.take);
         let whims = [
-            (Whim::Travel, only_if(is_there && !is_waiting, leanings.travel)),
-            (Whim::Talk, only_if(!self.game.company(self.me).is_empty(), leanings.talk)),
-            (Whim::Take, if is_holding { take / 3 } else { take }),
-            (Whim::Use, only_if(is_holding && !is_waiting, leanings.use_it)),
-            (Whim::Look, 10 * leanings.look),
-            (Whim::Drop, only_if(is_holding && !is_waiting, 1) / 2),
-            (Whim::Find, only_if(is_there, 1) / 5),
-            (Whim::Rest, 2),
-            (Whim::Ramble, 4),
-            (Whim::AskForHelp, 1),
+            (Some(Keyword::Go), only_if(is_there && !is_waiting, leanings.travel)),
+            (Some(Keyword::Say), only_if(!self.game.company(self.me).is_empty(), leanings.talk)),
+            (Some(Keyword::PickUp), if is_holding { take / 3 } else { take }),
+            (Some(Keyword::Use), only_if(is_holding && !is_waiting, leanings.use_it)),
+            (Some(Keyword::Update), 10 * leanings.look),
+            (Some(Keyword::Drop), only_if(is_holding && !is_waiting, 1) / 2),
+            (Some(Keyword::Find), only_if(is_there, 1) / 5),
+            (Some(Keyword::Rest), 2),
+            (None, 4),
+            (Some(Keyword::Help), 1),
         ];
-        Some(match self.dice.weighted(&whims)? {
-            Whim::Travel => self.set_off()?,
-            Whim::Talk => self.say()?,
-            Whim::Take => {
-                let thing = *self.dice.pick(&here)?;
-                self.command(Keyword::PickUp, &thing.name)
-            }
-            Whim::Use => self.command(Keyword::Use, ""),
-            Whim::Look => self.command(Keyword::Update, ""),
-            Whim::Drop => self.command(Keyword::Drop, ""),
-            Whim::Find => {
-                let friend =
-                    self.game.player(self.dice.pick(&self.player.acquaintances)?.player)?;
-                self.command(Keyword::Find, &friend.profile.nickname)
-            }
-            Whim::Rest => self.command(Keyword::Rest, ""),
+        let Some(keyword) = self.dice.weighted(&whims)? else {
             // It forgets the SAY.
-            Whim::Ramble => self.dice.pick(&self.edition.town.bots.sayings)?.clone(),
-            Whim::AskForHelp => self.command(Keyword::Help, ""),
-        })
+            return self.dice.pick(&self.edition.town.bots.sayings).cloned();
+        };
+        let target: &str = match keyword {
+            Keyword::Go => return self.set_off(),
+            Keyword::Say => return self.say(),
+            Keyword::PickUp => &self.dice.pick(&here)?.name,
+            Keyword::Find => {
+                let friend = self.dice.pick(&self.player.acquaintances)?.player;
+                &self.game.player(friend)?.profile.nickname
+            }
+            _ => "",
+        };
+        Some(self.command(keyword, target))
     }
 
     /// Gives medicine to someone who has collapsed here.

@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use crate::dice::Dice;
+use crate::protocol::word_for;
 use crate::rules::{Game, PlayTimes};
-use crate::time::{Span, WallTime};
+use crate::time::Span;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -32,14 +33,8 @@ pub struct Leanings {
 }
 
 impl Temperament {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Explorer => "explorer",
-            Self::Talker => "talker",
-            Self::Helper => "helper",
-            Self::Troublemaker => "troublemaker",
-            Self::Lurker => "lurker",
-        }
+    pub fn name(self) -> String {
+        word_for(self)
     }
 
     pub(super) fn draw(dice: &mut Dice) -> Self {
@@ -77,7 +72,7 @@ pub struct Tempo {
 impl Tempo {
     pub fn of(game: &Game) -> Self {
         let beat = game.tuning().delays.quiet.max(Span::seconds(1));
-        let usual = game.calendar().open_time().share(1, 24).min(game.calendar().open_day());
+        let usual = game.calendar().open_time().share(1, 24);
         Self { day: usual.max(beat.share(30, 1)).min(game.calendar().open_day()), beat }
     }
 }
@@ -93,19 +88,4 @@ pub fn draw_play_times(dice: &mut Dice, game: &Game) -> Option<PlayTimes> {
     let opens = game.calendar().zone().time(session.opens);
     let from = opens.after(Span::hours(dice.below(hours - length + 1).into()));
     Some(PlayTimes { from, to: from.after(Span::hours(length.into())) })
-}
-
-/// `at`, or else a moment early in the next play times.
-pub fn within(
-    times: Option<PlayTimes>,
-    at: WallTime,
-    dice: &mut Dice,
-    game: &Game,
-) -> Option<WallTime> {
-    let time = game.calendar().zone().time(at);
-    let Some(times) = times.filter(|times| !times.contains(time)) else { return Some(at) };
-    let start = at
-        + time.until(times.from)
-        + dice.between([Span::ZERO, times.from.until(times.to).share(1, 2)]);
-    game.calendar().after_open(start, Span::ZERO)
 }

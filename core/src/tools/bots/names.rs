@@ -61,7 +61,7 @@ impl NameMaker {
     fn make(&self, dice: &mut Dice) -> Option<String> {
         let length = 2 + dice.below(4);
         let beginning = self.forwards.walk(dice, length);
-        let letters = (0..12).find_map(|_| {
+        let ending = (0..12).find_map(|_| {
             let length = 2 + dice.below(4);
             let mut ending = self.backwards.walk(dice, length);
             let joint = ending.pop().filter(|joint| Some(joint) == beginning.last())?;
@@ -69,13 +69,11 @@ impl NameMaker {
             let around = [*beginning.iter().rev().nth(1)?, joint];
             let is_smooth =
                 self.forwards.0.get(&around)?.contains(ending.last()?) || "aeiou".contains(joint);
-            is_smooth.then(|| {
-                beginning.iter().chain(ending.iter().rev()).copied().collect::<Vec<char>>()
-            })
+            is_smooth.then_some(ending)
         })?;
-        let (first, rest) =
-            letters.split_first().filter(|_| (SHORTEST..=LONGEST).contains(&letters.len()))?;
-        Some(first.to_uppercase().chain(rest.iter().copied()).collect())
+        let mut letters = beginning.iter().chain(ending.iter().rev()).copied();
+        let fits = (SHORTEST..=LONGEST).contains(&(beginning.len() + ending.len()));
+        Some(letters.next().filter(|_| fits)?.to_uppercase().chain(letters).collect())
     }
 }
 

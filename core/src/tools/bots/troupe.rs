@@ -10,7 +10,7 @@ use super::names::NameMaker;
 use crate::dice::Dice;
 use crate::ids::{DilemmaId, EventId, PlayerId};
 use crate::rules::{Consent, Game, PlayTimes, Player, Registration};
-use crate::time::WallTime;
+use crate::time::{Span, WallTime};
 use crate::town::{Keyword, Pronouns};
 
 /// In percent: who joins in the first day, who loses interest, and who of those says goodbye.
@@ -170,15 +170,13 @@ impl Troupe {
         let is_free =
             |it: &Player| it.is_active() && it.journey.is_none() && !it.is_incapacitated();
         let free = game.players().filter(|(_, player)| is_free(player));
-        let free: Vec<_> =
-            free.filter_map(|(player, _)| Some((player, *self.by_player.get(&player)?))).collect();
-        let &(player, id) = dice.pick(&free)?;
+        let free = free.filter_map(|(player, _)| Some((player, *self.by_player.get(&player)?)));
+        let &(player, id) = dice.pick(&Vec::from_iter(free))?;
         Some(BotAction::Text(player, self.bots[id.0 as usize].brain(game)?.set_off()?))
     }
 
     fn book(&mut self, id: BotId, at: Option<WallTime>) {
-        let before = std::mem::replace(&mut self.bots[id.0 as usize].next_turn, at);
-        if let Some(before) = before {
+        if let Some(before) = std::mem::replace(&mut self.bots[id.0 as usize].next_turn, at) {
             self.agenda.remove(&(before, id));
         }
         self.agenda.extend(at.map(|at| (at, id)));
@@ -234,6 +232,10 @@ impl Bot {
             self.dice.between([usual.share(1, 5), usual.share(9, 5)])
         };
         let at = game.calendar().after_open(now, pause)?;
-        habits::within(self.play_times, at, &mut self.dice, game)
+        let time = game.calendar().zone().time(at);
+        let Some(times) = self.play_times.filter(|it| !it.contains(time)) else { return Some(at) };
+        // It waits for a moment early in its next play times.
+        let early = self.dice.between([Span::ZERO, times.from.until(times.to).share(1, 2)]);
+        game.calendar().after_open(at + time.until(times.from) + early, Span::ZERO)
     }
 }

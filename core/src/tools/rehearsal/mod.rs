@@ -74,6 +74,7 @@ pub struct Rehearsal {
     run: Run,
     troupe: Troupe,
     tally: Tally,
+    thrift: Thrift,
     budget: Option<Budget>,
 }
 
@@ -100,6 +101,7 @@ impl Rehearsal {
         Ok(Self {
             troupe: Troupe::new(&run, plan.players, plan.seed),
             tally: Tally::new(&run, plan),
+            thrift: plan.thrift,
             budget: plan.budget.map(|total| Budget::new(total, 0, 0, [])),
             run,
         })
@@ -121,8 +123,8 @@ impl Rehearsal {
 
     /// Plays all that comes by `until`, and says whether there is more.
     pub fn play_until(&mut self, until: WallTime, observe: &mut Observer<'_>) -> bool {
-        if self.budget.is_none() && self.run.thrift() != self.tally.plan.thrift {
-            self.play(self.run.now(), Input::SetThrift(self.tally.plan.thrift), observe);
+        if self.budget.is_none() && self.run.thrift() != self.thrift {
+            self.play(self.run.now(), Input::SetThrift(self.thrift), observe);
         }
         loop {
             let due = self.run.next_deadline();

@@ -69,18 +69,13 @@ impl Stories {
         if let Some(story) = self.whole.get_mut(&player) {
             story.lines.push(line());
         }
-        let Some((_, attempt, is_won)) = self.attempts.get_mut(&player) else { return };
+        let Some((mission, attempt, is_won)) = self.attempts.get_mut(&player) else { return };
         attempt.lines.push(line());
-        if *is_won && direction == Direction::Out {
-            self.keep_win(player);
+        let is_over = *is_won && direction == Direction::Out;
+        if is_over && let Some(figures) = self.missions.get_mut(mission) {
+            figures.win.get_or_insert_with(|| attempt.clone());
+            self.attempts.retain(|_, (other, ..)| *other != figures.id);
         }
-    }
-
-    fn keep_win(&mut self, player: PlayerId) -> Option<()> {
-        let (mission, story, _) = self.attempts.remove(&player)?;
-        self.missions.get_mut(&mission)?.win.get_or_insert(story);
-        self.attempts.retain(|_, (other, ..)| *other != mission);
-        Some(())
     }
 
     pub fn conclude(mut self, game: &Game) -> (Vec<MissionFigures>, Vec<Story>) {

@@ -17,7 +17,6 @@ const HOUR: Span = Span::hours(1);
 
 #[derive(Debug, Default)]
 pub struct Tally {
-    pub plan: Plan,
     found: Findings,
     coverage: Coverage,
     stories: Stories,
@@ -36,7 +35,6 @@ impl Tally {
     pub fn new(game: &Game, plan: &Plan) -> Self {
         let sending_rate = plan.sending_rate.max(1);
         Self {
-            plan: plan.clone(),
             found: Findings { seed: plan.seed, sending_rate, ..Findings::default() },
             stories: Stories::new(game, plan.stories.clone()),
             next_update: game.calendar().after_open(game.now(), HOUR),
@@ -84,8 +82,8 @@ impl Tally {
                 Happening::LeftTown => self.found.left_town += 1,
                 _ => {}
             }
-            if let (Some(player), Happening::Arrived(_) | Happening::Died | Happening::LeftTown) =
-                (event.player, &event.what)
+            if let Happening::Arrived(_) | Happening::Died | Happening::LeftTown = event.what
+                && let Some(player) = event.player
             {
                 self.moved.insert(player, game.spot(player).map(|spot| spot.destination.clone()));
             }
@@ -108,16 +106,11 @@ impl Tally {
             let (sum, most) = self.crowds.get(&it.id).copied().unwrap_or_default();
             Crowding { destination: it.id.clone(), mean: (sum + hours / 2) / hours, most }
         });
+        self.found.crowding = crowding.collect();
+        self.found.days = game.calendar().sessions().len() as u32;
+        self.found.content = self.coverage.conclude(game.release());
         let (missions, stories) = self.stories.conclude(game);
-        let days = game.calendar().sessions().len() as u32;
-        Findings {
-            days,
-            crowding: crowding.collect(),
-            content: self.coverage.conclude(game.release()),
-            missions,
-            stories,
-            ..self.found
-        }
+        Findings { missions, stories, ..self.found }
     }
 
     fn write(&mut self, game: &Game, player: PlayerId, direction: Direction, text: &str) {

@@ -16,14 +16,11 @@ impl Draft {
 
     /// Gives an item another id, in all that names it or belongs to it too.
     pub fn rename(&self, key: &Key, id: &str) -> Result<Vec<Change>, String> {
+        let rule = format!("An id is up to {MAX_ID_LENGTH} small letters, digits and dashes.");
         let id = match key.kind() {
             "hour" => id.parse::<TimeOfDay>().map_err(|error| error.to_string())?.to_string(),
             _ if is_valid_id(id) => id.to_owned(),
-            _ => {
-                return Err(format!(
-                    "An id is up to {MAX_ID_LENGTH} small letters, digits and dashes."
-                ));
-            }
+            _ => return Err(rule),
         };
         if self.get(&key.with_id(&id)).is_some() {
             return Err(format!("There is a `{id}` already."));
@@ -34,13 +31,10 @@ impl Draft {
         }
         for old in self.belonging_to(key) {
             let Some(mut item) = renamed.apply((old.clone(), None)) else { continue };
-            let is_itself = old == *key || old.kind() == "footprint";
-            if let Some((field, table)) =
-                old.id_field().filter(|_| is_itself).zip(item.value.as_object_mut())
-            {
-                table.insert(field.to_owned(), json!(id));
-            }
-            let new = if is_itself {
+            let new = if old == *key || old.kind() == "footprint" {
+                if let Some((field, table)) = old.id_field().zip(item.value.as_object_mut()) {
+                    table.insert(field.to_owned(), json!(id));
+                }
                 old.with_id(&id)
             } else {
                 Key(old.0.replacen(&format!("{key}."), &format!("{}.", key.with_id(&id)), 1))
@@ -57,18 +51,16 @@ impl Draft {
 
     /// Puts an item back as `live` has it, but so that nobody new can meet it.
     pub fn retire(&self, key: &Key, live: &Self) -> Vec<Change> {
-        let restored =
-            live.belonging_to(key).into_iter().filter(|it| it == key || self.get(it).is_none());
-        let restored = restored.filter_map(|it| {
-            let mut value = live.get(&it)?.value.clone();
-            for (field, nothing) in
-                [("scopes", json!([])), ("spawns", json!([])), ("entry", json!(false))]
-            {
+        let unused = [("scopes", json!([])), ("spawns", json!([])), ("entry", json!(false))];
+        let parts = live.belonging_to(key).into_iter();
+        let restored = parts.filter(|it| it == key || self.get(it).is_none()).map(|it| {
+            let mut value = live.value(&it).clone();
+            for (field, nothing) in &unused {
                 if let Some(it) = value.get_mut(field) {
-                    *it = nothing;
+                    it.clone_from(nothing);
                 }
             }
-            Some(self.setting(it, value))
+            self.setting(it, value)
         });
         restored.collect()
     }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::time::{GameTime, Span};
 use crate::town::draft::{Change, Draft, Key};
 pub use crate::town::each;
-use crate::town::{HUB, StoryDay};
+use crate::town::{HUB, StoryDay, set_field};
 
 /// Game minutes since the day began.
 pub type Minute = i32;
@@ -136,11 +136,10 @@ impl Timeline {
                         let id = BarId { key: key.clone(), scope, place: place.to_owned() };
                         rows[row].bars.push(Bar { arc, ..Bar::new(id, kind, (from, to)) });
                         // A player meets it once, so it is shared out over its hours.
-                        let hours = from / 60..=(to - 1).max(from) / 60;
-                        let share = 1.0 / hours.clone().count() as f64;
-                        for hour in
-                            pace.iter_mut().skip(*hours.start() as usize).take(hours.count())
-                        {
+                        let first = from as usize / 60;
+                        let hours = (to - 1).max(from) as usize / 60 - first + 1;
+                        let share = 1.0 / hours as f64;
+                        for hour in pace.iter_mut().skip(first).take(hours) {
                             hour.happenings += share;
                             hour.harm += share * harm;
                         }
@@ -273,11 +272,9 @@ impl Timeline {
         let mut values = BTreeMap::new();
         for bar in bars {
             let value = values.entry(&bar.key).or_insert_with(|| draft.value(&bar.key).clone());
-            if let Some(at) =
-                value.get_mut("scopes").and_then(|it| it.get_mut(bar.scope)?.get_mut("at"))
-            {
-                *at =
-                    one_or_many(each(at).iter().filter(|it| **it != bar.place).cloned().collect());
+            if let Some(at) = value.pointer_mut(&format!("/scopes/{}/at", bar.scope)) {
+                let others = each(at).iter().filter(|it| **it != bar.place);
+                *at = one_or_many(others.cloned().collect());
             }
         }
         let changes = values.into_iter().filter_map(|(key, mut value)| {
@@ -315,16 +312,9 @@ impl Timeline {
     /// The ends of the day are written by leaving them out.
     fn timed(&self, mut value: Value, (from, to): (Minute, Minute)) -> Value {
         let from = from.min(self.length() - 1);
-        if let Some(table) = value.as_object_mut() {
-            for (end, at, is_implied) in
-                [("from", from, from == 0), ("to", to.max(1), to >= self.length())]
-            {
-                if is_implied {
-                    table.shift_remove(end)
-                } else {
-                    table.insert(end.to_owned(), json!(self.face(at)))
-                };
-            }
+        if value.is_object() {
+            set_field(&mut value, "from", (from != 0).then(|| json!(self.face(from))));
+            set_field(&mut value, "to", (to < self.length()).then(|| json!(self.face(to.max(1)))));
         }
         value
     }

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::ids::{DestinationId, LanguageId, PlayerId, ThingId};
 use crate::protocol::Direction;
-use crate::rules::{Consent, Registration, Setup, StaffAction};
+use crate::rules::{Registration, Setup, StaffAction};
 use crate::run::{Input, Outcome, Run};
 use crate::time::{GameTime, Span, TimeOfDay, WallTime, Zone};
+use crate::tools::visitor;
 use crate::town::{Release, Schedule, Source};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -127,21 +128,13 @@ impl Stage {
             release.town.bots.names.get(nth).cloned().unwrap_or_else(|| (nth + 1).to_string());
         let figurine = release.town.figurines.get(nth);
         let description = figurine.map_or(nickname.clone(), |it| it.description.to_string());
-        let entry = Registration {
-            nickname: nickname.clone(),
-            description,
-            language,
-            consent: Consent { play: true, ..Consent::default() },
-            ..Registration::default()
-        };
-        let player =
-            self.run.step(self.run.now(), &Input::Register(Box::new(entry))).registered()?;
+        let entry = Box::new(Registration { language, ..visitor(nickname.clone(), description) });
+        let player = self.run.step(self.run.now(), &Input::Register(entry)).registered()?;
         self.phones.push(Phone { name: nickname, ..Phone::default() });
-        let at = at.filter(|it| release.destination(it).is_some());
         let approval = Input::Staff(StaffAction::Approve { player });
         let outcome = self.run.step(self.run.now(), &approval);
         // They start where they are wanted, and so meet nothing at the town's own entry.
-        if let Some(at) = at {
+        if let Some(at) = at.filter(|it| release.destination(it).is_some()) {
             self.run.set_entry(player, at);
         }
         self.settle(outcome);

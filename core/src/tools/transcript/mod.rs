@@ -11,10 +11,9 @@ mod script;
 use std::sync::Arc;
 
 pub use action::Action;
-use jiff::tz::TimeZone;
 pub use playthrough::Playthrough;
 pub use script::Preamble;
-use script::Script;
+use script::{Script, Zones};
 
 use crate::town::{self, Bases, Problem, SourceFile};
 
@@ -22,8 +21,7 @@ use crate::town::{self, Bases, Problem, SourceFile};
 pub struct Venue<'a> {
     pub town: &'a [SourceFile],
     pub bases: &'a Bases,
-    /// Looks up a time zone by its name.
-    pub zones: fn(&str) -> Option<TimeZone>,
+    pub zones: Zones,
 }
 
 /// A script, and what really happened when it was played.

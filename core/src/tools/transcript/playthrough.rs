@@ -10,13 +10,13 @@ use serde_json::Value;
 
 use super::Action;
 use super::action::Handle;
-use super::script::{Entry, Moment, Preamble, Shown};
+use super::script::{Entry, Moment, Preamble};
 use crate::ids::{EventId, PlayerId};
 use crate::narrator::OutgoingText;
-use crate::rules::{Consent, Happening, Registration, Setup, Spot, StaffAction};
+use crate::rules::{Happening, Setup, Spot, StaffAction};
 use crate::run::{Input, Outcome, Record, RecordKind, Run};
 use crate::time::{LocalDay, Span, TimeOfDay, WallTime, Zone};
-use crate::tools::capitalised;
+use crate::tools::{capitalised, visitor};
 use crate::town::{self, Bases, Release, Side, SourceFile};
 
 pub struct Playthrough<'a> {
@@ -29,7 +29,8 @@ pub struct Playthrough<'a> {
     pub(super) speech: BTreeMap<EventId, String>,
     /// Texts that wait for the gateway, while it is being held.
     held: Option<Vec<OutgoingText>>,
-    shown: Shown,
+    /// Whose phones are written down, if not everyone's.
+    shown: Option<Vec<Handle>>,
     lines: String,
     day_of_last_line: LocalDay,
 }
@@ -61,7 +62,7 @@ impl<'a> Playthrough<'a> {
             handles: BTreeMap::new(),
             speech: BTreeMap::new(),
             held: None,
-            shown: Shown::Everyone,
+            shown: None,
             lines: String::new(),
             day_of_last_line: first_day,
         })
@@ -103,114 +104,97 @@ impl<'a> Playthrough<'a> {
 
     /// Carries out an action, which is written down as `text`.
     pub fn perform(&mut self, text: &str, action: &Action) -> Result<(), String> {
-        let now = self.run.now();
         let line = match action {
             Action::Probe(subject) => format!("{subject} = {}", self.probe(subject)?),
             _ => text.to_owned(),
         };
-        self.write(now, true, &line);
-        if let Some(input) = self.input_for(action)? {
-            self.step(now, &input)?;
-        }
+        self.write(true, &line);
+        self.carry_out(action)?;
         self.wait_until(self.run.now())
     }
 
-    /// Does whatever of an action is the host's own affair, and gives the input that remains.
-    fn input_for(&mut self, action: &Action) -> Result<Option<Input>, String> {
+    fn carry_out(&mut self, action: &Action) -> Result<(), String> {
         let now = self.run.now();
         let zone = self.run.calendar().zone();
         let today_at = |time: TimeOfDay| zone.at(zone.day(now), time);
-        let staff = |action| Ok(Some(Input::Staff(action)));
         match action {
-            Action::Register { who, details, approve } => {
-                let player = self.register(who, details)?.filter(|_| *approve);
-                Ok(player.map(|player| Input::Staff(StaffAction::Approve { player })))
-            }
+            Action::Register { who, details, approve } => self.register(who, details, *approve),
             Action::Text { who, text, received } => {
                 let received = received.map_or(now, today_at);
-                Ok(Some(Input::Text { player: self.id_of(who)?, text: text.clone(), received }))
+                self.play(Input::Text { player: self.id_of(who)?, text: text.clone(), received })
             }
-            Action::Probe(_) | Action::Wait => Ok(None),
+            Action::Probe(_) | Action::Wait => Ok(()),
             &Action::Open { silently, until } => {
-                staff(StaffAction::Open { silently, until: until.map(today_at) })
+                self.order(StaffAction::Open { silently, until: until.map(today_at) })
             }
             &Action::Close { silently, until } => {
-                staff(StaffAction::Close { silently, until: until.map(today_at) })
+                self.order(StaffAction::Close { silently, until: until.map(today_at) })
             }
-            Action::End => staff(StaffAction::End),
+            Action::End => self.order(StaffAction::End),
             Action::Tune(change) => {
-                staff(StaffAction::Tune(Box::new(changed(self.run.tuning(), change)?)))
+                self.order(StaffAction::Tune(Box::new(changed(self.run.tuning(), change)?)))
             }
-            Action::Publish { path, value } => self.publish(path, value.clone()).map(|()| None),
-            Action::Approve(who) => staff(StaffAction::Approve { player: self.id_of(who)? }),
+            Action::Publish { path, value } => self.publish(path, value.clone()),
+            Action::Approve(who) => self.order(StaffAction::Approve { player: self.id_of(who)? }),
             Action::SetHealth(who, health) => {
-                staff(StaffAction::SetHealth { player: self.id_of(who)?, health: *health })
+                self.order(StaffAction::SetHealth { player: self.id_of(who)?, health: *health })
             }
             Action::Move(who, to, side) => {
                 let usual = if self.run.is_door_open(to) { Side::Inside } else { Side::Outside };
                 let to = Spot::new(to, side.unwrap_or(usual));
-                staff(StaffAction::Move { player: self.id_of(who)?, to })
+                self.order(StaffAction::Move { player: self.id_of(who)?, to })
             }
             Action::SetMuted(who, muted) => {
-                staff(StaffAction::SetMuted { player: self.id_of(who)?, muted: *muted })
+                self.order(StaffAction::SetMuted { player: self.id_of(who)?, muted: *muted })
             }
             Action::SetGroup(who, group) => {
-                staff(StaffAction::SetGroup { player: self.id_of(who)?, group: group.clone() })
+                self.order(StaffAction::SetGroup { player: self.id_of(who)?, group: group.clone() })
             }
-            Action::Remove(who) => staff(StaffAction::Remove { player: self.id_of(who)? }),
+            Action::Remove(who) => self.order(StaffAction::Remove { player: self.id_of(who)? }),
             Action::Write(who, text) => {
-                staff(StaffAction::Write { player: self.id_of(who)?, text: text.clone() })
+                self.order(StaffAction::Write { player: self.id_of(who)?, text: text.clone() })
             }
             Action::SetPlayTimes(who, times) => {
-                Ok(Some(Input::SetPlayTimes { player: self.id_of(who)?, times: *times }))
+                self.play(Input::SetPlayTimes { player: self.id_of(who)?, times: *times })
             }
-            Action::SetThrift(thrift) => Ok(Some(Input::SetThrift(*thrift))),
+            Action::SetThrift(thrift) => self.play(Input::SetThrift(*thrift)),
             Action::Down(length) => {
-                let last_day = self.first_day.plus(u16::MAX.into());
-                if now + *length >= zone.at(last_day, TimeOfDay::default()) {
+                let last = u16::MAX;
+                if now + *length >= zone.at(self.first_day.plus(last.into()), TimeOfDay::default())
+                {
                     return Err(format!(
-                        "a script cannot go past day {}; write a shorter time",
-                        u16::MAX
+                        "a script cannot go past day {last}; write a shorter time"
                     ));
                 }
-                self.step(now + *length, &Input::Resumed { since: now }).map(|_| None)
+                self.step(now + *length, &Input::Resumed { since: now })
             }
             Action::Hold => {
                 self.held.get_or_insert_default();
-                Ok(None)
+                Ok(())
             }
             Action::Release => {
-                for text in self.held.take().unwrap_or_default() {
-                    self.deliver(&text)?;
-                }
-                Ok(None)
+                self.held.take().iter().flatten().try_for_each(|it| self.deliver(it))
             }
-            Action::Expire => {
-                for OutgoingText { player, receipt, asks, .. } in
-                    self.held.take().unwrap_or_default()
-                {
-                    self.step(now, &Input::TextExpired { player, receipt, asked: asks })?;
-                }
-                Ok(None)
-            }
+            Action::Expire => self.held.take().into_iter().flatten().try_for_each(|text| {
+                let OutgoingText { player, receipt, asks, .. } = text;
+                self.play(Input::TextExpired { player, receipt, asked: asks })
+            }),
         }
     }
 
-    fn register(&mut self, who: &str, details: &Value) -> Result<Option<PlayerId>, String> {
+    fn register(&mut self, who: &str, details: &Value, approve: bool) -> Result<(), String> {
         if self.id_of(who).is_ok() {
             return Err(format!("`{who}` has joined already"));
         }
         let figurine = self.run.release().town.figurines.first();
-        let usual = Registration {
-            nickname: capitalised(who),
-            description: figurine.map_or("a visitor", |it| &it.description).to_owned(),
-            consent: Consent { play: true, ..Consent::default() },
-            ..Registration::default()
-        };
-        let player =
-            self.step(self.run.now(), &Input::Register(Box::new(changed(&usual, details)?)))?;
-        self.handles.extend(player.map(|player| (player, who.to_owned())));
-        Ok(player)
+        let description = figurine.map_or("a visitor", |it| &it.description).to_owned();
+        let entry = changed(&visitor(capitalised(who), description), details)?;
+        let outcome = self.run.step(self.run.now(), &Input::Register(Box::new(entry)));
+        let registered = outcome.registered();
+        self.settle(outcome)?;
+        let Some(player) = registered else { return Ok(()) };
+        self.handles.insert(player, who.to_owned());
+        if approve { self.order(StaffAction::Approve { player }) } else { Ok(()) }
     }
 
     fn publish(&mut self, path: &str, value: Option<Value>) -> Result<(), String> {
@@ -233,11 +217,17 @@ impl<'a> Playthrough<'a> {
         }
     }
 
-    /// Gives the player whom the step registered.
-    fn step(&mut self, now: WallTime, input: &Input) -> Result<Option<PlayerId>, String> {
+    fn order(&mut self, action: StaffAction) -> Result<(), String> {
+        self.play(Input::Staff(action))
+    }
+
+    fn play(&mut self, input: Input) -> Result<(), String> {
+        self.step(self.run.now(), &input)
+    }
+
+    fn step(&mut self, now: WallTime, input: &Input) -> Result<(), String> {
         let outcome = self.run.step(now, input);
-        let registered = outcome.registered();
-        self.settle(outcome).map(|()| registered)
+        self.settle(outcome)
     }
 
     fn settle(&mut self, outcome: Outcome) -> Result<(), String> {
@@ -266,8 +256,7 @@ impl<'a> Playthrough<'a> {
     fn deliver(&mut self, text: &OutgoingText) -> Result<(), String> {
         let who = self.handle(text.player).to_owned();
         self.show(&who, text.prose.as_str());
-        let Some(report) = Input::sending(text) else { return Ok(()) };
-        self.step(self.run.now(), &report).map(drop)
+        Input::sending(text).map_or(Ok(()), |report| self.play(report))
     }
 
     fn store_and_restore(&mut self) -> Result<(), String> {
@@ -287,12 +276,13 @@ impl<'a> Playthrough<'a> {
     }
 
     fn show(&mut self, who: &str, text: &str) {
-        if !matches!(&self.shown, Shown::Only(shown) if !shown.iter().any(|it| it == who)) {
-            self.write(self.run.now(), false, &format!("{who} < {text}"));
+        if self.shown.as_ref().is_none_or(|shown| shown.iter().any(|it| it == who)) {
+            self.write(false, &format!("{who} < {text}"));
         }
     }
 
-    fn write(&mut self, at: WallTime, to_the_second: bool, line: &str) {
+    fn write(&mut self, to_the_second: bool, line: &str) {
+        let at = self.run.now();
         let zone = self.run.calendar().zone();
         let day = zone.day(at);
         let time = zone.time(at);

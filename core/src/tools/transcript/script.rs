@@ -11,6 +11,9 @@ use crate::time::{Span, TimeOfDay};
 /// Parts a script's own town content from its lines.
 const RULE: &str = "\n---\n";
 
+/// Looks up a time zone by its name.
+pub type Zones = fn(&str) -> Option<TimeZone>;
+
 /// How a run is set up.
 #[derive(Debug, Clone)]
 pub struct Preamble {
@@ -29,19 +32,20 @@ impl Default for Preamble {
     }
 }
 
-/// Whose phones are written down.
-#[derive(Debug, Clone)]
-pub enum Shown {
-    Everyone,
-    Only(Vec<Handle>),
-}
-
-impl From<&str> for Shown {
-    fn from(names: &str) -> Self {
-        match names {
-            "everyone" => Self::Everyone,
-            _ => Self::Only(names.split([' ', ',']).map(str::to_owned).collect()),
+impl Preamble {
+    fn set(&mut self, name: &str, value: &str, zones: Zones) -> Result<(), String> {
+        match name {
+            "seed" => self.seed = value.parse().map_err(|_| "a seed is a whole number")?,
+            "start" => self.start = value.parse().map_err(|_| "write a date like 2027-03-31")?,
+            "zone" => self.zone = zones(value).ok_or("write a time zone like Europe/London")?,
+            "schedule" => self.schedule = Some(value.into()),
+            "set" => self.tuning.push(toml_table(value)?),
+            _ => {
+                let known = "seed, start, zone, schedule, set, show or day";
+                return Err(format!("`{name}` is no time, and not {known}"));
+            }
         }
+        Ok(())
     }
 }
 
@@ -58,14 +62,15 @@ pub struct Moment {
 pub enum Entry<'a> {
     /// A line that is written back as it stands.
     Remark(&'a str),
-    Show(Shown),
+    /// Whose phones are written down. With none, everyone's are.
+    Show(Option<Vec<Handle>>),
     /// Lets time pass until just before this, so that a comment stays with its text.
     Before(Moment),
     Until(Moment),
     Action(&'a str, Action),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Script<'a> {
     /// TOML that is added to the town.
     pub town: &'a str,
@@ -74,91 +79,59 @@ pub struct Script<'a> {
     pub preamble: Preamble,
     /// Each with its line number.
     pub entries: Vec<(usize, Entry<'a>)>,
-}
-
-impl<'a> Script<'a> {
-    pub fn read(
-        text: &'a str,
-        zones: fn(&str) -> Option<TimeZone>,
-    ) -> Result<Self, (usize, String)> {
-        let (head, body) = text.split_at(text.find(RULE).map_or(0, |at| at + RULE.len()));
-        let town = head.strip_suffix(RULE).unwrap_or_default();
-        let mut reading = Reading {
-            zones,
-            preamble: Preamble::default(),
-            day: 1,
-            last: None,
-            remarks: Vec::new(),
-            entries: Vec::new(),
-        };
-        for (line, number) in body.lines().zip(head.lines().count() + 1..) {
-            reading.line(line.trim(), number).map_err(|message| (number, message))?;
-        }
-        let entries = reading.finish(text.lines().count());
-        Ok(Self { town, head, entries, preamble: reading.preamble })
-    }
-}
-
-struct Reading<'a> {
-    zones: fn(&str) -> Option<TimeZone>,
-    preamble: Preamble,
+    /// The day of the line in hand.
     day: u16,
     /// The latest time that any line has had, and whether that line expects a text.
     last: Option<(Moment, bool)>,
     /// Comments wait for the line that they are about.
     remarks: Vec<(usize, Entry<'a>)>,
-    entries: Vec<(usize, Entry<'a>)>,
 }
 
-impl<'a> Reading<'a> {
-    fn line(&mut self, line: &'a str, number: usize) -> Result<(), String> {
-        let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
-        if line.starts_with(|c: char| c.is_ascii_digit()) {
-            return self.timed(self.moment(first)?, rest.trim(), number);
+impl<'a> Script<'a> {
+    pub fn read(text: &'a str, zones: Zones) -> Result<Self, (usize, String)> {
+        let (head, body) = text.split_at(text.find(RULE).map_or(0, |at| at + RULE.len()));
+        let town = head.strip_suffix(RULE).unwrap_or_default();
+        let mut script = Self { town, head, day: 1, ..Self::default() };
+        for (line, number) in body.lines().zip(head.lines().count() + 1..) {
+            script.line(line.trim(), number, zones).map_err(|message| (number, message))?;
         }
+        // A script that ends with an expected text runs to the end of that minute.
+        if let Some((last, true)) = script.last {
+            let end = Moment { past_the_minute: Span::from_millis(59_999), ..last };
+            script.entries.push((text.lines().count(), Entry::Until(end)));
+        }
+        script.entries.append(&mut script.remarks);
+        Ok(script)
+    }
+
+    fn line(&mut self, line: &'a str, number: usize, zones: Zones) -> Result<(), String> {
+        let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
+        let is_remark = line.is_empty() || line.starts_with('#');
         match first {
+            _ if line.starts_with(|c: char| c.is_ascii_digit()) => {
+                self.timed(self.moment(first)?, rest.trim(), number)?;
+            }
             "day" => {
-                self.day =
-                    rest.parse().ok().filter(|&day| day > 0).ok_or("write a day like `day 2`")?;
-                return Ok(());
+                let day = rest.parse().ok().filter(|&day| day > 0);
+                self.day = day.ok_or("write a day like `day 2`")?;
             }
             "show" => {
                 self.entries.append(&mut self.remarks);
                 self.entries.push((number, Entry::Remark(line)));
-                self.entries.push((number, Entry::Show(Shown::from(rest))));
-                return Ok(());
+                let names = rest.split([' ', ',']).map(str::to_owned).collect();
+                self.entries.push((number, Entry::Show((rest != "everyone").then_some(names))));
             }
-            _ if line.is_empty() || line.starts_with('#') => {}
-            _ if self.last.is_some() => {
-                return Err(
-                    "after the first timed line, start each with its time: `10:00 ada > look`"
-                        .into(),
-                );
+            _ if self.last.is_none() => {
+                if !is_remark {
+                    self.preamble.set(first, rest, zones)?;
+                }
+                self.entries.push((number, Entry::Remark(line)));
             }
-            _ => self.setting(first, rest)?,
-        }
-        let waits = if self.last.is_some() { &mut self.remarks } else { &mut self.entries };
-        waits.push((number, Entry::Remark(line)));
-        Ok(())
-    }
-
-    fn setting(&mut self, name: &str, value: &str) -> Result<(), String> {
-        let preamble = &mut self.preamble;
-        match name {
-            "seed" => preamble.seed = value.parse().map_err(|_| "a seed is a whole number")?,
-            "start" => {
-                preamble.start = value.parse().map_err(|_| "write a date like 2027-03-31")?;
-            }
-            "zone" => {
-                preamble.zone =
-                    (self.zones)(value).ok_or("write a time zone like Europe/London")?;
-            }
-            "schedule" => preamble.schedule = Some(value.into()),
-            "set" => preamble.tuning.push(toml_table(value)?),
+            _ if is_remark => self.remarks.push((number, Entry::Remark(line))),
             _ => {
-                return Err(format!(
-                    "`{name}` is no time, and not seed, start, zone, schedule, set, show or day"
-                ));
+                let why =
+                    "after the first timed line, start each with its time: `10:00 ada > look`";
+                return Err(why.into());
             }
         }
         Ok(())
@@ -169,18 +142,14 @@ impl<'a> Reading<'a> {
         // Expected texts are stamped to the minute, so they may seem to come a little early.
         let minute = |moment: Moment| (moment.day, moment.time);
         if self.last.is_some_and(|(last, _)| minute(moment) < minute(last)) {
-            return Err(
-                "this is earlier than the line before; for the next day, write `day 2` first"
-                    .into(),
-            );
+            let why = "this is earlier than the line before; for the next day, write `day 2` first";
+            return Err(why.into());
         }
         self.last = Some((moment, is_expectation));
-        if is_expectation {
-            self.entries.push((number, Entry::Before(moment)));
-            self.entries.append(&mut self.remarks);
-        } else {
-            self.entries.push((number, Entry::Until(moment)));
-            self.entries.append(&mut self.remarks);
+        let wait = if is_expectation { Entry::Before(moment) } else { Entry::Until(moment) };
+        self.entries.push((number, wait));
+        self.entries.append(&mut self.remarks);
+        if !is_expectation {
             self.entries.push((number, Entry::Action(text, text.parse()?)));
         }
         Ok(())
@@ -196,15 +165,5 @@ impl<'a> Reading<'a> {
         let past_the_minute =
             Span::seconds(seconds.ok_or("write a time like 10:00 or 10:00:30")?.into());
         Ok(Moment { day: self.day, time: parse(time)?, past_the_minute })
-    }
-
-    /// A script that ends with an expected text runs to the end of that minute.
-    fn finish(&mut self, number: usize) -> Vec<(usize, Entry<'a>)> {
-        if let Some((last, true)) = self.last {
-            let end = Moment { past_the_minute: Span::from_millis(59_999), ..last };
-            self.entries.push((number, Entry::Until(end)));
-        }
-        self.entries.append(&mut self.remarks);
-        std::mem::take(&mut self.entries)
     }
 }

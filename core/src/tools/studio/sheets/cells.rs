@@ -22,9 +22,8 @@ pub fn read(cell: &str, shape: &Shape, draft: &Draft) -> Result<Value, String> {
     let number = plain.replace(['−', '–'], "-").replace(',', ".").parse::<f64>().ok();
     match shape {
         Shape::OneOrMany(member) | Shape::List(member, _) => read(cell, member, draft),
-        Shape::Flag if YES.contains(&&*plain) || NO.contains(&&*plain) => {
-            Ok(json!(YES.contains(&&*plain)))
-        }
+        Shape::Flag if YES.contains(&&*plain) => Ok(json!(true)),
+        Shape::Flag if NO.contains(&&*plain) => Ok(json!(false)),
         Shape::Flag => Err(format!("`{cell}` is neither yes nor no")),
         Shape::Number(range) => {
             let whole = number.filter(|it| it.fract() == 0.0).map(|it| it as i64);
@@ -39,7 +38,7 @@ pub fn read(cell: &str, shape: &Shape, draft: &Draft) -> Result<Value, String> {
         }
         Shape::Text(TextType::TimeOfDay) => time(&plain, number).map(|it| json!(it.to_string())),
         Shape::Text(TextType::Id(kind)) => Ok(json!(id(kind, cell, draft))),
-        Shape::Text(TextType::Language) => Ok(json!(cell.trim().to_lowercase())),
+        Shape::Text(TextType::Language) => Ok(json!(plain)),
         _ if cell.contains('\u{fffd}') => {
             Err("a character has been lost; save the sheet as CSV UTF-8, or as xlsx".into())
         }

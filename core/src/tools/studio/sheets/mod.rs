@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::town::draft::{Draft, Key, Shape};
-use crate::town::{TextType, each};
+use crate::town::{TextType, each, step_to};
 
 pub type Row = Vec<String>;
 
@@ -118,9 +118,7 @@ impl Sheet {
                     if !["translation", "wording", "snippets"].contains(&key.parts()[0])
                         && let Some(shape) = key.shape()
                     {
-                        translatable(shape, &item.value, String::new(), &mut |pointer, words| {
-                            texts.push((draft.path_of(key, &pointer), words));
-                        });
+                        translatable(shape, &item.value, key.to_string(), &mut texts);
                     }
                 }
                 let mut items = Vec::new();
@@ -139,27 +137,19 @@ impl Sheet {
     }
 }
 
-fn translatable(
-    shape: &Shape,
-    value: &Value,
-    pointer: String,
-    found: &mut impl FnMut(String, Row),
-) {
-    let members: Vec<(String, &Value)> = match value {
-        _ if shape.text_type().is_some_and(TextType::is_translatable) => {
-            return if !each(value).is_empty() {
-                found(pointer, cells::write(value));
-            };
+/// Adds the words of each text in `value` that can be translated, with its path.
+fn translatable(shape: &Shape, value: &Value, path: String, texts: &mut Vec<(String, Row)>) {
+    if shape.text_type().is_some_and(TextType::is_translatable) {
+        texts.extend((!each(value).is_empty()).then(|| (path, cells::write(value))));
+    } else if let Some((list, shape)) = value.as_array().zip(shape.within("")) {
+        for (at, member) in list.iter().enumerate() {
+            translatable(shape, member, format!("{path}.{}", step_to(member, at)), texts);
         }
-        Value::Array(list) => {
-            list.iter().enumerate().map(|(at, it)| (at.to_string(), it)).collect()
+    } else if let Some(table) = value.as_object() {
+        for (key, member) in table {
+            shape
+                .within(key)
+                .inspect(|it| translatable(it, member, format!("{path}.{key}"), texts));
         }
-        Value::Object(table) => table.iter().map(|(key, it)| (key.clone(), it)).collect(),
-        _ => return,
-    };
-    for (step, member) in members {
-        shape
-            .within(&step)
-            .inspect(|shape| translatable(shape, member, format!("{pointer}/{step}"), found));
     }
 }

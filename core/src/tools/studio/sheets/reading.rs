@@ -87,9 +87,8 @@ pub fn read(rows: &[Row], draft: &Draft, bases: &Bases) -> Result<Vec<Change>, V
     let before = draft.load(bases).problems;
     let after = changed.load(bases);
     if faults.is_empty() {
-        for Problem { path, message, .. } in
-            after.problems.iter().filter(|it| it.is_error() && !before.contains(it))
-        {
+        for problem in after.problems.iter().filter(|it| it.is_error() && !before.contains(it)) {
+            let Problem { path, message, .. } = problem;
             let row = changed.locate(path).and_then(|(key, _)| items.get(&key)?.first());
             let place = row.map_or(path.clone(), |at| format!("Row {}", at + 1));
             faults.push(format!("{place}: {message}"));
@@ -146,16 +145,11 @@ impl Reading<'_> {
                 scopes.extend(Some(Value::from_iter(fields)).filter(|it| *it != json!({})));
             }
             // A spreadsheet's row of totals would be such an item.
-            if scopes.is_empty()
-                && self.draft.get(key).is_none()
-                && value["text"].as_str().is_none_or(str::is_empty)
-                && !value["text"].is_array()
-            {
-                self.faults.push(format!(
-                    "Row {}: `{}` is new, but has no text and no place; fill it in or remove it",
-                    self.rows[0].0,
-                    key.id()
-                ));
+            let text = &value["text"];
+            let has_text = text.is_array() || text.as_str().is_some_and(|it| !it.is_empty());
+            if scopes.is_empty() && self.draft.get(key).is_none() && !has_text {
+                let why = "is new, but has no text and no place; fill it in or remove it";
+                self.faults.push(format!("Row {}: `{}` {why}", self.rows[0].0, key.id()));
             }
             value["scopes"] = scopes.into();
         }
@@ -182,10 +176,8 @@ impl Reading<'_> {
                 // Filling a column down repeats its value.
                 Some(value) if members.contains(&value) => {}
                 Some(_) if !members.is_empty() && !matches!(column.shape, Shape::OneOrMany(_)) => {
-                    self.faults.push(format!(
-                        "Row {number}: `{}` differs from an earlier row with the same id",
-                        column.name
-                    ));
+                    let why = "differs from an earlier row with the same id";
+                    self.faults.push(format!("Row {number}: `{}` {why}", column.name));
                 }
                 value => members.extend(value),
             }
