@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::Reader;
 use super::mind::{Draft, Known, Mind, Topic};
-use super::news::whereabouts;
 use super::page::Page;
 use super::refusals::keyword_in_capitals;
+use super::{Reader, news};
 use crate::ids::{PlayerId, TextId};
 use crate::rules::{Game, Health, Place};
 use crate::sms;
@@ -163,15 +162,9 @@ impl Filling<'_> {
         });
         for wording in [Wording::SawLeave, Wording::SawArrive] {
             let group = notices.iter().filter_map(|notice| notice.in_group(wording)).collect();
-            let page = self.page();
-            let room = self.room();
-            let group = page.by_importance(group);
-            let sentence = match wording {
-                Wording::SawArrive => {
-                    self.first_that_fits(page.player_lists(wording, &group, room))
-                }
-                _ => self.first_that_fits(page.name_lists(wording, &group, room)),
-            };
+            let group = self.page().by_importance(group);
+            let sentence =
+                self.first_that_fits(self.page().player_lists(wording, &group, self.room()));
             if let Some(mind) = self.write(sentence) {
                 notices
                     .extract_if(.., |it| it.in_group(wording).is_some())
@@ -192,7 +185,7 @@ impl Filling<'_> {
     fn add(&mut self, filler: Filler) -> Option<()> {
         match filler {
             Filler::Where if self.mind.told.place => {}
-            Filler::Where => self.offer(whereabouts(self.page(), &self.place))?.told.place = true,
+            Filler::Where => self.offer(self.page().whereabouts())?.told.place = true,
             Filler::Scenery => self.scenery()?,
             Filler::Health | Filler::HealthChange => self.health(filler)?,
             Filler::Dilemma => self.dilemma()?,
@@ -202,10 +195,7 @@ impl Filling<'_> {
             Filler::Players => self.players()?,
             Filler::Things => self.things()?,
             Filler::OwnDescription => drop(self.offer(self.page().say(Wording::OwnDescription))?),
-            Filler::LastMissed => {
-                let last = Draft::from(self.mind.missed.last.clone()?.prose);
-                self.offer(self.page().piece(&last).say(Wording::LastMissed))?.missed.last = None;
-            }
+            Filler::LastMissed => self.offer(news::last_missed(self.page())?)?.missed.last = None,
         }
         Some(())
     }
@@ -237,12 +227,8 @@ impl Filling<'_> {
         let page = self.page();
         let health = self.game.players[self.reader].health;
         let told = page.mind.told.health;
-        let before = told.unwrap_or(Health::FULL);
-        let wording = match page.edition.health_phrase(health.value())
-            == page.edition.health_phrase(before.value())
-        {
-            false if !self.repeats && health > before => Wording::HealthRose,
-            false if !self.repeats => Wording::HealthFell,
+        let wording = match page.health_change(told.unwrap_or(Health::FULL), health) {
+            Some(change) if !self.repeats => change,
             _ if filler == Filler::Health && (self.repeats || told.is_none()) => Wording::Health,
             _ => return None,
         };
@@ -275,7 +261,7 @@ impl Filling<'_> {
     fn in_need(&mut self) -> Option<()> {
         let mut players = self.page().by_importance(self.game.company(self.reader));
         players.retain(|&other| self.game.players[other].is_incapacitated());
-        let lists = self.page().name_lists(Wording::PlayersInNeed, &players, self.room());
+        let lists = self.page().player_lists(Wording::PlayersInNeed, &players, self.room());
         self.write(self.first_that_fits(lists)).map(drop)
     }
 

@@ -35,19 +35,20 @@ impl<'a> Page<'a> {
         players
     }
 
-    /// A sentence about `players`, from the fullest to the shortest. It first loses descriptions
-    /// and what people hold, from the end of the list, and then its members. Those that are plainly
-    /// over `room` characters are not even written.
+    /// A sentence about `players`, from the fullest to the shortest. It first loses any
+    /// descriptions and what people hold, from the end of the list, and then its members. Those that
+    /// are plainly over `room` characters are not even written.
     pub fn player_lists(
         self,
         wording: Wording,
         players: &[PlayerId],
         room: usize,
     ) -> impl Iterator<Item = Draft> {
-        let named = self.names(players, room);
+        let named = within(room, players.iter().map(|&player| self.listed_player(player, false)));
         let spare = room.saturating_sub(named.iter().map(Draft::length).sum());
         let mut described = Vec::new();
-        if named.len() == players.len() {
+        let describes = matches!(wording, Wording::SawArrive | Wording::PlayersHere);
+        if describes && named.len() == players.len() {
             let mut growth = 0;
             let full =
                 players.iter().zip(&named).map(|(&it, name)| (self.listed_player(it, true), name));
@@ -58,43 +59,16 @@ impl<'a> Page<'a> {
         }
         let shapes = (1..=described.len()).rev().map(|full| (players.len(), full));
         shapes.chain((1..=named.len()).rev().map(|kept| (kept, 0))).map(move |(kept, full)| {
-            let listed = described[..full].iter().chain(&named[full..kept]);
-            self.player_list(wording, players.len(), listed)
+            let unnamed = players.len() - kept;
+            let others = (unnamed > 0).then(|| self.count(unnamed).phrase(Wording::OtherPlayers));
+            let members = described[..full].iter().chain(&named[full..kept]).chain(&others);
+            let list = self.join(members, &self.edition.grammar.and);
+            self.count(players.len()).piece(&list).say(wording)
         })
     }
 
-    /// The same, without descriptions.
-    pub fn name_lists(
-        self,
-        wording: Wording,
-        players: &[PlayerId],
-        room: usize,
-    ) -> impl Iterator<Item = Draft> {
-        let named = self.names(players, room);
-        (1..=named.len())
-            .rev()
-            .map(move |kept| self.player_list(wording, players.len(), &named[..kept]))
-    }
-
-    fn names(self, players: &[PlayerId], room: usize) -> Vec<Draft> {
-        within(room, players.iter().map(|&player| self.listed_player(player, false)))
-    }
-
-    fn player_list<'d>(
-        self,
-        wording: Wording,
-        all: usize,
-        listed: impl IntoIterator<Item = &'d Draft>,
-    ) -> Draft {
-        let mut members: Vec<&Draft> = listed.into_iter().collect();
-        let others = (members.len() < all)
-            .then(|| self.count(all - members.len()).phrase(Wording::OtherPlayers));
-        members.extend(&others);
-        self.count(all).piece(&self.join(members, &self.edition.grammar.and)).say(wording)
-    }
-
     /// A name, with health for an incapacitated player, and in full also their looks and thing.
-    pub fn listed_player(self, id: PlayerId, in_full: bool) -> Draft {
+    fn listed_player(self, id: PlayerId, in_full: bool) -> Draft {
         let page = self.player(id);
         let player = &self.game.players[id];
 

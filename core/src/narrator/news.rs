@@ -5,10 +5,8 @@ use std::collections::BTreeSet;
 use super::mind::{Draft, Mind, Topic};
 use super::page::Page;
 use super::{Prose, TextKind, refusals};
-use crate::ids::{DilemmaId, PlayerId, ThingId};
-use crate::rules::{
-    Arrival, Cause, Game, GameEvent, Happening, Health, Place, Standstill, Status, Thrift,
-};
+use crate::ids::{DilemmaId, PlayerId};
+use crate::rules::{Arrival, Cause, Game, GameEvent, Happening, Place, Standstill, Status, Thrift};
 use crate::time::GameTime;
 use crate::town::{Audience, EffectRef, Ending, Hour, Side, Source, Wording, Wordings};
 
@@ -32,23 +30,21 @@ pub enum Pace {
     ErrorReply,
 }
 
-impl NewsItem {
-    fn new(draft: Draft, topic: Topic, pace: Pace) -> Self {
-        Self { draft, topic, pace, kind: TextKind::News, asks: None }
-    }
+fn paced(draft: Draft, topic: Topic, pace: Pace) -> NewsItem {
+    NewsItem { draft, topic, pace, kind: TextKind::News, asks: None }
+}
 
-    fn at_once(draft: Draft, topic: Topic) -> Self {
-        Self::new(draft, topic, Pace::AtOnce)
-    }
+fn at_once(draft: Draft, topic: Topic) -> NewsItem {
+    paced(draft, topic, Pace::AtOnce)
+}
 
-    fn reply(draft: Draft, topic: Topic) -> Self {
-        Self::new(draft, topic, Pace::Reply)
-    }
+fn reply(draft: Draft, topic: Topic) -> NewsItem {
+    paced(draft, topic, Pace::Reply)
+}
 
-    /// It goes even to a dormant player, and even while the game is closed.
-    fn always(draft: Draft, kind: TextKind) -> Self {
-        Self { kind, ..Self::new(draft, Topic::Bare, Pace::Always) }
-    }
+/// It goes even to a dormant player, and even while the game is closed.
+fn always(draft: Draft, kind: TextKind) -> NewsItem {
+    NewsItem { kind, ..paced(draft, Topic::Bare, Pace::Always) }
 }
 
 /// What an event says to the player whom it happened to. `step` is all the events around it.
@@ -59,80 +55,74 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
     let is_silent = |source: Source| text_of(&source.on(Audience::Player)).is_none();
     let thrift = game.world.thrift;
     Some(match &event.what {
-        Happening::Welcomed => NewsItem::always(page.say(Wording::Welcome), TextKind::News),
+        Happening::Welcomed => always(page.say(Wording::Welcome), TextKind::News),
         Happening::DayBegan { hour } => {
             let opening = hour_text(page, *hour, |it| &it.opening, Wording::Opening);
-            let item = NewsItem::always(with_missed(page, opening), TextKind::Opening);
+            let item = always(with_missed(page, opening), TextKind::Opening);
             NewsItem { topic: Topic::Opening, ..item }
         }
         Happening::DayEnded { hour }
             if thrift < Thrift::NoClosingTexts && !game.is_dormant(reader) =>
         {
             let closing = hour_text(page, *hour, |it| &it.closing, Wording::Closing);
-            NewsItem { topic: Topic::Other, ..NewsItem::always(closing, TextKind::Closing) }
+            NewsItem { topic: Topic::Other, ..always(closing, TextKind::Closing) }
         }
         Happening::StoryEnded => {
             let is_dead = game.players[reader].status == Status::Dead;
             let epilogue = if is_dead { Wording::EpilogueDead } else { Wording::Epilogue };
-            NewsItem::always(page.say(epilogue), TextKind::Ending)
+            always(page.say(epilogue), TextKind::Ending)
         }
         Happening::RestBegan { wakes } if event.cause == Cause::Text(reader) => {
-            NewsItem::at_once(page.piece(&page.moment(*wakes)).say(Wording::Resting), Topic::Bare)
+            at_once(page.piece(&page.moment(*wakes)).say(Wording::Resting), Topic::Bare)
         }
         Happening::Woke if !game.is_dormant(reader) => {
-            let woke = page.then(page.say(Wording::Woke), whereabouts(page, &event.place));
-            NewsItem::at_once(woke, Topic::Update)
+            let woke = page.then(page.say(Wording::Woke), page.whereabouts());
+            at_once(woke, Topic::Update)
         }
-        Happening::LeftTown => NewsItem::always(page.say(Wording::Farewell), TextKind::News),
-        Happening::Removed => NewsItem::always(page.say(Wording::Removed), TextKind::Staff),
+        Happening::LeftTown => always(page.say(Wording::Farewell), TextKind::News),
+        Happening::Removed => always(page.say(Wording::Removed), TextKind::Staff),
 
         Happening::SetOff { scenery, .. } => {
             let scenery = page.edition.town.hub.iter().find(|it| Some(&it.id) == scenery.as_ref());
             let scenery = scenery.filter(|_| thrift < Thrift::NoHubDescriptions);
             let scenery = scenery.map_or_else(Draft::default, |it| page.tell(&it.text));
-            NewsItem::at_once(page.then(page.say(Wording::SetOff), scenery), Topic::Go)
+            at_once(page.then(page.say(Wording::SetOff), scenery), Topic::Go)
         }
-        Happening::Met { other } => {
-            NewsItem::at_once(page.player(*other).say(Wording::Met), Topic::Other)
-        }
-        Happening::Arrived(how) => return arrival(page, *how, &event.place),
+        Happening::Met { other } => at_once(page.player(*other).say(Wording::Met), Topic::Other),
+        Happening::Arrived(how) => arrival(page, *how),
 
         Happening::Said { .. } if thrift >= Thrift::NoAcknowledgements => return None,
         Happening::Said { .. } => {
             let hearers = page.by_importance(event.witnesses.clone());
             let said =
-                page.name_lists(Wording::Said, &hearers, usize::MAX).find(|it| page.fits(it));
-            NewsItem::reply(said.unwrap_or_else(|| page.say(Wording::SaidToNobody)), Topic::Speech)
+                page.player_lists(Wording::Said, &hearers, usize::MAX).find(|it| page.fits(it));
+            reply(said.unwrap_or_else(|| page.say(Wording::SaidToNobody)), Topic::Speech)
         }
-        Happening::Found { other } => {
-            NewsItem::reply(page.player(*other).say(Wording::Found), Topic::Find)
-        }
+        Happening::Found { other } => reply(page.player(*other).say(Wording::Found), Topic::Find),
         // Waking has said it all already.
         Happening::Looked if step.iter().all(|it| it.what != Happening::Woke) => {
-            NewsItem::reply(whereabouts(page, &event.place), Topic::Update)
+            reply(page.whereabouts(), Topic::Update)
         }
         Happening::PickedUp { thing } => {
-            NewsItem::reply(page.say_of(thing, Wording::PutOn, Wording::PickedUp), Topic::Things)
+            reply(page.say_of(thing, Wording::PutOn, Wording::PickedUp), Topic::Things)
         }
         Happening::Dropped { thing } => {
-            NewsItem::reply(page.say_of(thing, Wording::TookOff, Wording::Dropped), Topic::Things)
+            reply(page.say_of(thing, Wording::TookOff, Wording::Dropped), Topic::Things)
         }
         Happening::Used { thing, subjects, source } => {
             let own = if subjects.is_empty() { Audience::Player } else { Audience::User };
             let page = page.thing(thing).subject(subjects.first().copied());
             let used = page.say(if subjects.len() == 1 { Wording::UsedOn } else { Wording::Used });
-            return text_of(&source.on(own))
-                .is_none()
-                .then(|| NewsItem::reply(used, Topic::Things));
+            return text_of(&source.on(own)).is_none().then(|| reply(used, Topic::Things));
         }
         Happening::Refused(refusal) if refusal.is_of_block() => {
-            NewsItem::always(refusals::explain(page, refusal), TextKind::Safety)
+            always(refusals::explain(page, refusal), TextKind::Safety)
         }
         Happening::Refused(refusal) => {
-            NewsItem::new(refusals::explain(page, refusal), Topic::Other, Pace::ErrorReply)
+            paced(refusals::explain(page, refusal), Topic::Other, Pace::ErrorReply)
         }
         Happening::NotUnderstood { .. } => {
-            NewsItem::new(page.say(Wording::NotUnderstood), Topic::Other, Pace::ErrorReply)
+            paced(page.say(Wording::NotUnderstood), Topic::Other, Pace::ErrorReply)
         }
         Happening::NotPlayed { why, first: true } => {
             let draft = match why {
@@ -143,59 +133,48 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
                 Standstill::Late => page.tell(page.edition.wording(Wording::CameLate)?),
                 Standstill::Gone => return None,
             };
-            NewsItem::always(draft, TextKind::Reply)
+            always(draft, TextKind::Reply)
         }
 
         Happening::Affected { effect, cast } => {
-            let item = NewsItem::at_once(page.cast(cast).tell(text_of(effect)?), Topic::Other);
-            match &effect.source {
-                Source::Dilemma(id) => {
-                    NewsItem { asks: Some(id.clone()), topic: Topic::Question, ..item }
-                }
-                Source::Thing(_) => NewsItem { topic: Topic::Things, ..item },
-                Source::Mission(_) | Source::Criterion(..) => {
-                    NewsItem { topic: Topic::Mission, ..item }
-                }
-                _ => item,
-            }
+            let (topic, asks) = match &effect.source {
+                Source::Dilemma(id) => (Topic::Question, Some(id.clone())),
+                Source::Thing(_) => (Topic::Things, None),
+                Source::Mission(_) | Source::Criterion(..) => (Topic::Mission, None),
+                _ => (Topic::Other, None),
+            };
+            NewsItem { asks, ..at_once(page.cast(cast).tell(text_of(effect)?), topic) }
         }
         Happening::HealthChanged { from, to, .. } => {
             // Where there is other news, the change is its filler.
             let is_told_anyway =
                 step.iter().filter(|it| it.player == Some(reader)).any(|it| match &it.what {
                     Happening::Affected { effect, .. } => text_of(effect).is_some(),
-                    what => matches!(
-                        what,
-                        Happening::Collapsed { .. } | Happening::Recovered | Happening::Died
-                    ),
+                    Happening::Collapsed { .. } | Happening::Recovered | Happening::Died => true,
+                    _ => false,
                 });
-            let phrase = |health: &Health| page.edition.health_phrase(health.value());
-            let change =
-                page.say(if to > from { Wording::HealthRose } else { Wording::HealthFell });
-            return (!is_told_anyway && phrase(from) != phrase(to))
-                .then(|| NewsItem::at_once(change, Topic::Other));
+            let change = page.health_change(*from, *to).filter(|_| !is_told_anyway)?;
+            at_once(page.say(change), Topic::Other)
         }
-        Happening::Collapsed { .. } => {
-            NewsItem::at_once(page.say(Wording::Collapsed), Topic::Collapse)
-        }
-        Happening::Recovered => NewsItem::at_once(page.say(Wording::Recovered), Topic::Other),
-        Happening::Died => NewsItem::always(page.say(Wording::Died), TextKind::News),
+        Happening::Collapsed { .. } => at_once(page.say(Wording::Collapsed), Topic::Collapse),
+        Happening::Recovered => at_once(page.say(Wording::Recovered), Topic::Other),
+        Happening::Died => always(page.say(Wording::Died), TextKind::News),
 
         Happening::DilemmaAskedAgain { dilemma } if !game.is_dormant(reader) => {
             let question = page.tell(page.edition.dilemma(dilemma)?.opening.text.as_ref()?);
-            NewsItem { asks: Some(dilemma.clone()), ..NewsItem::at_once(question, Topic::Question) }
+            NewsItem { asks: Some(dilemma.clone()), ..at_once(question, Topic::Question) }
         }
         Happening::DilemmaAnswered { dilemma, response }
             if event.cause == Cause::Text(reader)
                 && is_silent(Source::Response(dilemma.clone(), *response)) =>
         {
-            NewsItem::reply(page.say(Wording::Answered), Topic::Other)
+            reply(page.say(Wording::Answered), Topic::Other)
         }
         Happening::MissionGiven { mission, in_need }
             if is_silent(Source::Mission(mission.clone())) =>
         {
             let reminder = &page.edition.mission(mission)?.reminder;
-            NewsItem::at_once(page.player(reader).subject(*in_need).tell(reminder), Topic::Mission)
+            at_once(page.player(reader).subject(*in_need).tell(reminder), Topic::Mission)
         }
         Happening::MissionEnded { mission, ending, criterion }
             if criterion
@@ -206,36 +185,35 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
                 Ending::Success => Wording::MissionCompleted,
                 Ending::Failure => Wording::MissionFailed,
             };
-            NewsItem::at_once(page.say(wording), Topic::Mission)
+            at_once(page.say(wording), Topic::Mission)
         }
 
-        Happening::HelpAsked { .. } => NewsItem::always(page.say(Wording::Help), TextKind::Safety),
-        Happening::Reported { .. } => {
-            NewsItem::always(page.say(Wording::Reported), TextKind::Safety)
-        }
+        Happening::HelpAsked { .. } => always(page.say(Wording::Help), TextKind::Safety),
+        Happening::Reported { .. } => always(page.say(Wording::Reported), TextKind::Safety),
         Happening::Blocked { other } => {
-            NewsItem::always(page.player(*other).say(Wording::Blocked), TextKind::Safety)
+            always(page.player(*other).say(Wording::Blocked), TextKind::Safety)
         }
         Happening::StaffBroadcast { text } => {
             let pace = if game.players[reader].is_active() { Pace::Always } else { Pace::AtOnce };
-            NewsItem { pace, ..NewsItem::always(Prose::plain(text).into(), TextKind::Broadcast) }
+            NewsItem { pace, ..always(Prose::plain(text).into(), TextKind::Broadcast) }
         }
-        Happening::StaffWrote { text } => {
-            NewsItem::always(Prose::plain(text).into(), TextKind::Staff)
-        }
+        Happening::StaffWrote { text } => always(Prose::plain(text).into(), TextKind::Staff),
         _ => return None,
     })
 }
 
 /// What the reader missed while they were dormant, or while texts could not reach them.
 pub fn recap(page: Page<'_>, pace: Pace) -> Option<NewsItem> {
-    let last = page.mind.missed.last.as_ref().map(|gist| Draft::from(gist.prose.clone()));
-    let last = last.map_or_else(Draft::default, |last| page.piece(&last).say(Wording::LastMissed));
+    let last = last_missed(page).unwrap_or_default();
     // A recap is a courtesy, so it gives up its count, and then its quotation, before it adds a segment.
     let count = with_missed(page, Draft::default());
     let both = page.then(count.clone(), last.clone());
     let draft = [both, last].into_iter().find(|it| page.fits(it)).unwrap_or(count);
-    (!draft.prose.is_empty()).then(|| NewsItem::new(draft, Topic::Recap, pace))
+    (!draft.prose.is_empty()).then(|| paced(draft, Topic::Recap, pace))
+}
+
+pub fn last_missed(page: Page<'_>) -> Option<Draft> {
+    Some(page.piece(&page.mind.missed.last.clone()?.prose.into()).say(Wording::LastMissed))
 }
 
 /// What an event says to one of its [audience](GameEvent::audience).
@@ -250,16 +228,14 @@ pub fn for_audience(page: Page<'_>, event: &GameEvent) -> Option<NewsItem> {
                 page.game.with_names_respelt(actor, &event.witnesses, words)
             };
             let heard = page.piece(&Prose::by(actor, words).into()).say(Wording::Heard);
-            let item = NewsItem::new(heard, Topic::Speech, Pace::Gathered);
+            let item = paced(heard, Topic::Speech, Pace::Gathered);
             Some(NewsItem { kind: TextKind::Speech, ..item })
         }
-        Happening::Died => Some(NewsItem::at_once(page.say(Wording::SawDeath), Topic::Other)),
+        Happening::Died => Some(at_once(page.say(Wording::SawDeath), Topic::Other)),
         Happening::Used { thing, source, .. } => {
             let effect = page.edition.effect(&source.on(Audience::Subject));
             let is_silent = effect.is_none_or(|effect| effect.text.is_none());
-            is_silent.then(|| {
-                NewsItem::at_once(page.thing(thing).say(Wording::UsedOnYou), Topic::Things)
-            })
+            is_silent.then(|| at_once(page.thing(thing).say(Wording::UsedOnYou), Topic::Things))
         }
         _ => None,
     }
@@ -267,16 +243,11 @@ pub fn for_audience(page: Page<'_>, event: &GameEvent) -> Option<NewsItem> {
 
 /// Notes what the news of `event` has told its reader, so that filler does not repeat it.
 pub fn mark(game: &Game, reader: PlayerId, mind: &mut Mind, event: &GameEvent) {
-    let lying: Vec<ThingId> = match &event.what {
-        Happening::Refused(refusal) if refusals::lists_things(refusal) => {
-            game.things_by(reader).map(|(thing, _)| thing.clone()).collect()
-        }
-        Happening::PickedUp { thing } | Happening::Dropped { thing } => vec![thing.clone()],
-        _ => Vec::new(),
-    };
     let Mind { told, missed, .. } = mind;
-    told.things.extend(lying);
     match &event.what {
+        Happening::Refused(refusal) if refusals::lists_things(refusal) => {
+            told.things.extend(game.things_by(reader).map(|(thing, _)| thing.clone()));
+        }
         Happening::SetOff { .. } => (told.place, told.company) = (true, Some(BTreeSet::new())),
         // FIND may have led through the door, and its news does not say so.
         Happening::Arrived(how) => told.place = !matches!(how, Arrival::Found(_)),
@@ -289,7 +260,11 @@ pub fn mark(game: &Game, reader: PlayerId, mind: &mut Mind, event: &GameEvent) {
         Happening::Died => {
             told.company.iter_mut().for_each(|it| it.retain(|&who| Some(who) != event.player));
         }
-        Happening::PickedUp { thing } => told.held = Some(thing.clone()),
+        Happening::PickedUp { thing } => {
+            told.things.insert(thing.clone());
+            told.held = Some(thing.clone());
+        }
+        Happening::Dropped { thing } => _ = told.things.insert(thing.clone()),
         Happening::HealthChanged { .. } | Happening::Collapsed { .. } | Happening::Recovered => {
             told.health = Some(game.players[reader].health);
         }
@@ -297,8 +272,8 @@ pub fn mark(game: &Game, reader: PlayerId, mind: &mut Mind, event: &GameEvent) {
     }
 }
 
-fn arrival(page: Page<'_>, how: Arrival, place: &Place) -> Option<NewsItem> {
-    let is_shut_out = matches!(place, Place::At(spot) if spot.side == Side::Outside
+fn arrival(page: Page<'_>, how: Arrival) -> NewsItem {
+    let is_shut_out = matches!(page.place, Place::At(spot) if spot.side == Side::Outside
         && page.edition.has_inside(&spot.destination)
         && !page.game.is_door_open(&spot.destination));
     let wording = match how {
@@ -308,18 +283,11 @@ fn arrival(page: Page<'_>, how: Arrival, place: &Place) -> Option<NewsItem> {
         Arrival::Moved => Wording::Moved,
         Arrival::Carried => Wording::Carried,
         Arrival::Found(other) => {
-            return Some(NewsItem::at_once(page.player(other).say(Wording::Found), Topic::Find));
+            return at_once(page.player(other).say(Wording::Found), Topic::Find);
         }
-        Arrival::Withdrew => {
-            return Some(NewsItem::at_once(page.say(Wording::Withdrew), Topic::Find));
-        }
+        Arrival::Withdrew => return at_once(page.say(Wording::Withdrew), Topic::Find),
     };
-    Some(NewsItem::at_once(page.say(wording), Topic::Arrival))
-}
-
-pub fn whereabouts(page: Page<'_>, place: &Place) -> Draft {
-    let is_on_the_way = matches!(place, Place::OnTheWay(_));
-    page.say(if is_on_the_way { Wording::OnTheWay } else { Wording::Whereabouts })
+    at_once(page.say(wording), Topic::Arrival)
 }
 
 fn hour_text(

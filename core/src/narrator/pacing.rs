@@ -84,13 +84,12 @@ impl Narration<'_> {
         // A welcome comes just before its player is anywhere.
         let place =
             if event.what == Happening::Welcomed { &self.game.place(player) } else { &event.place };
-        if let Some(item) = news::for_player(self.page(player, place, event), event, step) {
+        let page = self.page(player, place, event);
+        if let Some(item) = news::for_player(page, event, step) {
             // Whoever comes back, by waking or by texting, first hears what they missed.
             let is_back = event.what == Happening::Woke || event.cause == Cause::Text(player);
-            let page = self.page(player, place, event);
-            if let Some(recap) =
-                news::recap(page, item.pace).filter(|_| is_back && item.pace != Pace::Always)
-            {
+            let is_due_a_recap = is_back && item.pace != Pace::Always;
+            if is_due_a_recap && let Some(recap) = news::recap(page, item.pace) {
                 self.mind(player).missed = Missed::default();
                 self.tell(player, event, recap);
             }

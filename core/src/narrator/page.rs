@@ -4,7 +4,7 @@ use super::mind::{Draft, Known, Mind};
 use super::{Prose, Reader};
 use crate::dice::Fingerprint;
 use crate::ids::{PlayerId, ThingId};
-use crate::rules::{Cast, Game, Place};
+use crate::rules::{Cast, Game, Health, Place};
 use crate::sms;
 use crate::time::WallTime;
 use crate::town::{
@@ -24,7 +24,7 @@ pub struct Page<'a> {
     pub edition: &'a Edition,
     pub reader: PlayerId,
     pub mind: &'a Mind,
-    place: &'a Place,
+    pub place: &'a Place,
     /// Decides between several wordings.
     salt: Fingerprint,
     player: Option<PlayerId>,
@@ -154,6 +154,17 @@ impl<'a> Page<'a> {
             Some(at) => self.piece(&self.moment(at)).say(Wording::Closed),
             None => self.say(Wording::Paused),
         }
+    }
+
+    pub fn whereabouts(self) -> Draft {
+        let is_on_the_way = matches!(self.place, Place::OnTheWay(_));
+        self.say(if is_on_the_way { Wording::OnTheWay } else { Wording::Whereabouts })
+    }
+
+    /// None for a change that is too small to alter the phrase.
+    pub fn health_change(self, from: Health, to: Health) -> Option<Wording> {
+        (self.edition.health_phrase(from.value()) != self.edition.health_phrase(to.value()))
+            .then_some(if to > from { Wording::HealthRose } else { Wording::HealthFell })
     }
 
     fn choose(self, wordings: &Wordings) -> Option<&Template> {
