@@ -51,8 +51,8 @@ pub use state::{
     Assignment, Ground, Health, Instance, Journey, Location, Place, Player, Silo, Spot, Stage,
     Status, TimerKind,
 };
-pub(crate) use state::{Dangling, Index, Records, World, is_default};
-pub(crate) use step::Turn;
+pub(crate) use state::{Index, Records, World, is_default};
+pub(crate) use step::{RuleDue, Turn};
 pub use tallies::{Attendance, DayTally};
 pub use thrift::Thrift;
 
@@ -98,6 +98,22 @@ impl Game {
             turn: Turn::default(),
         };
         publishing::spawn_missing_instances(&mut game);
+        game
+    }
+
+    /// A game put together from its records. No rule is played again.
+    pub(crate) fn restore(
+        release: Arc<Release>,
+        calendar: Calendar,
+        world: World,
+        players: Records<PlayerId, Player>,
+        silos: Records<SiloId, Silo>,
+        instances: Records<InstanceId, Instance>,
+    ) -> Self {
+        let index = Index::default();
+        let turn = Turn::default();
+        let mut game = Self { release, calendar, world, players, silos, instances, index, turn };
+        game.index = game.derive_index();
         game
     }
 
@@ -206,7 +222,7 @@ impl Game {
     }
 
     /// Who sees what a player does. Nobody sees one who is resting.
-    fn witnesses(&self, player: PlayerId) -> Vec<PlayerId> {
+    pub(crate) fn witnesses(&self, player: PlayerId) -> Vec<PlayerId> {
         if self.players[player].is_active() { self.company(player) } else { Vec::new() }
     }
 
@@ -238,5 +254,17 @@ impl Game {
     fn ground(&self, player: PlayerId) -> Option<Ground> {
         let silo = self.player(player)?.silo?;
         Some(self.silos[silo].spot.clone().map_or(Ground::Hub(silo), Ground::At))
+    }
+}
+
+/// Two games are equal if they hold the same, and so would play on alike.
+impl PartialEq for Game {
+    fn eq(&self, other: &Self) -> bool {
+        self.world == other.world
+            && self.calendar == other.calendar
+            && self.index == other.index
+            && self.players == other.players
+            && self.silos == other.silos
+            && self.instances == other.instances
     }
 }

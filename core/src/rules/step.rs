@@ -24,7 +24,7 @@ pub(crate) struct Turn {
 
 /// In the order in which they are done, when they fall due together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum RuleDue {
+pub(crate) enum RuleDue {
     Round,
     Calendar,
     Scopes(GameTime),
@@ -56,39 +56,41 @@ impl Game {
         self.world.now = self.world.now.max(at);
     }
 
-    /// When a rule is next due of its own accord.
-    pub(crate) fn next_rule_due(&self) -> Option<WallTime> {
-        next_due(self).map(|(at, _)| at.max(self.world.now))
+    /// The rule that is next due of its own accord, and when.
+    pub(crate) fn next_rule_due(&self) -> Option<(WallTime, RuleDue)> {
+        if self.world.round.is_some() {
+            return Some((self.world.now, RuleDue::Round));
+        }
+        let calendar = days::calendar_deadline(self).map(|at| (at, RuleDue::Calendar));
+        let (at, due) = calendar.into_iter().chain(next_of_story(self)).min()?;
+        Some((at.max(self.world.now), due))
     }
 
     /// Does the one thing that is next due, which the time must have come to.
-    pub(crate) fn do_next(&mut self) {
-        match next_due(self).map(|(_, due)| due) {
-            Some(RuleDue::Round) => days::continue_round(self),
-            Some(RuleDue::Calendar) => self.act(Cause::Schedule, days::follow_calendar),
-            Some(RuleDue::Scopes(start)) => {
+    pub(crate) fn do_next(&mut self, due: RuleDue) {
+        match due {
+            RuleDue::Round => days::continue_round(self),
+            RuleDue::Calendar => self.act(Cause::Schedule, days::follow_calendar),
+            RuleDue::Scopes(start) => {
                 self.act(Cause::Story, |game| local_events::start_scopes(game, start));
             }
-            Some(RuleDue::Alarm { alarm, .. }) => ring(self, alarm),
-            None => {}
+            RuleDue::Alarm { alarm, .. } => ring(self, alarm),
         }
     }
 
     /// Passes over it instead.
-    pub(crate) fn pass_next(&mut self) {
-        match next_due(self).map(|(_, due)| due) {
-            Some(RuleDue::Round) => drop(days::next_in_round(self)),
-            Some(RuleDue::Calendar) => days::pass_calendar(self),
-            Some(RuleDue::Scopes(start)) => local_events::pass_scopes(self, start),
-            Some(RuleDue::Alarm { alarm, .. }) => self.cancel(alarm),
-            None => {}
+    pub(crate) fn pass_next(&mut self, due: RuleDue) {
+        match due {
+            RuleDue::Round => drop(days::next_in_round(self)),
+            RuleDue::Calendar => days::pass_calendar(self),
+            RuleDue::Scopes(start) => local_events::pass_scopes(self, start),
+            RuleDue::Alarm { alarm, .. } => self.cancel(alarm),
         }
     }
 
     /// Whether more of the story is due at this very moment.
     pub(crate) fn has_more_story_now(&self) -> bool {
-        let alarm = self.index.timers.next(&self.world.clock).map(|(at, ..)| at);
-        alarm.into_iter().chain(next_scopes(self).map(|(at, _)| at)).any(|at| at <= self.world.now)
+        next_of_story(self).is_some_and(|(at, _)| at <= self.world.now)
     }
 
     /// Records what happened to a player, unseen by others.
@@ -123,7 +125,7 @@ impl Game {
         what: Happening,
     ) {
         let event = GameEvent {
-            game: self.world.clock.game_time(self.world.now),
+            game: self.game_time(),
             id: self.world.last.event.advance(),
             wall: self.world.now,
             release: self.world.release,
@@ -138,20 +140,14 @@ impl Game {
     }
 }
 
-fn next_scopes(game: &Game) -> Option<(WallTime, RuleDue)> {
-    let start = game.release.event_scopes.next_start(game.world.scopes_from)?;
-    Some((game.world.clock.wall_at_game(start)?, RuleDue::Scopes(start)))
-}
-
-fn next_due(game: &Game) -> Option<(WallTime, RuleDue)> {
-    if game.world.round.is_some() {
-        return Some((game.world.now, RuleDue::Round));
-    }
+/// The next scopes to start, or timer to ring.
+fn next_of_story(game: &Game) -> Option<(WallTime, RuleDue)> {
     let clock = &game.world.clock;
-    let calendar = days::calendar_deadline(game).map(|at| (at, RuleDue::Calendar));
+    let start = game.release.event_scopes.next_start(game.world.scopes_from);
+    let scopes = start.and_then(|start| Some((clock.wall_at_game(start)?, RuleDue::Scopes(start))));
     let alarm = game.index.timers.next(clock);
     let alarm = alarm.map(|(at, order, alarm)| (at, RuleDue::Alarm { order, alarm }));
-    [calendar, next_scopes(game), alarm].into_iter().flatten().min()
+    scopes.into_iter().chain(alarm).min()
 }
 
 fn ring(game: &mut Game, alarm: Alarm) {

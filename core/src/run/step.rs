@@ -5,20 +5,21 @@ use crate::ids::PlayerId;
 use crate::narrator::OutgoingText;
 use crate::rules::commands::receive;
 use crate::rules::{
-    Cause, Culprit, Game, Happening, Rejection, days, dormancy, players, resting, staff, tallies,
+    Cause, Culprit, Game, Happening, Rejection, RuleDue, days, dormancy, players, resting, staff,
+    tallies,
 };
 use crate::time::WallTime;
 
 /// At the same moment a rule comes first, so that its news can share a text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Due {
-    Rule,
+pub(super) enum Due {
+    Rule(RuleDue),
     Texts(PlayerId),
 }
 
 impl Run {
     pub(super) fn next_due(&self) -> Option<(WallTime, Due)> {
-        let rule = self.game.next_rule_due().map(|at| (at, Due::Rule));
+        let rule = self.game.next_rule_due().map(|(at, rule)| (at, Due::Rule(rule)));
         let texts = self.narrator.next_due(&self.game).map(|(at, player)| (at, Due::Texts(player)));
         rule.into_iter().chain(texts).min()
     }
@@ -84,8 +85,8 @@ impl Step<'_> {
     fn catch_up(&mut self, until: WallTime, limit: u32) {
         for _ in 0..limit {
             match self.advance_to_due(until) {
-                Some(Due::Rule) => {
-                    self.run.game.do_next();
+                Some(Due::Rule(rule)) => {
+                    self.run.game.do_next(rule);
                     self.tell();
                 }
                 Some(Due::Texts(player)) => {
@@ -105,7 +106,7 @@ impl Step<'_> {
 
     fn set_aside(&mut self, until: WallTime, culprit: Culprit) {
         match (culprit == Culprit::Timer).then(|| self.advance_to_due(until)).flatten() {
-            Some(Due::Rule) => self.run.game.pass_next(),
+            Some(Due::Rule(rule)) => self.run.game.pass_next(rule),
             Some(Due::Texts(player)) => self.run.narrator.set_due(player, None),
             None => {}
         }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Run, upgrades};
 use crate::ids::{InstanceId, PlayerId, SiloId, TextId};
 use crate::narrator::{Mind, Narrator};
-use crate::rules::{Dangling, Game, Player, Records, World};
+use crate::rules::{Game, Ground, Location, Player, Records, World};
 use crate::town::Release;
 
 /// The version of every record, input and event that this program writes.
@@ -59,6 +59,10 @@ impl RecordKind {
         }
     }
 
+    fn ensure_consistent(self, id: impl Into<u64>, holds: bool) -> Result<(), RestoreError> {
+        holds.then_some(()).ok_or(RestoreError::Inconsistent { kind: self, id: id.into() })
+    }
+
     fn record<T: Serialize>(self, id: impl Into<u64>, value: Option<&T>) -> Record {
         let body = value.map(|value| serde_json::to_string(value).expect("records are plain data"));
         Record { kind: self, id: id.into(), version: STATE_VERSION, body }
@@ -88,17 +92,6 @@ impl Record {
             newer => return Err(RestoreError::Newer(newer)),
         };
         read.map_err(|cause| RestoreError::Unreadable { kind: self.kind, id: self.id, cause })
-    }
-}
-
-impl From<Dangling> for RestoreError {
-    fn from(dangling: Dangling) -> Self {
-        let (kind, id) = match dangling {
-            Dangling::Player(id) => (RecordKind::Player, id.0.into()),
-            Dangling::Silo(id) => (RecordKind::Silo, id.0),
-            Dangling::Instance(id) => (RecordKind::Instance, id.0.into()),
-        };
-        Self::Inconsistent { kind, id }
     }
 }
 
@@ -155,7 +148,38 @@ impl Run {
         let calendar = calendar.ok_or(RestoreError::Missing(RecordKind::Calendar))?;
         let WorldRecord { world, last_text } =
             world.ok_or(RestoreError::Missing(RecordKind::World))?;
-        let game = Game::restore(release, calendar, world, players, silos, instances)?;
+        let game = Game::restore(release, calendar, world, players, silos, instances);
+        check_references(&game)?;
         Ok(Self { game, narrator: Narrator::restore(minds, last_text), is_new: false })
     }
+}
+
+/// The rules index records by id, so every stored id must lead somewhere.
+fn check_references(game: &Game) -> Result<(), RestoreError> {
+    let exists = |id| game.player(id).is_some();
+    for id in (1..=game.world.last.player.0).map(PlayerId) {
+        let holds = game.player(id).is_some_and(|player| {
+            let in_silo = |silo| game.silos.get(silo).is_some_and(|it| it.members.contains(&id));
+            let carried =
+                |it| game.instances.get(it).is_some_and(|it| it.location == Location::Carried(id));
+            let others = player.in_need().into_iter().chain(player.partner());
+            player.silo.map_or(!player.is_playing(), in_silo)
+                && player.held.is_none_or(carried)
+                && player.helpers.iter().copied().chain(others).all(exists)
+        });
+        RecordKind::Player.ensure_consistent(id.0, holds)?;
+    }
+    for (id, silo) in game.silos.iter() {
+        let is_member = |&it: &PlayerId| game.player(it).is_some_and(|it| it.silo == Some(id));
+        RecordKind::Silo.ensure_consistent(id.0, silo.members.iter().all(is_member))?;
+    }
+    for (id, instance) in game.instances.iter() {
+        let holds = match instance.location {
+            Location::Carried(by) => game.player(by).is_some_and(|it| it.held == Some(id)),
+            Location::Lying(Ground::Hub(silo)) => game.silos.get(silo).is_some(),
+            Location::Lying(Ground::At(_)) | Location::Vanished => true,
+        };
+        RecordKind::Instance.ensure_consistent(id.0, holds)?;
+    }
+    Ok(())
 }

@@ -5,7 +5,6 @@ mod index;
 mod places;
 mod player;
 mod records;
-mod restoring;
 mod timers;
 mod world;
 
@@ -16,7 +15,6 @@ pub use player::{
     Acquaintance, Assignment, Batch, Circle, Journey, Player, Promise, Stage, Status, Verdict,
 };
 pub use records::Records;
-pub use restoring::Dangling;
 pub use timers::{Alarm, Timer, TimerKind};
 pub use world::{Broadcast, Round, RoundKind, World};
 

@@ -48,7 +48,7 @@ pub struct Player {
     pub(crate) past: Past,
     pub(crate) hours: Hours,
     /// The players whose mission is about this one.
-    pub(in crate::rules) helpers: BTreeSet<PlayerId>,
+    pub(crate) helpers: BTreeSet<PlayerId>,
     /// What their mission came to while they rested.
     pub(in crate::rules) verdicts: Vec<Verdict>,
     pub(in crate::rules) timers: BTreeMap<TimerKind, Timer>,
