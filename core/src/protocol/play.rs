@@ -138,8 +138,7 @@ impl Situation {
         let place = game.place(id);
         let edition = game.edition_for(id);
         let map = edition.town.laid_out_map();
-        // Someone who is resting sees nothing.
-        let company = if player.is_active() { game.company(id) } else { Vec::new() };
+        let company = game.witnesses(id);
         let model = player.profile.figurine.as_ref();
         let figurine = edition.town.figurines.iter().find(|it| Some(&it.id) == model);
         let description = reader.describe(&place, game.game_time_at(now));

@@ -8,10 +8,19 @@ use crate::town::{Audience, Effect, EffectRef, Side, Source};
 const MOST_ADDITIONS: usize = 2;
 
 impl Game {
-    pub(super) fn affect_all(&mut self, players: &[PlayerId], effect: &EffectRef, cast: &Cast) {
-        for &player in players {
-            self.affect(player, effect.clone(), cast);
-        }
+    /// The bystanders and then those nearby, bar `subjects`, each with their audience. Effects move
+    /// people about, so these are settled before the first is applied.
+    pub(super) fn onlookers(
+        &self,
+        player: PlayerId,
+        subjects: &[PlayerId],
+        source: &Source,
+    ) -> Vec<(PlayerId, Audience)> {
+        let reaches_nearby = self.release.effect(&source.on(Audience::Nearby)).is_some();
+        let nearby = if reaches_nearby { self.nearby(player) } else { Vec::new() };
+        let bystanders = self.company(player).into_iter().map(|it| (it, Audience::Bystanders));
+        let all = bystanders.chain(nearby.into_iter().map(|it| (it, Audience::Nearby)));
+        all.filter(|(it, _)| !subjects.contains(it)).collect()
     }
 
     /// For content that is about nobody else.

@@ -275,14 +275,10 @@ pub enum Refusal {
 
 impl Refusal {
     pub fn is_of_block(&self) -> bool {
-        use Verb::Block;
-        matches!(
-            self,
-            Self::NoTarget(Block)
-                | Self::Ambiguous(Block, _)
-                | Self::NobodyToBlock
-                | Self::BlockedTooMany
-        )
+        match self {
+            Self::NoTarget(verb) | Self::Ambiguous(verb, _) => *verb == Verb::Block,
+            other => matches!(other, Self::NobodyToBlock | Self::BlockedTooMany),
+        }
     }
 }
 
@@ -390,15 +386,12 @@ impl Happening {
                 is_asked(&effect.source) && effect.audience == Audience::Player
             }
             Self::Used { subjects, .. } => !subjects.is_empty(),
-            other if other.is_private() => true,
-            other => matches!(
-                other,
-                Self::Arrived(_)
-                    | Self::HealthChanged { .. }
-                    | Self::Met { .. }
-                    | Self::MissionGiven { .. }
-                    | Self::MissionEnded { .. }
-            ),
+            Self::Arrived(_)
+            | Self::HealthChanged { .. }
+            | Self::Met { .. }
+            | Self::MissionGiven { .. }
+            | Self::MissionEnded { .. } => true,
+            other => other.is_private(),
         }
     }
 
@@ -406,13 +399,11 @@ impl Happening {
     pub fn is_private(&self) -> bool {
         match self {
             Self::Refused(refusal) => refusal.is_of_block(),
-            other => matches!(
-                other,
-                Self::HelpAsked { .. }
-                    | Self::Reported { .. }
-                    | Self::Blocked { .. }
-                    | Self::WroteToStaff { .. }
-            ),
+            Self::HelpAsked { .. }
+            | Self::Reported { .. }
+            | Self::Blocked { .. }
+            | Self::WroteToStaff { .. } => true,
+            _ => false,
         }
     }
 

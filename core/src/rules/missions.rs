@@ -48,21 +48,15 @@ impl Game {
         in_need: Option<PlayerId>,
         source: &Source,
     ) {
-        let onlookers = |mut players: Vec<PlayerId>| {
-            players.retain(|&other| Some(other) != in_need);
-            players
-        };
-        let bystanders = onlookers(self.company(player));
-        let for_nearby = source.on(Audience::Nearby);
-        let reaches_nearby = self.release.effect(&for_nearby).is_some();
-        let nearby = if reaches_nearby { onlookers(self.nearby(player)) } else { Vec::new() };
+        let onlookers = self.onlookers(player, in_need.as_slice(), source);
         let cast = Cast { player, subject: in_need, thing: None };
         self.affect(player, source.on(Audience::Player), &cast);
         if let Some(in_need) = in_need.filter(|&other| !self.are_apart(player, other)) {
             self.affect(in_need, source.on(Audience::Subject), &cast);
         }
-        self.affect_all(&bystanders, &source.on(Audience::Bystanders), &cast);
-        self.affect_all(&nearby, &for_nearby, &cast);
+        for (onlooker, audience) in onlookers {
+            self.affect(onlooker, source.on(audience), &cast);
+        }
     }
 
     pub(super) fn end_mission(

@@ -12,12 +12,13 @@ impl Game {
     pub(super) fn choose_silo(&mut self, player: PlayerId, spot: &Spot) -> SiloId {
         let record = &self.players[player];
         let is_fit = |&id: &SiloId| record.silo != Some(id) && self.admits(id, player);
+        let spot = Some(spot.clone());
         // Only the silos of people whom they know can score, so no others need looking at.
-        let roomy = self.index.roomy.members(spot);
+        let roomy = self.index.roomy.at(&spot);
         let mut scores = BTreeMap::<SiloId, u64>::new();
         for known in &record.acquaintances {
-            if let Some(&silo) =
-                self.index.silo_of.get(&known.player).filter(|silo| roomy.contains(silo))
+            if let Some(&silo) = self.index.silo_of.get(&known.player)
+                && roomy.contains(&silo)
             {
                 *scores.entry(silo).or_default() += known.depth(&self.tuning().limits);
             }
@@ -25,7 +26,7 @@ impl Game {
         let fit = scores.into_iter().filter(|(id, _)| is_fit(id));
         let best = fit.max_by_key(|&(id, score)| (score, Reverse(id)));
         let any = best.map(|(id, _)| id).or_else(|| roomy.iter().copied().find(is_fit));
-        any.unwrap_or_else(|| self.new_silo(Some(spot.clone()), None))
+        any.unwrap_or_else(|| self.new_silo(spot, None))
     }
 
     pub(super) fn new_silo(
@@ -74,8 +75,7 @@ impl Game {
 
     /// The active players at one spot, or with none in the whole hub.
     pub(super) fn active_in(&self, spot: Option<Spot>) -> impl Iterator<Item = PlayerId> {
-        let members =
-            self.index.silos.members(&spot).iter().flat_map(|&silo| &self.silos[silo].members);
+        let members = self.index.silos.at(&spot).iter().flat_map(|&silo| &self.silos[silo].members);
         members.copied().filter(|&member| self.players[member].is_active())
     }
 
@@ -99,8 +99,6 @@ impl Game {
 
 fn review_room(game: &mut Game, id: SiloId) {
     let silo = &game.silos[id];
-    if let Some(spot) = &silo.spot {
-        let is_roomy = !silo.members.is_empty() && game.has_room(silo);
-        game.index.roomy.set(spot, id, is_roomy);
-    }
+    let is_roomy = !silo.members.is_empty() && game.has_room(silo);
+    game.index.roomy.set(&silo.spot, id, is_roomy);
 }

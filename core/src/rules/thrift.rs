@@ -1,20 +1,11 @@
 //! Saving money by saying less.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// How much the game leaves unsaid to save money. Each step includes those before it.
 #[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    schemars::JsonSchema,
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "snake_case")]
 pub enum Thrift {

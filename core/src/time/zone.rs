@@ -2,6 +2,7 @@
 
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Span, TimeOfDay, WallTime};
@@ -11,17 +12,7 @@ const EPOCH: Date = Date::constant(1970, 1, 1);
 
 /// A date in the venue, as days since 1970.
 #[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Default,
-    Serialize,
-    Deserialize,
-    schemars::JsonSchema,
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, Serialize, Deserialize, JsonSchema,
 )]
 pub struct LocalDay(i64);
 
@@ -50,7 +41,7 @@ impl From<Date> for LocalDay {
 }
 
 /// Offsets from UTC in milliseconds. The default is UTC itself.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Zone {
     first: i64,
     changes: Vec<(WallTime, i64)>,

@@ -6,12 +6,10 @@ use crate::town::Side;
 use crate::town::parser::Verb;
 
 pub(super) fn go(game: &mut Game, player: PlayerId, to: &DestinationId) -> Result<(), Refusal> {
-    game.ensure_able(player, Verb::Go)?;
-    ensure_somewhere_to_go(game, player, to)?;
+    ensure_can_go(game, player, to)?;
     game.default_dilemma(player);
     // The default response may have done anything to them.
-    game.ensure_able(player, Verb::Go)?;
-    ensure_somewhere_to_go(game, player, to)?;
+    ensure_can_go(game, player, to)?;
     match game.place(player) {
         Place::At(here) if here.destination == *to => game.arrive(player, to, Arrival::WentInside),
         Place::At(here) => hub::set_off(game, player, here, to),
@@ -21,11 +19,8 @@ pub(super) fn go(game: &mut Game, player: PlayerId, to: &DestinationId) -> Resul
     Ok(())
 }
 
-fn ensure_somewhere_to_go(
-    game: &Game,
-    player: PlayerId,
-    to: &DestinationId,
-) -> Result<(), Refusal> {
+fn ensure_can_go(game: &Game, player: PlayerId, to: &DestinationId) -> Result<(), Refusal> {
+    game.ensure_able(player, Verb::Go)?;
     match game.spot(player).filter(|here| here.destination == *to).map(|here| here.side) {
         None => Ok(()),
         Some(Side::Outside) if game.is_door_open(to) => Ok(()),

@@ -52,14 +52,8 @@ fn use_plainly(
     if wants_a_subject && subjects.is_empty() && thing.on_self.is_none() {
         return Err(Refusal::NothingHappens(thing.id.clone()));
     }
-    // Effects move people about, so every audience is settled before the first is applied.
-    let onlookers = |mut players: Vec<PlayerId>| {
-        players.retain(|id| !subjects.contains(id));
-        players
-    };
-    let bystanders = onlookers(game.company(player));
-    let nearby = thing.on_nearby.as_ref().map_or_else(Vec::new, |_| onlookers(game.nearby(player)));
     let source = Source::Thing(thing.id.clone());
+    let onlookers = game.onlookers(player, &subjects, &source);
     let cast = Cast { player, subject: subjects.first().copied(), thing: Some(thing.id.clone()) };
 
     let used = Happening::Used {
@@ -75,8 +69,9 @@ fn use_plainly(
         let cast = Cast { subject: Some(subject), ..cast.clone() };
         game.affect(subject, source.on(Audience::Subject), &cast);
     }
-    game.affect_all(&bystanders, &source.on(Audience::Bystanders), &cast);
-    game.affect_all(&nearby, &source.on(Audience::Nearby), &cast);
+    for (onlooker, audience) in onlookers {
+        game.affect(onlooker, source.on(audience), &cast);
+    }
     Ok(())
 }
 

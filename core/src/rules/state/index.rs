@@ -16,36 +16,29 @@ pub struct Index {
     pub names: BTreeMap<String, PlayerId>,
     /// Small enough to stay in the cache, as the records of 40 acquaintances would not.
     pub silo_of: FxHashMap<PlayerId, SiloId>,
-    /// The silos at each spot. Those of the hub are under `None`.
-    pub silos: Groups<Option<Spot>, SiloId>,
-    /// The silos at each spot that have room.
-    pub roomy: Groups<Spot, SiloId>,
+    pub silos: SilosBySpot,
+    /// Those that have room.
+    pub roomy: SilosBySpot,
     pub lying: BTreeMap<Ground, BTreeMap<ThingId, BTreeSet<InstanceId>>>,
     /// Travellers who wait for a meeting, the longest waiting first.
     pub waiting: BTreeSet<(SiloId, PlayerId)>,
     pub incapacitated: BTreeSet<PlayerId>,
 }
 
-/// A map of sets, and the one empty set that stands for every key that it lacks.
-#[derive(Debug, PartialEq)]
-pub struct Groups<K, V>(BTreeMap<K, BTreeSet<V>>, BTreeSet<V>);
+/// Those of the hub are under `None`.
+#[derive(Debug, Default, PartialEq)]
+pub struct SilosBySpot(BTreeMap<Option<Spot>, BTreeSet<SiloId>>);
 
-impl<K, V> Default for Groups<K, V> {
-    fn default() -> Self {
-        Self(BTreeMap::new(), BTreeSet::new())
-    }
-}
-
-impl<K: Ord + Clone, V: Ord + Copy> Groups<K, V> {
-    pub fn members(&self, key: &K) -> &BTreeSet<V> {
-        self.0.get(key).unwrap_or(&self.1)
+impl SilosBySpot {
+    pub fn at(&self, spot: &Option<Spot>) -> &BTreeSet<SiloId> {
+        self.0.get(spot).unwrap_or(const { &BTreeSet::new() })
     }
 
-    pub fn set(&mut self, key: &K, value: V, is_member: bool) {
+    pub fn set(&mut self, spot: &Option<Spot>, silo: SiloId, is_member: bool) {
         if is_member {
-            self.0.entry(key.clone()).or_default().insert(value);
+            self.0.entry(spot.clone()).or_default().insert(silo);
         } else {
-            remove_from_group(&mut self.0, key, value);
+            remove_from_group(&mut self.0, spot, silo);
         }
     }
 }
@@ -80,7 +73,7 @@ impl Game {
             }
             index.silo_of.extend(player.silo.map(|silo| (id, silo)));
             for (&kind, &timer) in &player.timers {
-                index.timers.add(Alarm::Player(id, kind), timer);
+                index.timers.add(Alarm::Player(id, kind), Some(timer));
             }
             if player.stage() == Some(Stage::Waiting) {
                 index.waiting.extend(player.silo.map(|silo| (silo, id)));
@@ -91,17 +84,13 @@ impl Game {
         }
         for (id, silo) in self.silos.iter() {
             index.silos.set(&silo.spot, id, true);
-            if let Some(spot) = &silo.spot {
-                index.roomy.set(spot, id, self.has_room(silo));
-            }
+            index.roomy.set(&silo.spot, id, self.has_room(silo));
         }
         for (id, instance) in self.instances.iter() {
             if let Location::Lying(ground) = &instance.location {
                 index.add_lying(ground, &instance.thing, id);
             }
-            if let Some(timer) = instance.abandoned {
-                index.timers.add(Alarm::Abandoned(id), timer);
-            }
+            index.timers.add(Alarm::Abandoned(id), instance.abandoned);
         }
         index
     }

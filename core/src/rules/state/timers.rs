@@ -78,14 +78,14 @@ impl Queue {
         ringing.min()
     }
 
-    pub fn add(&mut self, alarm: Alarm, timer: Timer) {
-        if let Timer::Running { due, order } = timer {
+    pub fn add(&mut self, alarm: Alarm, timer: Option<Timer>) {
+        if let Some(Timer::Running { due, order }) = timer {
             self.0[alarm.counts() as usize].insert((due, order), alarm);
         }
     }
 
-    fn remove(&mut self, alarm: Alarm, timer: Timer) {
-        if let Timer::Running { due, order } = timer {
+    fn remove(&mut self, alarm: Alarm, timer: Option<Timer>) {
+        if let Some(Timer::Running { due, order }) = timer {
             self.0[alarm.counts() as usize].remove(&(due, order));
         }
     }
@@ -147,12 +147,8 @@ fn replace_timer(game: &mut Game, alarm: Alarm, timer: Option<Timer>) {
             std::mem::replace(&mut game.instances.edit(id).abandoned, timer)
         }
     };
-    if let Some(before) = before {
-        game.index.timers.remove(alarm, before);
-    }
-    if let Some(timer) = timer {
-        game.index.timers.add(alarm, timer);
-    }
+    game.index.timers.remove(alarm, before);
+    game.index.timers.add(alarm, timer);
 }
 
 /// What the clock that `alarm` counts by shows now.
