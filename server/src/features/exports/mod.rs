@@ -12,7 +12,7 @@ use figurines_core::protocol::{Access, from_word, word_for};
 use participants::Participants;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tables::{Export, Table};
+use tables::Table;
 
 use crate::db::Db;
 use crate::engine::EngineHandle;
@@ -55,5 +55,5 @@ async fn export(
         (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}-{how}.csv\"")),
     ];
     let participants = Participants::of(&db, &engine, is_identified).await?;
-    Ok((headers, Body::from_stream(Export::new(db, participants, table).into_stream())))
+    Ok((headers, Body::from_stream(table.stream(db, participants))))
 }

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use anyhow::Result;
-use figurines_core::ids::{PlayerId, QuestionId};
+use figurines_core::ids::PlayerId;
 use figurines_core::narrator::OutgoingText;
 use figurines_core::protocol::word_for;
-use figurines_core::rules::{Attendance, BLANK, Player, Profile, Status};
+use figurines_core::rules::{Attendance, BLANK, Profile, Status};
 use figurines_core::time::{GameTime, Span, WallTime};
 use figurines_core::town::Release;
 use figurines_core::town::parser::{Anywhere, Command, Reading, Target, mentions, name_key};
@@ -23,7 +23,6 @@ pub struct Participants {
     members: BTreeMap<PlayerId, Member>,
     /// Everyone, by the key of each spelling of their nickname.
     names: HashMap<String, PlayerId>,
-    questions: Vec<QuestionId>,
 }
 
 struct Member {
@@ -34,27 +33,13 @@ struct Member {
     attendance: Attendance,
 }
 
-impl Member {
-    /// They have yet to be given a name and a number.
-    fn of(player: &Player) -> Self {
-        let &Player { ref profile, status, attendance, .. } = player;
-        Self {
-            name: String::new(),
-            number: String::new(),
-            profile: profile.clone(),
-            status,
-            attendance,
-        }
-    }
-}
-
 impl Participants {
     pub async fn of(db: &Db, engine: &EngineHandle, is_identified: bool) -> Result<Self> {
-        let members = engine.ask(|game| {
-            let players = game.players().filter(|(_, it)| !it.is_erased);
-            BTreeMap::from_iter(players.map(|(id, it)| (id, Member::of(it))))
+        let players = engine.ask(|game| {
+            let kept = game.players().filter(|(_, it)| !it.is_erased);
+            Vec::from_iter(kept.map(|(id, it)| (id, it.profile.clone(), it.status, it.attendance)))
         });
-        let mut members = members.await?;
+        let players = players.await?;
         let release = engine.release();
         let secret = db.secret().await?;
         let query = "SELECT player, address FROM contacts WHERE player IS NOT NULL AND address IS NOT NULL AND $1 = 1";
@@ -62,15 +47,16 @@ impl Participants {
         let addresses = db.all(query, |row| Ok((row.get("player")?, row.get("address")?))).await?;
         let addresses = BTreeMap::<PlayerId, Address>::from_iter(addresses);
         let mut names = HashMap::new();
-        for (&id, Member { name, number, profile, .. }) in &mut members {
+        let mut members = BTreeMap::new();
+        for (id, profile, status, attendance) in players {
             names.extend([&profile.nickname, &profile.spelling].map(|it| (name_key(it), id)));
             let digest = secrets::digest(&format!("{}:{id}", secret.as_str()));
-            *name = if is_identified { id.to_string() } else { format!("p{}", &digest[..12]) };
-            number.extend(addresses.get(&id).and_then(Address::number));
+            let name = if is_identified { id.to_string() } else { format!("p{}", &digest[..12]) };
+            let number = addresses.get(&id).and_then(Address::number).unwrap_or_default().into();
+            members.insert(id, Member { name, number, profile, status, attendance });
         }
         members.retain(|_, it| is_identified || it.profile.consent.research);
-        let questions = release.town.questions.iter().map(|it| it.id.clone()).collect();
-        Ok(Self { release, is_identified, members, names, questions })
+        Ok(Self { release, is_identified, members, names })
     }
 
     /// Under pseudonyms, only the date: the order of joining would give away whose figurine is whose.
@@ -97,7 +83,8 @@ impl Participants {
             .to_owned();
         if self.is_identified {
             columns += ",nickname,description,number,agreed_to_screen,agreed_to_research";
-            columns.extend(self.questions.iter().map(|id| format!(",answer_{id}")));
+            columns
+                .extend(self.release.town.questions.iter().map(|it| format!(",answer_{}", it.id)));
         }
         columns
     }
@@ -121,9 +108,8 @@ impl Participants {
         if self.is_identified {
             row.extend([nickname, description, number].map(String::clone));
             row.extend([consent.screen, consent.research].map(|it| it.to_string()));
-            row.extend(
-                self.questions.iter().map(|id| answers.get(id).cloned().unwrap_or_default()),
-            );
+            let questions = self.release.town.questions.iter();
+            row.extend(questions.map(|it| answers.get(&it.id).cloned().unwrap_or_default()));
         }
         row
     }

@@ -1,15 +1,14 @@
 //! The rows of each table. They are read and written a page at a time.
 
-use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 use figurines_core::ids::{EventId, PlayerId};
 use figurines_core::narrator::OutgoingText;
-use figurines_core::protocol::{Delivery, Direction, word_for};
+use figurines_core::protocol::{Delivery, word_for};
 use figurines_core::rules::GameEvent;
 use figurines_core::sms;
-use futures_util::Stream;
+use futures_util::{Stream, StreamExt, stream};
 use serde::{Deserialize, Serialize};
 
 use super::participants::Participants;
@@ -31,16 +30,14 @@ pub enum Table {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Part {
-    Heading,
-    Players,
     Events,
-    Texts(Direction),
+    TextsIn,
+    TextsOut,
 }
 
-pub struct Export {
+struct Export {
     db: Db,
     participants: Participants,
-    table: Table,
     part: Option<Part>,
     /// The last row of the part that has been read.
     cursor: i64,
@@ -60,52 +57,42 @@ struct Dated {
     cells: Vec<String>,
 }
 
-impl Export {
-    pub fn new(db: Db, participants: Participants, table: Table) -> Self {
-        Self {
+impl Table {
+    pub fn stream(self, db: Db, participants: Participants) -> impl Stream<Item = Result<Vec<u8>>> {
+        let (columns, mut rows, part) = match self {
+            Self::Players => (participants.columns(), participants.rows(), None),
+            Self::Events => (EVENT_COLUMNS.into(), Vec::new(), Some(Part::Events)),
+            Self::Texts => (TEXT_COLUMNS.into(), Vec::new(), Some(Part::TextsIn)),
+        };
+        rows.insert(0, columns.split(',').map(str::to_owned).collect());
+        let export = Export {
             db,
             participants,
-            table,
-            part: Some(Part::Heading),
+            part,
             cursor: 0,
             private: HashMap::new(),
             held: Vec::new(),
             events_written: 0,
-        }
-    }
-
-    pub fn into_stream(self) -> impl Stream<Item = Result<Vec<u8>>> {
-        futures_util::stream::try_unfold(self, async |mut export| {
+        };
+        let pages = stream::try_unfold(export, async |mut export| {
             let Some(part) = export.part else { return Ok(None) };
-            let mark = if part == Part::Heading { BYTE_ORDER_MARK } else { "" };
-            let bytes = [mark.as_bytes(), &to_csv(export.next_rows(part).await?)?].concat();
-            Ok(Some((bytes, export)))
-        })
+            Ok(Some((to_csv(export.next_rows(part).await?)?, export)))
+        });
+        stream::iter([Ok(BYTE_ORDER_MARK.into()), to_csv(rows)]).chain(pages)
     }
+}
 
+impl Export {
     async fn next_rows(&mut self, part: Part) -> Result<Vec<Vec<String>>> {
         let before = self.cursor;
         let rows = match part {
-            Part::Heading => {
-                let (columns, first) = match self.table {
-                    Table::Players => (self.participants.columns(), Part::Players),
-                    Table::Events => (EVENT_COLUMNS.into(), Part::Events),
-                    Table::Texts => (TEXT_COLUMNS.into(), Part::Texts(Direction::In)),
-                };
-                self.part = Some(first);
-                return Ok(vec![columns.split(',').map(str::to_owned).collect()]);
-            }
-            Part::Players => {
-                self.part = None;
-                return Ok(self.participants.rows());
-            }
             Part::Events => self.events().await?,
-            Part::Texts(Direction::In) => self.texts_in().await?,
-            Part::Texts(Direction::Out) => self.texts_out().await?,
+            Part::TextsIn => self.texts_in().await?,
+            Part::TextsOut => self.texts_out().await?,
         };
         let is_last = self.cursor == before;
         if is_last {
-            self.part = (part == Part::Texts(Direction::In)).then_some(Part::Texts(Direction::Out));
+            self.part = (part == Part::TextsIn).then_some(Part::TextsOut);
             self.cursor = 0;
         }
         let rows =
@@ -160,13 +147,10 @@ impl Export {
         for (player, line) in self.page(&query, history::text_in).await?.into_iter().flatten() {
             let participants = &self.participants;
             let Some(name) = participants.name(player) else { continue };
-            let is_private = match self.private.entry(player) {
-                _ if participants.is_identified => false,
-                Entry::Occupied(known) => known.get().contains(&line.id),
-                Entry::Vacant(unread) => unread
-                    .insert(history::private_lines(&self.db, player).await?)
-                    .contains(&line.id),
-            };
+            if !participants.is_identified && !self.private.contains_key(&player) {
+                self.private.insert(player, history::private_lines(&self.db, player).await?);
+            }
+            let is_private = self.private.get(&player).is_some_and(|it| it.contains(&line.id));
             let town_time = line.game.map(|it| participants.town_time(it)).unwrap_or_default();
             let cells = vec![
                 name.into(),
