@@ -9,7 +9,7 @@ use axum::handler::Handler;
 use axum::http::StatusCode;
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{MethodFilter, MethodRouter, on};
+use axum::routing::{MethodFilter, on};
 use axum::{Json, Router};
 use figurines_core::protocol::{Access, Call, Method};
 use figurines_core::town::Allowance;
@@ -103,7 +103,12 @@ impl Api {
     ) -> &mut Self {
         let filter =
             if route.method == Method::Get { MethodFilter::GET } else { MethodFilter::POST };
-        self.mount(route, on(filter, handler))
+        let gate = from_fn_with_state((self.services.clone(), route.access), admit);
+        let limit = DefaultBodyLimit::max(self.most_bytes);
+        let handler = on(filter, handler).route_layer(limit).route_layer(gate);
+        self.router = std::mem::take(&mut self.router).route(route.path, handler);
+        self.routes.push(route);
+        self
     }
 
     /// Adds routes that take larger bodies than the rest.
@@ -131,14 +136,6 @@ impl Api {
                 Answer::Ok(response)
             };
         self.add(route, handler)
-    }
-
-    fn mount(&mut self, route: Route, handler: MethodRouter<Services>) -> &mut Self {
-        let gate = from_fn_with_state((self.services.clone(), route.access), admit);
-        let handler = handler.route_layer(DefaultBodyLimit::max(self.most_bytes)).route_layer(gate);
-        self.router = std::mem::take(&mut self.router).route(route.path, handler);
-        self.routes.push(route);
-        self
     }
 }
 

@@ -23,6 +23,7 @@ use super::error::{Answer, Failure};
 use super::passes::{self, PassKind, Session};
 use crate::clock::Clock;
 use crate::db::{Act, Db};
+use crate::secrets;
 use crate::settings::Settings;
 
 pub const PLAYER_COOKIE: &str = "figurines_player";
@@ -71,12 +72,11 @@ impl Caller {
         let mut sessions = Vec::new();
         for role in Role::ALL {
             let Some(token) = self.cookie(&cookie_name(role)) else { continue };
-            let account =
-                passes::account_with(db, PassKind::session_of(role), &token, self.now()).await?;
+            let account = PassKind::session_of(role).account(db, &token, self.now()).await?;
             sessions.extend(account.map(|account| Session { token, account }));
         }
         let player = match self.cookie(PLAYER_COOKIE) {
-            Some(token) => passes::player_with(db, PassKind::Player, &token, self.now()).await?,
+            Some(token) => PassKind::Player.player(db, &token, self.now()).await?,
             None => None,
         };
         let is_signed_in = !sessions.is_empty();
@@ -107,6 +107,10 @@ impl Caller {
 
     pub fn now(&self) -> WallTime {
         self.head.clock.now()
+    }
+
+    pub fn clock(&self) -> &Clock {
+        &self.head.clock
     }
 
     pub fn session(&self) -> Answer<&Session> {
@@ -142,12 +146,13 @@ impl Caller {
         release.editions().find(|it| tag(it).as_ref() == Some(best)).unwrap_or(release)
     }
 
-    pub fn header(&self, name: &str) -> Option<&str> {
+    fn header(&self, name: &str) -> Option<&str> {
         self.head.headers.get(name)?.to_str().ok()
     }
 
-    pub fn bearer(&self) -> Option<Authorization<Bearer>> {
-        self.head.headers.typed_get()
+    pub fn has_bearer(&self, token: &str) -> bool {
+        let given = self.head.headers.typed_get::<Authorization<Bearer>>();
+        given.is_some_and(|given| secrets::is_same(given.token(), token))
     }
 
     /// What is changed in it goes back with an answer.
@@ -155,7 +160,7 @@ impl Caller {
         CookieJar::from_headers(&self.head.headers)
     }
 
-    pub fn cookie(&self, name: &str) -> Option<Token> {
+    fn cookie(&self, name: &str) -> Option<Token> {
         self.cookies().get(name)?.value().to_owned().try_into().ok()
     }
 
@@ -173,7 +178,7 @@ impl Caller {
     /// Withdraws the pass in one of their cookies, and takes that out of `cookies`.
     pub async fn sign_out(&self, db: &Db, cookies: CookieJar, name: String) -> Result<CookieJar> {
         if let Some(token) = self.cookie(&name) {
-            passes::withdraw(db, &token).await?;
+            db.run(passes::withdraw(&token)).await?;
         }
         Ok(cookies.remove(Cookie::build(name).path("/")))
     }

@@ -71,6 +71,29 @@ impl PassKind {
             VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING";
         sql!(insert, secrets::hash(token), self, account, player, now + self.lasts())
     }
+
+    /// The statement that withdraws all that a player has of this kind.
+    pub fn withdraw_from(self, player: PlayerId) -> Query {
+        sql!("DELETE FROM passes WHERE player = $1 AND kind = $2", player, self)
+    }
+
+    /// Whose pass this is, if it is of this kind and still good.
+    pub async fn account(self, db: &Db, token: &Token, now: WallTime) -> Result<Option<Account>> {
+        let query = "SELECT id, name, role, standing FROM passes JOIN accounts ON id = account
+             WHERE hash = $1 AND kind = $2 AND expires > $3 AND standing <> $4";
+        let query = sql!(query, secrets::hash(token), self, now, Standing::Disabled);
+        db.first(query).await?.as_ref().map(account).transpose()
+    }
+
+    pub async fn player(self, db: &Db, token: &Token, now: WallTime) -> Result<Option<PlayerId>> {
+        let query = "SELECT player FROM passes WHERE hash = $1 AND kind = $2 AND expires > $3";
+        db.value(sql!(query, secrets::hash(token), self, now)).await
+    }
+
+    pub async fn count(self, db: &Db, player: PlayerId) -> Result<u64> {
+        let query = "SELECT COUNT(*) FROM passes WHERE player = $1 AND kind = $2";
+        db.count(sql!(query, player, self)).await
+    }
 }
 
 pub async fn issue(db: &Db, kind: PassKind, holder: Holder, now: WallTime) -> Result<Token> {
@@ -83,36 +106,9 @@ pub fn account(row: &Row) -> Result<Account> {
     Ok(columns!(row, Account { id, name, role, standing }))
 }
 
-/// Whose pass this is, if it is of this kind and still good.
-pub async fn account_with(
-    db: &Db,
-    kind: PassKind,
-    token: &Token,
-    now: WallTime,
-) -> Result<Option<Account>> {
-    let query = "SELECT id, name, role, standing FROM passes JOIN accounts ON id = account
-         WHERE hash = $1 AND kind = $2 AND expires > $3 AND standing <> $4";
-    let row = db.first(sql!(query, secrets::hash(token), kind, now, Standing::Disabled)).await?;
-    row.as_ref().map(account).transpose()
-}
-
-pub async fn player_with(
-    db: &Db,
-    kind: PassKind,
-    token: &Token,
-    now: WallTime,
-) -> Result<Option<PlayerId>> {
-    let query = "SELECT player FROM passes WHERE hash = $1 AND kind = $2 AND expires > $3";
-    db.value(sql!(query, secrets::hash(token), kind, now)).await
-}
-
-pub async fn count(db: &Db, kind: PassKind, player: PlayerId) -> Result<u64> {
-    db.count(sql!("SELECT COUNT(*) FROM passes WHERE player = $1 AND kind = $2", player, kind))
-        .await
-}
-
-pub async fn withdraw(db: &Db, token: &Token) -> Result<()> {
-    db.run(sql!("DELETE FROM passes WHERE hash = $1", secrets::hash(token))).await.map(drop)
+/// The statement that withdraws one pass.
+pub fn withdraw(token: &Token) -> Query {
+    sql!("DELETE FROM passes WHERE hash = $1", secrets::hash(token))
 }
 
 pub async fn forget_expired(db: &Db, now: WallTime) -> Result<()> {
@@ -126,13 +122,14 @@ pub struct InLink {
 }
 
 impl InLink {
-    /// None for a link that has been mangled.
-    pub fn token(self) -> Option<Token> {
-        self.token.try_into().ok()
+    /// None for a link that has been mangled, too.
+    pub async fn account(self, db: &Db, kind: PassKind, now: WallTime) -> Result<Option<Account>> {
+        let Ok(token) = self.token.try_into() else { return Ok(None) };
+        kind.account(db, &token, now).await
     }
 
     pub async fn player(self, db: &Db, kind: PassKind, now: WallTime) -> Result<Option<PlayerId>> {
-        let Some(token) = self.token() else { return Ok(None) };
-        player_with(db, kind, &token, now).await
+        let Ok(token) = self.token.try_into() else { return Ok(None) };
+        kind.player(db, &token, now).await
     }
 }

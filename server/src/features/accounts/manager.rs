@@ -26,6 +26,8 @@ pub enum Refusal {
     LastAdmin,
 }
 
+type Refusable<T> = Result<Result<T, Refusal>>;
+
 impl From<Refusal> for Failure {
     fn from(refusal: Refusal) -> Self {
         match refusal {
@@ -55,7 +57,7 @@ pub fn tidy_name(typed: &str) -> Result<String, Refusal> {
 }
 
 impl Manager<'_> {
-    pub async fn invite(&self, name: &str, role: Role) -> Result<Result<Invitation, Refusal>> {
+    pub async fn invite(&self, name: &str, role: Role) -> Refusable<Invitation> {
         let Ok(name) = tidy_name(name) else { return Ok(Err(Refusal::Name)) };
         if queries::all(self.db).await?.len() >= MOST_ACCOUNTS {
             return Ok(Err(Refusal::TooMany));
@@ -74,17 +76,13 @@ impl Manager<'_> {
         self.link(account, did).await
     }
 
-    pub async fn spare_the_last_admin(&self, account: &Account) -> Result<Result<(), Refusal>> {
+    pub async fn spare_the_last_admin(&self, account: &Account) -> Refusable<()> {
         let is_admin = |it: &Account| it.role == Role::Admin && it.standing == Standing::Active;
         let admins = queries::all(self.db).await?.into_iter().filter(is_admin).count();
         Ok(if is_admin(account) && admins <= 1 { Err(Refusal::LastAdmin) } else { Ok(()) })
     }
 
-    pub async fn set_disabled(
-        &self,
-        account: &Account,
-        is_disabled: bool,
-    ) -> Result<Result<(), Refusal>> {
+    pub async fn set_disabled(&self, account: &Account, is_disabled: bool) -> Refusable<()> {
         if is_disabled && let Err(refusal) = self.spare_the_last_admin(account).await? {
             return Ok(Err(refusal));
         }

@@ -85,7 +85,7 @@ pub async fn accept(
     act: &Act,
 ) -> Result<bool> {
     let mut tx = db.begin().await?;
-    if tx.run(sql!("DELETE FROM passes WHERE hash = $1", secrets::hash(invitation))).await? == 0 {
+    if tx.run(passes::withdraw(invitation)).await? == 0 {
         return Ok(false);
     }
     let update =

@@ -1,6 +1,5 @@
 //! Signing in and out.
 
-use std::net::IpAddr;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -22,23 +21,17 @@ use super::queries;
 use crate::db::{Act, Db};
 use crate::http::limits::Guesses;
 use crate::http::passes::{InLink, PassKind};
-use crate::http::{Answer, Api, Asked, Caller, Failure, Route, Services, cookie_name, passes};
+use crate::http::{Answer, Api, Asked, Caller, Failure, Route, Services, cookie_name};
 use crate::notifier::Notifier;
 use crate::secrets;
 
+/// From one address, at one name from one address, and at one name from anywhere.
 /// It is held while a guess is checked, so that many at once cannot slip past it.
-static GUESSES: Mutex<PasswordGuesses> = Mutex::const_new(PasswordGuesses {
-    at_from: Guesses::new(5, Duration::from_secs(30)),
-    at: Guesses::new(30, Duration::from_secs(10)),
-    from: Guesses::new(30, Duration::from_secs(2)),
-});
-
-/// At one name from one address, at one name from anywhere, and from one address.
-struct PasswordGuesses {
-    at_from: Guesses<(String, IpAddr)>,
-    at: Guesses<String>,
-    from: Guesses<IpAddr>,
-}
+static GUESSES: Mutex<[Guesses<String>; 3]> = Mutex::const_new([
+    Guesses::new(30, Duration::from_secs(2)),
+    Guesses::new(5, Duration::from_secs(30)),
+    Guesses::new(30, Duration::from_secs(10)),
+]);
 
 pub fn routes(api: &mut Api) {
     api.call(session).call(invitation).call(change_password);
@@ -65,67 +58,51 @@ async fn sign_in(browser: Browser, Asked(typed): Asked<SignIn>) -> Answer<impl I
 async fn guess(db: &Db, caller: &Caller, name: &str, password: String) -> Answer<Option<Account>> {
     let at: String = name.trim().to_lowercase().chars().take(MAX_ACCOUNT_NAME_LENGTH).collect();
     let from = caller.address();
-    let at_from = (at.clone(), from);
+    let keys = [from.to_string(), format!("{from} {at}"), at];
     let mut guesses = GUESSES.lock().await;
-    guesses.from.allow(&from).and(guesses.at_from.allow(&at_from)).and(guesses.at.allow(&at))?;
+    guesses.iter().zip(&keys).try_for_each(|(limit, key)| limit.allow(key))?;
     // Counted first, as a guesser may hang up once a right answer would have come.
-    guesses.from.count_wrong(from);
-    guesses.at_from.count_wrong(at_from.clone());
-    guesses.at.count_wrong(at.clone());
+    guesses.iter_mut().zip(keys.clone()).for_each(|(limit, key)| limit.count_wrong(key));
     let is_right = secrets::is_password(password, queries::password(db, name).await?).await?;
     let account =
         queries::named(db, name).await?.filter(|it| is_right && it.standing == Standing::Active);
     if account.is_some() {
-        guesses.from.forgive(&from, 1);
-        guesses.at_from.forgive(&at_from, 1);
-        guesses.at.forgive(&at, 1);
+        guesses.iter_mut().zip(&keys).for_each(|(limit, key)| limit.forgive(key, 1));
     }
     Ok(account)
 }
 
-async fn change_password(
-    db: Db,
-    caller: Caller,
-    ChangePassword { current, password }: ChangePassword,
-) -> Answer<()> {
+async fn change_password(db: Db, caller: Caller, call: ChangePassword) -> Answer<()> {
     let session = caller.session()?;
-    check_length(&password)?;
-    if guess(&db, &caller, &session.account.name, current).await?.is_none() {
+    check_length(&call.password)?;
+    if guess(&db, &caller, &session.account.name, call.current).await?.is_none() {
         return Err(Failure::in_field("current", "That is not your password."));
     }
-    let hash = secrets::hash_password(password).await?;
-    Ok(queries::change_password(&db, session, &hash, &caller.act("changed their password")?)
-        .await?)
+    let hash = secrets::hash_password(call.password).await?;
+    let act = caller.act("changed their password")?;
+    Ok(queries::change_password(&db, session, &hash, &act).await?)
 }
 
 fn check_length(password: &str) -> Answer<()> {
     let (least, most) = PASSWORD_LENGTH.into_inner();
-    let wrong = || {
-        Failure::in_field("password", format!("A password has from {least} to {most} characters."))
-    };
-    PASSWORD_LENGTH.contains(&password.chars().count()).then_some(()).ok_or_else(wrong)
+    let words = format!("A password has from {least} to {most} characters.");
+    let fits = PASSWORD_LENGTH.contains(&password.chars().count());
+    if fits { Ok(()) } else { Err(Failure::in_field("password", words)) }
 }
 
 async fn sign_out(browser: Browser) -> Answer<impl IntoResponse> {
     Ok((browser.close().await?, Json(())))
 }
 
-async fn invitation(
-    db: Db,
-    caller: Caller,
-    ReadInvitation { token }: ReadInvitation,
-) -> Answer<Account> {
-    passes::account_with(&db, PassKind::Invitation, &token, caller.now()).await?.ok_or_else(spent)
+async fn invitation(db: Db, caller: Caller, call: ReadInvitation) -> Answer<Account> {
+    PassKind::Invitation.account(&db, &call.token, caller.now()).await?.ok_or_else(spent)
 }
 
-async fn accept(
-    browser: Browser,
-    Asked(Accept { token, name, password }): Asked<Accept>,
-) -> Answer<impl IntoResponse> {
+async fn accept(browser: Browser, Asked(call): Asked<Accept>) -> Answer<impl IntoResponse> {
     let Browser { db, caller, .. } = &browser;
-    let invited = passes::account_with(db, PassKind::Invitation, &token, caller.now())
-        .await?
-        .ok_or_else(spent)?;
+    let Accept { token, name, password } = call;
+    let invited =
+        PassKind::Invitation.account(db, &token, caller.now()).await?.ok_or_else(spent)?;
     let account = Account { name: tidy_name(&name)?, standing: Standing::Active, ..invited };
     if queries::named(db, &account.name).await?.is_some_and(|other| other.id != account.id) {
         return Err(Refusal::NameTaken.into());
@@ -146,13 +123,9 @@ fn spent() -> Failure {
 }
 
 async fn enter(browser: Browser, Path(link): Path<InLink>) -> Answer<Response> {
-    if let Some(token) = link.token()
-        && let Some(account) =
-            passes::account_with(&browser.db, PassKind::Link, &token, browser.caller.now()).await?
-    {
-        return Ok(
-            (browser.open(&account).await?, Redirect::to(account.role.home())).into_response()
-        );
+    if let Some(account) = link.account(&browser.db, PassKind::Link, browser.caller.now()).await? {
+        let cookies = browser.open(&account).await?;
+        return Ok((cookies, Redirect::to(account.role.home())).into_response());
     }
     let words = "This link has been withdrawn, or its display is disabled. Please ask an admin.";
     Ok((StatusCode::NOT_FOUND, words).into_response())

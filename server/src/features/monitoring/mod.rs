@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use anyhow::Result;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use figurines_core::protocol::traffic::Trouble;
@@ -17,7 +18,6 @@ use crate::http::{Answer, Api, Caller, Failure, Route};
 use crate::messaging::Messaging;
 use crate::messaging::outbox::{outgoing, spending};
 use crate::notifier::Notifier;
-use crate::secrets;
 use crate::settings::Settings;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
@@ -54,40 +54,28 @@ async fn metrics(
     settings: Arc<Settings>,
     caller: Caller,
 ) -> Answer<impl IntoResponse> {
-    let token = settings.metrics_token.as_ref().map(|it| it.reveal());
-    let has_token = caller
-        .bearer()
-        .zip(token)
-        .is_some_and(|(given, token)| secrets::is_same(given.token(), token));
+    let has_token =
+        settings.metrics_token.as_ref().is_some_and(|it| caller.has_bearer(it.reveal()));
     if !has_token && caller.admit(&db, Access::Admins).await.is_err() {
         let words = "Set `metrics_token` in figurines.toml, and give it as a bearer token.";
         return Err(Failure::new(StatusCode::UNAUTHORIZED, words));
     }
     let troubles = messaging.troubles().await;
-    let mut gauges =
-        vec![("leader", "1 if this server runs the engine", Ok(u64::from(engine.leads())))];
-    // What the database cannot say just now is left out, so that the trouble is still seen.
-    if !troubles.contains_key(&Trouble::Database) {
-        gauges.extend([
-            ("inbox", "Inputs that wait to be played", inbox::count(&db).await),
-            ("outbox", "Texts that wait to be sent", outgoing::count(&db).await),
-            (
-                "segments_spent",
-                "Segments that the run has been charged for",
-                spending::total(&db).await,
-            ),
-            (
-                "erasure_pending",
-                "1 until an erasure has reached the histories and the files",
-                privacy::is_erasing(&db).await.map(u64::from),
-            ),
-        ]);
-    }
     let mut registry = Registry::with_prefix("figurines");
     engine.register_metrics(&mut registry);
     messaging.register_metrics(&mut registry);
-    for (name, help, value) in gauges {
+    let mut gauge = |name, help, value: Result<u64>| {
         value.into_iter().for_each(|it| registry.register(name, help, ConstGauge::new(it)));
+    };
+    gauge("leader", "1 if this server runs the engine", Ok(engine.leads().into()));
+    // What the database cannot say just now is left out, so that the trouble is still seen.
+    if !troubles.contains_key(&Trouble::Database) {
+        gauge("inbox", "Inputs that wait to be played", inbox::count(&db).await);
+        gauge("outbox", "Texts that wait to be sent", outgoing::count(&db).await);
+        let help = "Segments that the run has been charged for";
+        gauge("segments_spent", help, spending::total(&db).await);
+        let help = "1 until an erasure has reached the histories and the files";
+        gauge("erasure_pending", help, privacy::is_erasing(&db).await.map(u64::from));
     }
     let wrong = Family::<[(&str, String); 1], Gauge>::default();
     troubles.keys().for_each(|it| _ = wrong.get_or_create(&[("kind", word_for(it))]).set(1));

@@ -6,16 +6,16 @@ use figurines_core::protocol::Token;
 use figurines_core::time::WallTime;
 
 use crate::db::{Act, Db, sql};
-use crate::http::passes::{self, Holder, PassKind};
+use crate::http::passes::{Holder, PassKind};
 use crate::secrets;
 
 /// It is the same each time that the card is printed.
 pub async fn card_path(db: &Db, player: PlayerId, now: WallTime) -> Result<String> {
-    let cancelled = passes::count(db, PassKind::CancelledCard, player).await?;
+    let cancelled = PassKind::CancelledCard.count(db, player).await?;
     let seed = format!("card:{}:{player}:{cancelled}", db.secret().await?.as_str());
     let token =
         Token::try_from(secrets::digest(&seed)[..24].to_owned()).map_err(anyhow::Error::msg)?;
-    if passes::player_with(db, PassKind::Card, &token, now).await?.is_none() {
+    if PassKind::Card.player(db, &token, now).await?.is_none() {
         db.run(PassKind::Card.grant(&token, Holder::Player(player), now)).await?;
     }
     Ok(format!("/play/enter/{}", token.as_str()))
@@ -26,7 +26,6 @@ pub async fn cancel_card(db: &Db, player: PlayerId, act: &Act) -> Result<()> {
     let mut tx = db.begin().await?;
     let cancel = "UPDATE passes SET kind = $1 WHERE player = $2 AND kind = $3";
     tx.run(sql!(cancel, PassKind::CancelledCard, player, PassKind::Card)).await?;
-    let sign_out = "DELETE FROM passes WHERE player = $1 AND kind = $2";
-    tx.run(sql!(sign_out, player, PassKind::Player)).await?;
+    tx.run(PassKind::Player.withdraw_from(player)).await?;
     act.commit(tx).await
 }

@@ -18,7 +18,7 @@ use figurines_core::time::WallTime;
 use figurines_core::town::Keyword;
 use serde::Serialize;
 
-use super::story::MOST_LINES;
+use super::story::{MOST_LINES, NO_RECORD};
 use crate::db::{Act, Db, sql};
 use crate::engine::{EngineHandle, InputKey, history};
 use crate::features::privacy;
@@ -27,8 +27,6 @@ use crate::http::passes::{Holder, PassKind};
 use crate::http::{Answer, Api, Caller, Failure, Route, check_text_length, passes};
 use crate::messaging::{Messaging, contacts};
 use crate::settings::Settings;
-
-const NO_RECORD: &str = "a pass's player has no record";
 
 static PLAYS: LazyLock<Limit<PlayerId>> = LazyLock::new(|| Limit::new(30, Duration::from_secs(2)));
 
@@ -56,7 +54,7 @@ async fn now(
         may_text: settings.play.from_page,
         channel: has_choice.then(|| contact.channel.unwrap_or(settings.play.channel)),
         has_stopped: contact.is_stopped,
-        is_shared: passes::count(&db, PassKind::Share, player).await? > 0,
+        is_shared: PassKind::Share.count(&db, player).await? > 0,
     })
 }
 
@@ -92,9 +90,8 @@ async fn play(
         PlayerRequest::Rest => text(engine.release().command(Keyword::Rest, "")).await?,
         PlayerRequest::LeaveTown => text(engine.release().command(Keyword::LeaveTown, "")).await?,
         PlayerRequest::Channel(channel) => {
-            _ = db
-                .run(sql!("UPDATE contacts SET channel = $1 WHERE player = $2", channel, player))
-                .await?;
+            let update = "UPDATE contacts SET channel = $1 WHERE player = $2";
+            db.run(sql!(update, channel, player)).await?;
         }
         PlayerRequest::PlayTimes(times) => {
             engine.submit(&key, Input::SetPlayTimes { player, times }).await?;
@@ -112,8 +109,7 @@ async fn play(
 async fn share(db: Db, caller: Caller, Share { on }: Share) -> Answer<Option<String>> {
     let player = caller.player()?;
     PLAYS.count(&player)?;
-    db.run(sql!("DELETE FROM passes WHERE player = $1 AND kind = $2", player, PassKind::Share))
-        .await?;
+    db.run(PassKind::Share.withdraw_from(player)).await?;
     if !on {
         return Ok(None);
     }

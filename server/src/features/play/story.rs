@@ -18,18 +18,14 @@ const LINES_A_PAGE: u32 = 30;
 /// A search, a download and a keepsake go back this far.
 pub const MOST_LINES: u32 = 20_000;
 const MOST_FOUND: usize = 100;
+pub const NO_RECORD: &str = "a pass's player has no record";
 
 /// Without a search, it reads only the lines that it gives.
-pub async fn page(
-    db: Db,
-    engine: EngineHandle,
-    caller: Caller,
-    GetStory { before, search }: GetStory,
-) -> Answer<Story> {
+pub async fn page(db: Db, engine: EngineHandle, caller: Caller, call: GetStory) -> Answer<Story> {
     let plain = |text: &str| sms::gsm_spelling(text).to_lowercase();
-    let search = plain(search.trim());
+    let search = plain(call.search.trim());
     let limit = if search.is_empty() { LINES_A_PAGE } else { MOST_LINES };
-    let mut story = lines(&db, &engine, caller.player()?, before, limit).await?;
+    let mut story = lines(&db, &engine, caller.player()?, call.before, limit).await?;
     if !search.is_empty() {
         story.lines.retain(|(_, line)| {
             line.more.iter().chain([&line.text]).any(|it| plain(it).contains(&search))
@@ -96,5 +92,5 @@ pub async fn journey(
         written.iter().flat_map(|text| text.events.iter().map(|&it| (it, text.prose.clone())));
     let told = told.collect();
     let journey = engine.ask(move |game| Journey::of(game, player, &milestones, &told)).await?;
-    journey.context("a pass's player has no record")
+    journey.context(NO_RECORD)
 }
