@@ -35,19 +35,19 @@ pub fn jump(engine: &EngineHandle) -> Option<Jump> {
 
 pub async fn trust_clock(
     db: Db,
-    engine: EngineHandle,
     notifier: Notifier,
     caller: Caller,
-    TrustClock { time }: TrustClock,
+    call: TrustClock,
 ) -> Answer<()> {
-    let Some(machine) = engine.clock().doubt() else { return Ok(()) };
-    if machine.apart_from(time) > TIME_TO_DECIDE {
-        return Err(Failure::conflict(
-            "the server's clock no longer shows that time; look at it again",
-        ));
+    let Some(machine) = caller.clock().doubt() else { return Ok(()) };
+    if machine.apart_from(call.time) > TIME_TO_DECIDE {
+        let why = "the server's clock no longer shows that time; look at it again";
+        return Err(Failure::conflict(why));
     }
     TRUSTED_TIME.set(&db, &Some(machine)).await?;
-    watch_the_clock(&db, &engine, &notifier).await;
+    caller.clock().trust();
+    notifier.ring(Bell::Inbox);
+    notifier.troubles().clear(Trouble::Clock);
     Ok(caller.act("said that the server's clock is right")?.note(&db).await?)
 }
 
