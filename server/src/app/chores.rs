@@ -44,5 +44,5 @@ async fn tidy(Services { db, engine, settings, .. }: &Services) -> Result<()> {
     passes::forget_expired(db, now).await?;
     sign_up::forget_abandoned(db, now).await?;
     screen::forget_old_lines(db).await?;
-    privacy::purge_numbers_if_due(db, engine, settings).await
+    privacy::purge_numbers_if_due(db, engine, settings.play.keep_numbers_days).await
 }

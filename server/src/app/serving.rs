@@ -1,7 +1,6 @@
 //! Running the engine, the outbox and the routes, until the server is told to stop.
 
 use std::fs::File;
-
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};

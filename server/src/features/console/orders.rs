@@ -135,12 +135,9 @@ fn read_tuning(tuning: &serde_json::Value) -> Answer<Tuning> {
     })
 }
 
-pub async fn estimate(
-    engine: EngineHandle,
-    GetEstimate { to, text }: GetEstimate,
-) -> Answer<Estimate> {
-    let text = if text.trim().is_empty() { String::new() } else { staff_text(&text)? };
-    let recipients = engine.ask(move |game| to.count(game)).await?;
+pub async fn estimate(engine: EngineHandle, call: GetEstimate) -> Answer<Estimate> {
+    let text = if call.text.trim().is_empty() { String::new() } else { staff_text(&call.text)? };
+    let recipients = engine.ask(move |game| call.to.count(game)).await?;
     Ok(Estimate { size: sms::measure(&text), text, recipients })
 }
 

@@ -13,10 +13,9 @@ use figurines_core::tools::rehearsal::{Plan, Rehearsal};
 use figurines_core::town::Release;
 
 use crate::db::Db;
-use crate::engine::{Batch, EngineHandle, Hook, Progress, Step, commit, state};
-use crate::features::sign_up;
+use crate::engine::{Batch, Hook, Progress, Step, commit, state};
+use crate::features::sign_up::admit_simulated;
 use crate::http::Services;
-use crate::notifier::Notifier;
 use crate::secrets;
 use crate::settings::Settings;
 
@@ -52,9 +51,8 @@ impl Recorder {
     pub async fn store(&mut self, rehearsal: &mut Rehearsal, now: WallTime) -> Result<()> {
         let batch = Batch { steps: std::mem::take(&mut self.steps), is_rehearsed: true };
         self.progress.alive_at = now;
-        commit(&self.db, rehearsal.run_mut(), &mut self.progress, &batch, self.hooks)
-            .await
-            .map(drop)
+        commit(&self.db, rehearsal.run_mut(), &mut self.progress, &batch, self.hooks).await?;
+        Ok(())
     }
 }
 
@@ -77,26 +75,20 @@ pub async fn rehearse_the_morning(
 }
 
 /// Runs until the server stops or the game ends.
-pub async fn keep_lively(Services { db, engine, notifier, .. }: Services, troupe: Troupe) {
-    if let Err(error) = play(&db, &engine, &notifier, troupe).await
-        && !notifier.is_stopping()
+pub async fn keep_lively(services: Services, troupe: Troupe) {
+    if let Err(error) = play(&services, troupe).await
+        && !services.notifier.is_stopping()
     {
         tracing::error!("the bots have stopped: {error:#}");
     }
 }
 
-async fn play(
-    db: &Db,
-    engine: &EngineHandle,
-    notifier: &Notifier,
-    mut troupe: Troupe,
-) -> Result<()> {
+async fn play(Services { db, engine, notifier, .. }: &Services, mut troupe: Troupe) -> Result<()> {
     let mut changes = notifier.changes();
     let mut deliveries = 0_u64..;
     while engine.ask(|game| game.is_open()).await? {
-        let buzzed = Vec::from_iter(
-            std::iter::from_fn(|| changes.try_recv().ok()).flat_map(|it| (*it).clone()),
-        );
+        let changed = std::iter::from_fn(|| changes.try_recv().ok());
+        let buzzed = Vec::from_iter(changed.flat_map(|it| (*it).clone()));
         let now = engine.now();
         let mut dice = Dice::new(secrets::random_seed()?);
         let turn = engine.ask(move |game| {
@@ -120,10 +112,8 @@ async fn play(
                     engine.receive(player, &delivery.to_string(), text).await?;
                 }
                 BotAction::Join(bot, registration) => {
-                    if let Ok(player) =
-                        sign_up::admit_simulated(db, engine, &secrets::token()?, *registration)
-                            .await?
-                    {
+                    let key = secrets::token()?;
+                    if let Ok(player) = admit_simulated(db, engine, &key, *registration).await? {
                         troupe.joined(bot, player);
                     }
                 }

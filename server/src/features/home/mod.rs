@@ -35,9 +35,8 @@ struct Wanted {
 
 impl Wanted {
     fn edition<'a>(&self, caller: &Caller, release: &'a Release) -> &'a Edition {
-        self.language
-            .as_deref()
-            .map_or_else(|| caller.edition(release), |it| release.edition(&it.into()))
+        let asked_for = self.language.as_deref().map(|it| release.edition(&it.into()));
+        asked_for.unwrap_or_else(|| caller.edition(release))
     }
 }
 
@@ -144,11 +143,7 @@ async fn page(
     Ok(Html(markup::document(edition.language.as_str(), &about.name, styles, head, body)))
 }
 
-async fn map(
-    engine: EngineHandle,
-    caller: Caller,
-    Query(wanted): Query<Wanted>,
-) -> Answer<impl IntoResponse> {
+async fn map(engine: EngineHandle, caller: Caller, wanted: Query<Wanted>) -> impl IntoResponse {
     let release = engine.release();
     let mut town = TownView::of(wanted.edition(&caller, &release));
     sketch::thin_out(&mut town.map);
@@ -159,5 +154,5 @@ async fn map(
         (header::CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'"),
         (header::CACHE_CONTROL, "max-age=86400"),
     ];
-    Ok((headers, svg.into_string()))
+    (headers, svg.into_string())
 }

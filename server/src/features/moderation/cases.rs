@@ -43,8 +43,7 @@ pub async fn waiting(
     let mut unlisted = BTreeMap::new();
     let needs = db.all(query, |row| {
         let kind = row.get("kind")?;
-        unlisted
-            .extend(row.get::<u64>("total")?.checked_sub(LISTED + 1).map(|more| (kind, more + 1)));
+        unlisted.insert(kind, row.get::<u64>("total")?.saturating_sub(LISTED));
         Ok(Need {
             kind,
             player: row.get("player")?,
@@ -59,13 +58,12 @@ pub async fn waiting(
     let mut needs = needs.await?;
     let named = engine.ask(move |game| {
         for need in &mut needs {
-            need.name.extend(
-                need.player.and_then(|it| game.player(it)).map(|it| it.profile.nickname.as_str()),
-            );
+            let player = need.player.and_then(|it| game.player(it));
+            need.name.extend(player.map(|it| it.profile.nickname.as_str()));
         }
         needs
     });
-    Ok((named.await?, unlisted.into_iter().collect()))
+    Ok((named.await?, unlisted.into_iter().filter(|&(_, more)| more > 0).collect()))
 }
 
 pub async fn case(db: Db, caller: Caller, GetCase { kind, player }: GetCase) -> Answer<Case> {
@@ -91,12 +89,8 @@ pub async fn claim(db: Db, caller: Caller, Claim { kind, player, insist }: Claim
 }
 
 /// Closes the items as far as `up_to`, and puts the reply in the inbox: both or neither.
-pub async fn settle(
-    db: Db,
-    notifier: Notifier,
-    caller: Caller,
-    Settle { id, kind, player, up_to, reply }: Settle,
-) -> Answer<()> {
+pub async fn settle(db: Db, notifier: Notifier, caller: Caller, call: Settle) -> Answer<()> {
+    let Settle { id, kind, player, up_to, reply } = call;
     let reply = reply.as_deref().map(staff_text).transpose()?.zip(player);
     let verb = if reply.is_some() { "answered" } else { "closed" };
     let did = format!("{verb} a need: {}", word_for(kind).replace('_', " "));

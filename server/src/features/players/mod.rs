@@ -29,13 +29,9 @@ async fn find(engine: EngineHandle, search: FindPlayers) -> Answer<Found> {
     Ok(engine.ask(move |game| search.answer(game)).await?)
 }
 
-async fn dossier(
-    db: Db,
-    engine: EngineHandle,
-    GetDossier { player }: GetDossier,
-) -> Answer<Dossier> {
-    let contact = contacts::of_player(&db, player).await?;
-    let dossier = look_up(&engine, player).await?;
+async fn dossier(db: Db, engine: EngineHandle, call: GetDossier) -> Answer<Dossier> {
+    let contact = contacts::of_player(&db, call.player).await?;
+    let dossier = look_up(&engine, call.player).await?;
     Ok(Dossier { number_ends: contact.number_ends(), has_stopped: contact.is_stopped, ..dossier })
 }
 
@@ -77,22 +73,14 @@ async fn correct_number(
     Ok(messaging.greet(&address, Some(&profile.language)).await?)
 }
 
-async fn cancel_card(
-    db: Db,
-    engine: EngineHandle,
-    caller: Caller,
-    CancelCard { player }: CancelCard,
-) -> Answer<()> {
-    look_up(&engine, player).await?;
-    Ok(play::cancel_card(&db, player, &caller.act("cancelled a card")?.to(player)).await?)
+async fn cancel_card(db: Db, engine: EngineHandle, caller: Caller, call: CancelCard) -> Answer<()> {
+    look_up(&engine, call.player).await?;
+    let act = caller.act("cancelled a card")?.to(call.player);
+    Ok(play::cancel_card(&db, call.player, &act).await?)
 }
 
-async fn reveal_number(
-    db: Db,
-    caller: Caller,
-    RevealNumber { player }: RevealNumber,
-) -> Answer<Option<String>> {
-    caller.act("looked at a whole number")?.to(player).note(&db).await?;
-    let contact = contacts::of_player(&db, player).await?;
+async fn reveal_number(db: Db, caller: Caller, call: RevealNumber) -> Answer<Option<String>> {
+    caller.act("looked at a whole number")?.to(call.player).note(&db).await?;
+    let contact = contacts::of_player(&db, call.player).await?;
     Ok(contact.address.and_then(|it| it.number().map(str::to_owned)))
 }

@@ -1,6 +1,6 @@
 //! Why a player was sent a text.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 use anyhow::Context;
 use figurines_core::ids::PlayerId;
@@ -15,43 +15,32 @@ use crate::db::{Db, sql};
 use crate::engine::{EngineHandle, JournalEntry, state};
 use crate::http::Answer;
 
-pub async fn reasons(
-    db: Db,
-    engine: EngineHandle,
-    GetReasons { text }: GetReasons,
-) -> Answer<Vec<Reason>> {
-    let text = db.first(sql!("SELECT version, body FROM outbox WHERE id = $1", text)).await?;
-    let text = text.map(|row| row.body::<OutgoingText>()).transpose()?;
+pub async fn reasons(db: Db, engine: EngineHandle, call: GetReasons) -> Answer<Vec<Reason>> {
+    let text = db.first(sql!("SELECT version, body FROM outbox WHERE id = $1", call.text)).await?;
+    let Some(text) = text else { return Ok(Vec::new()) };
     let outline = engine.outline();
     let mut releases = HashMap::from([(outline.release_id, outline.release.clone())]);
     let mut reasons = Vec::new();
-    for id in text.map(|it| it.events).unwrap_or_default() {
+    for id in text.body::<OutgoingText>()?.events {
         let query = sql!("SELECT version, body, input FROM events WHERE id = $1", id);
-        let Some(row) = db.first(query).await? else {
-            continue;
-        };
+        let Some(row) = db.first(query).await? else { continue };
         let event: GameEvent = row.body()?;
         let query =
             sql!("SELECT version, body FROM inputs WHERE seq = $1", row.get::<i64>("input")?);
-        let input = db.first(query).await?.map(|row| row.body::<JournalEntry>()).transpose()?;
-        if !releases.contains_key(&event.release) {
-            releases
-                .extend(state::release(&db, event.release).await?.map(|it| (event.release, it)));
+        let entry = db.first(query).await?.map(|row| row.body::<JournalEntry>()).transpose()?;
+        let input = entry.and_then(|it| it.input().cloned());
+        if let Entry::Vacant(unread) = releases.entry(event.release) {
+            let release = state::release(&db, event.release).await?;
+            unread.insert(release.context("an event's release is missing")?);
         }
-        let release =
-            releases.get(&event.release).context("an event's release is missing")?.clone();
+        let release = releases[&event.release].clone();
         reasons.push(engine.ask(move |game| reason(game, &release, &event, input.as_ref())).await?);
     }
     Ok(reasons)
 }
 
 /// `release` is the one that was being played then.
-fn reason(
-    game: &Game,
-    release: &Release,
-    event: &GameEvent,
-    input: Option<&JournalEntry>,
-) -> Reason {
+fn reason(game: &Game, release: &Release, event: &GameEvent, input: Option<&Input>) -> Reason {
     let name = |player: PlayerId| game.player(player).map_or("", |it| &it.profile.nickname);
     let place = event.place.destination().and_then(|id| release.destination(id));
     let place = place.map(|it| format!(", {}", it.label())).unwrap_or_default();
@@ -60,7 +49,7 @@ fn reason(
         Happening::Refused(refusal) => format!("command refused ({})", word_for(refusal)),
         other => word_for(other),
     };
-    let because = match (event.cause, input.and_then(JournalEntry::input)) {
+    let because = match (event.cause, input) {
         (Cause::Text(player), Some(Input::Text { text, .. })) => {
             format!("{} texted “{text}”.", name(player))
         }

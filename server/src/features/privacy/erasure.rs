@@ -8,7 +8,6 @@ use crate::db::{Db, Tx, VERSION, body, scrubbing, sql};
 use crate::engine::{Commit, EngineHandle};
 use crate::messaging::contacts::Medium;
 use crate::messaging::{ContactId, contacts};
-use crate::settings::Settings;
 
 /// It comes after every other feature's, whose rows it may delete.
 pub async fn on_commit(tx: &mut Tx, commit: &Commit<'_>) -> Result<()> {
@@ -42,14 +41,10 @@ async fn erase(tx: &mut Tx, erasure: &Erasure, at: WallTime) -> Result<()> {
     tx.run(sql!("DELETE FROM checkpoint")).await.map(drop)
 }
 
-/// A while after the run, forgets every number and the guardians' names. Players' cards still open
-/// their stories.
-pub async fn purge_numbers_if_due(
-    db: &Db,
-    engine: &EngineHandle,
-    settings: &Settings,
-) -> Result<()> {
-    let kept_for = Span::DAY.share(settings.play.keep_numbers_days, 1);
+/// So many days after the run, forgets every number and the guardians' names. Players' cards
+/// still open their stories.
+pub async fn purge_numbers_if_due(db: &Db, engine: &EngineHandle, days: u32) -> Result<()> {
+    let kept_for = Span::DAY.share(days, 1);
     match engine.ask(|game| game.phase()).await? {
         Phase::Ended { since } if engine.now() - since >= kept_for => purge_numbers(db).await,
         _ => Ok(()),

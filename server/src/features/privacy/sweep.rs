@@ -18,6 +18,7 @@ use crate::engine::{EngineHandle, JournalEntry, checkpoint};
 use crate::messaging::Messaging;
 use crate::notifier::Notifier;
 
+const UNSWEPT: &str = "SELECT 1 FROM erasures WHERE body IS NOT NULL";
 const ROWS_A_STEP: u64 = 500;
 /// Any server may erase someone, or close a report that quoted them.
 const LOOK_EVERY: Duration = Duration::from_millis(500);
@@ -40,8 +41,7 @@ const PERSONAL_TABLES: [&str; 13] = [
 
 /// Whether an erasure has yet to reach the histories or the files.
 pub async fn is_erasing(db: &Db) -> Result<bool> {
-    Ok(db.has(sql!("SELECT 1 FROM erasures WHERE body IS NOT NULL")).await?
-        || scrubbing::is_due(db).await?)
+    Ok(db.has(sql!(UNSWEPT)).await? || scrubbing::is_due(db).await?)
 }
 
 /// Puts an erasure in the ledger, and waits a while for it to be finished, as in a small run it soon is.
@@ -85,9 +85,8 @@ struct PendingErasure {
 pub async fn sweep(db: &Db) -> Result<()> {
     loop {
         let query = sql!("SELECT at, version, body FROM erasures WHERE body IS NOT NULL");
-        let pending = db
-            .all(query, |row| Ok(PendingErasure { erasure: row.body()?, at: row.get("at")? }))
-            .await?;
+        let read = |row: &Row| Ok(PendingErasure { erasure: row.body()?, at: row.get("at")? });
+        let pending = db.all(query, read).await?;
         if pending.is_empty() {
             return scrubbing::scrub(db, &PERSONAL_TABLES).await;
         }
@@ -105,7 +104,7 @@ pub async fn sweep(db: &Db) -> Result<()> {
         tx.run(sql!("UPDATE run SET id = id")).await?;
         tx.run(sql!(format!("UPDATE erasures SET body = NULL WHERE player IN ({players})")).once())
             .await?;
-        if !tx.has(sql!("SELECT 1 FROM erasures WHERE body IS NOT NULL")).await? {
+        if !tx.has(sql!(UNSWEPT)).await? {
             checkpoint.adopt(&mut tx).await?;
         }
         scrubbing::call_for(&mut tx).await?;
@@ -236,9 +235,8 @@ async fn sweep_history<H: Sweepable>(db: &Db, pending: &[PendingErasure]) -> Res
         H::TABLE
     );
     for after in (0..last).step_by(ROWS_A_STEP as usize) {
-        let changes = db
-            .all(sql!(page.clone(), after, after + ROWS_A_STEP), |row| change::<H>(row, pending))
-            .await?;
+        let page = sql!(page.clone(), after, after + ROWS_A_STEP);
+        let changes = db.all(page, |row| change::<H>(row, pending)).await?;
         if changes.iter().any(Option::is_some) {
             let mut tx = db.begin().await?;
             for change in changes.into_iter().flatten() {

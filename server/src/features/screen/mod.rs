@@ -53,12 +53,8 @@ async fn moderate(db: Db, caller: Caller, Moderate { line, show }: Moderate) -> 
     Ok(act.commit(tx).await?)
 }
 
-async fn approve_first(
-    db: Db,
-    caller: Caller,
-    ApproveFirst { everything }: ApproveFirst,
-) -> Answer<()> {
-    APPROVES_EVERYTHING.set(&db, &everything).await?;
-    let which = if everything { "every line" } else { "only flagged lines" };
+async fn approve_first(db: Db, caller: Caller, call: ApproveFirst) -> Answer<()> {
+    APPROVES_EVERYTHING.set(&db, &call.everything).await?;
+    let which = if call.everything { "every line" } else { "only flagged lines" };
     Ok(caller.act(format!("had {which} of the screen wait"))?.note(&db).await?)
 }

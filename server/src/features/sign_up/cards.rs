@@ -61,7 +61,7 @@ async fn own_card(
 ) -> Answer<Html<String>> {
     caller.refuse_kiosk()?;
     let owner = owner(&db, &engine, signed_up_with(&db, key).await?).await?.ok_or_else(no_card)?;
-    Ok(page(&engine.release(), &settings, &caller.site(), Some(&owner))?)
+    page(&engine.release(), &settings, &caller.site(), Some(&owner))
 }
 
 async fn enter(db: Db, caller: Caller, Path(key): Path<SignUpKey>) -> Answer<Redirect> {
@@ -85,13 +85,12 @@ async fn any_card(
     whose: Result<Query<Whose>, QueryRejection>,
 ) -> Answer<Html<String>> {
     let Some(player) = whose?.player else {
-        return Ok(page(&engine.release(), &settings, &caller.site(), None)?);
+        return page(&engine.release(), &settings, &caller.site(), None);
     };
-    let owner = owner(&db, &engine, player)
-        .await?
-        .ok_or_else(|| Failure::not_found("There is no such player."))?;
+    let owner = owner(&db, &engine, player).await?;
+    let owner = owner.ok_or_else(|| Failure::not_found("There is no such player."))?;
     caller.act("opened a card, which signs its player in")?.to(player).note(&db).await?;
-    Ok(page(&engine.release(), &settings, &caller.site(), Some(&owner))?)
+    page(&engine.release(), &settings, &caller.site(), Some(&owner))
 }
 
 async fn owner(db: &Db, engine: &EngineHandle, player: PlayerId) -> Result<Option<Owner>> {
@@ -105,7 +104,7 @@ fn page(
     settings: &Settings,
     site: &str,
     owner: Option<&Owner>,
-) -> Result<Html<String>> {
+) -> Answer<Html<String>> {
     let edition = release.edition(owner.map_or(&release.language, |it| &it.profile.language));
     let town = TownView::of(edition);
     let phrases = towns::phrases(edition);

@@ -72,11 +72,8 @@ async fn desk(
     })
 }
 
-async fn preview(
-    engine: EngineHandle,
-    caller: Caller,
-    Preview { mut registration }: Preview,
-) -> Answer<Sample> {
+async fn preview(engine: EngineHandle, caller: Caller, call: Preview) -> Answer<Sample> {
+    let mut registration = call.registration;
     PREVIEWS.count(&caller.address())?;
     registration.consent.play = true;
     let release = engine.release();

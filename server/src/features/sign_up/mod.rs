@@ -8,7 +8,7 @@ mod form;
 mod proof;
 mod queries;
 
-pub use admission::{admit, admit_simulated, on_commit};
+pub use admission::{admit_simulated, on_commit};
 pub use approval::waiting;
 pub use proof::take_code;
 pub use queries::forget_abandoned;

@@ -85,15 +85,10 @@ async fn impact(db: Db, engine: EngineHandle, _: GetImpact) -> Answer<Impact> {
     Ok(impact.await?)
 }
 
-async fn publish(
-    db: Db,
-    engine: EngineHandle,
-    caller: Caller,
-    Publish { id, revision }: Publish,
-) -> Answer<()> {
-    let key = InputKey::order(&id);
+async fn publish(db: Db, engine: EngineHandle, caller: Caller, call: Publish) -> Answer<()> {
+    let key = InputKey::order(&call.id);
     let (draft, latest) = draft::whole(&db).await?;
-    if latest != revision && inbox::result(&db, &key).await?.is_none() {
+    if latest != call.revision && inbox::result(&db, &key).await?.is_none() {
         return Err(Failure::conflict(
             "someone has just changed the draft; look over the changes, and publish again",
         ));
@@ -105,7 +100,7 @@ async fn publish(
         Failure::conflict(format!("the town has errors, such as {}", first.unwrap_or_default()))
     })?;
     let entry = JournalEntry::Publish(Box::new(release.authored().clone()));
-    engine.order(&key, entry, &caller.act("published the draft")?.with_id(id)).await??;
+    engine.order(&key, entry, &caller.act("published the draft")?.with_id(call.id)).await??;
     Ok(())
 }
 

@@ -72,21 +72,16 @@ fn projector(caller: &Caller, screen: &str) -> Option<String> {
     Some(format!("{}/{screen}", projector.or(caller.sessions.first())?.account.id))
 }
 
-async fn calibrate(
-    db: Db,
-    engine: EngineHandle,
-    caller: Caller,
-    Calibrate { screen, calibration }: Calibrate,
-) -> Answer<()> {
+async fn calibrate(db: Db, engine: EngineHandle, caller: Caller, call: Calibrate) -> Answer<()> {
+    let Calibrate { screen, calibration } = call;
     let fits = screen.chars().count() <= MAX_SCREEN_LENGTH;
     let Some(name) = projector(&caller, &screen).filter(|_| fits) else {
         let words = format!("A screen's name has up to {MAX_SCREEN_LENGTH} characters.");
         return Err(Failure::in_field("screen", words));
     };
-    if let Some(Err(error)) =
-        calibration.as_ref().map(|it| it.homography(engine.release().town.map.size))
-    {
-        return Err(Failure::in_field("calibration", error.to_string()));
+    if let Some(calibration) = &calibration {
+        let homography = calibration.homography(engine.release().town.map.size);
+        homography.map_err(|error| Failure::in_field("calibration", error.to_string()))?;
     }
     let save = |all: &mut BTreeMap<_, _>| {
         all.remove(&name);
@@ -98,13 +93,8 @@ async fn calibrate(
     CALIBRATIONS.amend(&db, Some(&caller.act("calibrated a projector")?), save).await?
 }
 
-async fn direct(
-    db: Db,
-    engine: EngineHandle,
-    caller: Caller,
-    Direct { command }: Direct,
-) -> Answer<()> {
-    let changed = match command {
+async fn direct(db: Db, engine: EngineHandle, caller: Caller, call: Direct) -> Answer<()> {
+    let changed = match call.command {
         Command::Project { on } => {
             return Ok(LOOK.update(&db, None, |look| look.projection = on).await?);
         }
