@@ -154,7 +154,7 @@ numbers! {
     TextId: |it| it.0, TextId;
 }
 
-/// Enums that are stored as the word for their variant.
+/// Types that are stored as the one word that they serialise to, such as the name of a variant.
 macro_rules! words {
     ($($kind:ty),*) => {$(
         impl $crate::db::ToCell for $kind {

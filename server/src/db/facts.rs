@@ -28,8 +28,7 @@ impl<T: Default + Serialize + DeserializeOwned> Fact<T> {
     }
 
     pub async fn set(self, db: &Db, value: &T) -> Result<()> {
-        let body = body(value)?;
-        db.run(upsert(self.name, &body)).await.map(drop)
+        db.run(upsert(self.name, &body(value)?)).await.map(drop)
     }
 
     /// Changes it, while nobody else can.

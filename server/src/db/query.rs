@@ -1,11 +1,12 @@
 //! A statement with its values, and running it.
 
 use std::borrow::Cow;
+use std::future::ready;
 
 use anyhow::Result;
 use futures_util::{Stream, TryStreamExt};
 use sqlx::any::AnyArguments;
-use sqlx::{Any, AnyConnection, AssertSqlSafe};
+use sqlx::{Any, AssertSqlSafe};
 
 use super::{Cell, Db, FromCell, Row, Tx};
 
@@ -24,8 +25,6 @@ macro_rules! sql {
 }
 pub(crate) use sql;
 
-type Visitor<'a> = &'a mut (dyn FnMut(Row) -> Result<()> + Send);
-
 impl Query {
     pub fn new(sql: impl Into<Cow<'static, str>>, cells: Vec<Cell>) -> Self {
         Self { sql: sql.into(), cells, is_reused: true }
@@ -43,14 +42,6 @@ impl Query {
             Cell::Text(text) => query.bind(text),
         })
     }
-
-    async fn visit(self, connection: &mut AnyConnection, visit: Visitor<'_>) -> Result<()> {
-        let mut rows = self.build().fetch(connection);
-        while let Some(row) = rows.try_next().await? {
-            visit(Row(row))?;
-        }
-        Ok(())
-    }
 }
 
 /// The ways to read, which are the same within a transaction and without.
@@ -61,15 +52,11 @@ macro_rules! reads {
             query: Query,
             mut read: impl FnMut(&Row) -> Result<T> + Send,
         ) -> Result<Vec<T>> {
-            let mut all = Vec::new();
-            self.visit(query, &mut |row| read(&row).map(|it| all.push(it))).await?;
-            Ok(all)
+            self.fetch(query).and_then(|row| ready(read(&row))).try_collect().await
         }
 
         pub async fn first(self: $this, query: Query) -> Result<Option<Row>> {
-            let mut first = None;
-            self.visit(query, &mut |row| Ok(_ = first.get_or_insert(row))).await?;
-            Ok(first)
+            self.fetch(query).try_fold(None, |first, row| ready(Ok(first.or(Some(row))))).await
         }
 
         /// The first column of the first row. None without a row, or for a NULL.
@@ -95,8 +82,8 @@ impl Db {
         Ok(query.build().execute(&self.writers).await?.rows_affected())
     }
 
-    async fn visit(&self, query: Query, visit: Visitor<'_>) -> Result<()> {
-        query.visit(&mut *self.readers.acquire().await?, visit).await
+    fn fetch(&self, query: Query) -> impl Stream<Item = Result<Row>> {
+        query.build().fetch(&self.readers).map_ok(Row).err_into()
     }
 }
 
@@ -110,11 +97,10 @@ impl Tx {
 
     /// For more rows than should be in memory at once.
     pub fn pages(&mut self, query: Query, rows: usize) -> impl Stream<Item = Result<Vec<Row>>> {
-        let all = query.build().fetch(&mut *self.0).map_ok(Row);
-        all.try_chunks(rows).map_err(|error| error.1.into())
+        self.fetch(query).try_chunks(rows).map_err(|error| error.1)
     }
 
-    async fn visit(&mut self, query: Query, visit: Visitor<'_>) -> Result<()> {
-        query.visit(&mut self.0, visit).await
+    fn fetch(&mut self, query: Query) -> impl Stream<Item = Result<Row>> {
+        query.build().fetch(&mut *self.0).map_ok(Row).err_into()
     }
 }

@@ -66,8 +66,7 @@ impl Arrival {
         let next = |last: i64| {
             if (micros..micros.saturating_add(999)).contains(&last) { last + 1 } else { micros }
         };
-        let last = LAST.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |last| Some(next(last)));
-        Self(next(last.unwrap_or_else(|last| last)))
+        Self(next(LAST.update(Ordering::Relaxed, Ordering::Relaxed, next)))
     }
 }
 
@@ -82,7 +81,7 @@ pub(super) struct Pending {
 
 /// Inputs that go into the inbox together.
 pub struct NewInputs {
-    rows: Rows<7>,
+    rows: Rows,
     are_by_phone: bool,
 }
 

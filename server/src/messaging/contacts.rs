@@ -34,7 +34,7 @@ pub enum Medium {
     Simulator,
 }
 
-words!(ContactRole, Medium);
+words!(ContactId, ContactRole, Medium);
 
 /// What is kept of a player's phone.
 #[derive(Debug, Default)]
@@ -124,20 +124,6 @@ pub async fn forget(tx: &mut Tx, id: &ContactId) -> Result<()> {
         tx.run(sql!(format!("DELETE FROM {rows} IN ({ALIKE})"), id, ContactRole::Duty)).await?;
     }
     Ok(())
-}
-
-impl ToCell for ContactId {
-    const NULL: Cell = String::NULL;
-
-    fn cell(&self) -> Cell {
-        self.0.cell()
-    }
-}
-
-impl FromCell for ContactId {
-    fn read(row: &Row, column: usize) -> Result<Option<Self>> {
-        Ok(String::read(row, column)?.map(Self))
-    }
 }
 
 impl ToCell for Address {
