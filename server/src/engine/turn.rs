@@ -54,10 +54,8 @@ pub struct Turn<'a> {
     /// Whether to stop after one step.
     is_careful: bool,
     notifier: &'a Notifier,
-    steps: Vec<Step>,
+    pub steps: Vec<Step>,
     ticks: usize,
-    /// Whether the batch takes in all that there is to do.
-    is_whole: bool,
 }
 
 impl<'a> Turn<'a> {
@@ -67,7 +65,7 @@ impl<'a> Turn<'a> {
         is_careful: bool,
         notifier: &'a Notifier,
     ) -> Self {
-        Self { stored, rules, is_careful, notifier, steps: Vec::new(), ticks: 0, is_whole: false }
+        Self { stored, rules, is_careful, notifier, steps: Vec::new(), ticks: 0 }
     }
 
     /// Holds the game while the clock is in doubt, and lets it go after. Says whether it did either.
@@ -87,14 +85,14 @@ impl<'a> Turn<'a> {
         is_all: bool,
         pending: Vec<Pending>,
         now: WallTime,
-    ) -> Result<(), Panic> {
+    ) -> Result<Load, Panic> {
         for Pending { key, received, entry } in pending {
             // All that can be due between two texts of one moment is the first's doing, and the
             // second's step sees to it. That spares the journal a row for each.
             let follows_a_text =
                 self.steps.last().is_some_and(|it| it.at == received && it.entry.is_text());
             if !follows_a_text && !self.catch_up(received)? {
-                return Ok(());
+                return Ok(Load::Busy);
             }
             match entry {
                 Ok(entry) => self.step(Some(key), received, entry)?,
@@ -104,17 +102,11 @@ impl<'a> Turn<'a> {
                 }
             }
         }
-        self.is_whole = is_all && self.catch_up(now)?;
-        Ok(())
-    }
-
-    pub fn finish(self) -> (Load, Vec<Step>) {
-        let load = match self.is_whole {
+        Ok(match is_all && self.catch_up(now)? {
             true if self.steps.is_empty() => Load::Idle,
             true => Load::CaughtUp,
             false => Load::Busy,
-        };
-        (load, self.steps)
+        })
     }
 
     /// Does what is due by `until`, and says whether the batch has room to go on.

@@ -123,12 +123,14 @@ impl Engine {
         // Read first, so that whatever was acknowledged before it is in the inbox below.
         let now = clock.now();
         let mut turn = Turn::new(&mut self.stored, self.rules, self.is_careful, notifier);
-        if !turn.heed_the_clock(clock.doubt().is_some(), now)? {
+        let load = if turn.heed_the_clock(clock.doubt().is_some(), now)? {
+            Load::Busy
+        } else {
             let limit = if self.is_careful { 1 } else { MOST_INPUTS };
             let pending = inbox::pending(db, limit).await?;
-            turn.play(pending.len() < limit as usize, pending, now)?;
-        }
-        let (load, steps) = turn.finish();
+            turn.play(pending.len() < limit as usize, pending, now)?
+        };
+        let steps = turn.steps;
         let unnoted = self.stored.progress.alive_at - self.noted_alive;
         if load != Load::Idle || unnoted >= self.heartbeat() {
             self.commit(steps).await?;

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use figurines_core::ids::PlayerId;
 use figurines_core::narrator::TextKind;
 
-use super::outgoing::Queued;
+use super::updates::Updates;
 use crate::db::{Db, Rows, Tx, columns, row, sql};
+use crate::engine::Fenced;
 
 #[derive(Clone, Copy, Default)]
 pub struct Spent {
@@ -28,27 +29,19 @@ pub async fn today(db: &Db, days_left: u64) -> Result<Vec<(Option<PlayerId>, Spe
     db.all(query, |row| Ok((row.get("player")?, columns!(row, Spent { segments, replies })))).await
 }
 
-/// Says whether `fence` is still the leader's. If not, it does nothing.
-pub(super) async fn add(
-    tx: &mut Tx,
-    fence: i64,
-    days_left: u64,
-    attempts: &[Queued],
-    retractions: &[Queued],
-) -> Result<bool> {
+/// It fails unless `fence` is still the leader's.
+pub(super) async fn add(tx: &mut Tx, fence: i64, days_left: u64, updates: &Updates) -> Result<()> {
     let mut sums = BTreeMap::<Option<PlayerId>, Spent>::new();
-    for (text, sign) in
-        attempts.iter().map(|it| (it, 1)).chain(retractions.iter().map(|it| (it, -1)))
-    {
+    let attempts = updates.attempts.iter().map(|it| (it, 1));
+    for (text, sign) in attempts.chain(updates.retractions.iter().map(|it| (it, -1))) {
         let spent = sums.entry(text.player).or_default();
         let cost = sign * i64::from(text.segments);
         spent.segments += cost;
         spent.replies += if text.kind == TextKind::Reply { cost } else { 0 };
     }
     let cost: i64 = sums.values().map(|it| it.segments).sum();
-    if tx.run(sql!("UPDATE run SET spent = spent + $1 WHERE fence = $2", cost, fence)).await? == 0 {
-        return Ok(false);
-    }
+    let update = sql!("UPDATE run SET spent = spent + $1 WHERE fence = $2", cost, fence);
+    ensure!(tx.run(update).await? > 0, Fenced);
     let mut rows = Rows::new(
         "spending (days_left, player, segments, replies)",
         "ON CONFLICT (days_left, COALESCE(player, 0)) DO UPDATE
@@ -57,5 +50,5 @@ pub(super) async fn add(
     for (player, spent) in sums {
         rows.push(row![days_left, player, spent.segments, spent.replies]);
     }
-    rows.insert(tx).await.map(|_| true)
+    rows.insert(tx).await.map(drop)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use figurines_core::narrator::OutgoingText;
 use figurines_core::protocol::{Delivery, word_for};
 use figurines_core::rules::Alert;
@@ -13,7 +13,7 @@ use super::outgoing::{self, Outgoing, Queued, Source, by_source};
 use super::spending;
 use crate::db::{Db, Tx, listed, sql};
 use crate::engine::inbox::NewInputs;
-use crate::engine::{Arrival, Fenced, InputKey};
+use crate::engine::{Arrival, InputKey};
 use crate::messaging::channels::Reference;
 use crate::notifier::Topic;
 
@@ -87,7 +87,7 @@ impl Updates {
             return Ok(());
         }
         let mut tx = db.begin().await?;
-        ensure!(spending::add(&mut tx, fence, days_left, attempts, retractions).await?, Fenced);
+        spending::add(&mut tx, fence, days_left, self).await?;
         for Queued { id, .. } in retractions {
             let update = format!(
                 "UPDATE {} SET attempts = attempts - 1 WHERE id = $1 AND attempts > 0",
