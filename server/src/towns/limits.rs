@@ -1,6 +1,8 @@
 //! What one import may come to. A small file can unpack to a great deal, so all is counted as it is
 //! read, and the first excess ends the reading.
 
+use std::io::{self, Read};
+
 use anyhow::{Context, Result, ensure};
 use figurines_core::tools::studio::sheets::Row;
 
@@ -19,35 +21,27 @@ const MOST_VALUES: usize = 200_000;
 /// Each may become an item, which takes kilobytes to check.
 const MOST_FILLED_ROWS: usize = 30_000;
 
+/// How much of each has been read.
+#[derive(Default)]
 pub struct ImportLimits {
-    /// Bytes that may yet be unpacked.
-    pub unpacked: usize,
+    unpacked: usize,
     text: usize,
     cells: usize,
     values: usize,
     rows: usize,
 }
 
-impl Default for ImportLimits {
-    fn default() -> Self {
-        Self {
-            unpacked: MOST_UNPACKED_BYTES,
-            text: MOST_TEXT_BYTES,
-            cells: MOST_CELLS,
-            values: MOST_VALUES,
-            rows: MOST_FILLED_ROWS,
-        }
-    }
-}
-
 impl ImportLimits {
-    pub fn unpack(&mut self, bytes: usize) -> Result<()> {
-        take(&mut self.unpacked, bytes)
+    /// Unpacks a file to nowhere, or as much of it as shows that it is too large.
+    pub fn unpack(&mut self, file: impl Read) -> Result<()> {
+        let room = (MOST_UNPACKED_BYTES - self.unpacked) as u64;
+        let bytes = io::copy(&mut file.take(room + 1), &mut io::sink())?;
+        add(&mut self.unpacked, bytes as usize, MOST_UNPACKED_BYTES)
             .with_context(|| format!("it may unpack to {} MB at most", MOST_UNPACKED_BYTES >> 20))
     }
 
     pub fn keep_text(&mut self, bytes: usize) -> Result<()> {
-        take(&mut self.text, bytes).with_context(|| {
+        add(&mut self.text, bytes, MOST_TEXT_BYTES).with_context(|| {
             format!("an import may hold up to {} MB of text", MOST_TEXT_BYTES >> 20)
         })
     }
@@ -64,15 +58,15 @@ impl ImportLimits {
             "a sheet may have up to {MOST_ROWS} rows and {MOST_COLUMNS} columns"
         );
         // A cell may be a list.
-        take(&mut self.values, text.split([',', ';', '\n']).count()).with_context(|| {
-            format!("sheets may hold up to {MOST_VALUES} values; import them in parts")
-        })?;
+        add(&mut self.values, text.split([',', ';', '\n']).count(), MOST_VALUES).with_context(
+            || format!("sheets may hold up to {MOST_VALUES} values; import them in parts"),
+        )?;
         let width = rows.get(row).map_or(0, Row::len);
-        take(&mut self.rows, usize::from(width == 0)).with_context(|| {
+        add(&mut self.rows, usize::from(width == 0), MOST_FILLED_ROWS).with_context(|| {
             format!("sheets may fill up to {MOST_FILLED_ROWS} rows; import them in parts")
         })?;
         let new = (row + 1).saturating_sub(rows.len()) + (column + 1).saturating_sub(width);
-        take(&mut self.cells, new).with_context(|| {
+        add(&mut self.cells, new, MOST_CELLS).with_context(|| {
             format!(
                 "sheets may span up to {MOST_CELLS} cells; clear any that are far to the right, \
                  as in column {} of row {}",
@@ -87,6 +81,6 @@ impl ImportLimits {
     }
 }
 
-fn take(left: &mut usize, wanted: usize) -> Option<()> {
-    left.checked_sub(wanted).map(|rest| *left = rest)
+fn add(count: &mut usize, more: usize, most: usize) -> Option<()> {
+    (more <= most - *count).then(|| *count += more)
 }

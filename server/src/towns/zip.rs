@@ -51,8 +51,7 @@ fn measured<'a>(
         ZipArchive::new(Cursor::new(bytes)).context("this is not a whole zip file")?;
     ensure!(archive.len() <= MOST_FILES, "it may hold up to {MOST_FILES} files");
     for index in 0..archive.len() {
-        let mut entry = archive.by_index(index)?.take(limits.unpacked as u64 + 1);
-        limits.unpack(std::io::copy(&mut entry, &mut std::io::sink())? as usize)?;
+        limits.unpack(archive.by_index(index)?)?;
     }
     Ok(archive)
 }
