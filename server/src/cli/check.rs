@@ -6,8 +6,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use figurines_core::protocol::figures::counted;
-use figurines_core::town::{Counts, Problem};
-use serde::Serialize;
+use figurines_core::town::{Loaded, Problem};
+use serde_json::{Value, json};
 
 use crate::towns;
 
@@ -20,19 +20,6 @@ pub struct Check {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Report<'a> {
-    problems: &'a [Problem],
-    counts: Counts,
-    destinations: Vec<Named<'a>>,
-}
-
-#[derive(Serialize)]
-struct Named<'a> {
-    id: &'a str,
-    name: &'a str,
-}
-
 impl Check {
     pub fn run(self, out: &mut dyn Write) -> Result<ExitCode> {
         let path = self.town.as_deref();
@@ -40,18 +27,17 @@ impl Check {
             let file = path.map(|path| path.display().to_string()).unwrap_or_default();
             Problem::unreadable(file, format!("{error:#}")).into()
         });
-        let destinations = loaded.town.iter().flat_map(|town| &town.destinations);
-        let report = Report {
-            problems: &loaded.problems,
-            counts: loaded.town.as_ref().map(|town| town.counts()).unwrap_or_default(),
-            destinations: destinations
-                .map(|it| Named { id: it.id.as_str(), name: &it.name })
-                .collect(),
-        };
         if self.json {
-            writeln!(out, "{}", serde_json::to_string(&report)?)?;
+            let destinations = loaded.town.iter().flat_map(|town| &town.destinations);
+            let named = destinations.map(|it| json!({ "id": it.id.as_str(), "name": &*it.name }));
+            let report = json!({
+                "problems": loaded.problems,
+                "counts": loaded.town.as_ref().map(|town| town.counts()).unwrap_or_default(),
+                "destinations": Value::from_iter(named),
+            });
+            writeln!(out, "{report}")?;
         } else {
-            report.print(loaded.town.as_ref().map(|town| &*town.about.name), out)?;
+            print(&loaded, out)?;
             let is_one_file = path.is_some_and(|it| it.extension().is_some_and(|it| it == "toml"));
             if loaded.release.is_none() && is_one_file {
                 let advice = "Only this one file was read. If the town has more, name its folder.";
@@ -62,24 +48,22 @@ impl Check {
     }
 }
 
-impl Report<'_> {
-    fn print(&self, town: Option<&str>, out: &mut dyn Write) -> Result<()> {
-        for problem in self.problems {
-            writeln!(out, "{problem}")?;
-        }
-        if let (Some(town), serde_json::Value::Object(counts)) =
-            (town, serde_json::to_value(&self.counts)?)
-        {
-            let counts =
-                counts.iter().map(|(what, count)| format!("{} {count}", what.replace('_', " ")));
-            writeln!(out, "{town}: {}", counts.collect::<Vec<_>>().join(", "))?;
-        }
-        let errors = self.problems.iter().filter(|problem| problem.is_error()).count() as u64;
-        let warnings = self.problems.len() as u64 - errors;
-        match self.problems {
-            [] => writeln!(out, "No problems.")?,
-            _ => writeln!(out, "{}, {}.", counted(errors, "error"), counted(warnings, "warning"))?,
-        }
-        Ok(())
+fn print(Loaded { town, problems, .. }: &Loaded, out: &mut dyn Write) -> Result<()> {
+    for problem in problems {
+        writeln!(out, "{problem}")?;
     }
+    if let Some(town) = town
+        && let Value::Object(counts) = serde_json::to_value(town.counts())?
+    {
+        let counts =
+            counts.iter().map(|(what, count)| format!("{} {count}", what.replace('_', " ")));
+        writeln!(out, "{}: {}", &*town.about.name, counts.collect::<Vec<_>>().join(", "))?;
+    }
+    let errors = problems.iter().filter(|problem| problem.is_error()).count() as u64;
+    let warnings = problems.len() as u64 - errors;
+    match problems[..] {
+        [] => writeln!(out, "No problems.")?,
+        _ => writeln!(out, "{}, {}.", counted(errors, "error"), counted(warnings, "warning"))?,
+    }
+    Ok(())
 }

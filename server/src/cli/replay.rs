@@ -35,11 +35,11 @@ impl Replay {
         let mut done = progress.last_input;
         let mut events = 0;
         let mut texts = 0;
-        while done < stored.progress.last_input {
+        let mut is_over = false;
+        while !is_over && done < stored.progress.last_input {
             let page = journal::page(&db, done).await?;
             ensure!(!page.is_empty(), "the journal lacks input {}", done + 1);
             let mut given = Given::default();
-            let mut is_over = false;
             for played in page.iter().take((stored.progress.last_input - done).try_into()?) {
                 ensure!(played.seq == done + 1, "the journal lacks input {}", done + 1);
                 is_over = played.at > until;
@@ -52,9 +52,6 @@ impl Replay {
             given.compare(&db).await?;
             events += given.events.len() as u64;
             texts += given.texts.len() as u64;
-            if is_over {
-                break;
-            }
         }
         let count = "SELECT COUNT(*) FROM events WHERE input > $1 AND input <= $2";
         let kept = db.count(sql!(count, progress.last_input, done)).await?;

@@ -108,9 +108,10 @@ impl Rehearse {
             let label = report::thrift_in_words(thrift);
             rehearse(&release, &Plan { thrift, ..plan.clone() }, label, None, None)
         };
-        let budget =
-            self.budget.map(|money| BudgetTrial::weigh((money / self.price) as u64, trial));
-        let report = Report::new(&release, findings, self.price, budget.transpose()?);
+        let weigh = |money: f64| BudgetTrial::weigh((money / self.price) as u64, trial);
+        let budget = self.budget.map(weigh).transpose()?;
+        let bill = (findings.segments_out as f64 * self.price * 100.0).round() / 100.0;
+        let report = Report { release: &release, found: findings, price: self.price, bill, budget };
 
         let path = self.report.or_else(|| (!self.json).then(|| USUAL_REPORT.into()));
         if let Some(path) = &path {

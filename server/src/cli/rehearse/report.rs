@@ -19,17 +19,7 @@ pub struct Report<'a> {
     pub budget: Option<BudgetTrial>,
 }
 
-impl<'a> Report<'a> {
-    pub fn new(
-        release: &'a Release,
-        found: Findings,
-        price: f64,
-        budget: Option<BudgetTrial>,
-    ) -> Self {
-        let bill = (found.segments_out as f64 * price * 100.0).round() / 100.0;
-        Self { release, bill, found, price, budget }
-    }
-
+impl Report<'_> {
     pub fn money(&self, segments: u64) -> String {
         money(segments as f64 * self.price)
     }
