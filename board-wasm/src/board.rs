@@ -28,7 +28,7 @@ pub struct Board {
     /// The calibration that is being made.
     pub draft: Option<Calibration>,
     /// From the address: `/board?follow=7`, `/board?screen=left`.
-    pub followed: Option<PlayerId>,
+    followed: Option<PlayerId>,
     pub screen: String,
     pub stale: Stale,
     /// From the bottom up.

@@ -130,9 +130,8 @@ impl Canvas {
 
     pub fn line(&self, points: &[Point], width: f64) {
         self.trace([points]);
-        self.pen.set_line_width(
-            points.get(points.len() / 2).map_or(0.0, |&middle| width * self.scale(middle)),
-        );
+        let middle = points.get(points.len() / 2);
+        self.pen.set_line_width(middle.map_or(0.0, |&middle| width * self.scale(middle)));
         self.pen.stroke();
     }
 

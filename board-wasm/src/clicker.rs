@@ -51,7 +51,7 @@ fn obey(board: &Shared, press: Press, event: &Event) {
     let board = board.borrow();
     let is_on_a_button =
         event.target().is_some_and(|it| it.unchecked_into::<Node>().node_name() == "BUTTON");
-    let is_listening = board.draft.is_none() && board.followed.is_none() && !is_on_a_button;
+    let is_listening = board.draft.is_none() && !is_on_a_button;
     let view = board.view.as_ref().filter(|_| is_listening);
     let Some(command) = view.and_then(|view| command(view, press)) else { return };
     event.prevent_default();

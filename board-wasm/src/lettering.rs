@@ -46,9 +46,8 @@ impl Lettering {
         let Some(first) = view.lit.first().filter(|_| view.lit.len() <= MOST_NUMBERED) else {
             return Self::default();
         };
-        let lit = Vec::from_iter(
-            view.lit.iter().map(|it| (&it.figurine, Segment { from: it.at, to: it.at })),
-        );
+        let lit = view.lit.iter().map(|it| (&it.figurine, Segment { from: it.at, to: it.at }));
+        let lit = Vec::from_iter(lit);
         let edge = facing(view, Edge::nearest(first.at, town.map.size));
         let style = if lit.len() <= MOST_NAMED { Style::Names } else { Style::Numbers };
         Self::new(&lit, style, edge, &view.look, town.map.size)
@@ -77,11 +76,8 @@ impl Lettering {
         let texts = texts(style);
         let taken = list.as_ref().map(|it| it.0);
         let plates = place_labels(&labels(&texts, figurines), taken, edge, size, table);
-        let plates = texts
-            .into_iter()
-            .zip(plates)
-            .zip(figurines)
-            .map(|((text, plate), (_, path))| Some((text, plate?, path.from)));
+        let placed = texts.into_iter().zip(plates).zip(figurines);
+        let plates = placed.map(|((text, plate), (_, path))| Some((text, plate?, path.from)));
         Self { plates: plates.collect(), list, read_from: Some(edge) }
     }
 

@@ -7,7 +7,7 @@ use figurines_core::protocol::board::{Arrow, Edge, FIGURINE_SPACING, Grid, Mark,
 use figurines_core::protocol::table::Traveller;
 use figurines_core::protocol::{BoardView, TownView};
 use figurines_core::time::{Span, TimeOfDay};
-use figurines_core::town::Millimetres;
+use figurines_core::town::{Footprint, Millimetres};
 
 use crate::canvas::{Canvas, Drawn, Writing};
 use crate::journeys::Glimpse;
@@ -103,11 +103,8 @@ pub fn journeys<'a>(
         let width = size * if *is_followed { 0.36 } else { 0.14 };
         canvas.ink(colour(*is_followed), glimpse.brightness).arrow(&spine, width);
     }
-    let mut taken = Vec::from_iter(
-        map.footprints
-            .iter()
-            .flat_map(|it| [it.at.into(), Point::new(it.at[0].into(), it.label_at(size)[1])]),
-    );
+    let label = |it: &Footprint| Point::new(it.at[0].into(), it.label_at(size)[1]);
+    let mut taken = Vec::from_iter(map.footprints.iter().flat_map(|it| [it.at.into(), label(it)]));
     for (is_followed, arrow, glimpse) in arrows.iter().rev() {
         let (at, room) = roomiest(NAME_PLACES.map(|share| arrow.at(share)), &taken, 4.5 * size);
         if !is_followed && room <= 2.8 * size {

@@ -24,23 +24,21 @@ pub fn batch(
     let inward = edge.reading().to_the_left();
     let half = edge.reading() * (Point::from(table).dot(edge.reading()).abs() / 2.0);
     let rim = Segment { from: middle - half + inward * 4.0, to: middle + half + inward * 4.0 };
-    canvas.ink(&canvas.token("figurine"), 0.35).line(&[rim.from, rim.to], 8.0);
-    canvas
-        .ink(&canvas.token("figurine"), 1.0)
-        .line(&[rim.from, rim.at(f64::from(batch.done) / f64::from(batch.total.max(1)))], 8.0);
+    let light = canvas.token("figurine");
+    let reached = rim.at(f64::from(batch.done) / f64::from(batch.total.max(1)));
+    canvas.ink(&light, 0.35).line(&[rim.from, rim.to], 8.0);
+    canvas.ink(&light, 1.0).line(&[rim.from, reached], 8.0);
     let count = format!("{} / {}", batch.batch + 1, batch.batches);
-    canvas.write(Writing {
-        read_from: lettering.read_from.unwrap_or(edge),
-        ..Writing::new(&count, rim.at(0.5) + inward * 46.0, 32.0)
-    })?;
+    let read_from = lettering.read_from.unwrap_or(edge);
+    let centre = rim.at(0.5) + inward * 46.0;
+    canvas.write(Writing { read_from, ..Writing::new(&count, centre, 32.0) })?;
     for it in &batch.moves {
         if !it.is_done {
             canvas.ink(arrows, 0.5).glow(it.path.from, 3.0 * RING, arrows)?;
             canvas.ink(names, 1.0).ring(it.path.from, RING, 3.5)?;
         }
-        canvas
-            .ink(names, if it.is_done { 0.35 } else { 0.8 * drawn })
-            .ring(it.path.to, RING, 1.8)?;
+        let opacity = if it.is_done { 0.35 } else { 0.8 * drawn };
+        canvas.ink(names, opacity).ring(it.path.to, RING, 1.8)?;
     }
     for Segment { from, to } in batch.moves.iter().filter(|it| !it.is_done).map(|it| it.path) {
         let start = from + (to - from).unit() * RING.min(0.3 * (to - from).length());

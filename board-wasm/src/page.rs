@@ -13,9 +13,8 @@ pub fn element<T: JsCast>(id: &str) -> Option<T> {
 }
 
 pub fn set_text(id: &str, text: &str) {
-    if let Some(element) =
-        element::<HtmlElement>(id).filter(|it| it.text_content().as_deref() != Some(text))
-    {
+    let element = element::<HtmlElement>(id);
+    if let Some(element) = element.filter(|it| it.text_content().as_deref() != Some(text)) {
         element.set_text_content(Some(text));
     }
 }
