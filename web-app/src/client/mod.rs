@@ -4,8 +4,10 @@
 mod attempts;
 mod browser;
 pub mod drafts;
+mod unsent;
 mod worker;
 
 pub use self::attempts::{Attempts, Verdict};
 pub use self::browser::{Memory, go_to, random_token, set_language};
+pub use self::unsent::Unsent;
 pub use self::worker::{Rehearsed, Worker};

@@ -2,7 +2,7 @@
 //!
 //! A method that returns changes wants them shown in the page's draft.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use figurines_core::protocol::studio::{Edit, Revised};
 use figurines_core::town::draft::{Change, Key};
@@ -33,6 +33,20 @@ impl Edits {
     pub fn record(&mut self, (key, item): Change) {
         let base = self.revisions.get(&key).copied().unwrap_or(0);
         self.unsaved.entry(key.clone()).or_insert(Edit { key, item: None, base }).item = item;
+    }
+
+    /// Takes up the edits that the browser has kept.
+    pub fn restore(&mut self, kept: BTreeMap<Key, Edit>) -> Vec<Change> {
+        self.unsaved = kept;
+        self.unsaved.values().map(|it| (it.key.clone(), it.item.clone())).collect()
+    }
+
+    /// Brings what the browser keeps up to date, and gives this tab's keys. Another tab may have
+    /// unsaved work too, so only those, and those that this tab had `before`, are touched.
+    pub fn store(&self, kept: &mut BTreeMap<Key, Edit>, before: &BTreeSet<Key>) -> BTreeSet<Key> {
+        kept.retain(|key, _| !before.contains(key));
+        kept.extend(self.unsaved.clone());
+        self.unsaved.keys().cloned().collect()
     }
 
     /// What to send next.
@@ -113,6 +127,29 @@ mod tests {
         assert!(edits.unsaved.is_empty());
         assert_eq!(edits.hear(revised("mine", 2)), None);
         assert_eq!(edits.revision(), 2);
+    }
+
+    #[test]
+    fn an_edit_that_the_browser_kept_is_shown_and_sent_on_its_old_revision() {
+        let (edits, sent) = sending();
+        let mut kept = BTreeMap::new();
+        edits.store(&mut kept, &BTreeSet::new());
+        let mut reloaded = Edits::default();
+        assert_eq!(reloaded.restore(kept), [change("mine")]);
+        assert_eq!(reloaded.due(), [sent]);
+    }
+
+    #[test]
+    fn a_saved_edit_leaves_the_browser_and_another_tabs_stays() {
+        let (mut edits, sent) = sending();
+        let other = Edit { key: "event.rain".into(), item: None, base: 0 };
+        let others = BTreeMap::from([(other.key.clone(), other)]);
+        let mut kept = others.clone();
+        let before = edits.store(&mut kept, &BTreeSet::new());
+        assert_eq!(kept.len(), 2);
+        edits.settle(&sent, revised("mine", 2));
+        assert!(edits.store(&mut kept, &before).is_empty());
+        assert_eq!(kept, others);
     }
 
     #[test]

@@ -1,10 +1,7 @@
 //! Saving this author's edits, and taking in the others'.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use figurines_core::protocol::ApiError;
-use figurines_core::protocol::studio::{Edit, GetDraft, Save};
-use figurines_core::town::draft::Key;
+use figurines_core::protocol::studio::{GetDraft, Save};
 use figurines_live::server::{self, Failure};
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
@@ -45,18 +42,14 @@ pub fn start(studio: Studio) {
 
 /// Until an edit is saved, the browser keeps it.
 fn keep_in_browser(studio: Studio) {
-    let recall = || UNSAVED.recall::<BTreeMap<Key, Edit>>().unwrap_or_default();
-    let recalled = recall();
-    recalled.values().for_each(|it| drop(studio.show((it.key.clone(), it.item.clone()))));
-    studio.edits.write().unsaved = recalled;
-    // Another tab may have unsaved work too, so only this one's keys are touched.
-    Effect::new(move |before: Option<BTreeSet<Key>>| {
-        let unsaved = &studio.edits.read().unsaved;
+    let recall = || UNSAVED.recall().unwrap_or_default();
+    let changes = studio.edits.write().restore(recall());
+    changes.into_iter().for_each(|change| drop(studio.show(change)));
+    Effect::new(move |before: Option<_>| {
         let mut kept = recall();
-        kept.retain(|key, _| before.as_ref().is_none_or(|before| !before.contains(key)));
-        kept.extend(unsaved.clone());
+        let own = studio.edits.read().store(&mut kept, &before.unwrap_or_default());
         UNSAVED.keep(Some(&kept));
-        unsaved.keys().cloned().collect()
+        own
     });
 }
 

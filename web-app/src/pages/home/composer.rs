@@ -7,49 +7,42 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::client::random_token;
+use crate::client::{Unsent, random_token};
 use crate::ui::{Button, Hint};
 
 const RETRY_MILLIS: u32 = 1_000;
 
-#[derive(Clone, Copy)]
-struct Sender {
-    key: StoredValue<Token>,
-    /// Shown until the server shows them. It lists them in the order of writing.
-    unsent: RwSignal<Vec<SimulatedText>>,
-    /// Those that the server has yet to acknowledge.
-    queue: StoredValue<Vec<SimulatedText>>,
-    draft: RwSignal<String>,
-    mistake: RwSignal<Option<String>>,
-}
-
 #[component]
-pub fn Composer(
-    key: Token,
-    hints: Memo<Vec<String>>,
-    unsent: RwSignal<Vec<SimulatedText>>,
-) -> impl IntoView {
+pub fn Composer(key: Token, hints: Memo<Vec<String>>, unsent: RwSignal<Unsent>) -> impl IntoView {
     let draft = RwSignal::new(String::new());
     let mistake = RwSignal::new(None);
     let input = NodeRef::<leptos::html::Input>::new();
-    let sender = Sender {
-        key: StoredValue::new(key),
-        unsent,
-        queue: StoredValue::default(),
-        draft,
-        mistake,
+    let key = StoredValue::new(key);
+    let take_back = move |text: &str, why| {
+        mistake.set(Some(why));
+        draft.write().insert_str(0, text);
+    };
+    let send = move |text: String| {
+        if text.trim().is_empty() {
+            return;
+        }
+        mistake.set(None);
+        let id = random_token().as_str().to_owned();
+        if unsent.write().push(SimulatedText { id, from: key.get_value(), text }) {
+            spawn_local(async move { _ = drain(unsent, take_back).await });
+        }
     };
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
         let text = std::mem::take(&mut *draft.write());
-        sender.send(text);
+        send(text);
     };
     let hints = move || hints.get().into_iter().map(Hint);
     let suggestion = move |hint: Hint| {
         let label = hint.label();
         let take = move || {
             if hint.is_whole() {
-                sender.send(hint.0.clone());
+                send(hint.0.clone());
             } else {
                 draft.set(hint.0.clone());
                 _ = input.get_untracked().map(|input| input.focus());
@@ -79,39 +72,17 @@ pub fn Composer(
     }
 }
 
-impl Sender {
-    fn send(self, text: String) {
-        if text.trim().is_empty() {
-            return;
-        }
-        let id = random_token().as_str().to_owned();
-        let text = SimulatedText { id, from: self.key.get_value(), text };
-        self.mistake.set(None);
-        self.unsent.write().push(text.clone());
-        self.queue.write_value().push(text);
-        if self.queue.read_value().len() == 1 {
-            spawn_local(async move { _ = self.drain().await });
-        }
-    }
-
-    /// Sends one text at a time, so that they are played in order. A retry keeps its id, so it
-    /// counts once. It stops if the phone has been put away.
-    async fn drain(self) -> Option<()> {
-        loop {
-            let text = self.queue.try_read_value()?.first()?.clone();
-            match server::post(SIMULATOR, &text).await {
-                Err(Failure::Unreachable | Failure::SignedOut) => {
-                    TimeoutFuture::new(RETRY_MILLIS).await;
-                    continue;
-                }
-                Err(Failure::Refused(refusal)) => {
-                    self.unsent.try_write()?.retain(|it| it.id != text.id);
-                    self.mistake.set(Some(refusal.message));
-                    self.draft.update(|draft| draft.insert_str(0, &text.text));
-                }
-                Ok(()) => {}
+/// `on_refusal` is given the text, and why. It stops if the phone has been put away.
+async fn drain(unsent: RwSignal<Unsent>, on_refusal: impl Fn(&str, String)) -> Option<()> {
+    loop {
+        let text = unsent.try_read_untracked()?.due()?;
+        match server::post(SIMULATOR, &text).await {
+            Ok(()) => unsent.try_write()?.acknowledge(),
+            Err(Failure::Refused(refusal)) => {
+                unsent.try_write()?.refuse();
+                on_refusal(&text.text, refusal.message);
             }
-            self.queue.try_write_value()?.remove(0);
+            Err(_) => TimeoutFuture::new(RETRY_MILLIS).await,
         }
     }
 }

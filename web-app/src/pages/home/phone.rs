@@ -2,13 +2,14 @@
 
 use figurines_core::ids::PlayerId;
 use figurines_core::protocol::{
-    Direction, Line, PhoneView, SimulatedText, Token, TownState, TownView, Update, Watch,
+    Direction, Line, PhoneView, Token, TownState, TownView, Update, Watch,
 };
 use figurines_live::LiveEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local_scoped_with_cancellation;
 
 use super::composer::Composer;
+use crate::client::Unsent;
 use crate::ui::{Button, Silhouette};
 
 /// Sets `player` once its owner is known. Runs `on_gone` when it is no longer of use in this run.
@@ -20,12 +21,12 @@ pub fn view(
 ) -> AnyView {
     let view = RwSignal::new(None::<PhoneView>);
     let is_offline = RwSignal::new(false);
-    let unsent = RwSignal::new(Vec::<SimulatedText>::new());
+    let unsent = RwSignal::new(Unsent::default());
     let hear = move |event| {
         is_offline.set(matches!(event, LiveEvent::Offline));
         match event {
             LiveEvent::Update(Update::Phone(latest)) => {
-                unsent.write().retain(|text| latest.lines.iter().all(|line| line.id != text.id));
+                unsent.write().shown.retain(|it| latest.lines.iter().all(|line| line.id != it.id));
                 player.set(Some(latest.player));
                 view.set(Some(latest));
             }
@@ -90,10 +91,7 @@ fn Header(town: TownView, view: RwSignal<Option<PhoneView>>) -> impl IntoView {
 }
 
 #[component]
-fn Thread(
-    view: RwSignal<Option<PhoneView>>,
-    unsent: RwSignal<Vec<SimulatedText>>,
-) -> impl IntoView {
+fn Thread(view: RwSignal<Option<PhoneView>>, unsent: RwSignal<Unsent>) -> impl IntoView {
     let lines = move || view.read().as_ref().map(|it| it.lines.clone()).unwrap_or_default();
     let line = |Line { direction, text, .. }| {
         let is_own = direction == Direction::In;
@@ -108,7 +106,7 @@ fn Thread(
         <div class="thread" role="log" aria-label="Texts" tabindex="0">
             <ol>
                 <For each=lines key=|it| (it.direction, it.id.clone()) children=line />
-                <For each=move || unsent.get() key=|text| text.id.clone() let:text>
+                <For each=move || unsent.read().shown.clone() key=|text| text.id.clone() let:text>
                     <li class="from-you unsent" dir="auto">
                         <span class="unseen">"Sending: "</span>
                         {text.text}
