@@ -13,11 +13,11 @@ use crate::ui::fetch;
 pub fn estimate(
     to: impl Fn() -> Recipients + 'static,
     text: RwSignal<String>,
-) -> RwSignal<Option<Estimate>> {
-    fetch(move || GetEstimate { to: to(), text: text.get() }).value
+) -> Signal<Option<Estimate>> {
+    fetch(move || GetEstimate { to: to(), text: text.get() }).value.into()
 }
 
-pub fn cost(estimate: RwSignal<Option<Estimate>>) -> AnyView {
+pub fn cost(estimate: Signal<Option<Estimate>>) -> AnyView {
     let venue = console().venue;
     let sentence = move || {
         let Estimate { size, recipients, .. } = estimate.get().filter(|it| !it.text.is_empty())?;

@@ -1,7 +1,6 @@
 //! Writing to players, with what it will cost.
 
-use figurines_core::ids::PlayerId;
-use figurines_core::protocol::console::{Order, OrderKind, Recipients};
+use figurines_core::protocol::console::{Estimate, Order, OrderKind, Recipients};
 use figurines_core::protocol::figures::counted;
 use figurines_core::protocol::players::FindPlayers;
 use leptos::prelude::*;
@@ -18,7 +17,7 @@ enum Reach {
     Player,
 }
 
-pub fn page() -> AnyView {
+pub fn page() -> impl IntoView {
     let task = Task::default();
     let text = RwSignal::new(String::new());
     let reach = RwSignal::new(Reach::Everyone);
@@ -29,11 +28,16 @@ pub fn page() -> AnyView {
         found.get()?.players.into_iter().next().filter(|_| !search.read().trim().is_empty())
     });
     let to = move || match reach.get() {
-        Reach::Everyone => Recipients::Everyone,
-        Reach::Destination => Recipients::Destination(place.get()),
-        Reach::Player => Recipients::Player(player.get().map_or(PlayerId(0), |it| it.id)),
+        Reach::Everyone => Some(Recipients::Everyone),
+        Reach::Destination => Some(Recipients::Destination(place.get())),
+        Reach::Player => player.get().map(|it| Recipients::Player(it.id)),
     };
-    let estimate = estimate(to, text);
+    // Until a player is found, the text is still previewed, and reaches nobody.
+    let estimate = estimate(move || to().unwrap_or(Recipients::Everyone), text);
+    let estimate = Signal::derive(move || match to() {
+        Some(_) => estimate.get(),
+        None => estimate.get().map(|it| Estimate { recipients: 0, ..it }),
+    });
     let whom = move || match (reach.get(), player.get()) {
         (Reach::Player, Some(player)) => format!("{}, No. {}", player.nickname, player.id),
         _ => counted(estimate.get().map_or(0, |it| it.recipients), "player"),
@@ -42,8 +46,12 @@ pub fn page() -> AnyView {
         text.write().clear();
         task.done.set("It is on its way.".into());
     };
-    let request = move |id| Order { id, deed: OrderKind::Write { to: to(), text: text.get() } };
-    let send = move || task.run(request, sent);
+    let send = move || {
+        task.done.write().clear();
+        let Some(to) = to() else { return task.refuse("", "Find a player to send it to.") };
+        let deed = OrderKind::Write { to, text: text.get() };
+        task.run(|id| Order { id, deed: deed.clone() }, sent);
+    };
     let shown = move || estimate.get().map(|it| it.text).filter(|it| !it.is_empty());
     let preview = move || view! { <Bubble>{move || shown().unwrap_or("…".into())}</Bubble> };
     let question = move || format!("Send this to {}?", whom());
@@ -82,5 +90,4 @@ pub fn page() -> AnyView {
             </figure>
         </div>
     }
-    .into_any()
 }
