@@ -23,6 +23,24 @@ pub fn Button(
     }
 }
 
+/// A link that looks like a button.
+#[component]
+pub fn LinkButton(
+    #[prop(into)] label: String,
+    #[prop(into)] href: Signal<String>,
+    #[prop(optional)] class: &'static str,
+    #[prop(optional)] target: Option<&'static str>,
+    #[prop(optional)] rel: Option<&'static str>,
+    #[prop(optional, into)] download: Option<String>,
+) -> impl IntoView {
+    let class = format!("button {class}").trim_end().to_owned();
+    view! {
+        <a class=class href=href target=target rel=rel download=download>
+            {label}
+        </a>
+    }
+}
+
 #[component]
 pub fn Tick(#[prop(into)] label: String, #[prop(into)] value: Bound<bool>) -> impl IntoView {
     view! {

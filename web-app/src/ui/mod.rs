@@ -12,7 +12,7 @@ mod texts;
 
 pub(crate) use self::bound::{Bound, bind};
 pub(crate) use self::controls::{
-    Button, Choice, Confirmed, Pick, Tick, options, or_none, unique_id,
+    Button, Choice, Confirmed, LinkButton, Pick, Tick, options, or_none, unique_id,
 };
 pub(crate) use self::forms::{Checked, Field, Form, Outcome, failure};
 pub(crate) use self::pictures::{Qr, Silhouette, TownMap, chart, ring};

@@ -63,12 +63,11 @@ pub fn Qr(code: QrCode, #[prop(into)] label: String) -> impl IntoView {
     }
 }
 
-pub fn chart(title: &str, Chart { svg, in_words }: Chart) -> AnyView {
+pub fn chart(title: &str, Chart { svg, in_words }: Chart) -> impl IntoView + use<> {
     view! {
         <figure class="chart">
             <figcaption>{title.to_owned()}</figcaption>
             <div role="img" aria-label=in_words inner_html=svg></div>
         </figure>
     }
-    .into_any()
 }

@@ -97,35 +97,24 @@ pub fn Identity(
         let text = sample.and_then(|it| it.get()?.text);
         text.unwrap_or_else(|| say(Phrase::NoSample, "Give a name and a description to see."))
     };
-    let pronouns = vec![
+    let options = vec![
         (Pronouns::She, say(Phrase::She, "she")),
         (Pronouns::He, say(Phrase::He, "he")),
         (Pronouns::They, say(Phrase::They, "they")),
     ];
+    let nickname = bind!(entry.nickname);
+    let description = bind!(entry.description);
+    let pronouns = bind!(entry.pronouns);
     view! {
-        <Field
-            task
-            name="nickname"
-            label=say(Phrase::Nickname, "Name")
-            value=bind!(entry.nickname)
-        />
+        <Field task name="nickname" label=say(Phrase::Nickname, "Name") value=nickname />
         <Show when=move || !names.read().is_empty()>
             <div class="suggestions" role="group" aria-label=say(Phrase::FreeNames, "Free names")>
                 <span aria-live="polite">{live(lead)}</span>
                 {move || names.get().into_iter().map(suggestion).collect_view()}
             </div>
         </Show>
-        <Field
-            task
-            name="description"
-            label=say(Phrase::YouAre, "You are…")
-            value=bind!(entry.description)
-        />
-        <Choice
-            label=say(Phrase::Pronouns, "Others call you")
-            options=pronouns
-            value=bind!(entry.pronouns)
-        />
+        <Field task name="description" label=say(Phrase::YouAre, "You are…") value=description />
+        <Choice label=say(Phrase::Pronouns, "Others call you") options value=pronouns />
         <Show when=move || with_sample>
             <figure class="sample">
                 <figcaption>{say(Phrase::Sample, "What others will read")}</figcaption>

@@ -17,13 +17,12 @@ impl Hint {
 }
 
 /// A name in bold and a few words, either of which may read from the right.
-pub fn titled(title: String, words: String) -> AnyView {
+pub fn titled(title: String, words: String) -> impl IntoView {
     view! {
         <b dir="auto">{title}</b>
         " "
         <span dir="auto">{words}</span>
     }
-    .into_any()
 }
 
 /// A term and its value, for a `<dl>`.

@@ -36,7 +36,7 @@ pub fn button(
     label: &'static str,
     wanted: Wanted,
     then: Callback<Vec<Upload>>,
-) -> AnyView {
+) -> impl IntoView {
     let read = async move |input: HtmlInputElement| {
         let chosen = input.files()?;
         let files = (0..chosen.length()).filter_map(|at| chosen.get(at));
@@ -68,7 +68,6 @@ pub fn button(
             />
         </label>
     }
-    .into_any()
 }
 
 async fn upload(file: web_sys::File) -> Option<Upload> {

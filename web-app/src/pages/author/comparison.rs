@@ -71,7 +71,7 @@ pub fn conflicts(studio: Studio) -> AnyView {
     view! { <For each=listed key=|it| (it.key.clone(), it.revision) children=row /> }.into_any()
 }
 
-fn conflict(studio: Studio, theirs: Revised) -> AnyView {
+fn conflict(studio: Studio, theirs: Revised) -> impl IntoView {
     let heading = format!("{} has also changed {}", theirs.by, theirs.key);
     let theirs = StoredValue::new(theirs);
     let versions = move || {
@@ -90,10 +90,9 @@ fn conflict(studio: Studio, theirs: Revised) -> AnyView {
             </div>
         </section>
     }
-    .into_any()
 }
 
-fn table(old: &Value, new: &Value, [left, right]: [&'static str; 2]) -> AnyView {
+fn table(old: &Value, new: &Value, [left, right]: [&'static str; 2]) -> impl IntoView + use<> {
     let rows = differences("", old, new).into_iter().take(40).map(|[field, old, new]| {
         view! {
             <tr>
@@ -115,7 +114,6 @@ fn table(old: &Value, new: &Value, [left, right]: [&'static str; 2]) -> AnyView 
             <tbody>{rows.collect_view()}</tbody>
         </table>
     }
-    .into_any()
 }
 
 /// Each field within `field` that differs: its name, its old value and its new one.
@@ -126,10 +124,8 @@ fn differences(field: &str, old: &Value, new: &Value) -> Vec<[String; 3]> {
         Vec::new()
     } else if both.iter().all(|it| it.is_object() || it.is_null()) {
         let keys = both.into_iter().filter_map(Value::as_object).flat_map(|it| it.keys());
-        BTreeSet::from_iter(keys)
-            .into_iter()
-            .flat_map(|key| within(label(key), &old[key], &new[key]))
-            .collect()
+        let keys = BTreeSet::from_iter(keys).into_iter();
+        keys.flat_map(|key| within(label(key), &old[key], &new[key])).collect()
     } else if old.is_array() || new.is_array() {
         let rows = (0..each(old).len().max(each(new).len())).flat_map(|at| {
             let [old, new] = both.map(|it| each(it).get(at).unwrap_or(&Value::Null));

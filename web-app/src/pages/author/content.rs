@@ -16,16 +16,13 @@ pub fn view(studio: Studio) -> AnyView {
     let chosen = RwSignal::new("destination");
     let parts = Shape::town().fields().iter().map(|it| &*it.key).filter(|&it| it != "format");
     let parts = parts.chain([PROPOSALS]).map(|part| {
+        let is_chosen = move || (chosen.get() == part).to_string();
         let choose = move |_| match Key::is_cut_up(part) || part == PROPOSALS {
             true => chosen.set(part),
             false => open(studio, part.into()),
         };
         view! {
-            <button
-                class="quiet"
-                aria-pressed=move || (chosen.get() == part).to_string()
-                on:click=choose
-            >
+            <button class="quiet" aria-pressed=is_chosen on:click=choose>
                 {label(part)}
             </button>
         }

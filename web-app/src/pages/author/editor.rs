@@ -47,7 +47,7 @@ fn item(studio: Studio, key: Key) -> AnyView {
 }
 
 /// What uses an item, and the two changes that touch those too.
-fn references(studio: Studio, key: &Key) -> AnyView {
+fn references(studio: Studio, key: &Key) -> impl IntoView + use<> {
     let task = Task::default();
     let id = RwSignal::new(key.id().to_owned());
     let stored = StoredValue::new(key.clone());
@@ -58,7 +58,8 @@ fn references(studio: Studio, key: &Key) -> AnyView {
             task.refuse("id", &why);
         }
     };
-    let delete = move || {
+    let question = format!("Delete {key}?");
+    let on_yes = move || {
         let changes = studio.draft.read().delete(&stored.read_value());
         studio.change(changes);
     };
@@ -79,18 +80,10 @@ fn references(studio: Studio, key: &Key) -> AnyView {
                 </Form>
             </div>
             <div class="buttons start">
-                <Confirmed
-                    label="Delete…"
-                    class="danger"
-                    question=format!("Delete {key}?")
-                    yes="Delete"
-                    on_yes=delete
-                    warning
-                />
+                <Confirmed label="Delete…" class="danger" question yes="Delete" on_yes warning />
             </div>
         </section>
     }
-    .into_any()
 }
 
 fn rename(studio: Studio, key: &Key, id: &str) -> Result<(), String> {
@@ -103,7 +96,7 @@ fn rename(studio: Studio, key: &Key, id: &str) -> Result<(), String> {
     Ok(())
 }
 
-fn descriptions(studio: Studio, destination: &Key) -> AnyView {
+fn descriptions(studio: Studio, destination: &Key) -> impl IntoView + use<> {
     let holder = StoredValue::new(format!("{destination}.description"));
     let keys = Memo::new(move |_| items::keys(&studio.draft.read(), &holder.read_value()));
     let add = move || items::add(studio, &holder.get_value(), "all day");
@@ -116,5 +109,4 @@ fn descriptions(studio: Studio, destination: &Key) -> AnyView {
             </div>
         </section>
     }
-    .into_any()
 }

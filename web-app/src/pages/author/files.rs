@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use super::chooser::{self, Wanted};
 use super::comparison;
 use super::state::Studio;
-use crate::ui::{Button, Outcome, Task};
+use crate::ui::{Button, LinkButton, Outcome, Task};
 
 pub fn view(studio: Studio) -> AnyView {
     let task = Task::default();
@@ -18,14 +18,9 @@ pub fn view(studio: Studio) -> AnyView {
         task.afresh()
             .run(|_| Import { files: files.clone() }, move |imported| found.set(Some(imported)));
     });
-    let link = |file: &str, words: &str| {
+    let link = |file: &str, label: &str| {
         let href = format!("/api/v1/draft/export/{file}");
-        view! {
-            <a class="button" download=file.to_owned() href=href>
-                {words.to_owned()}
-            </a>
-        }
-        .into_any()
+        view! { <LinkButton label href download=file /> }
     };
     let sheets =
         Sheet::ALL.map(|it| format!("{}.csv", word_for(it))).map(|file| link(&file, &file));

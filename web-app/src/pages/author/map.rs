@@ -69,11 +69,7 @@ pub fn view(studio: Studio) -> AnyView {
             <Button label="Take it away" hidden=has_none on_click=move || upload.run(Vec::new()) />
         </div>
         <div class="drawing-board">
-            <div
-                node_ref=board
-                class:has-underlay=move || underlay.read().is_some()
-                style=("--ratio", ratio)
-            >
+            <div node_ref=board class:has-underlay=move || !has_none() style=("--ratio", ratio)>
                 {picture}
                 {move || view! { <TownMap town=town.get() label="The town's map" /> }}
                 <For each=ids key=Clone::clone children=move |id| handle(studio, town, board, id) />
@@ -104,8 +100,8 @@ fn handle(studio: Studio, town: Memo<TownView>, board: NodeRef<Div>, id: Destina
         let Some(board) = dragged.get().and(board.get()) else { return };
         let area = board.get_bounding_client_rect();
         let pointer = Point::new(event.client_x().into(), event.client_y().into());
-        dragged
-            .set(Some((pointer - Point::new(area.left(), area.top())) * (size().x / area.width())));
+        let within = pointer - Point::new(area.left(), area.top());
+        dragged.set(Some(within * (size().x / area.width())));
     };
     let release = move |_| {
         put(at());

@@ -29,7 +29,7 @@ use leptos::prelude::*;
 use self::state::{Panel, Studio, View};
 use crate::client::drafts::{Edits, UndoOrRedo};
 use crate::client::go_to;
-use crate::ui::{Button, Choice, Pulse, Task, effect, fetch, options};
+use crate::ui::{Button, Choice, LinkButton, Pulse, Task, effect, fetch, options};
 
 pub fn page() -> AnyView {
     fetch(|| GetSession {}).show(|accounts| {
@@ -41,7 +41,7 @@ pub fn page() -> AnyView {
     })
 }
 
-fn frame(studio: Studio) -> AnyView {
+fn frame(studio: Studio) -> impl IntoView {
     let pulse = Pulse::provide(Watch::Changes);
     let task = Task::default();
     effect(move || pulse.is_refused.get().then(|| go_to("/sign-in")));
@@ -97,6 +97,8 @@ fn frame(studio: Studio) -> AnyView {
         view! { <Button label class="quiet" disabled on_click=move || studio.retrace(way) /> }
     };
     let sign_out = move || task.run(|_| SignOut {}, |()| go_to("/sign-in"));
+    let has_errors = move || studio.has_errors();
+    let show_problems = move |_| studio.panel.set(Panel::Problems);
     view! {
         <div class="studio">
             <header>
@@ -109,16 +111,10 @@ fn frame(studio: Studio) -> AnyView {
                 </p>
                 {retrace(UndoOrRedo::Undo, "Undo")}
                 {retrace(UndoOrRedo::Redo, "Redo")}
-                <button
-                    class="verdict"
-                    class:danger=move || studio.has_errors()
-                    on:click=move |_| studio.panel.set(Panel::Problems)
-                >
+                <button class="verdict" class:danger=has_errors on:click=show_problems>
                     {move || problems::verdict(studio.faults.read().as_deref())}
                 </button>
-                <a class="button quiet" href="/password" rel="external">
-                    "Password"
-                </a>
+                <LinkButton label="Password" class="quiet" href="/password" rel="external" />
                 <Button label="Sign out" class="quiet" on_click=sign_out />
             </header>
             <main>{work}</main>
@@ -133,7 +129,6 @@ fn frame(studio: Studio) -> AnyView {
             </p>
         </div>
     }
-    .into_any()
 }
 
 fn saving(edits: &Edits, is_offline: bool) -> String {

@@ -97,7 +97,7 @@ pub fn view(studio: Studio) -> AnyView {
     .into_any()
 }
 
-fn setup(studio: Studio) -> AnyView {
+fn setup(studio: Studio) -> impl IntoView {
     let part = move |get: fn(&Trial) -> Option<String>, set: fn(&mut Trial, &str)| {
         Bound::new(
             move || studio.trial.read().as_ref().and_then(get).unwrap_or_default(),
@@ -129,5 +129,4 @@ fn setup(studio: Studio) -> AnyView {
             <Pick label="Reading" options=or("The town's language", "translation") value=language />
         </div>
     }
-    .into_any()
 }

@@ -12,15 +12,11 @@ use crate::ui::{Button, Field, Form, Pick, Task, watch};
 pub fn view(studio: Studio) -> AnyView {
     let task = Task::default();
     let draft = studio.draft.read_untracked();
-    let named = ["destination", "thing"]
-        .into_iter()
-        .flat_map(|kind| draft.members(kind))
-        .map(|(key, _)| (key.clone(), draft.title(key)));
-    let commands = Shape::town()
-        .within("keywords")
-        .map_or(&[][..], Shape::fields)
-        .iter()
-        .map(|it| (Key::new("keywords", &it.key), format!("Keyword: {}", label(&it.key))));
+    let items = ["destination", "thing"].into_iter().flat_map(|kind| draft.members(kind));
+    let named = items.map(|(key, _)| (key.clone(), draft.title(key)));
+    let keywords = Shape::town().within("keywords").map_or(&[][..], Shape::fields).iter();
+    let commands =
+        keywords.map(|it| (Key::new("keywords", &it.key), format!("Keyword: {}", label(&it.key))));
     let targets = StoredValue::new(Vec::from_iter(named.chain(commands)));
     let row = move |Proposal { text, by, .. }| {
         let alias = RwSignal::new(text.clone());

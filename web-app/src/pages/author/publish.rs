@@ -67,12 +67,11 @@ pub fn view(studio: Studio) -> AnyView {
     };
     let request = move |id| Publish { id, revision: revision.get() };
     let publish = move || task.run_saying(request, "Published. Players have it now.");
+    let heading = move || format!("The draft, against release {}", playing.get());
     view! {
         <div class="pane form">
             <div class="heading">
-                <h2 class="what">
-                    {move || format!("The draft, against release {}", playing.get())}
-                </h2>
+                <h2 class="what">{heading}</h2>
                 <div hidden=move || !is_ready()>
                     <Confirmed
                         label="Publish…"
@@ -98,7 +97,7 @@ pub fn view(studio: Studio) -> AnyView {
     .into_any()
 }
 
-fn earlier(studio: Studio, playing: Memo<ReleaseId>) -> AnyView {
+fn earlier(studio: Studio, playing: Memo<ReleaseId>) -> impl IntoView {
     let chosen = RwSignal::new(None::<ReleaseId>);
     let venue = fetch(|| GetVenue {}).value;
     let choice = watch(|| GetReleases {}).show(move |releases| {
@@ -119,6 +118,8 @@ fn earlier(studio: Studio, playing: Memo<ReleaseId>) -> AnyView {
             studio.change(changes.unwrap_or_default());
             chosen.set(None);
         };
+        let label = format!("Restore release {id}…");
+        let question = format!("Make the draft what release {id} was?");
         let warning = format!(
             "This replaces unpublished work, though Undo brings that back. \
             Players keep release {} until you publish.",
@@ -126,13 +127,7 @@ fn earlier(studio: Studio, playing: Memo<ReleaseId>) -> AnyView {
         );
         Some(view! {
             <div class="buttons start">
-                <Confirmed
-                    label=format!("Restore release {id}…")
-                    question=format!("Make the draft what release {id} was?")
-                    yes="Restore"
-                    on_yes=restore
-                    warning
-                />
+                <Confirmed label question yes="Restore" on_yes=restore warning />
             </div>
             <p class="hint">"From the draft to that release:"</p>
             {move || Some(changes(&studio.draft.read(), then.read().as_ref()?, &BTreeMap::new()))}
@@ -143,5 +138,4 @@ fn earlier(studio: Studio, playing: Memo<ReleaseId>) -> AnyView {
         {choice}
         {compared}
     }
-    .into_any()
 }

@@ -41,10 +41,8 @@ pub fn kind_of(key: &Key) -> String {
 
 /// The first thing that an item says, to know it by in a list.
 pub fn gist(value: &Value) -> String {
-    let texts = ["text", "outside", "opening", "ask", "about", "description", "long_name"]
-        .into_iter()
-        .map(|key| &value[key])
-        .chain([value]);
+    let keys = ["text", "outside", "opening", "ask", "about", "description", "long_name"];
+    let texts = keys.into_iter().map(|key| &value[key]).chain([value]);
     texts.filter_map(|it| each(it).first()?.as_str()).next().unwrap_or_default().to_owned()
 }
 
@@ -53,10 +51,10 @@ pub fn sentence(step: &Value, draft: &Draft) -> String {
     let named = |kind: &str, id: &Value| {
         id.as_str().map_or_else(|| id.to_string(), |id| draft.title(&Key::new(kind, id)))
     };
-    let (trigger, object) = step["when"]
-        .as_object()
-        .and_then(|it| it.iter().next())
-        .map_or((step["when"].as_str().unwrap_or("…"), &Value::Null), |(key, it)| (key, it));
+    let (trigger, object) = match step["when"].as_object().and_then(|it| it.iter().next()) {
+        Some((key, object)) => (&**key, object),
+        None => (step["when"].as_str().unwrap_or("…"), &Value::Null),
+    };
     let (who, verb) = trigger
         .strip_prefix("in_need_")
         .map_or(("the player", trigger), |verb| ("the player in need", verb));
@@ -67,18 +65,15 @@ pub fn sentence(step: &Value, draft: &Draft) -> String {
         _ if object.is_null() => format!("{who} {verb}"),
         _ => format!("{who} {verb} {}", named("thing", object)),
     };
-    let conditions = step["if"]
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(_, it)| **it != false && **it != 0)
-        .map(|(key, it)| match &**key {
-            "at" => format!("at {}", named("destination", it)),
-            "side" => named("", it),
-            "with_in_need" => "with the player in need".to_owned(),
-            "with_others" => format!("with {it} or more others"),
-            other => format!("{other} {}", named("thing", it)),
-        });
+    let conditions = step["if"].as_object().into_iter().flatten();
+    let conditions = conditions.filter(|(_, it)| **it != false && **it != 0);
+    let conditions = conditions.map(|(key, it)| match &**key {
+        "at" => format!("at {}", named("destination", it)),
+        "side" => named("", it),
+        "with_in_need" => "with the player in need".to_owned(),
+        "with_others" => format!("with {it} or more others"),
+        other => format!("{other} {}", named("thing", it)),
+    });
     let conditions = Some(Vec::from_iter(conditions).join(" and "))
         .filter(|it| !it.is_empty())
         .map(|it| format!(", if they are {it}"));

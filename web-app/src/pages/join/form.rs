@@ -36,6 +36,7 @@ pub fn view(visit: Visit, step: RwSignal<Step>) -> AnyView {
             );
         }
     };
+    let is_first = move || place() == 0;
     let back = move || {
         task.mistake.set(None);
         step.set(steps[place().saturating_sub(1)]);
@@ -90,11 +91,7 @@ pub fn view(visit: Visit, step: RwSignal<Step>) -> AnyView {
                 {body}
                 <Outcome task />
                 <div class="buttons">
-                    <Button
-                        label=move || visit.say(Phrase::Back)
-                        hidden=move || place() == 0
-                        on_click=back
-                    />
+                    <Button label=move || visit.say(Phrase::Back) hidden=is_first on_click=back />
                     <button class="primary">{move || visit.say(onward())}</button>
                 </div>
             </Form>
@@ -137,24 +134,13 @@ fn figurine(visit: Visit) -> AnyView {
 }
 
 fn phone(visit: Visit, task: Task) -> AnyView {
-    let Visit { entry, guardian, number, .. } = visit;
-    let SignUpOptions { is_kiosk, admits_minors, asks_number, asks_play_times, texts_from, .. } =
+    let Visit { entry, guardian, .. } = visit;
+    let SignUpOptions { admits_minors, asks_number, asks_play_times, texts_from, .. } =
         visit.desk.get();
     let say = move |phrase| visit.say(phrase);
-    let autocomplete = if is_kiosk { "off" } else { "tel" };
     let ages = vec![(AgeBand::Adult, say(Phrase::Adult)), (AgeBand::Minor, say(Phrase::Minor))];
     view! {
-        <div hidden=!asks_number>
-            <Field
-                task
-                name="number"
-                label=say(Phrase::Number)
-                kind="tel"
-                autocomplete
-                value=number
-                hint=say(Phrase::NumberHint)
-            />
-        </div>
+        <div hidden=!asks_number>{number_field(visit, task)}</div>
         <div class="form" hidden=!asks_play_times>
             {hours(bind!(entry.play_times), &say)}
         </div>
@@ -178,4 +164,11 @@ fn phone(visit: Visit, task: Task) -> AnyView {
         <Tick label=say(Phrase::ConsentResearch) value=bind!(entry.consent.research) />
     }
     .into_any()
+}
+
+fn number_field(visit: Visit, task: Task) -> impl IntoView {
+    let label = visit.say(Phrase::Number);
+    let hint = visit.say(Phrase::NumberHint);
+    let autocomplete = if visit.desk.read().is_kiosk { "off" } else { "tel" };
+    view! { <Field task name="number" label kind="tel" autocomplete value=visit.number hint /> }
 }

@@ -37,7 +37,7 @@ fn welcome(
     desk: Memo<SignUpOptions>,
     language: RwSignal<Option<LanguageId>>,
     clear: Callback<()>,
-) -> AnyView {
+) -> impl IntoView {
     let is_kiosk = desk.read().is_kiosk;
     let earlier = KEY.recall::<Token>();
     let visit = Visit {
@@ -87,16 +87,13 @@ fn welcome(
         (is_kiosk && left <= 20 && *visit.entry.read() != untouched)
             .then(|| visit.fill(Phrase::ClearsSoon, &[("seconds", &left.to_string())]))
     };
+    let start_again = move || visit.say(Phrase::StartAgain);
+    let must_wait = move || !is_kiosk && !is_approved();
     view! {
         <main class="desk">
             <header>
                 <h1>{move || desk.read().town.name.clone()}</h1>
-                <Button
-                    label=move || visit.say(Phrase::StartAgain)
-                    class="quiet"
-                    hidden=move || !is_kiosk && !is_approved()
-                    on_click=clear
-                />
+                <Button label=start_again class="quiet" hidden=must_wait on_click=clear />
             </header>
             {body}
             <p class="banner" role="timer">
@@ -104,5 +101,4 @@ fn welcome(
             </p>
         </main>
     }
-    .into_any()
 }

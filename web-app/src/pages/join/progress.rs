@@ -5,7 +5,7 @@ use figurines_core::town::Phrase;
 use leptos::prelude::*;
 
 use super::visit::{KEY, Visit};
-use crate::ui::{Button, Outcome, Qr, Task, TownMap, effect, fetch, ring, ticker};
+use crate::ui::{Button, LinkButton, Outcome, Qr, Task, TownMap, effect, fetch, ring, ticker};
 
 pub fn view(visit: Visit) -> AnyView {
     let task = Task::default();
@@ -44,11 +44,7 @@ fn screen(visit: Visit, task: Task, progress: Progress) -> AnyView {
     };
     let texting = |to: Option<String>, body: &str| {
         let href = format!("sms:{}?&body={body}", to.filter(|_| !is_kiosk)?);
-        Some(view! {
-            <a class="button primary" href=href>
-                {say(Phrase::WriteText)}
-            </a>
-        })
+        Some(view! { <LinkButton label=say(Phrase::WriteText) class="primary" href /> })
     };
     let dead_end = |title, hint, retry| {
         view! {
@@ -107,14 +103,10 @@ fn approved(visit: Visit, Placement { player, nickname, at }: Placement) -> AnyV
     // A card signs its player in, so it must not be left open on a kiosk. The desk prints it.
     let card = format!("/card/{}", visit.key.read_value().as_str());
     let onward = match is_kiosk {
-        true => finish(visit),
+        true => finish(visit).into_any(),
         false => view! {
-            <a class="button" href=card.clone() target="_blank">
-                {visit.say(Phrase::YourCard)}
-            </a>
-            <a class="button primary" href=card + "/play">
-                {visit.say(Phrase::MyFigurine)}
-            </a>
+            <LinkButton label=visit.say(Phrase::YourCard) href=card.clone() target="_blank" />
+            <LinkButton label=visit.say(Phrase::MyFigurine) class="primary" href=card + "/play" />
         }
         .into_any(),
     };
@@ -129,7 +121,6 @@ fn approved(visit: Visit, Placement { player, nickname, at }: Placement) -> AnyV
     .into_any()
 }
 
-fn finish(visit: Visit) -> AnyView {
+fn finish(visit: Visit) -> impl IntoView {
     view! { <Button label=visit.say(Phrase::Finish) class="primary" on_click=visit.clear /> }
-        .into_any()
 }

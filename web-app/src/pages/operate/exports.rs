@@ -2,17 +2,13 @@
 
 use leptos::prelude::*;
 
-use crate::ui::Tick;
+use crate::ui::{LinkButton, Tick};
 
-pub fn section() -> AnyView {
+pub fn section() -> impl IntoView {
     let identified = RwSignal::new(false);
     let link = move |table: &'static str| {
         let href = move || format!("/api/v1/export/{table}.csv?identified={}", identified.get());
-        view! {
-            <a class="button" download="" href=href>
-                {format!("{table}.csv")}
-            </a>
-        }
+        view! { <LinkButton label=format!("{table}.csv") href download="" /> }
     };
     view! {
         <section class="form">
@@ -25,5 +21,4 @@ pub fn section() -> AnyView {
             <div class="buttons start">{["players", "events", "texts"].map(link)}</div>
         </section>
     }
-    .into_any()
 }

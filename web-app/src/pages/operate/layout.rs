@@ -20,7 +20,7 @@ pub fn Heading(
 }
 
 /// Large figures side by side, each with what it counts.
-pub fn figures(label: &'static str, figures: Vec<(String, &'static str)>) -> AnyView {
+pub fn figures(label: &'static str, figures: Vec<(String, &'static str)>) -> impl IntoView {
     let items = figures.into_iter().map(|(figure, what)| {
         view! {
             <li>
@@ -34,21 +34,19 @@ pub fn figures(label: &'static str, figures: Vec<(String, &'static str)>) -> Any
             {items.collect_view()}
         </ul>
     }
-    .into_any()
 }
 
 /// Gives a part of the address, by its name.
 pub type Parts<'a> = dyn Fn(&str) -> String + 'a;
 
 /// Makes a page anew whenever the parts of its address change.
-pub fn addressed(page: fn(&Parts<'_>) -> Option<AnyView>) -> AnyView {
+pub fn addressed(page: fn(&Parts<'_>) -> Option<AnyView>) -> impl IntoView {
     let parts = use_params_map();
     let missing = || view! { <Heading title="No such page" /> }.into_any();
-    let page = move || {
+    move || {
         let parts = parts.get();
         untrack(|| page(&|name| parts.get(name).unwrap_or_default()).unwrap_or_else(missing))
-    };
-    page.into_any()
+    }
 }
 
 pub fn page_of(player: PlayerId) -> String {

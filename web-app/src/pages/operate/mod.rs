@@ -75,7 +75,7 @@ fn signed_in() -> AnyView {
     })
 }
 
-fn frame(venue: Memo<Venue>, account: &Account) -> AnyView {
+fn frame(venue: Memo<Venue>, account: &Account) -> impl IntoView + use<> {
     let is_admin = account.role == Role::Admin;
     let pulse = Pulse::provide(Watch::Changes);
     let task = Task::default();
@@ -135,5 +135,4 @@ fn frame(venue: Memo<Venue>, account: &Account) -> AnyView {
             </p>
         </div>
     }
-    .into_any()
 }

@@ -9,15 +9,14 @@ use leptos::prelude::*;
 use super::layout::Heading;
 use crate::ui::{Bound, Button, Outcome, Task, Tick, titled, watch};
 
-pub fn page() -> AnyView {
+pub fn page() -> impl IntoView {
     view! {
         <Heading title="Spectator screen" />
         {watch(|| GetModeration {}).show(lines)}
     }
-    .into_any()
 }
 
-fn lines(moderation: Memo<Moderation>) -> AnyView {
+fn lines(moderation: Memo<Moderation>) -> impl IntoView {
     let task = Task::default();
     let all_wait = Memo::new(move |_| moderation.read().approves_everything);
     let approve_first = move |everything| task.run(|_| ApproveFirst { everything }, drop);
@@ -27,6 +26,7 @@ fn lines(moderation: Memo<Moderation>) -> AnyView {
     let up_to = RwSignal::new(untrack(newest));
     let fresh = move || moderation.read().lines.iter().filter(|it| it.0 > up_to.get()).count();
     let newer = move || format!("Newer lines ({})", fresh());
+    let catch_up = move || up_to.set(newest());
     let listed = Memo::new(move |_| {
         up_to.track();
         moderation.get_untracked().lines
@@ -59,11 +59,7 @@ fn lines(moderation: Memo<Moderation>) -> AnyView {
             <div class="what">
                 <Tick label="Approve every line first" value=approve_first />
             </div>
-            <Button
-                label=newer
-                disabled=move || fresh() == 0
-                on_click=move || up_to.set(newest())
-            />
+            <Button label=newer disabled=move || fresh() == 0 on_click=catch_up />
         </div>
         <Outcome task />
         <p class="empty" hidden=move || !listed.read().is_empty()>
@@ -73,7 +69,6 @@ fn lines(moderation: Memo<Moderation>) -> AnyView {
             <For each=move || listed.get() key=|it| (it.0, it.2) children=row />
         </ul>
     }
-    .into_any()
 }
 
 /// A row's tag shows its name.

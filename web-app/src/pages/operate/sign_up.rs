@@ -12,11 +12,11 @@ use super::layout::{Heading, addressed, back_to_today, page_of};
 use super::venue::console;
 use crate::client::random_token;
 use crate::ui::{
-    Answers, Button, Confirmed, Form, Identity, Outcome, Shelf, Silhouette, Task, TownMap, fact,
-    fetch, first_draft, ring,
+    Answers, Button, Confirmed, Form, Identity, LinkButton, Outcome, Shelf, Silhouette, Task,
+    TownMap, fact, fetch, first_draft, ring,
 };
 
-pub fn page() -> AnyView {
+pub fn page() -> impl IntoView {
     addressed(|part| {
         let id = StoredValue::new(Token::try_from(part("id")).ok()?);
         let placed = RwSignal::new(None);
@@ -37,7 +37,7 @@ fn review(
     id: StoredValue<Token>,
     Applicant { entry, number_ends, has_stopped }: Applicant,
     placed: RwSignal<Option<Placement>>,
-) -> AnyView {
+) -> impl IntoView {
     let task = Task::default();
     let town = console().town();
     let leave = back_to_today();
@@ -100,7 +100,6 @@ fn review(
             </div>
         </div>
     }
-    .into_any()
 }
 
 pub fn character() -> AnyView {
@@ -137,6 +136,7 @@ fn placement(Placement { player, nickname, at }: Placement) -> AnyView {
     let task = Task::default();
     let label = at.as_ref().map_or("", |at| town.label(at)).to_owned();
     let here = ring(at.and_then(|at| town.map.footprint(&at)));
+    let card = format!("/cards?player={player}");
     let light = move || {
         let request = |_| Light { on: Some(Subject::Newcomer(player)) };
         task.run_saying(request, "Stand it where the light falls.");
@@ -157,15 +157,9 @@ fn placement(Placement { player, nickname, at }: Placement) -> AnyView {
                     <li>"Hand over the card"</li>
                 </ol>
                 <div class="buttons">
-                    <a class="button" href=format!("/cards?player={player}") target="_blank">
-                        "Print the card"
-                    </a>
-                    <a class="button" href=page_of(player)>
-                        "Their page"
-                    </a>
-                    <a class="button primary" href="/operate">
-                        "Done"
-                    </a>
+                    <LinkButton label="Print the card" href=card target="_blank" />
+                    <LinkButton label="Their page" href=page_of(player) />
+                    <LinkButton label="Done" class="primary" href="/operate" />
                 </div>
             </div>
             <TownMap town label=format!("A map, with a ring round {label}")>

@@ -7,7 +7,7 @@ use web_sys::HtmlInputElement;
 
 use crate::ui::{Checked, Field, Form, Outcome, Task, unique_id};
 
-pub fn panel() -> AnyView {
+pub fn panel() -> impl IntoView {
     let task = Task::default();
     let player = RwSignal::new(String::new());
     let text = RwSignal::new(String::new());
@@ -49,5 +49,4 @@ pub fn panel() -> AnyView {
             <Outcome task=upload />
         </details>
     }
-    .into_any()
 }

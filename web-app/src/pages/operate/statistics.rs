@@ -8,11 +8,11 @@ use leptos::prelude::*;
 use super::exports;
 use super::layout::Heading;
 use super::venue::console;
-use crate::ui::{Button, Outcome, Task, chart, watch};
+use crate::ui::{Button, LinkButton, Outcome, Task, chart, watch};
 
 const BUSIEST: usize = 8;
 
-pub fn page() -> AnyView {
+pub fn page() -> impl IntoView {
     let body = watch(|| GetStatistics {}).show(|statistics| {
         view! {
             <div class="charts">{move || charts(&statistics.read())}</div>
@@ -21,17 +21,14 @@ pub fn page() -> AnyView {
     });
     view! {
         <Heading title="Figures">
-            <a class="button" href="/report" target="_blank">
-                "Report for the funder"
-            </a>
+            <LinkButton label="Report for the funder" href="/report" target="_blank" />
         </Heading>
         {body}
         {console().is_admin.then(exports::section)}
     }
-    .into_any()
 }
 
-fn charts(Statistics { days, health, crowds, .. }: &Statistics) -> AnyView {
+fn charts(Statistics { days, health, crowds, .. }: &Statistics) -> impl IntoView + use<> {
     let by_day = |title, tone, count: fn(&DayTally) -> u64| {
         let label = |at: usize| {
             days.get(at).map(|it| it.day.date().strftime("%-d %b").to_string()).unwrap_or_default()
@@ -59,10 +56,9 @@ fn charts(Statistics { days, health, crowds, .. }: &Statistics) -> AnyView {
             <ol class="ranks">{busiest.collect_view()}</ol>
         </figure>
     }
-    .into_any()
 }
 
-fn misunderstood(statistics: Memo<Statistics>) -> AnyView {
+fn misunderstood(statistics: Memo<Statistics>) -> impl IntoView {
     let task = Task::default();
     let row = move |Misunderstood { text, times, is_proposed }| {
         let proposal = Propose { text: text.clone() };
@@ -93,5 +89,4 @@ fn misunderstood(statistics: Memo<Statistics>) -> AnyView {
             </ul>
         </section>
     }
-    .into_any()
 }

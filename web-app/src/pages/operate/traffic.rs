@@ -13,7 +13,7 @@ use super::texts::{notes, unsent};
 use super::venue::console;
 use crate::ui::watch;
 
-pub fn page() -> AnyView {
+pub fn page() -> impl IntoView {
     let body = watch(|| GetTraffic {}).show(|traffic| {
         view! {
             {move || bill(&traffic.read().bill)}
@@ -33,7 +33,6 @@ pub fn page() -> AnyView {
         <Heading title="Traffic" />
         {body}
     }
-    .into_any()
 }
 
 fn bill(&Bill { spent, forecast, budget, thrift }: &Bill) -> AnyView {
@@ -56,7 +55,7 @@ fn bill(&Bill { spent, forecast, budget, thrift }: &Bill) -> AnyView {
     .into_any()
 }
 
-fn passage(Passage { player, line }: Passage) -> AnyView {
+fn passage(Passage { player, line }: Passage) -> impl IntoView {
     let way = if line.direction == Direction::In { "From" } else { "To" };
     let who = player.map_or("Server's note".to_owned(), |player| format!("{way} {player}"));
     let note = notes(console().time(line.at), &line).join(", ");
@@ -73,5 +72,4 @@ fn passage(Passage { player, line }: Passage) -> AnyView {
             </a>
         </li>
     }
-    .into_any()
 }

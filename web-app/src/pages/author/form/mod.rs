@@ -232,19 +232,14 @@ fn list(place: Place, list: &Shape, shape: &'static Shape, caption: Caption) -> 
         }
         .into_any()
     };
+    let add_label = format!("Add: {}", caption.label);
     let add =
         move |_| place.set(Some(lengthened(&place.value.get(), count.get() + 1, shape.blank())));
     let is_wording = shape.text_type() == Some(&TextType::Template);
     let is_long = brackets == Brackets::ForSeveral && count.get_untracked() > 6;
     let body = view! {
         <For each=move || 0..count.get() key=|at| *at children=one />
-        <button
-            type="button"
-            class="quiet add"
-            hidden=is_fixed
-            aria-label=format!("Add: {}", caption.label)
-            on:click=add
-        >
+        <button type="button" class="quiet add" hidden=is_fixed aria-label=add_label on:click=add>
             {if is_wording { "+ Another wording" } else { "+ Add" }}
         </button>
     }
@@ -266,7 +261,7 @@ fn list(place: Place, list: &Shape, shape: &'static Shape, caption: Caption) -> 
     }
 }
 
-fn remove_button(place: Place, name: &str, hidden: Signal<bool>) -> AnyView {
+fn remove_button(place: Place, name: &str, hidden: Signal<bool>) -> impl IntoView + use<> {
     let label = format!("Remove: {name}");
     let remove = move |_| place.set(None);
     view! {
@@ -274,7 +269,6 @@ fn remove_button(place: Place, name: &str, hidden: Signal<bool>) -> AnyView {
             "×"
         </button>
     }
-    .into_any()
 }
 
 fn map(place: Place, shape: &'static Shape) -> AnyView {
@@ -313,10 +307,8 @@ fn choice(place: Place, variants: &'static [Variant], caption: Caption) -> AnyVi
         variants.iter().position(|it| Some(&*it.key) == key)
     });
     let none = (!caption.is_kept && caption.default.is_none()).then(|| (None, "None".to_owned()));
-    let options = none
-        .into_iter()
-        .chain(variants.iter().enumerate().map(|(at, it)| (Some(at), label(&it.key))))
-        .collect();
+    let named = variants.iter().enumerate().map(|(at, it)| (Some(at), label(&it.key)));
+    let options = none.into_iter().chain(named).collect();
     let value = Bound::new(
         move || chosen.get(),
         move |at: Option<usize>| place.set(at.map(|at| variants[at].blank())),

@@ -30,25 +30,16 @@ pub fn template(place: Place, caption: Caption) -> AnyView {
         text.set(area.value());
         area.focus().ok()
     };
+    let menu_label = format!("Insert an element: {}", caption.label);
     let menu = view! {
-        <select
-            aria-label=format!("Insert an element: {}", caption.label)
-            on:change=move |event| _ = insert(event)
-        >
+        <select aria-label=menu_label on:change=move |event| _ = insert(event)>
             <option>"{…}"</option>
             {elements.into_iter().map(|it| view! { <option>{it}</option> }).collect_view()}
         </select>
     };
     view! {
         <label for=id.clone()>{caption.label}</label>
-        <textarea
-            id=id
-            rows="2"
-            dir="auto"
-            node_ref=area
-            prop:value=move || text.get()
-            on:input=typed
-        />
+        <textarea id=id rows="2" dir="auto" node_ref=area prop:value=text.shown on:input=typed />
         <div class="as-sent">{preview(place, text.shown)}{menu}</div>
     }
     .into_any()
@@ -64,8 +55,8 @@ fn sampling<T>(place: Place, sample: impl FnOnce(Sampler<'_>) -> T) -> T {
 }
 
 /// The text as a phone would show it, and what it costs.
-fn preview(place: Place, source: Signal<String>) -> AnyView {
-    let shown = move || match sampling(place, |it| it.text(&source.get())) {
+fn preview(place: Place, source: Signal<String>) -> impl IntoView {
+    move || match sampling(place, |it| it.text(&source.get())) {
         Ok(text) if text.is_empty() => ().into_any(),
         Ok(text) => {
             let size = sms::measure(&text);
@@ -78,8 +69,7 @@ fn preview(place: Place, source: Signal<String>) -> AnyView {
             .into_any()
         }
         Err(why) => view! { <p class="hint failed">{why}</p> }.into_any(),
-    };
-    shown.into_any()
+    }
 }
 
 fn cost(size: sms::Size) -> String {
@@ -95,7 +85,7 @@ pub fn lines(place: Place, caption: Caption) -> AnyView {
     (own, translations(place, caption.label)).into_any()
 }
 
-fn area(label: String, value: Memo<Value>, set: Callback<Vec<Value>>) -> AnyView {
+fn area(label: String, value: Memo<Value>, set: Callback<Vec<Value>>) -> impl IntoView {
     let id = unique_id();
     let area = NodeRef::<Textarea>::new();
     let typed = move |event| set.run(lines_of(&event_target_value(&event)));
@@ -111,7 +101,6 @@ fn area(label: String, value: Memo<Value>, set: Callback<Vec<Value>>) -> AnyView
         <label for=id.clone()>{label}</label>
         <textarea id=id rows="1" dir="auto" node_ref=area on:input=typed />
     }
-    .into_any()
 }
 
 /// The same field in each of the town's other languages. Several wordings go on several lines.

@@ -208,14 +208,9 @@ impl Controls {
     }
 
     pub fn select_all(self, is_wanted: impl Fn(usize, &Bar) -> bool) {
-        let bars = self
-            .timeline
-            .read()
-            .bars()
-            .filter(|&(row, bar)| bar.kind != BarKind::Ground && is_wanted(row, bar))
-            .map(|it| it.1.id.clone())
-            .collect();
-        self.keep(bars);
+        let timeline = self.timeline.read();
+        let bars = timeline.bars().filter(|(_, bar)| bar.kind != BarKind::Ground);
+        self.keep(bars.filter(|it| is_wanted(it.0, it.1)).map(|it| it.1.id.clone()).collect());
     }
 
     fn shift(self, shift: Shift) {

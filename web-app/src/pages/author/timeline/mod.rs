@@ -61,6 +61,7 @@ pub fn view(studio: Studio) -> AnyView {
         }
     };
     let legend = move || arcs.get().into_iter().enumerate().map(chip).collect_view();
+    let select_all = move |_| controls.select_all(|_, _| true);
     view! {
         <div class="toolbar">
             <Field label="With the words" kind="search" value=words />
@@ -72,10 +73,7 @@ pub fn view(studio: Studio) -> AnyView {
             <button aria-label="Zoom in" on:click=move |_| controls.zoom(2.0)>
                 "+"
             </button>
-            <button
-                on:click=move |_| controls.select_all(|_, _| true)
-                aria-label="Select all shown"
-            >
+            <button on:click=select_all aria-label="Select all shown">
                 "Select all"
             </button>
             <button popovertarget="keys">"Keys"</button>

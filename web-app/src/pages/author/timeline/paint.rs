@@ -84,9 +84,8 @@ impl Scene<'_> {
             pen.fill();
         }
         self.ink(&palette.faint, 1.0).set_font(SMALL_FONT);
-        for (bar, area) in
-            grounds.iter().filter(|(bar, area)| area.height >= 38.0 && bar.id.place != HUB)
-        {
+        let roomy = grounds.iter().filter(|(bar, area)| area.height >= 38.0 && bar.id.place != HUB);
+        for (bar, area) in roomy {
             let met = self.met(bar).map(|count| format!("{count} · ")).unwrap_or_default();
             let shut = if bar.is_shut { "Shut · " } else { "" };
             let gist = gist(self.draft.value(&bar.id.key));
@@ -131,9 +130,8 @@ impl Scene<'_> {
                 1 + [1, 5, 25].iter().filter(|&&share| 100 * met >= share * it.players).count()
             })
         };
-        let mut sorted = Vec::from_iter(
-            bars.iter().map(|(bar, area)| ((bar.arc, strength(bar)), bar.kind, *area)),
-        );
+        let styled = bars.iter().map(|(bar, area)| ((bar.arc, strength(bar)), bar.kind, *area));
+        let mut sorted = Vec::from_iter(styled);
         sorted.sort_by_key(|it| it.0);
         for alike in sorted.chunk_by(|a, b| a.0 == b.0) {
             let (arc, strength) = alike[0].0;

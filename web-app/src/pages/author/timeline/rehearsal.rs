@@ -11,7 +11,7 @@ use crate::pages::author::items;
 use crate::pages::author::state::Studio;
 use crate::ui::{Button, Pick, fetch};
 
-pub fn bar(studio: Studio) -> AnyView {
+pub fn bar(studio: Studio) -> impl IntoView {
     let players = RwSignal::new(1_000_u32);
     let schedule = RwSignal::new(None);
     let progress = RwSignal::new(None);
@@ -49,7 +49,6 @@ pub fn bar(studio: Studio) -> AnyView {
         <Button label class="primary" disabled=move || progress.read().is_some() on_click=start />
         {found}
     }
-    .into_any()
 }
 
 /// `progress` is in thousandths while it runs.

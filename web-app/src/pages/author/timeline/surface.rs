@@ -13,7 +13,7 @@ use super::paint::Scene;
 use super::palette::Palette;
 use crate::ui::{effect, every};
 
-pub fn view(controls: Controls) -> AnyView {
+pub fn view(controls: Controls) -> impl IntoView {
     let studio = controls.studio;
     let canvas = NodeRef::<leptos::html::Canvas>::new();
     let palette = StoredValue::<Palette>::default();
@@ -117,7 +117,6 @@ pub fn view(controls: Controls) -> AnyView {
             </p>
         </div>
     }
-    .into_any()
 }
 
 fn pointer(event: &web_sys::MouseEvent) -> Pointer {

@@ -8,9 +8,9 @@ use leptos::prelude::*;
 
 use crate::client::go_to;
 use crate::pages::operate::layout::Heading;
-use crate::ui::{Field, Form, Outcome, Task, fetch};
+use crate::ui::{Field, Form, LinkButton, Outcome, Task, fetch};
 
-pub fn by_password() -> AnyView {
+pub fn by_password() -> impl IntoView {
     let task = Task::default();
     let name = RwSignal::default();
     let password = RwSignal::default();
@@ -18,37 +18,29 @@ pub fn by_password() -> AnyView {
     let form = view! {
         <Form task on_submit=move || task.run(request, go_home)>
             <Field task name="name" label="Name" autocomplete="username" value=name />
-            <Field
-                task
-                name="password"
-                label="Password"
-                kind="password"
-                autocomplete="current-password"
-                value=password
-            />
+            {current_password(task, "password", "Password", password)}
             <Outcome task />
             <button class="primary">"Sign in"</button>
             <p class="hint">"If you have lost your password, an admin can give you a new link."</p>
         </Form>
     };
-    gate("Sign in", form.into_any())
+    gate("Sign in", form)
 }
 
-fn gate(title: &'static str, form: AnyView) -> AnyView {
+fn gate(title: &'static str, form: impl IntoView) -> impl IntoView {
     view! {
         <main class="gate">
             <Heading title />
             {form}
         </main>
     }
-    .into_any()
 }
 
 fn go_home(account: Account) {
     go_to(account.role.home());
 }
 
-pub fn by_invitation() -> AnyView {
+pub fn by_invitation() -> impl IntoView {
     let fragment = window().location().hash().unwrap_or_default();
     let form = match Token::try_from(fragment.trim_start_matches('#').to_owned()) {
         Err(_) => {
@@ -63,31 +55,24 @@ pub fn by_invitation() -> AnyView {
     gate("Choose a password", form)
 }
 
-fn accept(token: StoredValue<Token>, account: Account) -> AnyView {
+fn accept(token: StoredValue<Token>, account: Account) -> impl IntoView {
     let task = Task::default();
     let name = RwSignal::new(account.name);
     let password = RwSignal::default();
     let request =
         move |_| Accept { token: token.get_value(), name: name.get(), password: password.get() };
+    let hint = "You will sign in with it.";
     view! {
         <Form task on_submit=move || task.run(request, go_home)>
-            <Field
-                task
-                name="name"
-                label="Name"
-                autocomplete="username"
-                value=name
-                hint="You will sign in with it."
-            />
+            <Field task name="name" label="Name" autocomplete="username" value=name hint />
             {new_password(task, "Password", password)}
             <Outcome task />
             <button class="primary">"Start"</button>
         </Form>
     }
-    .into_any()
 }
 
-pub fn change_password() -> AnyView {
+pub fn change_password() -> impl IntoView {
     let form = fetch(|| GetSession {}).show(|accounts| {
         let Some(account) = accounts.get().into_iter().find(|it| !it.role.is_display()) else {
             go_to("/sign-in");
@@ -111,20 +96,11 @@ fn change(account: Account) -> AnyView {
     view! {
         <Form task on_submit=move || task.run(request, changed)>
             <input hidden autocomplete="username" value=account.name />
-            <Field
-                task
-                name="current"
-                label="Your present password"
-                kind="password"
-                autocomplete="current-password"
-                value=current
-            />
+            {current_password(task, "current", "Your present password", current)}
             {new_password(task, "Your new password", password)}
             <Outcome task />
             <div class="buttons">
-                <a class="button" href=account.role.home() rel="external">
-                    "Back"
-                </a>
+                <LinkButton label="Back" href=account.role.home() rel="external" />
                 <button class="primary">"Change it"</button>
             </div>
         </Form>
@@ -132,11 +108,15 @@ fn change(account: Account) -> AnyView {
     .into_any()
 }
 
-fn new_password(task: Task, label: &'static str, value: RwSignal<String>) -> AnyView {
+fn current_password(task: Task, name: &str, label: &str, value: RwSignal<String>) -> AnyView {
+    let autocomplete = "current-password";
+    view! { <Field task name label kind="password" autocomplete value /> }.into_any()
+}
+
+fn new_password(task: Task, label: &'static str, value: RwSignal<String>) -> impl IntoView {
     let least = PASSWORD_LENGTH.start();
     let hint = format!("At least {least} characters. A few words are easy to remember.");
     view! {
         <Field task name="password" label kind="password" autocomplete="new-password" value hint />
     }
-    .into_any()
 }

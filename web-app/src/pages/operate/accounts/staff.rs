@@ -10,7 +10,7 @@ use crate::pages::operate::layout::Heading;
 use crate::pages::operate::venue::console;
 use crate::ui::{Button, Confirmed, Field, Form, Outcome, Pick, Qr, Task, options, watch};
 
-pub fn page() -> AnyView {
+pub fn page() -> impl IntoView {
     let task = Task::default();
     let link = RwSignal::new(None);
     let name = RwSignal::new(String::new());
@@ -41,7 +41,6 @@ pub fn page() -> AnyView {
         {accounts}
         {audit()}
     }
-    .into_any()
 }
 
 fn role_word(role: Role) -> &'static str {
@@ -55,7 +54,7 @@ fn role_word(role: Role) -> &'static str {
     }
 }
 
-fn new_link(Link { account, url, qr }: Link) -> AnyView {
+fn new_link(Link { account, url, qr }: Link) -> impl IntoView {
     let advice = match account.role.is_display() {
         true => "Open it on the display. It works until you make a new one.",
         false => "They open it to choose a password. It works once, within a week.",
@@ -72,10 +71,9 @@ fn new_link(Link { account, url, qr }: Link) -> AnyView {
             </div>
         </div>
     }
-    .into_any()
 }
 
-fn row(account: Account, task: Task, link: RwSignal<Option<Link>>) -> AnyView {
+fn row(account: Account, task: Task, link: RwSignal<Option<Link>>) -> impl IntoView {
     let Account { id: account, name, role, standing } = account;
     let (disabled, note) = match standing {
         Standing::Invited => (true, "Link not used yet"),
@@ -105,10 +103,9 @@ fn row(account: Account, task: Task, link: RwSignal<Option<Link>>) -> AnyView {
             </div>
         </li>
     }
-    .into_any()
 }
 
-fn audit() -> AnyView {
+fn audit() -> impl IntoView {
     let before = RwSignal::new(None);
     let log = watch(move || GetAudit { before: before.get() }).show(move |lines| {
         let rows = move || lines.get().into_iter().map(audit_row).collect_view();
@@ -137,10 +134,9 @@ fn audit() -> AnyView {
             {log}
         </section>
     }
-    .into_any()
 }
 
-fn audit_row(line: AuditLine) -> AnyView {
+fn audit_row(line: AuditLine) -> impl IntoView {
     let player = line.player.map(|player| format!(", No. {player}"));
     view! {
         <tr>
@@ -149,5 +145,4 @@ fn audit_row(line: AuditLine) -> AnyView {
             <td>{line.did}{player}</td>
         </tr>
     }
-    .into_any()
 }

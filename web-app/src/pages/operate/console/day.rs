@@ -18,7 +18,7 @@ enum State {
 }
 
 /// `is_held` while the server's clock is in doubt.
-pub fn panel(glance: Memo<Glance>, is_held: Memo<bool>) -> AnyView {
+pub fn panel(glance: Memo<Glance>, is_held: Memo<bool>) -> impl IntoView {
     let console = console();
     let task = Task::default();
     let state = Memo::new(move |_| match glance.read().phase {
@@ -37,6 +37,7 @@ pub fn panel(glance: Memo<Glance>, is_held: Memo<bool>) -> AnyView {
             false => format!("on {}", console.moment(at)),
         })
     };
+    let day = move || format!("Day {} of {}. ", glance.read().day, glance.read().days);
     let word = move || match state.get() {
         State::Open => "Open",
         State::Paused => "Paused",
@@ -47,10 +48,7 @@ pub fn panel(glance: Memo<Glance>, is_held: Memo<bool>) -> AnyView {
         <section class="day" aria-label="The day">
             <div class="state" class:open=move || state.get() == State::Open>
                 <h2 aria-live="polite">{word}</h2>
-                <p>
-                    {move || format!("Day {} of {}. ", glance.read().day, glance.read().days)}
-                    {next}
-                </p>
+                <p>{day}{next}</p>
             </div>
             <p class="clock">
                 <b>{move || glance.read().town_time.to_string()}</b>
@@ -66,7 +64,6 @@ pub fn panel(glance: Memo<Glance>, is_held: Memo<bool>) -> AnyView {
             <Outcome task />
         </section>
     }
-    .into_any()
 }
 
 /// What will happen if nobody does anything.
@@ -120,6 +117,7 @@ fn steps(state: State, glance: Memo<Glance>, task: Task) -> AnyView {
             </Confirmed>
         }
     };
+    let hint = "Leave it empty to close when the schedule says.";
     match state {
         State::Open => view! {
             <Confirmed
@@ -170,12 +168,7 @@ fn steps(state: State, glance: Memo<Glance>, task: Task) -> AnyView {
                 newcomers their welcome."
             >
                 {sends(|it| it.open)}
-                <Field
-                    label="Close at"
-                    kind="time"
-                    value=until
-                    hint="Leave it empty to close when the schedule says."
-                />
+                <Field label="Close at" kind="time" value=until hint />
             </Confirmed>
             {end()}
         }

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use crate::pages::operate::venue::console;
 use crate::ui::{Confirmed, Task, failure};
 
-pub fn troubles(today: Memo<Today>) -> AnyView {
+pub fn troubles(today: Memo<Today>) -> impl IntoView {
     let console = console();
     let task = Task::default();
     let row = move |(trouble, _): (Trouble, String)| {
@@ -33,7 +33,6 @@ pub fn troubles(today: Memo<Today>) -> AnyView {
         </div>
         {failure(task)}
     }
-    .into_any()
 }
 
 /// The server writes the names of settings and items between backticks.

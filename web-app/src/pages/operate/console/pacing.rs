@@ -10,62 +10,50 @@ use crate::ui::{Bound, Field, Form, Outcome, Task, fetch};
 /// A setting's path and its label.
 type Labelled = (&'static str, &'static str);
 
-/// Each group's title, hint and settings.
-const GROUPS: [(&str, &str, &[Labelled]); 4] = [
-    (
-        "What journeys bring",
-        "The odds of each, against the others.",
-        &[
-            ("weights.meeting", "A meeting"),
-            ("weights.dilemma", "A dilemma"),
-            ("weights.mission", "A mission"),
-            ("weights.quiet", "Nothing"),
-        ],
-    ),
-    (
-        "How long things take",
-        "In real time, such as 90s, 5m or 1h 30m.",
-        &[
-            ("delays.quiet", "A quiet journey"),
-            ("delays.waiting", "Waiting for company"),
-            ("delays.meeting", "A meeting"),
-            ("delays.longest_meeting", "The longest meeting"),
-            ("delays.dilemma", "Time to answer"),
-            ("delays.after_dilemma", "After an answer"),
-            ("delays.welcome", "Before the welcome"),
-            ("delays.gather_speech", "Gathering speech"),
-        ],
-    ),
-    (
-        "How soon replies come",
-        "Each waits for a time between the two.",
-        &[
-            ("delays.reply.0", "Soonest"),
-            ("delays.reply.1", "Latest"),
-            ("delays.error_reply.0", "Soonest, to a mistake"),
-            ("delays.error_reply.1", "Latest, to a mistake"),
-        ],
-    ),
-    (
-        "Each player's day",
-        "Lower numbers mean a lower bill.",
-        &[
-            ("limits.daily_texts", "Unasked texts"),
-            ("limits.daily_speech", "Segments of speech"),
-            ("limits.quick_replies", "Quick first replies"),
-        ],
-    ),
+const ODDS: &[Labelled] = &[
+    ("weights.meeting", "A meeting"),
+    ("weights.dilemma", "A dilemma"),
+    ("weights.mission", "A mission"),
+    ("weights.quiet", "Nothing"),
+];
+const DURATIONS: &[Labelled] = &[
+    ("delays.quiet", "A quiet journey"),
+    ("delays.waiting", "Waiting for company"),
+    ("delays.meeting", "A meeting"),
+    ("delays.longest_meeting", "The longest meeting"),
+    ("delays.dilemma", "Time to answer"),
+    ("delays.after_dilemma", "After an answer"),
+    ("delays.welcome", "Before the welcome"),
+    ("delays.gather_speech", "Gathering speech"),
+];
+const REPLIES: &[Labelled] = &[
+    ("delays.reply.0", "Soonest"),
+    ("delays.reply.1", "Latest"),
+    ("delays.error_reply.0", "Soonest, to a mistake"),
+    ("delays.error_reply.1", "Latest, to a mistake"),
+];
+const LIMITS: &[Labelled] = &[
+    ("limits.daily_texts", "Unasked texts"),
+    ("limits.daily_speech", "Segments of speech"),
+    ("limits.quick_replies", "Quick first replies"),
 ];
 
-pub fn page() -> AnyView {
+/// Each group's title, hint and settings.
+const GROUPS: [(&str, &str, &[Labelled]); 4] = [
+    ("What journeys bring", "The odds of each, against the others.", ODDS),
+    ("How long things take", "In real time, such as 90s, 5m or 1h 30m.", DURATIONS),
+    ("How soon replies come", "Each waits for a time between the two.", REPLIES),
+    ("Each player's day", "Lower numbers mean a lower bill.", LIMITS),
+];
+
+pub fn page() -> impl IntoView {
     view! {
         <Heading title="Pacing" />
         {fetch(|| GetTuning {}).show(|tuning| form(json!(tuning.get())))}
     }
-    .into_any()
 }
 
-fn form(tuning: Value) -> AnyView {
+fn form(tuning: Value) -> impl IntoView {
     let task = Task::default();
     let draft = RwSignal::new(tuning);
     let field = move |&(path, label): &Labelled| {
@@ -99,7 +87,6 @@ fn form(tuning: Value) -> AnyView {
             </div>
         </Form>
     }
-    .into_any()
 }
 
 fn pointer(path: &str) -> String {

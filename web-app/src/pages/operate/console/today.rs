@@ -10,7 +10,7 @@ use crate::pages::operate::moderation::{duty, needs};
 use crate::pages::operate::texts::unsent;
 use crate::ui::{ticker, watch};
 
-pub fn page() -> AnyView {
+pub fn page() -> impl IntoView {
     // The clocks move even when nothing happens.
     let ticks = ticker(10_000);
     let today = watch(move || {
@@ -37,10 +37,9 @@ pub fn page() -> AnyView {
         </div>
         {body}
     }
-    .into_any()
 }
 
-fn census(census: &StatusCounts) -> AnyView {
+fn census(census: &StatusCounts) -> impl IntoView + use<> {
     let &StatusCounts { new, active, dormant, incapacitated, resting, gone, dead } = census;
     let counts = [
         (active, "playing"),

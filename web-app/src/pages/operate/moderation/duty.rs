@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use crate::ui::{Field, Form, Outcome, Task};
 
-pub fn panel(today: Memo<Today>) -> AnyView {
+pub fn panel(today: Memo<Today>) -> impl IntoView {
     let task = Task::default();
     let number = RwSignal::new(String::new());
     let submit =
@@ -14,22 +14,16 @@ pub fn panel(today: Memo<Today>) -> AnyView {
         Some(ending) => format!("Reports are texted to the number ending {ending}"),
         None => "Nobody is on duty for reports".to_owned(),
     };
+    let label = "Mobile number on duty";
+    let hint = "Leave it empty to take it off.";
     view! {
         <details class="panel" hidden=move || !today.read().has_gateway>
             <summary>{who}</summary>
             <Form task class="inline" on_submit=submit>
-                <Field
-                    task
-                    name="number"
-                    label="Mobile number on duty"
-                    kind="tel"
-                    value=number
-                    hint="Leave it empty to take it off."
-                />
+                <Field task name="number" label kind="tel" value=number hint />
                 <button>"Save"</button>
                 <Outcome task />
             </Form>
         </details>
     }
-    .into_any()
 }

@@ -14,11 +14,11 @@ use crate::pages::operate::layout::{Heading, addressed, back_to_today, page_of};
 use crate::pages::operate::players::story;
 use crate::pages::operate::texts::{cost, estimate};
 use crate::pages::operate::venue::console;
-use crate::ui::{Button, Field, Form, Outcome, Task, every, fetch, watch};
+use crate::ui::{Button, Field, Form, LinkButton, Outcome, Task, every, fetch, watch};
 
 const RENEW_MILLIS: u32 = 30_000;
 
-pub fn page() -> AnyView {
+pub fn page() -> impl IntoView {
     addressed(|part| {
         let player = Some(PlayerId(part("player").parse().ok()?)).filter(|it| it.0 > 0);
         Some(claimed(from_word(&part("kind")).ok()?, player))
@@ -38,13 +38,7 @@ fn claimed(kind: Alert, player: Option<PlayerId>) -> AnyView {
     let take_over = Callback::new(move |()| claim(true));
     let case = watch(move || GetCase { kind, player })
         .show(move |case| desk(kind, player, case, take_over));
-    let link = player.map(|it| {
-        view! {
-            <a class="button" href=page_of(it)>
-                "Their page"
-            </a>
-        }
-    });
+    let link = player.map(|it| view! { <LinkButton label="Their page" href=page_of(it) /> });
     view! {
         <Heading title>{link}</Heading>
         <div class="split">
@@ -60,7 +54,7 @@ fn desk(
     player: Option<PlayerId>,
     case: Memo<Case>,
     take_over: Callback<()>,
-) -> AnyView {
+) -> impl IntoView {
     let task = Task::default();
     let text = RwSignal::new(String::new());
     let leave = back_to_today();
@@ -108,10 +102,9 @@ fn desk(
             </Form>
         </div>
     }
-    .into_any()
 }
 
-fn request(kind: Alert, CaseItem { at, words, evidence, .. }: CaseItem) -> AnyView {
+fn request(kind: Alert, CaseItem { at, words, evidence, .. }: CaseItem) -> impl IntoView {
     let console = console();
     let line = |Evidence { speaker, at, words }| {
         view! {
@@ -135,5 +128,4 @@ fn request(kind: Alert, CaseItem { at, words, evidence, .. }: CaseItem) -> AnyVi
             {heard}
         </div>
     }
-    .into_any()
 }

@@ -6,7 +6,7 @@ use figurines_core::protocol::word_for;
 use figurines_core::rules::Alert;
 use leptos::prelude::*;
 
-use crate::ui::titled;
+use crate::ui::{LinkButton, titled};
 
 pub fn title(kind: Alert) -> &'static str {
     match kind {
@@ -38,7 +38,7 @@ pub fn account(kind: Alert, words: String) -> String {
     silence.to_owned()
 }
 
-pub fn list(today: Memo<Today>) -> AnyView {
+pub fn list(today: Memo<Today>) -> impl IntoView {
     let key =
         |it: &Need| (it.kind, it.player, it.since, it.name.clone(), it.count, it.taken_by.clone());
     let nothing = move || match today.read().troubles.is_empty() {
@@ -47,12 +47,10 @@ pub fn list(today: Memo<Today>) -> AnyView {
     };
     let count = |number: u64, noun| (number > 0).then(|| counted(number, noun));
     let held = move || {
-        let words = count(today.read().flagged_lines, "line")? + " held back from the spectators";
+        let label = count(today.read().flagged_lines, "line")? + " held back from the spectators";
         Some(view! {
             <div class="buttons start">
-                <a class="button" href="/operate/screen">
-                    {words}
-                </a>
+                <LinkButton label href="/operate/screen" />
             </div>
         })
     };
@@ -69,10 +67,9 @@ pub fn list(today: Memo<Today>) -> AnyView {
         {held}
         <p class="hint">{queued}</p>
     }
-    .into_any()
 }
 
-fn row(need: Need, today: Memo<Today>) -> AnyView {
+fn row(need: Need, today: Memo<Today>) -> impl IntoView {
     let Need { kind, player, sign_up, name, words, since, count, taken_by } = need;
     let href = match sign_up {
         Some(id) => format!("/operate/sign-ups/{}", id.as_str()),
@@ -92,7 +89,6 @@ fn row(need: Need, today: Memo<Today>) -> AnyView {
             </a>
         </li>
     }
-    .into_any()
 }
 
 fn unlisted(counts: &[(Alert, u64)]) -> Option<String> {

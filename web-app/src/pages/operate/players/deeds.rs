@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use crate::pages::operate::venue::console;
 use crate::ui::{Button, Confirmed, Field, Form, Outcome, Pick, Task};
 
-pub fn panel(player: PlayerId, dossier: Memo<Dossier>) -> AnyView {
+pub fn panel(player: PlayerId, dossier: Memo<Dossier>) -> impl IntoView {
     let console = console();
     let task = Task::default();
     let order =
@@ -30,6 +30,7 @@ pub fn panel(player: PlayerId, dossier: Memo<Dossier>) -> AnyView {
         }
     };
     let erase = move || order(OrderKind::Erase { player }, "");
+    let mute_label = move || if dossier.read().is_muted { "Unmute" } else { "Mute" };
     let mute = move || order(OrderKind::Mute { player, muted: !dossier.read().is_muted }, "Done.");
     let tell = move |it: Option<String>| task.done.set(it.unwrap_or("They have no number.".into()));
     let reveal = move || task.run(|_| RevealNumber { player }, tell);
@@ -39,6 +40,8 @@ pub fn panel(player: PlayerId, dossier: Memo<Dossier>) -> AnyView {
     let relocate = move || order(OrderKind::Move { player, to: to.get() }, "They have been moved.");
     let regroup =
         move || order(OrderKind::Group { player, name: group.get() }, "Their group has been set.");
+    let group_hint = "Adults and under-18s never meet, unless both are in one group. \
+        Leave it empty for none.";
     let remove = move || order(OrderKind::Remove { player }, "They have been removed.");
     let correct = move || {
         let request = |_| CorrectNumber { player, number: number.get() };
@@ -75,21 +78,11 @@ pub fn panel(player: PlayerId, dossier: Memo<Dossier>) -> AnyView {
                 <button>"Correct"</button>
             </Form>
             <Form task class="inline" on_submit=regroup>
-                <Field
-                    task
-                    name="name"
-                    label="Supervised group"
-                    value=group
-                    hint="Adults and under-18s never meet, unless both are in one group. Leave it \
-                    empty for none."
-                />
+                <Field task name="name" label="Supervised group" value=group hint=group_hint />
                 <button>"Set group"</button>
             </Form>
             <div class="buttons start">
-                <Button
-                    label=move || if dossier.read().is_muted { "Unmute" } else { "Mute" }
-                    on_click=mute
-                />
+                <Button label=mute_label on_click=mute />
                 <Button label="Show whole number" hidden=!console.is_admin on_click=reveal />
                 <Confirmed
                     label="Cancel their card…"
@@ -128,5 +121,4 @@ pub fn panel(player: PlayerId, dossier: Memo<Dossier>) -> AnyView {
             <Outcome task />
         </details>
     }
-    .into_any()
 }

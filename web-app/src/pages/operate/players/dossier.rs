@@ -10,14 +10,14 @@ use crate::pages::operate::layout::{Heading, addressed};
 use crate::pages::operate::texts::{cost, estimate};
 use crate::ui::{Field, Form, Outcome, Task, watch};
 
-pub fn page() -> AnyView {
+pub fn page() -> impl IntoView {
     addressed(|part| {
         let player = PlayerId(part("player").parse().ok()?);
         Some(watch(move || GetDossier { player }).show(move |dossier| body(player, dossier)))
     })
 }
 
-fn body(player: PlayerId, dossier: Memo<Dossier>) -> AnyView {
+fn body(player: PlayerId, dossier: Memo<Dossier>) -> impl IntoView {
     let is_erased = Memo::new(move |_| dossier.read().is_erased);
     let is_staff = dossier.read().profile.is_staff;
     let card = format!("/cards?player={player}");
@@ -42,11 +42,10 @@ fn body(player: PlayerId, dossier: Memo<Dossier>) -> AnyView {
             </div>
         </Show>
     }
-    .into_any()
 }
 
 /// Writes to a player, or texts the game as a staff character.
-fn composer(player: PlayerId, is_staff: bool) -> AnyView {
+fn composer(player: PlayerId, is_staff: bool) -> impl IntoView {
     let task = Task::default();
     let text = RwSignal::new(String::new());
     let deed = move || match is_staff {
@@ -63,5 +62,4 @@ fn composer(player: PlayerId, is_staff: bool) -> AnyView {
             <Outcome task />
         </Form>
     }
-    .into_any()
 }

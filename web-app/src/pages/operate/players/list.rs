@@ -8,9 +8,9 @@ use leptos::prelude::*;
 use super::facts::status_word;
 use crate::pages::operate::layout::{Heading, page_of};
 use crate::pages::operate::venue::console;
-use crate::ui::{Bound, Button, Field, Pick, Silhouette, options, titled, watch};
+use crate::ui::{Bound, Button, Field, LinkButton, Pick, Silhouette, or_none, titled, watch};
 
-pub fn page() -> AnyView {
+pub fn page() -> impl IntoView {
     let query = RwSignal::new(FindPlayers { search: String::new(), status: None, page: 0 });
     let search = Bound::new(
         move || query.get().search,
@@ -20,9 +20,8 @@ pub fn page() -> AnyView {
         move || query.get().status,
         move |status| query.set(FindPlayers { status, page: 0, ..query.get() }),
     );
-    let states = [Status::Active, Status::Resting, Status::Approved, Status::Gone, Status::Dead]
-        .map(|it| (Some(it), status_word(it)));
-    let states = options([(None, "Any")].into_iter().chain(states));
+    let states = [Status::Active, Status::Resting, Status::Approved, Status::Gone, Status::Dead];
+    let states = or_none("Any", states.map(|it| (it, status_word(it).to_owned())));
     let found = watch(move || query.get()).show(move |found| {
         let seen = move || (query.read().page as usize + 1) * PLAYERS_A_PAGE;
         let is_first = move || query.read().page == 0;
@@ -44,12 +43,8 @@ pub fn page() -> AnyView {
     });
     view! {
         <Heading title="Players">
-            <a class="button" href="/cards" target="_blank">
-                "Blank cards"
-            </a>
-            <a class="button" href="/operate/players/new">
-                "Add a staff character"
-            </a>
+            <LinkButton label="Blank cards" href="/cards" target="_blank" />
+            <LinkButton label="Add a staff character" href="/operate/players/new" />
         </Heading>
         <div class="form inline" role="search">
             <Field label="Name, number or description" kind="search" value=search />
@@ -57,10 +52,9 @@ pub fn page() -> AnyView {
         </div>
         {found}
     }
-    .into_any()
 }
 
-fn row(player: PlayerRow) -> AnyView {
+fn row(player: PlayerRow) -> impl IntoView {
     let is_down = player.status == Status::Active
         && Health::new(player.health).is_some_and(Health::is_incapacitated);
     let about = format!("No. {}, {}", player.id, player.description);
@@ -76,5 +70,4 @@ fn row(player: PlayerRow) -> AnyView {
             </a>
         </li>
     }
-    .into_any()
 }

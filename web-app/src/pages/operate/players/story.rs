@@ -10,31 +10,26 @@ use crate::pages::operate::texts::notes;
 use crate::pages::operate::venue::console;
 use crate::ui::{Bubble, Button, fetch, watch};
 
-pub fn thread(player: PlayerId) -> AnyView {
+pub fn thread(player: PlayerId) -> impl IntoView {
     let before = RwSignal::new(None);
     let lines = watch(move || GetTexts { player, before: before.get() });
     view! { <section aria-label="Their story">{lines.show(move |it| pane(it, before))}</section> }
-        .into_any()
 }
 
-fn pane(lines: Memo<Vec<Line>>, before: RwSignal<Option<WallTime>>) -> AnyView {
+fn pane(lines: Memo<Vec<Line>>, before: RwSignal<Option<WallTime>>) -> impl IntoView {
     let is_first = move || lines.read().len() < 20;
     let is_latest = move || before.read().is_none();
     let earlier = move || before.set(lines.read().first().map(|it| it.at));
     let latest = move || before.set(None);
     let key = |it: &Line| (it.direction, it.id.clone(), it.delivery);
+    let paging = view! {
+        <Button label="Earlier texts" class="quiet" hidden=is_first on_click=earlier />
+        <Button label="Back to the latest" class="quiet" hidden=is_latest on_click=latest />
+    };
     view! {
         <div class="story-pane" role="log" aria-label="Texts" tabindex="0">
             <div>
-                <div class="buttons">
-                    <Button label="Earlier texts" class="quiet" hidden=is_first on_click=earlier />
-                    <Button
-                        label="Back to the latest"
-                        class="quiet"
-                        hidden=is_latest
-                        on_click=latest
-                    />
-                </div>
+                <div class="buttons">{paging}</div>
                 <p class="empty" hidden=move || !lines.read().is_empty()>
                     "No texts here."
                 </p>
@@ -44,10 +39,9 @@ fn pane(lines: Memo<Vec<Line>>, before: RwSignal<Option<WallTime>>) -> AnyView {
             </div>
         </div>
     }
-    .into_any()
 }
 
-fn bubble(line: Line) -> AnyView {
+fn bubble(line: Line) -> impl IntoView {
     let id = line.id.parse().ok().map(TextId).filter(|_| line.direction == Direction::Out);
     let is_open = RwSignal::new(false);
     let note = notes(console().moment(line.at), &line).join(" · ");
@@ -76,7 +70,6 @@ fn bubble(line: Line) -> AnyView {
             {answer}
         </li>
     }
-    .into_any()
 }
 
 fn reasons(reasons: Vec<Reason>) -> AnyView {
@@ -85,7 +78,7 @@ fn reasons(reasons: Vec<Reason>) -> AnyView {
     view! { <div class="why">{listed}{erased}</div> }.into_any()
 }
 
-fn reason(Reason { town_time, happened, because, content }: Reason) -> AnyView {
+fn reason(Reason { town_time, happened, because, content }: Reason) -> impl IntoView {
     let quoted = |wording| {
         view! {
             <p>
@@ -109,5 +102,4 @@ fn reason(Reason { town_time, happened, because, content }: Reason) -> AnyView {
         </p>
         {content}
     }
-    .into_any()
 }

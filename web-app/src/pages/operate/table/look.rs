@@ -16,14 +16,19 @@ struct Wanted {
     is_changed: RwSignal<bool>,
 }
 
-pub fn panel(control: Memo<Control>) -> AnyView {
+pub fn panel(control: Memo<Control>) -> impl IntoView {
     let task = Task::default();
     let wanted = Wanted::new(Memo::new(move |_| control.read().look.clone()), task);
-    let batch_sizes = Vec::from_iter(Look::BATCH_SIZES.map(|it| (it, counted(it, "move"))));
+    let sizes = Vec::from_iter(Look::BATCH_SIZES.map(|it| (it, counted(it, "move"))));
     let millimetres =
         |range: RangeInclusive<u8>| Vec::from_iter(range.map(|it| (it, format!("{it} mm"))));
     let labellings =
         options([(Labelling::AtArrows, "At the arrows"), (Labelling::InBox, "In a box")]);
+    let batch_size = wanted.part(|it| &mut it.batch_size);
+    let font_size = wanted.part(|it| &mut it.font_size);
+    let line_width = wanted.part(|it| &mut it.line_width);
+    let arrows = wanted.colour(|it| &mut it.arrows);
+    let names = wanted.colour(|it| &mut it.names);
     view! {
         <section class="panel form" aria-label="Projection">
             <div class="grid">
@@ -31,41 +36,16 @@ pub fn panel(control: Memo<Control>) -> AnyView {
                 <Tick label="Show the map" value=wanted.part(|it| &mut it.map) />
             </div>
             <div class="grid">
-                <Pick
-                    label="Batch size, from the next update"
-                    options=batch_sizes
-                    value=wanted.part(|it| &mut it.batch_size)
-                />
-                <Pick
-                    label="Font size"
-                    options=millimetres(Look::FONT_SIZES)
-                    value=wanted.part(|it| &mut it.font_size)
-                />
-                <Pick
-                    label="Line width"
-                    options=millimetres(Look::LINE_WIDTHS)
-                    value=wanted.part(|it| &mut it.line_width)
-                />
-                <Field
-                    task
-                    name="arrows"
-                    label="Colour of arrows"
-                    kind="color"
-                    value=wanted.colour(|it| &mut it.arrows)
-                />
-                <Field
-                    task
-                    name="names"
-                    label="Colour of names"
-                    kind="color"
-                    value=wanted.colour(|it| &mut it.names)
-                />
+                <Pick label="Batch size, from the next update" options=sizes value=batch_size />
+                <Pick label="Font size" options=millimetres(Look::FONT_SIZES) value=font_size />
+                <Pick label="Line width" options=millimetres(Look::LINE_WIDTHS) value=line_width />
+                <Field task name="arrows" label="Colour of arrows" kind="color" value=arrows />
+                <Field task name="names" label="Colour of names" kind="color" value=names />
             </div>
             <Choice label="Names" options=labellings value=wanted.part(|it| &mut it.labelling) />
             <Outcome task />
         </section>
     }
-    .into_any()
 }
 
 impl Wanted {

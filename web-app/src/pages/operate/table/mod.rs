@@ -8,9 +8,9 @@ use figurines_core::protocol::table::GetControl;
 use leptos::prelude::*;
 
 use super::layout::Heading;
-use crate::ui::watch;
+use crate::ui::{LinkButton, watch};
 
-pub fn page() -> AnyView {
+pub fn page() -> impl IntoView {
     let body = watch(|| GetControl {}).show(|control| {
         view! {
             {update::panel(control)}
@@ -20,11 +20,8 @@ pub fn page() -> AnyView {
     });
     view! {
         <Heading title="Board">
-            <a class="button" href="/plan.svg" download="plan.svg">
-                "The table's plan"
-            </a>
+            <LinkButton label="The table's plan" href="/plan.svg" download="plan.svg" />
         </Heading>
         {body}
     }
-    .into_any()
 }

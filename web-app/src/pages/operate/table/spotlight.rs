@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use crate::pages::operate::venue::console;
 use crate::ui::{Button, Field, Form, Outcome, Pick, Silhouette, Task, fetch, titled};
 
-pub fn panel(control: Memo<Control>) -> AnyView {
+pub fn panel(control: Memo<Control>) -> impl IntoView {
     let console = console();
     let task = Task::default();
     let search = RwSignal::new(String::new());
@@ -71,5 +71,4 @@ pub fn panel(control: Memo<Control>) -> AnyView {
             </ul>
         </section>
     }
-    .into_any()
 }

@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use crate::pages::operate::venue::console;
 use crate::ui::{Button, Confirmed, Outcome, Pick, Silhouette, Task, TownMap, or_none, titled};
 
-pub fn panel(control: Memo<Control>) -> AnyView {
+pub fn panel(control: Memo<Control>) -> impl IntoView {
     let task = Task::default();
     let direct =
         Callback::new(move |it: Command| task.run(|_| Direct { command: it.clone() }, drop));
@@ -27,7 +27,6 @@ pub fn panel(control: Memo<Control>) -> AnyView {
         {work}
         <Outcome task />
     }
-    .into_any()
 }
 
 fn time_for(moves: u32) -> String {
@@ -93,12 +92,11 @@ fn update(shown: Memo<BatchView>, direct: Callback<Command>) -> AnyView {
         }
     };
     let key = |it: &MoveView| (it.figurine.player, it.is_done);
+    let heading = move || format!("Batch {} of {}", batch() + 1, batches());
     view! {
         <section class="update" aria-label="The update">
             <div class="form">
-                <h2 aria-live="polite">
-                    {move || format!("Batch {} of {}", batch() + 1, batches())}
-                </h2>
+                <h2 aria-live="polite">{heading}</h2>
                 <p>{move || next_step(shown.read().edge, left())}</p>
                 <button class:primary=move || !is_done() on:click=mark_batch>
                     {move || if is_done() { "Undo this batch" } else { "This batch is done" }}
@@ -131,7 +129,7 @@ fn next_step(edge: Edge, left: u32) -> String {
     }
 }
 
-fn arrows(shown: &BatchView, table: Millimetres) -> AnyView {
+fn arrows(shown: &BatchView, table: Millimetres) -> impl IntoView + use<> {
     let [a, b] = [Point::default(), table.into()].map(|corner| shown.edge.foot(corner, table));
     let arrows = shown.moves.iter().filter(|it| !it.is_done).map(|it| {
         let Segment { from, to } = it.path;
@@ -144,16 +142,16 @@ fn arrows(shown: &BatchView, table: Millimetres) -> AnyView {
         <line class="rim" x1=a.x y1=a.y x2=b.x y2=b.y />
         {arrows.collect_view()}
     }
-    .into_any()
 }
 
-fn row(step: MoveView, mark: Callback<(PlayerId, bool)>) -> AnyView {
+fn row(step: MoveView, mark: Callback<(PlayerId, bool)>) -> impl IntoView {
     let MoveView { figurine, from, to, is_done, .. } = step;
     let console = console();
     let Named { player, name, description, model } = figurine;
     let from = from.map_or("New".to_owned(), |at| console.label(&at));
     let to = to.map_or("off the table".to_owned(), |at| console.label(&at));
     let deed = if is_done { "Undo" } else { "Done" };
+    let toggle = move |_| mark.run((player, !is_done));
     view! {
         <li class:moved=is_done>
             <div>
@@ -161,16 +159,12 @@ fn row(step: MoveView, mark: Callback<(PlayerId, bool)>) -> AnyView {
                 <span class="what">
                     {titled(format!("{player} {name}"), description)}<br />{from} " → " {to}
                 </span>
-                <button
-                    aria-label=format!("{deed}: {name}")
-                    on:click=move |_| mark.run((player, !is_done))
-                >
+                <button aria-label=format!("{deed}: {name}") on:click=toggle>
                     {deed}
                 </button>
             </div>
         </li>
     }
-    .into_any()
 }
 
 #[cfg(test)]
