@@ -2,6 +2,7 @@
 
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
+use fly_accept_encoding::Encoding;
 use headers::{HeaderMapExt, IfNoneMatch};
 
 use super::error::{Answer, Failure};
@@ -37,16 +38,38 @@ pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Answer<Respo
         text if text.starts_with("text/") => format!("{text}; charset=utf-8"),
         other => other.to_owned(),
     };
-    let accepted =
-        headers.get(header::ACCEPT_ENCODING).and_then(|it| it.to_str().ok()).unwrap_or_default();
-    let packed = [("br", "br"), ("gzip", "gz")]
+    let packed = [(Encoding::Brotli, "br"), (Encoding::Gzip, "gz")]
         .into_iter()
-        .filter(|(encoding, _)| accepted.split(',').any(|it| it.trim() == *encoding))
+        .filter(|&(encoding, _)| accepts(&headers, encoding))
         .find_map(|(encoding, ending)| {
             let packed = Assets::get(&format!("{name}.{ending}"))?;
-            Some(([(header::CONTENT_ENCODING, encoding)], packed))
+            Some(([(header::CONTENT_ENCODING, encoding.to_header_value())], packed))
         });
     let (encoding, packed) = packed.unzip();
     let about = [(header::CONTENT_TYPE, kind), (header::VARY, "accept-encoding".to_owned())];
     Ok((caching, encoding, about, packed.unwrap_or(file).data).into_response())
+}
+
+fn accepts(headers: &HeaderMap, encoding: Encoding) -> bool {
+    let mut named = fly_accept_encoding::encodings_iter(headers).flatten();
+    named.any(|(it, weight)| it == Some(encoding) && weight > 0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_encoding_is_accepted_with_any_weight_but_none() {
+        for (header, is_accepted) in [
+            ("gzip, deflate, br, zstd", true),
+            ("br;q=1.0, gzip;q=0.8", true),
+            ("gzip, br;q=0", false),
+            ("gzip", false),
+        ] {
+            let headers =
+                HeaderMap::from_iter([(header::ACCEPT_ENCODING, header.parse().unwrap())]);
+            assert_eq!(accepts(&headers, Encoding::Brotli), is_accepted, "{header}");
+        }
+    }
 }

@@ -206,7 +206,7 @@ impl<'a> Playthrough<'a> {
         let errors = loaded.problems.into_iter().filter(|it| it.is_error());
         let published = match loaded.release {
             Some(release) => self.run.publish(Arc::new(release)).map_err(|it| it.to_string()),
-            None => Err(errors.map(|it| it.message).collect()),
+            None => Err(in_one_line(errors)),
         };
         match published {
             Ok(outcome) => self.settle(outcome),
@@ -322,7 +322,9 @@ fn changed<T: Serialize + DeserializeOwned + schemars::JsonSchema>(
     }
     let mut json = serde_json::to_value(value).map_err(|error| error.to_string())?;
     lay(change, &mut json);
-    town::read_settings(&SourceFile::new("change.json", json.to_string())).map_err(|problems| {
-        problems.into_iter().map(|it| it.message).collect::<Vec<_>>().join("; ")
-    })
+    town::read_settings(&SourceFile::new("change.json", json.to_string())).map_err(in_one_line)
+}
+
+fn in_one_line(problems: impl IntoIterator<Item = town::Problem>) -> String {
+    Vec::from_iter(problems.into_iter().map(|it| it.message)).join("; ")
 }
