@@ -10,7 +10,7 @@ use sqlx::Connection;
 use tempfile::TempDir;
 
 use super::connections::{connect, sqlite_url};
-use super::{Cell, Db, Row, Rows, sql};
+use super::{Cell, Db, Row, Tx, rows, sql};
 use crate::secrets;
 
 /// A copy is made in a folder that is named by its file and this.
@@ -52,7 +52,9 @@ impl WorkingCopy {
 
     /// Fills an empty database.
     pub async fn pour_into(self, db: &Db) -> Result<()> {
-        copy_tables(&columns(&self.db).await?, &self.db, db).await?;
+        let mut tx = db.begin().await?;
+        copy_tables(&columns(&self.db).await?, &mut self.db.snapshot().await?, &mut tx).await?;
+        tx.commit().await?;
         self.db.close().await;
         Ok(())
     }
@@ -80,7 +82,9 @@ pub async fn copy_to(db: &Db, file: &Path) -> Result<()> {
     copy.db.readers.close().await;
     // A log would take as much room again, and an unfinished copy is thrown away.
     copy.db.run(sql!("PRAGMA journal_mode = OFF")).await?;
-    copy_tables(&columns, db, &copy.db).await?;
+    let mut tx = copy.db.begin().await?;
+    copy_tables(&columns, &mut db.snapshot().await?, &mut tx).await?;
+    tx.commit().await?;
     copy.save_as(file).await
 }
 
@@ -132,9 +136,7 @@ async fn columns(db: &Db) -> Result<Vec<Column>> {
     .await
 }
 
-async fn copy_tables(columns: &[Column], from: &Db, to: &Db) -> Result<()> {
-    let mut to = to.begin().await?;
-    let mut from = from.snapshot().await?;
+async fn copy_tables(columns: &[Column], from: &mut Tx, to: &mut Tx) -> Result<()> {
     let cell = |row: &Row, column: &Column| match column.is_text {
         true => row.get(&column.name).map(Cell::Text),
         false => row.get(&column.name).map(Cell::Number),
@@ -144,15 +146,12 @@ async fn copy_tables(columns: &[Column], from: &Db, to: &Db) -> Result<()> {
         let names = Vec::from_iter(columns.iter().map(|it| &*it.name)).join(", ");
         let mut pages = from.pages(sql!(format!("SELECT {names} FROM {table}")), ROWS_AT_A_TIME);
         while let Some(page) = pages.try_next().await? {
-            let mut rows = Rows::new(&format!("{table} ({names})"), "");
-            for row in page {
-                rows.push(columns.iter().map(|it| cell(&row, it)).collect::<Result<Vec<_>>>()?);
-            }
-            rows.insert(&mut to).await?;
+            let cells = page.iter().flat_map(|row| columns.iter().map(move |it| cell(row, it)));
+            let cells = cells.collect::<Result<_>>()?;
+            rows::insert(to, &format!("{table} ({names})"), "", columns.len(), cells).await?;
         }
     }
-    drop(from);
-    to.commit().await
+    Ok(())
 }
 
 /// SQLite's header gives the size of a page, and their number.

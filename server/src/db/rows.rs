@@ -7,13 +7,11 @@ use super::{Cell, Db, Query, Tx};
 /// A few sizes of statement cover any number of rows, so that each is prepared only once.
 const CHUNKS: [usize; 7] = [64, 32, 16, 8, 4, 2, 1];
 
-pub struct Rows {
+pub struct Rows<const COLUMNS: usize> {
     /// The table and its columns, and what follows the values.
-    into: String,
+    into: &'static str,
     tail: &'static str,
-    count: usize,
-    /// One row after another.
-    cells: Vec<Cell>,
+    rows: Vec<[Cell; COLUMNS]>,
 }
 
 /// A row of values that are each made a [`Cell`].
@@ -22,36 +20,43 @@ macro_rules! row {
 }
 pub(crate) use row;
 
-impl Rows {
-    pub fn new(into: &str, tail: &'static str) -> Self {
-        Self { into: into.to_owned(), tail, count: 0, cells: Vec::new() }
+impl<const COLUMNS: usize> Rows<COLUMNS> {
+    pub fn new(into: &'static str, tail: &'static str) -> Self {
+        Self { into, tail, rows: Vec::new() }
     }
 
-    pub fn push(&mut self, row: impl IntoIterator<Item = Cell>) {
-        self.count += 1;
-        self.cells.extend(row);
+    pub fn push(&mut self, row: [Cell; COLUMNS]) {
+        self.rows.push(row);
     }
 
     /// Gives how many it had.
     pub async fn insert(self, tx: &mut Tx) -> Result<u64> {
-        let Self { into, tail, count, cells } = self;
-        let Some(columns) = cells.len().checked_div(count) else { return Ok(0) };
-        let is_sqlite = tx.0.backend_name() == "SQLite";
-        let mut cells = cells.into_iter();
-        for size in CHUNKS {
-            if cells.len() < size * columns {
-                continue;
-            }
-            let values =
-                Vec::from_iter((0..size).map(|row| places(is_sqlite, row * columns, columns)));
-            let sql = format!("INSERT INTO {into} VALUES ({}) {tail}", values.join("),("));
-            while cells.len() >= size * columns {
-                let chunk = cells.by_ref().take(size * columns).collect();
-                tx.run(Query::new(sql.clone(), chunk)).await?;
-            }
-        }
-        Ok(count as u64)
+        let count = self.rows.len() as u64;
+        insert(tx, self.into, self.tail, COLUMNS, self.rows.into_flattened()).await.map(|()| count)
     }
+}
+
+/// `cells` holds one row after another.
+pub(super) async fn insert(
+    tx: &mut Tx,
+    into: &str,
+    tail: &str,
+    columns: usize,
+    cells: Vec<Cell>,
+) -> Result<()> {
+    let is_sqlite = tx.0.backend_name() == "SQLite";
+    let mut cells = cells.into_iter();
+    for size in CHUNKS {
+        if cells.len() < size * columns {
+            continue;
+        }
+        let values = Vec::from_iter((0..size).map(|row| places(is_sqlite, row * columns, columns)));
+        let sql = format!("INSERT INTO {into} VALUES ({}) {tail}", values.join("),("));
+        while cells.len() >= size * columns {
+            tx.run(Query::new(sql.clone(), cells.by_ref().take(size * columns).collect())).await?;
+        }
+    }
+    Ok(())
 }
 
 impl Db {

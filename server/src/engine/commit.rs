@@ -113,7 +113,7 @@ pub(super) fn lease_from_now(db: &Db, leases: u32) -> String {
 }
 
 /// What came through the inbox has its row already, and keeps its body.
-fn input_rows(steps: &[Step], before: i64) -> Result<Rows> {
+fn input_rows(steps: &[Step], before: i64) -> Result<Rows<12>> {
     let mut inputs = Rows::new(
         "inputs (key, delivery, arrival, player, version, body, seq, played_at, played_game, \
          rejection_version, rejection, fault)",
@@ -141,7 +141,7 @@ fn input_rows(steps: &[Step], before: i64) -> Result<Rows> {
     Ok(inputs)
 }
 
-fn event_rows(steps: &[Step], before: i64) -> Result<Rows> {
+fn event_rows(steps: &[Step], before: i64) -> Result<Rows<6>> {
     let mut events = Rows::new("events (id, input, player, is_milestone, version, body)", "");
     for (step, seq) in steps.iter().zip(before + 1..) {
         for event in &step.outcome.events {
@@ -152,7 +152,7 @@ fn event_rows(steps: &[Step], before: i64) -> Result<Rows> {
     Ok(events)
 }
 
-fn text_rows(batch: &Batch) -> Result<Rows> {
+fn text_rows(batch: &Batch) -> Result<Rows<8>> {
     let mut texts = Rows::new("outbox (id, player, kind, segments, version, body, at, status)", "");
     let status = if batch.is_rehearsed { Delivery::Delivered } else { Delivery::Queued };
     for text in batch.steps.iter().flat_map(|step| &step.outcome.texts) {

@@ -81,7 +81,7 @@ pub(super) struct Pending {
 
 /// Inputs that go into the inbox together.
 pub struct NewInputs {
-    rows: Rows,
+    rows: Rows<7>,
     are_by_phone: bool,
 }
 

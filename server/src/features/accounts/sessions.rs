@@ -1,5 +1,6 @@
 //! Signing in and out.
 
+use std::net::IpAddr;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -25,13 +26,19 @@ use crate::http::{Answer, Api, Asked, Caller, Failure, Route, Services, cookie_n
 use crate::notifier::Notifier;
 use crate::secrets;
 
-/// From one address, at one name from one address, and at one name from anywhere.
 /// It is held while a guess is checked, so that many at once cannot slip past it.
-static GUESSES: Mutex<[Guesses<String>; 3]> = Mutex::const_new([
-    Guesses::new(30, Duration::from_secs(2)),
-    Guesses::new(5, Duration::from_secs(30)),
-    Guesses::new(30, Duration::from_secs(10)),
-]);
+static GUESSES: Mutex<PasswordGuesses> = Mutex::const_new(PasswordGuesses {
+    at_from: Guesses::new(5, Duration::from_secs(30)),
+    at: Guesses::new(30, Duration::from_secs(10)),
+    from: Guesses::new(30, Duration::from_secs(2)),
+});
+
+/// At one name from one address, at one name from anywhere, and from one address.
+struct PasswordGuesses {
+    at_from: Guesses<(String, IpAddr)>,
+    at: Guesses<String>,
+    from: Guesses<IpAddr>,
+}
 
 pub fn routes(api: &mut Api) {
     api.call(session).call(invitation).call(change_password);
@@ -58,16 +65,20 @@ async fn sign_in(browser: Browser, Asked(typed): Asked<SignIn>) -> Answer<impl I
 async fn guess(db: &Db, caller: &Caller, name: &str, password: String) -> Answer<Option<Account>> {
     let at: String = name.trim().to_lowercase().chars().take(MAX_ACCOUNT_NAME_LENGTH).collect();
     let from = caller.address();
-    let keys = [from.to_string(), format!("{from} {at}"), at];
+    let at_from = (at.clone(), from);
     let mut guesses = GUESSES.lock().await;
-    guesses.iter().zip(&keys).try_for_each(|(limit, key)| limit.allow(key))?;
+    guesses.from.allow(&from).and(guesses.at_from.allow(&at_from)).and(guesses.at.allow(&at))?;
     // Counted first, as a guesser may hang up once a right answer would have come.
-    guesses.iter_mut().zip(keys.clone()).for_each(|(limit, key)| limit.count_wrong(key));
+    guesses.from.count_wrong(from);
+    guesses.at_from.count_wrong(at_from.clone());
+    guesses.at.count_wrong(at.clone());
     let is_right = secrets::is_password(password, queries::password(db, name).await?).await?;
     let account =
         queries::named(db, name).await?.filter(|it| is_right && it.standing == Standing::Active);
     if account.is_some() {
-        guesses.iter_mut().zip(&keys).for_each(|(limit, key)| limit.forgive(key, 1));
+        guesses.from.forgive(&from, 1);
+        guesses.at_from.forgive(&at_from, 1);
+        guesses.at.forgive(&at, 1);
     }
     Ok(account)
 }

@@ -45,7 +45,7 @@ pub fn page() -> AnyView {
                 <ParentRoute path=path!("/operate") view=signed_in>
                     <Route path=path!("") view=console::today::page />
                     <Route path=path!("sign-ups/:id") view=sign_up::page />
-                    <Route path=path!("needs/:kind/:player") view=moderation::help_desk::page />
+                    <Route path=path!("needs/:kind/:player?") view=moderation::help_desk::page />
                     <Route path=path!("players") view=players::list::page />
                     <Route path=path!("players/new") view=sign_up::character />
                     <Route path=path!("players/:player") view=players::dossier::page />

@@ -20,7 +20,10 @@ const RENEW_MILLIS: u32 = 30_000;
 
 pub fn page() -> impl IntoView {
     addressed(|part| {
-        let player = Some(PlayerId(part("player").parse().ok()?)).filter(|it| it.0 > 0);
+        let player = match part("player").as_str() {
+            "" => None,
+            number => Some(PlayerId(number.parse().ok()?)),
+        };
         Some(claimed(from_word(&part("kind")).ok()?, player))
     })
 }

@@ -71,9 +71,10 @@ pub fn list(today: Memo<Today>) -> impl IntoView {
 
 fn row(need: Need, today: Memo<Today>) -> impl IntoView {
     let Need { kind, player, sign_up, name, words, since, count, taken_by } = need;
-    let href = match sign_up {
-        Some(id) => format!("/operate/sign-ups/{}", id.as_str()),
-        None => format!("/operate/needs/{}/{}", word_for(kind), player.unwrap_or_default()),
+    let href = match (sign_up, player) {
+        (Some(id), _) => format!("/operate/sign-ups/{}", id.as_str()),
+        (None, Some(player)) => format!("/operate/needs/{}/{player}", word_for(kind)),
+        (None, None) => format!("/operate/needs/{}", word_for(kind)),
     };
     let more = (count > 1).then(|| format!(" and {} more", count - 1));
     let state = move || match &taken_by {
