@@ -28,7 +28,7 @@ USAGE
 
 run() {
   need_rust
-  say "Building. The first time, this takes five to nine minutes on two cores."
+  say "Building. The first time, this takes three to nine minutes on two cores."
   FIGURINES_BUNDLES=1 cargo build --locked --profile demo --no-default-features --package figurines
   exec "$(target_dir)/demo/figurines" demo "$@"
 }
