@@ -10,7 +10,7 @@ use sqlx::Connection;
 use tempfile::TempDir;
 
 use super::connections::{connect, sqlite_url};
-use super::{Cell, Db, Row, Tx, rows, sql};
+use super::{Cell, Db, Row, rows, sql};
 use crate::secrets;
 
 /// A copy is made in a folder that is named by its file and this.
@@ -52,9 +52,7 @@ impl WorkingCopy {
 
     /// Fills an empty database.
     pub async fn pour_into(self, db: &Db) -> Result<()> {
-        let mut tx = db.begin().await?;
-        copy_tables(&columns(&self.db).await?, &mut self.db.snapshot().await?, &mut tx).await?;
-        tx.commit().await?;
+        copy_tables(&columns(&self.db).await?, &self.db, db).await?;
         self.db.close().await;
         Ok(())
     }
@@ -82,9 +80,7 @@ pub async fn copy_to(db: &Db, file: &Path) -> Result<()> {
     copy.db.readers.close().await;
     // A log would take as much room again, and an unfinished copy is thrown away.
     copy.db.run(sql!("PRAGMA journal_mode = OFF")).await?;
-    let mut tx = copy.db.begin().await?;
-    copy_tables(&columns, &mut db.snapshot().await?, &mut tx).await?;
-    tx.commit().await?;
+    copy_tables(&columns, db, &copy.db).await?;
     copy.save_as(file).await
 }
 
@@ -136,7 +132,9 @@ async fn columns(db: &Db) -> Result<Vec<Column>> {
     .await
 }
 
-async fn copy_tables(columns: &[Column], from: &mut Tx, to: &mut Tx) -> Result<()> {
+async fn copy_tables(columns: &[Column], from: &Db, to: &Db) -> Result<()> {
+    let mut to = to.begin().await?;
+    let mut from = from.snapshot().await?;
     let cell = |row: &Row, column: &Column| match column.is_text {
         true => row.get(&column.name).map(Cell::Text),
         false => row.get(&column.name).map(Cell::Number),
@@ -148,10 +146,11 @@ async fn copy_tables(columns: &[Column], from: &mut Tx, to: &mut Tx) -> Result<(
         while let Some(page) = pages.try_next().await? {
             let cells = page.iter().flat_map(|row| columns.iter().map(move |it| cell(row, it)));
             let cells = cells.collect::<Result<_>>()?;
-            rows::insert(to, &format!("{table} ({names})"), "", columns.len(), cells).await?;
+            rows::insert(&mut to, &format!("{table} ({names})"), "", columns.len(), cells).await?;
         }
     }
-    Ok(())
+    drop(from);
+    to.commit().await
 }
 
 /// SQLite's header gives the size of a page, and their number.
