@@ -13,7 +13,7 @@ use crate::db::{Cell, Db, FromCell, Query, Row, ToCell, Tx, columns, sql, words}
 use crate::secrets;
 
 /// Whose an address is, before there is a player to name.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ContactId(String);
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]

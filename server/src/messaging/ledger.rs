@@ -37,7 +37,7 @@ pub struct Ledger {
     file: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Stop {
     pub(super) contact: ContactId,
     /// The number's last digits, as a contact's number can be corrected.

@@ -1,5 +1,7 @@
 //! Bringing a database that has been put back in time up to its ledger.
 
+use std::collections::{HashMap, HashSet};
+
 use anyhow::Result;
 use figurines_core::rules::{Game, StaffAction};
 use figurines_core::run::Input;
@@ -17,9 +19,8 @@ pub async fn apply_ledger(db: &Db, ledger: &Ledger) -> Result<()> {
     if known.run != ledger.run {
         return Ok(());
     }
-    let is_known = |it: &Erased| {
-        known.erased.iter().any(|known| known.player == it.player && known.at >= it.at)
-    };
+    let erased_at: HashMap<_, _> = known.erased.iter().map(|it| (it.player, it.at)).collect();
+    let is_known = |it: &Erased| erased_at.get(&it.player).is_some_and(|&at| at >= it.at);
     let erased = Vec::from_iter(ledger.erased.iter().filter(|it| !is_known(it)));
     if !erased.is_empty() {
         // Timers that are overdue are played first, and what they bring may need a person.
@@ -45,10 +46,9 @@ pub async fn apply_ledger(db: &Db, ledger: &Ledger) -> Result<()> {
         tx.run(sql!(note, player, at, contact, VERSION)).await?;
         scrubbing::call_for(&mut tx).await?;
     }
-    for stop in &ledger.stops {
-        if !known.stops.contains(stop) {
-            stop.apply(&mut tx).await?;
-        }
+    let known_stops: HashSet<_> = known.stops.iter().collect();
+    for stop in ledger.stops.iter().filter(|it| !known_stops.contains(it)) {
+        stop.apply(&mut tx).await?;
     }
     tx.run(sql!("UPDATE run SET spent = $1 WHERE spent < $1", ledger.spent)).await?;
     tx.commit().await
