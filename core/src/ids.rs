@@ -50,6 +50,8 @@ numbered! {
     AccountId(u32),
     /// An update of the table.
     UpdateId(u32),
+    /// The record of one of the town's qualities.
+    SlotId(u32),
 }
 
 macro_rules! authored {
@@ -89,25 +91,40 @@ macro_rules! authored {
 authored! {
     /// A story line that content belongs to.
     ArcId,
+    AsideId,
+    CharacterId,
+    CodeWordId,
     /// A criterion, within its mission.
     CriterionId,
     /// A description, within its destination or the hub.
     DescriptionId,
     DestinationId,
     DilemmaId,
+    EndingId,
+    EpilogueId,
     FigurineId,
     /// A supervised group, as staff name it.
     GroupId,
     /// A language, by its code: `en`, `de`, `pt-br`.
     LanguageId,
+    LayerId,
     LocalEventId,
     MissionId,
+    QualityId,
     QuestionId,
+    /// A reply, a gift, a use or a drop, within what it belongs to.
+    ReactionId,
     ScheduleId,
     /// A piece of wording that templates can include.
     SnippetId,
     /// A class of thing.
     ThingId,
+    /// A topic, within its character.
+    TopicId,
+    TurningPointId,
+    VoteId,
+    /// One of the words that a quality can be.
+    WordId,
 }
 
 pub const MAX_ID_LENGTH: usize = 60;

@@ -1,6 +1,6 @@
 //! Packing a player's pending news into as few texts as will hold it. News is never cut.
 
-use super::mind::{Draft, News, Receipt, Topic};
+use super::mind::{Draft, Gist, News, Receipt, Topic};
 use super::{Narrator, OutgoingText, TextKind, filler};
 use crate::ids::PlayerId;
 use crate::rules::Game;
@@ -38,7 +38,8 @@ impl Narrator {
                 _ if Some(position) == last_move && own.contains(&Topic::Arrival) => {
                     &[Topic::EarlierArrival]
                 }
-                _ => &[],
+                _ if own.iter().all(|&topic| topic == Topic::Bare) => &[],
+                _ => &[Topic::Earlier],
             };
             self.send(game, player, packet, topics)
         });
@@ -58,7 +59,7 @@ impl Narrator {
         let mut before = Draft::default();
         let mut question = Draft::default();
         for (position, it) in news.iter().enumerate() {
-            let ends_with_question = it.asks.is_some() && position + 1 == news.len();
+            let ends_with_question = it.topic == Topic::Question && position + 1 == news.len();
             if ends_with_question { &mut question } else { &mut before }
                 .continue_with(space, &it.draft);
         }
@@ -67,13 +68,14 @@ impl Narrator {
         // An epilogue that shares a text with other news must still pass a spent budget.
         let kinds = news.iter().map(|it| it.kind);
         let kind = kinds.min_by_key(|it| (!it.keeps(), *it)).unwrap_or(TextKind::News);
-        let gist = news.iter().rev().find_map(News::gist);
+        let gist = Gist::of(&news, space);
         OutgoingText {
             id,
             player,
             wall: game.now(),
             game: game.game_time(),
             kind,
+            is_secret: filled.is_secret,
             prose: filled.prose,
             news_segments: packet.draft.prose.segments(),
             events: news.iter().map(|it| it.event).collect(),

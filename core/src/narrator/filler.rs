@@ -5,19 +5,21 @@ use std::collections::BTreeSet;
 use super::mind::{Draft, Known, Mind, Topic};
 use super::page::Page;
 use super::refusals::keyword_in_capitals;
-use super::{Reader, news};
+use super::{Prose, Reader, news};
 use crate::ids::{PlayerId, TextId};
 use crate::rules::{Game, Health, Place};
 use crate::sms;
-use crate::town::Wording;
+use crate::town::{Keyword, Letter, Wording};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Filler {
     Where,
+    Characters,
     Scenery,
     Health,
     HealthChange,
     Dilemma,
+    Vote,
     Mission,
     InNeed,
     Held,
@@ -35,19 +37,33 @@ impl Topic {
     fn fillers(self) -> &'static [Filler] {
         use Filler::*;
         match self {
-            Self::Update => {
-                &[Health, Dilemma, Mission, InNeed, Held, Players, Things, OwnDescription, Scenery]
+            Self::Update => &[
+                Health,
+                Dilemma,
+                Vote,
+                Mission,
+                InNeed,
+                Characters,
+                Held,
+                Players,
+                Things,
+                OwnDescription,
+                Scenery,
+            ],
+            Self::Arrival => &[Characters, Scenery, Players, Things, Mission, HealthChange],
+            Self::EarlierArrival => &[Characters, Scenery, Players, Things],
+            Self::Speech => {
+                &[Characters, Players, Things, HealthChange, Mission, Held, Health, Where]
             }
-            Self::Arrival => &[Scenery, Players, Things, Mission, HealthChange],
-            Self::EarlierArrival => &[Scenery, Players, Things],
-            Self::Speech => &[Players, Things, HealthChange, Mission, Held, Health, Where],
             Self::Things => &[HealthChange, Players, Things, Health, Where],
             Self::Find => &[Players, Health, Things, HealthChange, Where, Held],
             Self::Go => &[HealthChange, Health, Held],
             Self::Collapse => &[Players],
-            Self::Opening => &[LastMissed, HealthChange],
-            Self::Mission | Self::Question | Self::Recap | Self::Other => &[HealthChange],
-            Self::Bare => &[],
+            Self::Opening => &[LastMissed, Vote, HealthChange],
+            Self::Mission | Self::Question | Self::Recap | Self::Conversation | Self::Other => {
+                &[HealthChange]
+            }
+            Self::Earlier | Self::Bare => &[],
         }
     }
 }
@@ -82,11 +98,15 @@ pub fn fill(
         mind,
         id,
     };
-    text.notices(topics.contains(&Topic::Arrival) || topics.contains(&Topic::EarlierArrival));
+    if topics != [Topic::Earlier] {
+        text.notices(topics.contains(&Topic::Arrival) || topics.contains(&Topic::EarlierArrival));
+    }
     // Health is left until after a question, whose own effect may be what changed it.
     let left_out = [
         (Topic::Mission, Filler::Mission),
         (Topic::Question, Filler::Dilemma),
+        (Topic::Question, Filler::Vote),
+        (Topic::Conversation, Filler::Characters),
         (Topic::Question, Filler::Health),
         (Topic::Question, Filler::HealthChange),
     ];
@@ -98,17 +118,20 @@ pub fn fill(
             text.add(filler);
         }
     }
+    if !game.release().town.is_classic() {
+        text.top_up(topics);
+    }
     text.draft.followed_by(text.space, question)
 }
 
-struct Filling<'a> {
-    game: &'a Game,
-    reader: PlayerId,
-    mind: &'a mut Mind,
+pub(super) struct Filling<'a> {
+    pub game: &'a Game,
+    pub reader: PlayerId,
+    pub mind: &'a mut Mind,
     id: TextId,
-    place: Place,
-    draft: Draft,
-    question: &'a Draft,
+    pub place: Place,
+    pub draft: Draft,
+    pub question: &'a Draft,
     /// In segments.
     limit: u32,
     /// What stands between sentences.
@@ -118,7 +141,7 @@ struct Filling<'a> {
 }
 
 impl Filling<'_> {
-    fn page(&self) -> Page<'_> {
+    pub fn page(&self) -> Page<'_> {
         let reader = Reader { game: self.game, id: self.reader, mind: self.mind };
         Page::new(reader, &self.place, !self.id.0)
     }
@@ -149,7 +172,7 @@ impl Filling<'_> {
     }
 
     /// Adds a piece if it fits.
-    fn offer(&mut self, filler: Draft) -> Option<&mut Mind> {
+    pub fn offer(&mut self, filler: Draft) -> Option<&mut Mind> {
         self.write(self.first_that_fits([filler]))
     }
 
@@ -189,6 +212,8 @@ impl Filling<'_> {
             Filler::Scenery => self.scenery()?,
             Filler::Health | Filler::HealthChange => self.health(filler)?,
             Filler::Dilemma => self.dilemma()?,
+            Filler::Vote => self.vote()?,
+            Filler::Characters => self.characters()?,
             Filler::Mission => self.mission()?,
             Filler::InNeed => self.in_need()?,
             Filler::Held => self.held()?,
@@ -204,8 +229,7 @@ impl Filling<'_> {
         let Place::At(spot) = &self.place else { return None };
         let page = self.page();
         let destination = page.edition.destination(&spot.destination)?;
-        let description =
-            destination.description_at(self.game.release().day(), self.game.game_time())?;
+        let description = destination.description_at(self.game.game_time(), &page.facts())?;
         let known = |in_full| Known::Scenery {
             at: spot.destination.clone(),
             side: spot.side,
@@ -220,6 +244,46 @@ impl Filling<'_> {
             draft.teaches.push(known(in_full));
             Some(draft)
         });
+        // On a return, the short one is a reminder of where this is.
+        let is_a_return = !page.edition.town.is_classic() && !page.mind.told.scenery;
+        let reminder = description.short(spot.side).filter(|_| is_a_return).map(|it| page.tell(it));
+        self.write(self.first_that_fits(drafts.chain(reminder)))?.told.scenery = true;
+        Some(())
+    }
+
+    fn characters(&mut self) -> Option<()> {
+        let page = self.page();
+        let here = self.game.characters_by(self.reader);
+        let ids = BTreeSet::from_iter(here.iter().map(|it| it.id.clone()));
+        if here.is_empty() || (!self.repeats && ids.is_subset(&page.mind.told.characters)) {
+            return None;
+        }
+        let names = here.iter().filter_map(|it| page.edition.character(&it.id));
+        let names = page
+            .join(names.map(|it| Draft::from(Prose::plain(&*it.name))), &page.edition.grammar.and);
+        let listed = page.count(here.len()).piece(&names).say(Wording::CharactersHere);
+        let lesson = (!page.has_used(Keyword::Talk) && !page.has_used(Keyword::Ask)).then(|| {
+            page.then(listed.clone(), page.character(&here[0].id).say(Wording::TeachTalk))
+        });
+        let told = &mut self.write(self.first_that_fits(lesson.into_iter().chain([listed])))?.told;
+        told.characters = ids;
+        told.lessons.insert(Keyword::Talk);
+        Some(())
+    }
+
+    fn vote(&mut self) -> Option<()> {
+        let page = self.page();
+        let vote = page.edition.vote(&self.game.uncast_vote(self.reader)?.id)?;
+        let vote_for = |letter: Letter| {
+            page.then(
+                keyword_in_capitals(page, Keyword::Vote),
+                keyword_in_capitals(page, letter.keyword()),
+            )
+        };
+        let commands =
+            page.join(vote.options().map(|(letter, _)| vote_for(letter)), &page.edition.grammar.or);
+        let plain = page.piece(&commands).say(Wording::VoteOpen);
+        let drafts = vote.reminder.iter().map(|reminder| page.tell(reminder)).chain([plain]);
         self.write(self.first_that_fits(drafts)).map(drop)
     }
 
@@ -239,7 +303,8 @@ impl Filling<'_> {
     fn dilemma(&mut self) -> Option<()> {
         let page = self.page();
         let dilemma = page.edition.dilemma(self.game.players[self.reader].dilemma.as_ref()?)?;
-        let letters = dilemma.letters().map(|letter| keyword_in_capitals(page, letter.keyword()));
+        let letters = self.game.letters_for(self.reader).into_iter();
+        let letters = letters.map(|letter| keyword_in_capitals(page, letter.keyword()));
         let plain =
             page.piece(&page.join(letters, &page.edition.grammar.or)).say(Wording::DilemmaOpen);
         let drafts = dilemma.reminder.iter().map(|reminder| page.tell(reminder)).chain([plain]);
@@ -283,7 +348,9 @@ impl Filling<'_> {
             return None;
         }
         if players.is_empty() {
-            self.offer(self.page().say(Wording::Alone))?;
+            if self.game.characters_by(self.reader).is_empty() {
+                self.offer(self.page().say(Wording::Alone))?;
+            }
         } else {
             // Someone whom this text has named needs naming again only to be described.
             let is_named = |id| self.draft.prose.quotes().iter().any(|quote| quote.author == id);

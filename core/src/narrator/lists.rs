@@ -109,17 +109,9 @@ impl<'a> Page<'a> {
     ) -> impl Iterator<Item = (Draft, usize)> {
         let listed = move |is_brief| {
             let page = self.brief(is_brief);
-            let members = things.iter().map(|&(thing, count)| match count {
-                1 => page.thing(thing).element(Slot::Thing, Facet::A),
-                2 => page.thing(thing).phrase(Wording::TwoThings),
-                3..=5 => page.thing(thing).phrase(Wording::FewThings),
-                _ => page.thing(thing).phrase(Wording::ManyThings),
-            });
-            within(room, members)
+            within(room, things.iter().map(|&(thing, count)| page.thing(thing).pile(count)))
         };
-        let is_plural =
-            |id| self.edition.thing(id).is_some_and(|it| it.cardinality == Cardinality::Many);
-        let number = if matches!(things, [(only, 1)] if !is_plural(only)) { 1 } else { 2 };
+        let number = 1 + usize::from(self.are_plural(things));
         let sentence = move |members: &[Draft]| {
             let more = (members.len() < things.len()).then(|| self.phrase(Wording::OtherThings));
             let list = self.join(members.iter().chain(&more), &self.edition.grammar.and);
@@ -129,6 +121,54 @@ impl<'a> Page<'a> {
         let in_full = (!things.is_empty() && brief.len() == things.len()).then(|| listed(false));
         let in_full = in_full.filter(|all| all.len() == things.len()).map(|all| sentence(&all));
         in_full.into_iter().chain((1..=brief.len()).rev().map(move |kept| sentence(&brief[..kept])))
+    }
+
+    /// "a ladder", or "a few ladders".
+    fn pile(self, count: usize) -> Draft {
+        match count {
+            1 => self.element(Slot::Thing, Facet::A),
+            2 => self.phrase(Wording::TwoThings),
+            3..=5 => self.phrase(Wording::FewThings),
+            _ => self.phrase(Wording::ManyThings),
+        }
+    }
+
+    pub fn are_plural(self, things: &[(&ThingId, usize)]) -> bool {
+        match things {
+            [] => false,
+            [(only, 1)] => {
+                self.edition.thing(only).is_some_and(|it| it.cardinality == Cardinality::Many)
+            }
+            _ => true,
+        }
+    }
+
+    /// The reader's company, for an author's own sentence.
+    pub fn names_here(self, most: usize) -> Draft {
+        let players = self.by_importance(self.game.witnesses(self.reader));
+        let names = players
+            .iter()
+            .take(most)
+            .map(|&it| self.player(it).element(Slot::Player, Facet::Plain));
+        let rest = match players.len() {
+            0 => Some(self.phrase(Wording::Nobody)),
+            all => (all > most).then(|| self.count(all - most).phrase(Wording::OtherPlayers)),
+        };
+        self.join(names.chain(rest), &self.edition.grammar.and)
+    }
+
+    /// The same for what lies by them.
+    pub fn nouns_here(self, most: usize) -> Draft {
+        let things = self.things_here();
+        let nouns = things
+            .iter()
+            .take(most)
+            .map(|&(thing, count)| self.brief(true).thing(thing).pile(count));
+        let rest = match things.len() {
+            0 => Some(self.phrase(Wording::Nothing)),
+            all => (all > most).then(|| self.phrase(Wording::OtherThings)),
+        };
+        self.join(nouns.chain(rest), &self.edition.grammar.and)
     }
 
     /// A sentence about a thing, which has another wording for clothing.

@@ -5,13 +5,20 @@ use std::collections::{BTreeSet, VecDeque};
 use serde::{Deserialize, Serialize};
 
 use super::{Narrator, Prose, Quote, TextKind};
-use crate::ids::{DescriptionId, DestinationId, DilemmaId, EventId, MissionId, PlayerId, ThingId};
+use crate::ids::{
+    AsideId, CharacterId, DescriptionId, DestinationId, DilemmaId, EventId, MissionId, PlayerId,
+    ThingId,
+};
 use crate::rules::{Erasure, Game, Happening, Health, is_default};
 use crate::time::{LocalDay, WallTime};
-use crate::town::Side;
+use crate::town::{Keyword, Side};
 
 /// After this many other faces, a player is described in full again.
 const MOST_FACES: usize = 40;
+/// Of the turning points and the ends of missions that one player has missed.
+const MOST_KEPT: usize = 12;
+/// Asides belong to their hours, so older ones need not be remembered.
+const MOST_ASIDES: usize = 16;
 /// No budget holds these back, so a phone that is stuck in a loop must not get more in a day.
 const MOST_SAFETY_REPLIES: u8 = 5;
 
@@ -32,6 +39,7 @@ pub struct Mind {
     pub(super) last_text: Option<WallTime>,
     known: BTreeSet<Known>,
     faces: VecDeque<(PlayerId, u32)>,
+    pub(super) asides: VecDeque<AsideId>,
 }
 
 /// What is described in full only once.
@@ -55,6 +63,9 @@ pub(super) enum Known {
 pub(super) struct Draft {
     pub prose: Prose,
     pub teaches: Vec<Known>,
+    /// Whether it may show how the reader voted.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_secret: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -67,6 +78,9 @@ pub(super) struct News {
     pub speaker: Option<PlayerId>,
     pub asks: Option<DilemmaId>,
     pub is_slip: bool,
+    /// What a reader who misses it must be told later.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub to_keep: Option<Prose>,
 }
 
 /// What news is about, which decides its filler.
@@ -78,6 +92,8 @@ pub enum Topic {
     Arrival,
     /// An arrival with more texts to follow, whose news its filler must not give away.
     EarlierArrival,
+    /// Any other news that has more texts to follow.
+    Earlier,
     Speech,
     Things,
     Find,
@@ -90,6 +106,8 @@ pub enum Topic {
     Question,
     /// What the player missed.
     Recap,
+    /// A character's words, after which there is no need to say that they are here.
+    Conversation,
     Other,
     /// What stands outside the story takes no filler.
     Bare,
@@ -125,6 +143,11 @@ pub(super) struct Told {
     pub place: bool,
     pub company: Option<BTreeSet<PlayerId>>,
     pub things: BTreeSet<ThingId>,
+    pub characters: BTreeSet<CharacterId>,
+    /// Whether they have had the place described since they came.
+    pub scenery: bool,
+    /// The commands that they have been taught here.
+    pub lessons: BTreeSet<Keyword>,
     pub health: Option<Health>,
     pub held: Option<ThingId>,
     pub mission: Option<MissionId>,
@@ -136,12 +159,16 @@ pub(super) struct Told {
 pub(super) struct Missed {
     pub count: u32,
     pub last: Option<Gist>,
+    /// What must be told however much else is missed, oldest first.
+    pub kept: Vec<Prose>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Gist {
     pub prose: Prose,
     is_of_mission: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    is_kept: bool,
 }
 
 /// What the game takes a player to know once they have had a text.
@@ -169,6 +196,7 @@ impl Draft {
     pub fn append(&mut self, other: &Self) {
         self.prose.append(&other.prose);
         self.teaches.extend_from_slice(&other.teaches);
+        self.is_secret |= other.is_secret;
     }
 
     pub fn into_text(self) -> String {
@@ -196,18 +224,35 @@ impl Draft {
 
 impl From<Prose> for Draft {
     fn from(prose: Prose) -> Self {
-        Self { prose, teaches: Vec::new() }
+        Self { prose, ..Self::default() }
     }
 }
 
 impl News {
     /// What a recap may quote of it. Speech, questions and whereabouts are of no use later.
     pub fn gist(&self) -> Option<Gist> {
+        if let Some(prose) = self.to_keep.clone() {
+            return Some(Gist { prose, is_of_mission: false, is_kept: true });
+        }
         let is_story =
             matches!(self.topic, Topic::Mission | Topic::Things | Topic::Collapse | Topic::Other);
-        (is_story && self.kind == TextKind::News).then(|| Gist {
+        (is_story && self.kind == TextKind::News && !self.draft.is_secret).then(|| Gist {
             prose: self.draft.prose.clone(),
             is_of_mission: self.topic == Topic::Mission,
+            is_kept: false,
+        })
+    }
+}
+
+impl Gist {
+    /// Of all the news in one text.
+    pub fn of(news: &[News], space: &str) -> Option<Self> {
+        news.iter().filter_map(News::gist).reduce(|mut earlier, later| {
+            if earlier.is_kept && later.is_kept {
+                earlier.prose.push(space);
+                earlier.prose.append(&later.prose);
+            }
+            if earlier.is_kept { earlier } else { later }
         })
     }
 }
@@ -215,6 +260,11 @@ impl News {
 impl Missed {
     pub fn add(&mut self, gist: Option<Gist>) {
         self.count = self.count.saturating_add(1);
+        if let Some(Gist { prose, is_kept: true, .. }) = gist {
+            self.kept.push(prose);
+            self.kept.drain(..self.kept.len().saturating_sub(MOST_KEPT));
+            return;
+        }
         // The latest is kept, but nothing else displaces word of a mission.
         self.last = self.last.take().into_iter().chain(gist).max_by_key(|gist| gist.is_of_mission);
     }
@@ -262,11 +312,19 @@ impl Mind {
         }
     }
 
+    pub(super) fn note_aside(&mut self, aside: AsideId) {
+        self.asides.push_back(aside);
+        self.asides.drain(..self.asides.len().saturating_sub(MOST_ASIDES));
+    }
+
     /// The player is somewhere new, or with new people.
     pub(super) fn change_scene(&mut self) {
         self.notices.retain(|it| matches!(it.seen, Seen::LettingGo(_) | Seen::LeavingTown));
         self.told.company = None;
         self.told.things = BTreeSet::new();
+        self.told.characters = BTreeSet::new();
+        self.told.scenery = false;
+        self.told.lessons = BTreeSet::new();
     }
 }
 
@@ -307,7 +365,9 @@ impl Narrator {
         let mind = self.mind(reader);
         let author = erasure.player;
         let pending = mind.pending.iter().map(|news| &news.draft.prose);
-        let mut unsent = pending.chain(mind.missed.last.iter().map(|it| &it.prose));
+        let missed = mind.missed.last.iter().map(|it| &it.prose).chain(&mind.missed.kept);
+        let mut unsent =
+            pending.chain(missed).chain(mind.pending.iter().flat_map(|it| &it.to_keep));
         if unsent.any(|prose| prose.is_quoting(author) || erasure.is_named_in(prose.as_str()))
             || mind.notices.iter().any(|it| it.who == author)
         {
@@ -315,7 +375,10 @@ impl Narrator {
             mind.notices.retain(|notice| notice.who != author);
             mind.pending.retain(|news| news.speaker != Some(author));
             mind.pending.iter_mut().for_each(|news| news.draft.prose.forget(erasure, news.kind));
-            mind.missed.last.iter_mut().for_each(|gist| gist.prose.forget(erasure, TextKind::News));
+            let missed =
+                mind.missed.last.iter_mut().map(|it| &mut it.prose).chain(&mut mind.missed.kept);
+            let to_keep = mind.pending.iter_mut().flat_map(|it| &mut it.to_keep);
+            missed.chain(to_keep).for_each(|prose| prose.forget(erasure, TextKind::News));
         }
     }
 }

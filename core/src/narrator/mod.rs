@@ -4,6 +4,7 @@
 //! [`pacing`] says that it is due. Then [`compose`] packs it into texts and adds the [`filler`].
 
 mod compose;
+mod elements;
 mod filler;
 mod lists;
 mod mind;
@@ -14,6 +15,8 @@ mod page;
 mod prose;
 mod reader;
 mod refusals;
+mod story;
+mod top_up;
 
 use std::collections::BTreeSet;
 
@@ -87,6 +90,9 @@ pub struct OutgoingText {
     /// Whether it says that a text of the player's came to nothing.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub tells_of_slip: bool,
+    /// Whether it may show how the player voted.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_secret: bool,
     /// The host reports when this text has left, as that starts the dilemma's timer.
     pub asks: Option<DilemmaId>,
     /// The host hands this back if the text never leaves.

@@ -1,14 +1,15 @@
 //! What each event has to say to each reader.
 
+use crate::town::parser::Noun;
 use std::collections::BTreeSet;
 
 use super::mind::{Draft, Mind, Topic};
 use super::page::Page;
-use super::{Prose, TextKind, refusals};
-use crate::ids::{DilemmaId, PlayerId};
-use crate::rules::{Arrival, Cause, Game, GameEvent, Happening, Place, Standstill, Status, Thrift};
+use super::{Prose, TextKind, refusals, story};
+use crate::ids::{CharacterId, DilemmaId, PlayerId};
+use crate::rules::{Arrival, Cause, Game, GameEvent, Happening, Place, Standstill, Thrift};
 use crate::time::GameTime;
-use crate::town::{Audience, EffectRef, Ending, Hour, Side, Source, Wording, Wordings};
+use crate::town::{Audience, EffectRef, Fact, Hour, MissionEnd, Side, Source, Wording, Wordings};
 
 /// News before it is known whether, and when, the reader will get it.
 pub struct NewsItem {
@@ -17,6 +18,8 @@ pub struct NewsItem {
     pub pace: Pace,
     pub kind: TextKind,
     pub asks: Option<DilemmaId>,
+    /// What a reader who misses it must be told later.
+    pub to_keep: Option<Prose>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -31,14 +34,14 @@ pub enum Pace {
 }
 
 fn paced(draft: Draft, topic: Topic, pace: Pace) -> NewsItem {
-    NewsItem { draft, topic, pace, kind: TextKind::News, asks: None }
+    NewsItem { draft, topic, pace, kind: TextKind::News, asks: None, to_keep: None }
 }
 
-fn at_once(draft: Draft, topic: Topic) -> NewsItem {
+pub fn at_once(draft: Draft, topic: Topic) -> NewsItem {
     paced(draft, topic, Pace::AtOnce)
 }
 
-fn reply(draft: Draft, topic: Topic) -> NewsItem {
+pub fn reply(draft: Draft, topic: Topic) -> NewsItem {
     paced(draft, topic, Pace::Reply)
 }
 
@@ -48,7 +51,19 @@ fn always(draft: Draft, kind: TextKind) -> NewsItem {
 }
 
 /// What an event says to the player whom it happened to. `step` is all the events around it.
-pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Option<NewsItem> {
+pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Vec<NewsItem> {
+    match event.what {
+        Happening::StoryEnded => {
+            story::last_words(page).into_iter().map(|it| always(it, TextKind::Ending)).collect()
+        }
+        _ => {
+            let item = one_item(page, event, step).or_else(|| story::news(page, &event.what));
+            Vec::from_iter(item.filter(|it| !it.draft.prose.is_empty()))
+        }
+    }
+}
+
+fn one_item(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Option<NewsItem> {
     let game = page.game;
     let reader = page.reader;
     let text_of = |effect: &EffectRef| page.edition.effect(effect)?.text.as_ref();
@@ -66,11 +81,6 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
         {
             let closing = hour_text(page, *hour, |it| &it.closing, Wording::Closing);
             NewsItem { topic: Topic::Other, ..always(closing, TextKind::Closing) }
-        }
-        Happening::StoryEnded => {
-            let is_dead = game.players[reader].status == Status::Dead;
-            let epilogue = if is_dead { Wording::EpilogueDead } else { Wording::Epilogue };
-            always(page.say(epilogue), TextKind::Ending)
         }
         Happening::RestBegan { wakes } if event.cause == Cause::Text(reader) => {
             at_once(page.piece(&page.moment(*wakes)).say(Wording::Resting), Topic::Bare)
@@ -106,8 +116,7 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
         Happening::PickedUp { thing } => {
             reply(page.say_of(thing, Wording::PutOn, Wording::PickedUp), Topic::Things)
         }
-        Happening::Dropped { thing } => {
-            reply(page.say_of(thing, Wording::TookOff, Wording::Dropped), Topic::Things)
+        Happening::Dropped { thing } if !step.iter().any(|it| matches!(it.what.source(), Some(source @ Source::Drop(..)) if text_of(&source.on(Audience::Player)).is_some())) => { reply(page.say_of(thing, Wording::TookOff, Wording::Dropped), Topic::Things)
         }
         Happening::Used { thing, subjects, source } => {
             let own = if subjects.is_empty() { Audience::Player } else { Audience::User };
@@ -139,12 +148,18 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
         Happening::Affected { effect, cast } => {
             let (topic, asks) = match &effect.source {
                 Source::Dilemma(id) => (Topic::Question, Some(id.clone())),
-                Source::Thing(_) => (Topic::Things, None),
+                Source::Thing(_) | Source::Use(..) => (Topic::Things, None),
+Source::Reply(..) => return None,
+Source::Gift(..) => (Topic::Conversation, None),
                 Source::Mission(_) | Source::Criterion(..) => (Topic::Mission, None),
                 _ => (Topic::Other, None),
             };
-            NewsItem { asks, ..at_once(page.cast(cast).tell(text_of(effect)?), topic) }
-        }
+            let page = effect.source.character().map_or(page, |who| page.character(who));
+let mut draft = page.cast(cast).tell(text_of(effect)?);
+draft.is_secret |= page.edition.condition(&effect.source).is_some_and(|it| it.reads(Fact::is_secret));
+let is_an_end = mission_end(page, effect).is_some();
+NewsItem { asks, to_keep: is_an_end.then(|| draft.prose.clone()), ..at_once(draft, topic) } }
+Happening::Spared { effect } => end_of_mission(page, mission_end(page, effect)?),
         Happening::HealthChanged { from, to, .. } => {
             // Where there is other news, the change is its filler.
             let is_told_anyway =
@@ -181,29 +196,63 @@ pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Opti
                 .clone()
                 .is_none_or(|id| is_silent(Source::Criterion(mission.clone(), id))) =>
         {
-            let wording = match ending {
-                Ending::Success => Wording::MissionCompleted,
-                Ending::Failure => Wording::MissionFailed,
-            };
-            at_once(page.say(wording), Topic::Mission)
-        }
+end_of_mission(page, *ending)
+}
 
         Happening::HelpAsked { .. } => always(page.say(Wording::Help), TextKind::Safety),
         Happening::Reported { .. } => always(page.say(Wording::Reported), TextKind::Safety),
         Happening::Blocked { other } => {
             always(page.player(*other).say(Wording::Blocked), TextKind::Safety)
         }
-        Happening::StaffBroadcast { text } => {
+        Happening::StaffBroadcast { text, speaker } => {
             let pace = if game.players[reader].is_active() { Pace::Always } else { Pace::AtOnce };
-            NewsItem { pace, ..always(Prose::plain(text).into(), TextKind::Broadcast) }
+            NewsItem { pace, ..always(from_staff(page, text, speaker), TextKind::Broadcast) }
         }
-        Happening::StaffWrote { text } => always(Prose::plain(text).into(), TextKind::Staff),
+        Happening::StaffWrote { text, speaker } => always(from_staff(page, text, speaker), TextKind::Staff),
         _ => return None,
     })
 }
 
+/// How an effect ends the reader's mission, if it does and that must be told.
+fn mission_end(page: Page<'_>, effect: &EffectRef) -> Option<MissionEnd> {
+    let Source::Criterion(mission, id) = &effect.source else { return None };
+    let is_told = effect.audience == Audience::Player && !page.edition.town.is_classic();
+    page.edition.mission(mission)?.criterion(id)?.ends.filter(|_| is_told)
+}
+
+fn end_of_mission(page: Page<'_>, end: MissionEnd) -> NewsItem {
+    let draft = page.say(match end {
+        MissionEnd::Success => Wording::MissionCompleted,
+        MissionEnd::Failure => Wording::MissionFailed,
+    });
+    let to_keep = (!page.edition.town.is_classic()).then(|| draft.prose.clone());
+    NewsItem { to_keep, ..at_once(draft, Topic::Mission) }
+}
+
+fn from_staff(page: Page<'_>, text: &str, speaker: &Option<CharacterId>) -> Draft {
+    let words = Draft::from(Prose::plain(text));
+    match speaker {
+        Some(who) if page.edition.wording(Wording::CharacterSays).is_some() => {
+            page.character(who).piece(&words).say(Wording::CharacterSays)
+        }
+        _ => words,
+    }
+}
+
 /// What the reader missed while they were dormant, or while texts could not reach them.
-pub fn recap(page: Page<'_>, pace: Pace) -> Option<NewsItem> {
+pub fn recap(page: Page<'_>, pace: Pace) -> Vec<NewsItem> {
+    let kept = page.mind.missed.kept.iter().enumerate().map(|(nth, prose)| {
+        let plain = Draft::from(prose.clone());
+        let introduced = Some(page.piece(&plain).say(Wording::LastMissed));
+        let draft = introduced.filter(|it| nth == 0 && page.fits(it)).unwrap_or(plain);
+        NewsItem { to_keep: Some(prose.clone()), ..paced(draft, Topic::Recap, pace) }
+    });
+    // What matters most is told in place of the rest.
+    let rest = page.mind.missed.kept.is_empty().then(|| brief_recap(page, pace));
+    kept.chain(rest.flatten()).collect()
+}
+
+fn brief_recap(page: Page<'_>, pace: Pace) -> Option<NewsItem> {
     let last = last_missed(page).unwrap_or_default();
     // A recap is a courtesy, so it gives up its count, and then its quotation, before it adds a segment.
     let count = with_missed(page, Draft::default());
@@ -232,6 +281,9 @@ pub fn for_audience(page: Page<'_>, event: &GameEvent) -> Option<NewsItem> {
             Some(NewsItem { kind: TextKind::Speech, ..item })
         }
         Happening::Died => Some(at_once(page.say(Wording::SawDeath), Topic::Other)),
+        Happening::Gave { thing, .. } => {
+            Some(at_once(page.thing(thing).say(Wording::GivenYou), Topic::Things))
+        }
         Happening::Used { thing, source, .. } => {
             let effect = page.edition.effect(&source.on(Audience::Subject));
             let is_silent = effect.is_none_or(|effect| effect.text.is_none());
@@ -264,6 +316,10 @@ pub fn mark(game: &Game, reader: PlayerId, mind: &mut Mind, event: &GameEvent) {
             told.things.insert(thing.clone());
             told.held = Some(thing.clone());
         }
+        Happening::Gave { thing, to: Noun::Player(to) } if *to == reader => {
+            told.held = Some(thing.clone())
+        }
+        Happening::Greeted { character } => _ = told.characters.insert(character.clone()),
         Happening::Dropped { thing } => _ = told.things.insert(thing.clone()),
         Happening::HealthChanged { .. } | Happening::Collapsed { .. } | Happening::Recovered => {
             told.health = Some(game.players[reader].health);
@@ -275,7 +331,7 @@ pub fn mark(game: &Game, reader: PlayerId, mind: &mut Mind, event: &GameEvent) {
 fn arrival(page: Page<'_>, how: Arrival) -> NewsItem {
     let is_shut_out = matches!(page.place, Place::At(spot) if spot.side == Side::Outside
         && page.edition.has_inside(&spot.destination)
-        && !page.game.is_door_open(&spot.destination));
+        && !page.game.is_door_open(page.reader, &spot.destination));
     let wording = match how {
         Arrival::Joined | Arrival::Travelled if is_shut_out => Wording::ArrivedShutOut,
         Arrival::Joined | Arrival::Travelled => Wording::Arrived,
@@ -287,7 +343,12 @@ fn arrival(page: Page<'_>, how: Arrival) -> NewsItem {
         }
         Arrival::Withdrew => return at_once(page.say(Wording::Withdrew), Topic::Find),
     };
-    at_once(page.say(wording), Topic::Arrival)
+    let why = page
+        .place
+        .destination()
+        .filter(|_| is_shut_out)
+        .and_then(|at| refusals::why_shut(page, at));
+    at_once(page.then(page.say(wording), why.unwrap_or_default()), Topic::Arrival)
 }
 
 fn hour_text(

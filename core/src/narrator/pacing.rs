@@ -85,15 +85,16 @@ impl Narration<'_> {
         let place =
             if event.what == Happening::Welcomed { &self.game.place(player) } else { &event.place };
         let page = self.page(player, place, event);
-        if let Some(item) = news::for_player(page, event, step) {
+        let items = news::for_player(page, event, step);
+        if let Some(pace) = items.first().map(|it| it.pace) {
             // Whoever comes back, by waking or by texting, first hears what they missed.
             let is_back = event.what == Happening::Woke || event.cause == Cause::Text(player);
-            let is_due_a_recap = is_back && item.pace != Pace::Always;
-            if is_due_a_recap && let Some(recap) = news::recap(page, item.pace) {
+            let is_due_a_recap = is_back && pace != Pace::Always;
+            let recap = if is_due_a_recap { news::recap(page, pace) } else { Vec::new() };
+            if !recap.is_empty() {
                 self.mind(player).missed = Missed::default();
-                self.tell(player, event, recap);
             }
-            self.tell(player, event, item);
+            recap.into_iter().chain(items).for_each(|item| self.tell(player, event, item));
         }
         if !held.is_empty() {
             self.mind(player).pending.append(&mut held);
@@ -122,7 +123,7 @@ impl Narration<'_> {
     }
 
     fn tell(&mut self, reader: PlayerId, event: &GameEvent, item: NewsItem) {
-        let NewsItem { draft, topic, pace, kind, asks } = item;
+        let NewsItem { draft, topic, pace, kind, asks, to_keep } = item;
         if kind == TextKind::Safety {
             let today = self.game.calendar().zone().day(event.wall);
             if !self.mind(reader).allows_safety_reply(&event.what, today) {
@@ -133,7 +134,7 @@ impl Narration<'_> {
         let speaker = event.player.filter(|_| kind == TextKind::Speech);
         let kind = if is_reply { kind.min(TextKind::Reply) } else { kind };
         let is_slip = event.what.is_slip();
-        let news = News { event: event.id, draft, topic, kind, speaker, asks, is_slip };
+        let news = News { event: event.id, draft, topic, kind, speaker, asks, is_slip, to_keep };
         let is_unwanted =
             self.game.is_dormant(reader) || self.mind(reader).pending.len() >= MOST_PENDING;
         if is_unwanted && !is_reply && pace != Pace::Always {

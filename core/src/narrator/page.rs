@@ -1,20 +1,20 @@
 //! Filling in templates for one reader. What goes into an element is never read as a template.
 
-use super::mind::{Draft, Known, Mind};
+use super::mind::{Draft, Mind};
 use super::{Prose, Reader};
 use crate::dice::Fingerprint;
-use crate::ids::{PlayerId, ThingId};
-use crate::rules::{Cast, Game, Health, Place};
-use crate::sms;
+use crate::ids::{CharacterId, PlayerId, ThingId};
+use crate::rules::{Cast, Game, Health, Place, Standpoint};
+
 use crate::time::WallTime;
 use crate::town::{
-    Cardinality, Edition, Effect, EffectRef, Element, Facet, Part, Side, Slot, Template, Thing,
-    Wording, Wordings, plural_form,
+    Edition, Element, Facet, Fact, Keyword, Part, Slot, Template, Wording, Wordings,
 };
 
 /// Templates include others, and descriptions are templates too. This many in one sentence is a
 /// circle or a bomb.
 const MOST_TEMPLATES: u32 = 200;
+const MOST_LISTED: usize = 4;
 const DEEPEST: usize = 2 * Template::MAX_INCLUDES_DEEP;
 
 /// The reader, and the values of the elements.
@@ -26,16 +26,19 @@ pub struct Page<'a> {
     pub mind: &'a Mind,
     pub place: &'a Place,
     /// Decides between several wordings.
-    salt: Fingerprint,
-    player: Option<PlayerId>,
-    subject: Option<PlayerId>,
-    thing: Option<&'a ThingId>,
+    pub(super) salt: Fingerprint,
+    pub(super) player: Option<PlayerId>,
+    pub(super) subject: Option<PlayerId>,
+    pub(super) thing: Option<&'a ThingId>,
     /// Whether to keep to short names, even for what is new to the reader.
-    is_brief: bool,
-    count: u32,
+    pub(super) is_brief: bool,
+    pub(super) count: u32,
     /// The value of `{words}`, `{list}`, `{text}` or `{when}`. No wording has more than one.
-    piece: Option<&'a Draft>,
-    date: Option<jiff::civil::Date>,
+    pub(super) piece: Option<&'a Draft>,
+    pub(super) date: Option<jiff::civil::Date>,
+    pub(super) character: Option<&'a CharacterId>,
+    /// How many members `{players}` and `{things}` name.
+    pub(super) most_listed: usize,
 }
 
 impl<'a> Page<'a> {
@@ -56,6 +59,8 @@ impl<'a> Page<'a> {
             count: 0,
             piece: None,
             date: None,
+            character: None,
+            most_listed: MOST_LISTED,
         }
     }
 
@@ -69,6 +74,18 @@ impl<'a> Page<'a> {
 
     pub fn thing(self, thing: &'a ThingId) -> Self {
         Self { thing: Some(thing), ..self }
+    }
+
+    pub fn character(self, character: &'a CharacterId) -> Self {
+        Self { character: Some(character), ..self }
+    }
+
+    pub fn facts(self) -> Standpoint<'a> {
+        self.game.for_player(self.reader)
+    }
+
+    pub fn has_used(self, verb: Keyword) -> bool {
+        self.game.players[self.reader].past.verbs.contains(&verb)
     }
 
     pub fn cast(self, cast: &'a Cast) -> Self {
@@ -102,9 +119,21 @@ impl<'a> Page<'a> {
         self.choose(wordings).map_or_else(Draft::default, |template| self.sentence(template))
     }
 
+    /// The same, going through its wordings in order. `times` counts this one.
+    pub fn tell_in_turn(self, wordings: &Wordings, times: u32) -> Draft {
+        let nth = (times.saturating_sub(1) as usize).checked_rem(wordings.len());
+        nth.map_or_else(Draft::default, |nth| self.sentence(&wordings[nth]))
+    }
+
     pub fn sentence(self, template: &Template) -> Draft {
         let mut draft = Draft::default();
-        self.write(template.parts(), &mut draft, &mut Pen::new(true));
+        let mut pen = Pen::new(true);
+        self.write(template.parts(), &mut draft, &mut pen);
+        if pen.has_listed && self.most_listed > 1 && !self.fits(&draft) {
+            return Self { most_listed: self.most_listed - 1, ..self }.sentence(template);
+        } else if pen.has_gap {
+            draft.prose.trim_end();
+        }
         if draft.prose.is_unfinished() {
             draft.prose.push(&self.edition.grammar.stop);
         }
@@ -175,7 +204,7 @@ impl<'a> Page<'a> {
         wordings.get((roll % wordings.len() as u64) as usize)
     }
 
-    fn include(self, wordings: Option<&Wordings>, draft: &mut Draft, pen: &mut Pen) {
+    pub(super) fn include(self, wordings: Option<&Wordings>, draft: &mut Draft, pen: &mut Pen) {
         let template = wordings.and_then(|wordings| self.choose(wordings));
         if let Some(template) = template.filter(|_| pen.includes_left > 0 && pen.depth < DEEPEST) {
             pen.includes_left -= 1;
@@ -191,8 +220,18 @@ impl<'a> Page<'a> {
             let mut begins_sentence = pen.capitalises && draft.prose.is_between_sentences();
             match part {
                 Part::Literal(text) => {
-                    begins_sentence = false;
-                    draft.prose.push(text);
+                    // What an `if` left out takes its space with it.
+                    let closes_up = std::mem::take(&mut pen.has_gap)
+                        && text.starts_with([' ', '.', ',', ';', ':', '!', '?']);
+                    if closes_up {
+                        draft.prose.trim_end();
+                    }
+                    draft.prose.push(if closes_up && draft.prose.is_empty() {
+                        text.trim_start()
+                    } else {
+                        text
+                    });
+                    continue;
                 }
                 Part::Element(element) => {
                     begins_sentence &= element.slot != Slot::Words;
@@ -202,166 +241,28 @@ impl<'a> Page<'a> {
                     let option = options.get(self.form(element, options.len())).or(options.last());
                     self.write(option.map_or(&[], Vec::as_slice), draft, pen);
                 }
+                Part::If(condition, options) => {
+                    draft.is_secret |= condition.reads(Fact::is_secret);
+                    let option = options.get(usize::from(!condition.holds(&self.facts())));
+                    self.write(option.map_or(&[], Vec::as_slice), draft, pen);
+                    pen.has_gap |= draft.prose.as_str().len() <= start;
+                    continue;
+                }
                 Part::Include(id) => self.include(self.edition.included(id), draft, pen),
             }
-            if begins_sentence {
+            if begins_sentence && draft.prose.as_str().is_char_boundary(start) {
                 draft.prose.capitalise(start);
             }
         }
     }
-
-    fn person(self, slot: Slot) -> Option<PlayerId> {
-        match slot {
-            Slot::You => Some(self.reader),
-            Slot::Player => self.player,
-            Slot::Subject | Slot::InNeed => self.subject,
-            _ => None,
-        }
-    }
-
-    /// Which option a choice on this element takes.
-    fn form(self, element: &Element, options: usize) -> usize {
-        if let Some(person) = self.person(element.slot) {
-            return self.game.players[person].profile.pronouns as usize;
-        }
-        match (element.slot, self.place) {
-            (Slot::Place, Place::At(spot)) if self.edition.has_inside(&spot.destination) => {
-                usize::from(spot.side == Side::Outside)
-            }
-            (Slot::Place, _) => 2,
-            (Slot::Thing, _) => {
-                let thing = self.thing.and_then(|id| self.edition.thing(id));
-                usize::from(thing.is_some_and(|thing| thing.cardinality == Cardinality::Many))
-            }
-            (Slot::Count, _) => plural_form(&self.edition.language, self.count, options),
-            // A list names its members, so it is plural even where their number would not be.
-            _ => usize::from(self.count != 1),
-        }
-    }
-
-    fn fill(self, element: &Element, draft: &mut Draft, pen: &mut Pen) {
-        let grammar = &self.edition.grammar;
-        let named =
-            |names: &'a [String], number: i8| names.get(number as usize).map_or("", String::as_str);
-        match element.slot {
-            Slot::You | Slot::Player | Slot::Subject | Slot::InNeed => {
-                if let Some(person) = self.person(element.slot) {
-                    self.fill_person(person, &element.facet, draft, pen);
-                }
-            }
-            Slot::Place => self.fill_place(&element.facet, draft),
-            Slot::Thing => {
-                if let Some(thing) = self.thing.and_then(|id| self.edition.thing(id)) {
-                    self.fill_thing(thing, &element.facet, draft);
-                }
-            }
-            Slot::Town => draft.prose.push(&self.edition.town.about.name),
-            Slot::Time => draft.prose.push(&self.game.town_time().to_string()),
-            Slot::Count => draft.prose.push(&self.count.to_string()),
-            Slot::Words | Slot::List | Slot::Text | Slot::When => {
-                self.piece.into_iter().for_each(|it| draft.append(it));
-            }
-            Slot::Weekday | Slot::Month => draft.prose.push(match self.date {
-                Some(date) if element.slot == Slot::Month => {
-                    named(&grammar.months, date.month() - 1)
-                }
-                Some(date) => named(&grammar.weekdays, date.weekday().to_monday_zero_offset()),
-                None => "",
-            }),
-        }
-    }
-
-    fn fill_person(self, id: PlayerId, facet: &Facet, draft: &mut Draft, pen: &mut Pen) {
-        let player = &self.game.players[id];
-        let grammar = &self.edition.grammar;
-        let own_words = |words: &str| {
-            Prose::by(id, if grammar.unicode { words.to_owned() } else { sms::gsm_spelling(words) })
-        };
-        match facet {
-            Facet::Description => {
-                // In a description, `{you}` is the player described.
-                let theirs = Page { reader: id, salt: Fingerprint::default().number(id.0), ..self };
-                let text = |effect: &EffectRef, part: fn(&Effect) -> &Option<Wordings>| {
-                    self.edition.effect(effect).and_then(|effect| part(effect).as_ref())
-                };
-                match player.looks.replaced.as_ref().and_then(|it| text(it, |it| &it.description)) {
-                    Some(replacement) => theirs.include(Some(replacement), draft, pen),
-                    None => draft.prose.append(&own_words(&player.profile.description)),
-                }
-                for addition in
-                    player.looks.added.iter().filter_map(|it| text(it, |it| &it.description_add))
-                {
-                    draft.prose.push(&grammar.comma);
-                    theirs.include(Some(addition), draft, pen);
-                }
-                draft.teaches.push(Known::Face(id, player.looks.version));
-            }
-            Facet::Health => draft.prose.push(self.edition.health_phrase(player.health.value())),
-            Facet::Place => {
-                let place = self.game.place(id);
-                let there = Page { place: &place, ..self };
-                let wording = match place {
-                    Place::At(_) => return there.fill_place(&Facet::Plain, draft),
-                    Place::OnTheWay(_) => Wording::OnTheRoad,
-                    Place::Offboard => Wording::Offboard,
-                };
-                there.include(self.edition.wording(wording), draft, pen);
-            }
-            Facet::Answer(question) => match player.profile.answers.get(question) {
-                Some(answer) => draft.prose.append(&own_words(answer)),
-                None => {
-                    let asked = self.edition.town.questions.iter().find(|it| it.id == *question);
-                    draft.prose.push(asked.map_or("", |question| &question.fallback));
-                }
-            },
-            _ if grammar.unicode => draft.prose.append(&Prose::by(id, &player.profile.nickname)),
-            _ => draft.prose.append(&Prose::by(id, &player.profile.spelling)),
-        }
-    }
-
-    fn fill_place(self, facet: &Facet, draft: &mut Draft) {
-        let Some(place) = self.place.destination().and_then(|id| self.edition.destination(id))
-        else {
-            return draft.prose.push(&self.edition.town.about.name);
-        };
-        let known = Known::Place(place.id.clone());
-        let is_long = *facet == Facet::Long || (*facet == Facet::Introduced && self.is_new(&known));
-        draft.prose.push(place.long_name.as_ref().filter(|_| is_long).unwrap_or(&place.name));
-        draft.teaches.extend(is_long.then_some(known));
-    }
-
-    fn fill_thing(self, thing: &Thing, facet: &Facet, draft: &mut Draft) {
-        let grammar = &self.edition.grammar;
-        let known = Known::Thing(thing.id.clone());
-        let is_plural = *facet == Facet::Plural;
-        let is_long = *facet == Facet::Long || (*facet != Facet::Name && self.is_new(&known));
-        let long = if is_plural { &thing.long_plural } else { &thing.long_name };
-        let long = long.as_ref().filter(|_| is_long);
-        let noun = long.unwrap_or(if is_plural { &thing.plural } else { &thing.name });
-        let article = match facet {
-            Facet::Plain => thing.definite_article.as_deref().unwrap_or(&grammar.the),
-            Facet::A => thing.article.as_deref().unwrap_or_else(|| match thing.cardinality {
-                Cardinality::One => grammar.indefinite_article(noun),
-                Cardinality::Some | Cardinality::Many => &grammar.some,
-            }),
-            _ => "",
-        };
-        draft.prose.push(article);
-        // An elided article joins its noun: "l'échelle".
-        if !article.is_empty() && !article.ends_with('\'') {
-            draft.prose.push(&grammar.space);
-        }
-        draft.prose.push(noun);
-        draft.teaches.extend(long.map(|_| known));
-    }
-
-    fn is_new(self, known: &Known) -> bool {
-        !self.is_brief && !self.mind.knows(known)
-    }
 }
 
 /// The writing of one sentence or phrase.
-struct Pen {
+pub(super) struct Pen {
+    /// Whether it has written a list that could be shorter.
+    pub has_listed: bool,
+    /// Whether an `if` has come to nothing since the last of the author's own words.
+    has_gap: bool,
     capitalises: bool,
     includes_left: u32,
     depth: usize,
@@ -369,6 +270,12 @@ struct Pen {
 
 impl Pen {
     fn new(capitalises: bool) -> Self {
-        Self { capitalises, includes_left: MOST_TEMPLATES, depth: 0 }
+        Self {
+            has_listed: false,
+            has_gap: false,
+            capitalises,
+            includes_left: MOST_TEMPLATES,
+            depth: 0,
+        }
     }
 }

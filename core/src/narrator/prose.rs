@@ -106,6 +106,12 @@ impl Prose {
         }));
     }
 
+    /// Takes off the spaces at its end, short of any quote.
+    pub(super) fn trim_end(&mut self) {
+        let quoted = self.quotes.last().map_or(0, |quote| quote.bytes.end);
+        self.text.truncate(self.text.trim_end().len().max(quoted));
+    }
+
     /// Text grows a few words at a time, and would otherwise be moved at each doubling.
     fn make_room(&mut self) {
         if self.text.capacity() == 0 {

@@ -40,15 +40,20 @@ impl Reader<'_> {
         let Place::At(spot) = place else { return None };
         let page = Page::new(self, place, 0);
         let destination = page.edition.destination(&spot.destination)?;
-        let wordings =
-            destination.description_at(self.game.release().day(), time)?.long(spot.side)?;
+        let wordings = destination.description_at(time, &page.facts().at(time))?.long(spot.side)?;
         Some(wordings.iter().map(|it| page.sentence(it).into_text()).collect())
     }
 
     /// The question that they have open.
     pub fn question(self) -> Option<String> {
-        let id = self.game.players[self.id].dilemma.as_ref()?;
-        Some(self.remind(self.game.edition_for(self.id).dilemma(id)?.opening.text.as_ref()?))
+        let edition = self.game.edition_for(self.id);
+        Some(self.remind(match &self.game.players[self.id].dilemma {
+            Some(id) => edition.dilemma(id)?.opening.text.as_ref()?,
+            None => {
+                let vote = edition.vote(&self.game.uncast_vote(self.id)?.id)?;
+                vote.reminder.as_ref().unwrap_or(&vote.text)
+            }
+        }))
     }
 
     /// What their mission asks of them.

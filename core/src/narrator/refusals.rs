@@ -3,8 +3,9 @@
 use super::Prose;
 use super::mind::Draft;
 use super::page::Page;
-use crate::rules::{Choice, Refusal};
-use crate::town::parser::Verb;
+use crate::ids::{CharacterId, DestinationId};
+use crate::rules::Refusal;
+use crate::town::parser::{Noun, Verb};
 use crate::town::{Facet, Keyword, Slot, Wording};
 
 /// A question names this many of the things that may have been meant.
@@ -16,6 +17,11 @@ pub fn explain(page: Page<'_>, refusal: &Refusal) -> Draft {
         Refusal::NoTarget(Verb::Go) => page.say(Wording::GoWhere),
         Refusal::NoTarget(Verb::Find) => page.say(Wording::FindWhom),
         Refusal::NoTarget(Verb::Block) => page.say(Wording::BlockWhom),
+        Refusal::NoTarget(Verb::Talk | Verb::Ask) => page.say(Wording::NobodyToAsk),
+        Refusal::NoTarget(Verb::LookAt) => with_what_lies_here(Wording::NotHere),
+        Refusal::NoTarget(Verb::Give) => {
+            page.game.held(page.reader).map_or(page, |it| page.thing(it)).say(Wording::GiveToWhom)
+        }
         Refusal::NoTarget(Verb::PickUp | Verb::Use) => with_what_lies_here(Wording::PickUpWhat),
         Refusal::Ambiguous(verb, choices) => {
             let commands =
@@ -28,7 +34,23 @@ pub fn explain(page: Page<'_>, refusal: &Refusal) -> Draft {
         Refusal::TooWeak(_) => page.say(Wording::TooWeakForThings),
         Refusal::NoSuchDestination => page.say(Wording::NoSuchDestination),
         Refusal::AlreadyThere { shut_out: false } => page.say(Wording::AlreadyThere),
-        Refusal::AlreadyThere { shut_out: true } => page.say(Wording::AlreadyThereShut),
+        Refusal::AlreadyThere { shut_out: true } => {
+            let why = page.place.destination().and_then(|at| why_shut(page, at));
+            page.then(page.say(Wording::AlreadyThereShut), why.unwrap_or_default())
+        }
+        Refusal::Shut(at) => why_shut(page, at).unwrap_or_else(|| page.say(Wording::WayShut)),
+        Refusal::CharacterElsewhere(who) => character_elsewhere(page, who),
+        Refusal::Declined(who, thing) => {
+            let page = page.character(who).thing(thing);
+            let own = page.edition.character(who).and_then(|it| it.declines.as_ref());
+            own.map_or_else(|| page.say(Wording::Declined), |it| page.tell(it))
+        }
+        Refusal::NotCarried(thing) => page.thing(thing).brief(true).say(Wording::NotCarried),
+        Refusal::HandsFull(other) => page.player(*other).say(Wording::HandsFull),
+        Refusal::TooWeakToTake(other) => page.player(*other).say(Wording::TooWeakToTake),
+        Refusal::NoVote => page.say(Wording::NoVote),
+        Refusal::CodeWordUsed => page.say(Wording::CodeWordUsed),
+        Refusal::CodeWordTaken => page.say(Wording::CodeWordTaken),
         Refusal::NothingSaid => page.say(Wording::SayWhat),
         Refusal::SpeechTooLong => page.say(Wording::SpeechTooLong),
         Refusal::SpeechUsedUp => page.say(Wording::SpeechUsedUp),
@@ -46,6 +68,24 @@ pub fn explain(page: Page<'_>, refusal: &Refusal) -> Draft {
         Refusal::NothingHappens(thing) => page.thing(thing).say(Wording::NothingHappens),
         Refusal::NoDilemma => page.say(Wording::NoDilemma),
         Refusal::BlockedTooMany => page.say(Wording::BlockedTooMany),
+    }
+}
+
+/// The author's reason, if it is the story that keeps the reader out.
+pub fn why_shut(page: Page<'_>, at: &DestinationId) -> Option<Draft> {
+    let reason = page.edition.destination(at)?.shut.as_ref()?;
+    page.game.is_barred(page.reader, at).then(|| page.tell(reason))
+}
+
+fn character_elsewhere(page: Page<'_>, who: &CharacterId) -> Draft {
+    let page = page.character(who);
+    let haunts = page
+        .edition
+        .character(who)
+        .map(|it| page.game.haunts(it, &page.facts(), page.game.game_time()));
+    match haunts.and_then(|it| page.edition.destination(it.first()?)) {
+        Some(at) => page.piece(&Prose::plain(&*at.name).into()).say(Wording::CharacterElsewhere),
+        None => page.say(Wording::CharacterGone),
     }
 }
 
@@ -71,18 +111,22 @@ fn and_what_lies_here(page: Page<'_>, refusal: Draft) -> Draft {
 }
 
 /// What to text for one of the choices: "PICK UP red box".
-fn command(page: Page<'_>, verb: Verb, choice: &Choice) -> Draft {
+fn command(page: Page<'_>, verb: Verb, choice: &Noun) -> Draft {
     let keyword = match verb {
         Verb::Go => Keyword::Go,
         Verb::Find => Keyword::Find,
         Verb::PickUp => Keyword::PickUp,
         Verb::Use => Keyword::Use,
         Verb::Block => Keyword::Block,
+        Verb::Talk | Verb::Ask => Keyword::Talk,
+        Verb::Give => Keyword::Give,
+        Verb::LookAt => Keyword::LookAt,
     };
     let name = match choice {
-        Choice::Thing(thing) => page.thing(thing).element(Slot::Thing, Facet::Name),
-        Choice::Player(player) => page.player(*player).element(Slot::Player, Facet::Plain),
-        Choice::Destination(id) => {
+        Noun::Thing(thing) => page.thing(thing).element(Slot::Thing, Facet::Name),
+        Noun::Player(player) => page.player(*player).element(Slot::Player, Facet::Plain),
+        Noun::Character(who) => page.character(who).element(Slot::Character, Facet::Plain),
+        Noun::Destination(id) => {
             Prose::plain(page.edition.destination(id).map_or("", |it| it.label())).into()
         }
     };

@@ -1,12 +1,12 @@
 //! Running the day.
 
 use super::Token;
-use crate::ids::{DestinationId, PlayerId};
+use crate::ids::{CharacterId, DestinationId, PlayerId, QualityId};
 use crate::rules::{Alert, Game, Status};
 use crate::run::{DayTexts, Run};
 use crate::sms::Size;
 use crate::time::{Phase, TimeOfDay, WallTime};
-use crate::town::Tuning;
+use crate::town::{Level, Tuning};
 
 calls! {
     /// The day at a glance, and what needs a person.
@@ -18,7 +18,7 @@ calls! {
     /// Say that the server's clock, which has jumped, is right. `time` is what it showed.
     Admins may Post "/clock" TrustClock { time: WallTime } -> ();
     /// How a text would go out, and to how many.
-    Operators may Post "/estimate" GetEstimate { to: Recipients, text: String } -> Estimate;
+    Operators may Post "/estimate" GetEstimate { to: Recipients, text: String, speaker: Option<CharacterId> } -> Estimate;
     /// The hub's weights, the delays and the limits.
     Operators may Get "/tuning" GetTuning {} -> Tuning;
     /// Give the number that is texted about each report. An empty one takes everyone off duty.
@@ -137,7 +137,10 @@ data! {
         Group { player: PlayerId, name: String },
         Remove { player: PlayerId },
         Erase { player: PlayerId },
-        Write { to: Recipients, text: String },
+        /// With `speaker`, as one of the town's characters.
+Write { to: Recipients, text: String, speaker: Option<CharacterId> },
+/// One of the town's.
+SetQuality { quality: QualityId, level: Level },
         /// Texts the game as a staff character.
         Play { player: PlayerId, text: String },
     }
@@ -158,7 +161,7 @@ data! {
 
 impl Glance {
     pub fn of(game: &Run, now: WallTime) -> Self {
-        let sessions = game.calendar().sessions();
+        let days = Vec::from_iter(game.calendar().days().filter_map(<[_]>::last));
         let mut census = StatusCounts::default();
         for (id, player) in game.players() {
             *match player.status {
@@ -177,8 +180,8 @@ impl Glance {
             town_time: game.release().day().face(game.game_time_at(now)),
             phase: game.phase(),
             is_paused: matches!(game.phase(), Phase::Closed { .. }) && day.id.0 > 0 && !day.is_over,
-            day: (sessions.partition_point(|it| it.closes <= now) + 1).min(sessions.len()) as u32,
-            days: sessions.len() as u32,
+            day: (days.partition_point(|it| it.closes <= now) + 1).min(days.len()) as u32,
+            days: days.len() as u32,
             last_closing: game.calendar().last_closing(),
             census,
             texts: game.day_texts(now),

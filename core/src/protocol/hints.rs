@@ -4,7 +4,9 @@ use crate::ids::{DestinationId, PlayerId};
 use crate::narrator::Reader;
 use crate::rules::Stage;
 use crate::run::Run;
-use crate::town::{Destination, Edition, Keyword, Town};
+use crate::town::{
+    Character, Destination, Edition, Element, Keyword, Part, Slot, Template, Town, Vote, Wording,
+};
 
 /// How many things, and how many destinations, are suggested.
 const OF_EACH: usize = 2;
@@ -14,6 +16,18 @@ impl Edition {
     pub fn command(&self, keyword: Keyword, target: &str) -> String {
         let keyword = self.keyword(keyword).unwrap_or_default().to_uppercase();
         if target.is_empty() { keyword } else { [&keyword, &self.grammar.space, target].concat() }
+    }
+
+    /// About how a character's words will arrive, for whoever is typing them.
+    pub fn as_said_by(&self, character: &Character, words: &str) -> String {
+        let template = self.wording(Wording::CharacterSays).and_then(|it| it.first());
+        let pieces = template.into_iter().flat_map(Template::parts).map(|part| match part {
+            Part::Literal(text) => text,
+            Part::Element(Element { slot: Slot::Character, .. }) => character.name.as_str(),
+            Part::Element(Element { slot: Slot::Words, .. }) => words,
+            _ => "",
+        });
+        pieces.collect()
     }
 }
 
@@ -25,10 +39,29 @@ impl Run {
         };
         let edition = self.edition_for(id);
         let plain = |keyword| edition.command(keyword, "");
-        if let Some(dilemma) = player.dilemma.as_ref().and_then(|it| edition.dilemma(it)) {
-            return dilemma.letters().map(|letter| plain(letter.keyword())).collect();
+        if player.dilemma.is_some() {
+            return self
+                .letters_for(id)
+                .into_iter()
+                .map(|letter| plain(letter.keyword()))
+                .collect();
         }
-        let mut hints = Vec::new();
+        let options = self.uncast_vote(id).into_iter().flat_map(Vote::options);
+        let mut hints = Vec::from_iter(
+            options.map(|(letter, _)| edition.command(Keyword::Vote, &plain(letter.keyword()))),
+        );
+        for character in
+            self.characters_by(id).iter().filter_map(|it| edition.character(&it.id)).take(OF_EACH)
+        {
+            if player.texting.spoke_to.as_ref() != Some(&character.id) {
+                hints.push(edition.command(Keyword::Talk, &character.name));
+                continue;
+            }
+            let topics = self.topics_for(id, character).into_iter().take(OF_EACH);
+            hints.extend(topics.map(|it| {
+                edition.command(Keyword::Ask, &edition.command(Keyword::About, &it.name))
+            }));
+        }
         if !self.company(id).is_empty() {
             hints.push(plain(Keyword::Say) + " ");
         }

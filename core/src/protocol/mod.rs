@@ -14,6 +14,7 @@ pub mod players;
 pub mod screen;
 pub mod sign_up;
 pub mod statistics;
+pub mod story;
 pub mod studio;
 pub mod table;
 mod town;
@@ -26,7 +27,7 @@ pub use phone::{
 };
 use serde::Deserialize;
 pub use table::BoardView;
-pub use town::{GetTown, PlaceName, TownView};
+pub use town::{GetTown, PlaceName, Sighting, TownView};
 
 use crate::ids::PlayerId;
 use crate::rules::{Game, RegistrationError};
@@ -58,7 +59,7 @@ data! {
     pub enum Update {
         Town(Box<TownView>),
         Board(Box<BoardView>),
-        Screen(screen::Screen),
+        Screen(Box<screen::Screen>),
         Phone(PhoneView),
         /// The phone belongs to nobody in this run.
         UnknownPhone,

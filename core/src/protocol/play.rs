@@ -1,15 +1,16 @@
 //! A player's own site. It holds only what their figurine could know.
 
+use super::story::{Bulletin, Scene, Shown};
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::charts::Chart;
 use super::{Line, Token, TownClock};
-use crate::ids::{EventId, LanguageId, PlayerId, ReleaseId};
+use crate::ids::{EventId, LanguageId, PlayerId};
 use crate::narrator::Prose;
 use crate::rules::{Game, GameEvent, Happening, Place, PlayTimes, Player, Status};
 use crate::run::Run;
 use crate::time::{GameTime, TimeOfDay, WallTime};
-use crate::town::{Edition, Ending, Figurine, Map, Millimetres, Phrases, ThingKind};
+use crate::town::{Edition, Figurine, Map, Millimetres, MissionEnd, Phrases, ThingKind};
 
 pub const DATA: &str = "/api/v1/play/data.json";
 
@@ -90,7 +91,8 @@ data! {
         pub place: Option<(String, Millimetres)>,
         pub is_on_the_way: bool,
         pub description: Option<String>,
-        pub map: (ReleaseId, Millimetres),
+        /// The address of its picture, and its size.
+pub map: (String, Millimetres),
         pub feeling: String,
         pub carrying: Option<String>,
         pub company: Vec<String>,
@@ -98,6 +100,9 @@ data! {
         #[serde(rename = "errand")]
         pub mission: Option<String>,
         pub hints: Vec<String>,
+/// Their own public qualities.
+pub qualities: Vec<Shown>,
+pub bulletin: Bulletin,
         /// As they will be tomorrow.
         pub play_times: Option<PlayTimes>,
     }
@@ -132,7 +137,7 @@ data! {
 }
 
 impl Situation {
-    pub fn of(game: &Run, id: PlayerId, now: WallTime) -> Option<Self> {
+    pub fn of(game: &Run, id: PlayerId, now: WallTime, scene: &Scene) -> Option<Self> {
         let player = game.player(id)?;
         let reader = game.reader(id)?;
         let place = game.place(id);
@@ -154,14 +159,16 @@ impl Situation {
             place: on_the_map(edition, &map, &place),
             is_on_the_way: matches!(place, Place::OnTheWay(_)),
             description: description.filter(|_| player.is_active()).into_iter().flatten().next(),
-            map: (game.release_id(), map.size),
+            map: (scene.address(game.release_id(), edition), map.size),
+            qualities: Shown::all(game, edition, Some(id)),
+            bulletin: Bulletin::of(game, edition),
             feeling: edition.health_phrase(player.health.value()).to_owned(),
             carrying: held.map(|it| it.long_name.as_ref().unwrap_or(&it.name).to_string()),
             company: company.iter().map(|&it| game.players[it].profile.nickname.clone()).collect(),
             question: reader.question(),
             mission: reader.mission(),
             hints: game.hints(id),
-            play_times: game.play_times_on(id, game.calendar().zone().day(now).next()),
+            play_times: game.play_times_on(id, game.calendar().zone().day(now).next()).cloned(),
         })
     }
 }
@@ -211,9 +218,9 @@ impl Journey {
                 }
                 Happening::MissionGiven { in_need: given, .. } => in_need = *given,
                 Happening::MissionEnded { ending, .. } => {
-                    helped.extend(in_need.filter(|_| *ending == Ending::Success));
+                    helped.extend(in_need.filter(|_| *ending == MissionEnd::Success));
                     if let Some(turn) = turns.last_mut().filter(|it| it.time == time) {
-                        turn.is_success = Some(*ending == Ending::Success);
+                        turn.is_success = Some(*ending == MissionEnd::Success);
                     }
                 }
                 Happening::Affected { .. } => {

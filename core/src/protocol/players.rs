@@ -1,11 +1,11 @@
 //! What staff see of players.
 
 use super::Line;
-use crate::ids::{FigurineId, PlayerId, TextId};
+use crate::ids::{FigurineId, PlayerId, QualityId, TextId};
 use crate::rules::{Attendance, Game, Place, PlayTimes, Profile, Status};
 use crate::time::{TimeOfDay, WallTime};
 use crate::town::parser::name_key;
-use crate::town::{Ending, Side};
+use crate::town::{Level, MissionEnd, Side};
 
 pub const PLAYERS_A_PAGE: usize = 30;
 
@@ -62,7 +62,9 @@ data! {
         pub missions: Vec<(String, MissionState)>,
         pub friends: Vec<(PlayerId, String)>,
         pub play_times: Option<PlayTimes>,
-        pub attendance: Attendance,
+        /// Those that have changed.
+pub qualities: Vec<(QualityId, Level)>,
+pub attendance: Attendance,
         pub number_ends: Option<String>,
         /// They have texted STOP.
         pub has_stopped: bool,
@@ -152,7 +154,8 @@ impl Dossier {
             dilemma: player.dilemma.as_ref().map(ToString::to_string),
             missions: missions.map(|(id, &ending)| (id.to_string(), ending.into())).collect(),
             friends: game.friends(id).into_iter().filter_map(name).take(12).collect(),
-            play_times: game.play_times_on(id, game.calendar().zone().day(game.now())),
+            play_times: game.play_times_on(id, game.calendar().zone().day(game.now())).cloned(),
+            qualities: player.qualities.clone().into_iter().collect(),
             attendance: player.attendance,
             number_ends: None,
             has_stopped: false,
@@ -160,12 +163,12 @@ impl Dossier {
     }
 }
 
-impl From<Option<Ending>> for MissionState {
-    fn from(ending: Option<Ending>) -> Self {
+impl From<Option<MissionEnd>> for MissionState {
+    fn from(ending: Option<MissionEnd>) -> Self {
         match ending {
             None => Self::Current,
-            Some(Ending::Success) => Self::Completed,
-            Some(Ending::Failure) => Self::Failed,
+            Some(MissionEnd::Success) => Self::Completed,
+            Some(MissionEnd::Failure) => Self::Failed,
         }
     }
 }

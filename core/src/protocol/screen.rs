@@ -1,5 +1,6 @@
 //! The spectator screen, and what is fit for it.
 
+use super::story::Bulletin;
 use super::{Direction, TownClock};
 use crate::ids::{FigurineId, PlayerId};
 use crate::narrator::{OutgoingText, TextKind};
@@ -7,7 +8,8 @@ use crate::rules::{Cause, Game, GameEvent, Happening, Profile, has_contact_detai
 use crate::run::{Input, Outcome};
 use crate::sms;
 use crate::time::{GameTime, TimeOfDay};
-use crate::town::parser::mentions;
+use crate::town::CodeWord;
+use crate::town::parser::{Noun, fold, mentions};
 
 calls! {
     /// What the spectator screen shows.
@@ -24,6 +26,9 @@ data! {
     pub struct Screen {
         pub town: String,
         pub clock: TownClock,
+pub bulletin: Bulletin,
+/// The address of the map as it stands, for a town whose map changes.
+pub map: Option<String>,
         /// Oldest first.
         pub lines: Vec<(u64, ScreenLine)>,
     }
@@ -67,7 +72,8 @@ impl ScreenLine {
     /// Only a command that was carried out: never a plea, a report, or words that meant nothing.
     fn received(game: &Game, input: &Input, outcome: &Outcome) -> Option<(Self, Clearance)> {
         use Happening::{
-            Arrived, DilemmaAnswered, Dropped, Found, Looked, PickedUp, Said, SetOff, Used,
+            Arrived, Asked, DilemmaAnswered, Dropped, Found, Gave, Greeted, Looked, LookedAt,
+            PickedUp, Said, SetOff, Used,
         };
         let Input::Text { player, text, .. } = input else { return None };
         let is_own =
@@ -88,18 +94,34 @@ impl ScreenLine {
                         | Dropped { .. }
                         | Used { .. }
                         | DilemmaAnswered { .. }
+                        | Greeted { .. }
+                        | Asked { .. }
+                        | Gave { .. }
+                        | LookedAt(_)
                 )
             });
         let text = sms::tidy(text);
         let names_the_unwilling = || {
             let found = outcome.events.iter().filter_map(|it| match it.what {
-                Found { other } => Some(other),
+                Found { other }
+                | Gave { to: Noun::Player(other), .. }
+                | LookedAt(Noun::Player(other)) => Some(other),
                 _ => None,
             });
             let named = mentions(&text, |key| game.player_keyed(key)).into_iter().map(|it| it.1);
             found.chain(named).any(|other| willing(game, other).is_none())
         };
-        (is_play && !has_contact_details(&text) && !names_the_unwilling()).then_some(())?;
+        let words = fold(&text);
+        let spoils = |it: &CodeWord| {
+            Some(fold(&it.word))
+                .filter(|it| !it.is_empty())
+                .is_some_and(|it| words.windows(it.len()).any(|run| run == it))
+        };
+        (is_play
+            && !game.release().town.code_words.iter().any(spoils)
+            && !has_contact_details(&text)
+            && !names_the_unwilling())
+        .then_some(())?;
         Self::new(game, *player, Direction::In, event.game, &text, &[&text])
     }
 
@@ -113,7 +135,7 @@ impl ScreenLine {
                 | TextKind::Closing
                 | TextKind::Ending
         );
-        (is_of_story && !text.tells_of_slip).then_some(())?;
+        (is_of_story && !text.tells_of_slip && !text.is_secret).then_some(())?;
         let quotes = text.prose.quotes().iter().map(|quote| {
             let author = willing(game, quote.author)?;
             let words = text.prose.as_str().get(quote.bytes.clone())?;

@@ -1,6 +1,6 @@
 //! How the run is going.
 
-use crate::ids::DestinationId;
+use crate::ids::{CharacterId, DestinationId};
 use crate::rules::{DayTally, Game};
 use crate::time::WallTime;
 
@@ -11,7 +11,9 @@ calls! {
     Operators may Post "/proposals" Propose { text: String } -> ();
     /// The texts that operators have proposed as aliases.
     Authors may Get "/proposals" GetProposals {} -> Vec<Proposal>;
-    /// Take a proposal off the list.
+    /// What players have lately asked characters that fitted no topic, the commonest first.
+Staff may Get "/unanswered" GetUnanswered {} -> Vec<Unanswered>;
+/// Take a proposal off the list.
     Authors may Post "/proposals/dismiss" Dismiss { text: String } -> ();
 }
 
@@ -33,7 +35,13 @@ data! {
         pub is_proposed: bool,
     }
 
-    pub struct Proposal {
+    pub struct Unanswered {
+pub character: CharacterId,
+pub words: String,
+pub times: u64,
+}
+
+pub struct Proposal {
         pub text: String,
         pub by: String,
         pub at: WallTime,

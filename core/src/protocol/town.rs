@@ -1,7 +1,8 @@
 //! What anyone may know of a town. None of its story is here.
 
+use super::story::Scene;
 use crate::ids::{DestinationId, FigurineId};
-use crate::town::{Destination, Edition, Figurine, Map, Question};
+use crate::town::{Destination, Edition, Figurine, Map, Millimetres, Question};
 
 calls! {
     /// The town's name, map, figurines and questions.
@@ -16,22 +17,45 @@ data! {
         pub places: Vec<PlaceName>,
         pub figurines: Vec<Figurine>,
         pub questions: Vec<Question>,
+pub characters: Vec<Sighting>,
     }
 
-    pub struct PlaceName {
+    /// A character, on the map.
+pub struct Sighting {
+pub name: String,
+/// The middle of their mark, beside the place where they are.
+pub at: Millimetres,
+}
+
+pub struct PlaceName {
         pub id: DestinationId,
         pub label: String,
     }
 }
 
 impl TownView {
-    pub fn of(edition: &Edition) -> Self {
+    /// As the story starts, and with nobody in it: for what is printed or cut.
+    pub fn at_first(edition: &Edition) -> Self {
+        let layers = edition.town.map.layers_that_hold(edition);
+        Self::of(edition, &Scene { layers, characters: Vec::new() })
+    }
+
+    pub fn of(edition: &Edition, scene: &Scene) -> Self {
         let town = &edition.town;
+        let map = town.laid_out_map().showing(&scene.layers);
+        let sightings = scene.characters.iter().enumerate().filter_map(|(nth, (who, at))| {
+            let earlier = scene.characters[..nth].iter().filter(|it| it.1 == *at).count();
+            Some(Sighting {
+                name: edition.character(who)?.name.to_string(),
+                at: map.footprint(at)?.mark_at(earlier),
+            })
+        });
         let name = |it: &Destination| PlaceName { id: it.id.clone(), label: it.label().to_owned() };
         Self {
             name: town.about.name.to_string(),
             invitation: town.about.invitation.as_deref().map(str::to_owned),
-            map: town.laid_out_map(),
+            characters: sightings.collect(),
+            map,
             places: town.destinations.iter().map(name).collect(),
             figurines: town.figurines.clone(),
             questions: town.questions.clone(),

@@ -1,18 +1,35 @@
 //! Coming to a destination, and all that waits there.
 
-use super::state::Promise;
+use super::state::{Door, Promise};
 use super::{Arrival, Game, Happening, Occurrence, Spot, TimerKind, acquaintance};
 use crate::ids::{DestinationId, PlayerId, SiloId};
-use crate::town::Side;
+use crate::town::{Facts, Side};
 
 impl Game {
-    pub fn is_door_open(&self, destination: &DestinationId) -> bool {
-        let destination = self.release.destination(destination);
-        destination.is_some_and(|it| it.is_open(self.release.day(), self.game_time()))
+    /// Whether a player who arrives goes inside.
+    pub fn is_door_open(&self, player: PlayerId, id: &DestinationId) -> bool {
+        self.release.destination(id).is_some_and(|it| match self.world.story.doors.get(id) {
+            Some(Door::Open) => it.has_inside(),
+            _ => {
+                !self.is_barred(player, id)
+                    && it.is_open(self.game_time(), &self.for_player(player))
+            }
+        })
+    }
+
+    /// Whether the story keeps a player out, by a turning point or the destination's `if`.
+    pub fn is_barred(&self, player: PlayerId, id: &DestinationId) -> bool {
+        match self.world.story.doors.get(id) {
+            Some(door) => *door == Door::Shut,
+            None => self
+                .release
+                .destination(id)
+                .is_some_and(|it| !self.for_player(player).allow(&it.condition)),
+        }
     }
 
     pub(super) fn arrive(&mut self, player: PlayerId, at: &DestinationId, how: Arrival) {
-        let is_open = self.is_door_open(at);
+        let is_open = self.is_door_open(player, at);
         let reachable = |spot: &Spot| match spot.side {
             Side::Inside => is_open,
             // Someone who asks to go in does not mean to stay out.
@@ -39,6 +56,7 @@ impl Game {
         self.judge(player, &Occurrence::Arrived(at.clone()));
         self.tell_helpers(player, &Occurrence::InNeedArrived(at.clone()));
         self.catch_local_events(player);
+        self.review_arrival_later(player);
         if let Some(promise) = promise {
             keep_promise(self, player, &at, promise);
         }

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use super::state::Verdict;
-use super::{Game, Happening, Health, Status};
+use super::{Game, Happening, Health, Status, questions};
 use crate::ids::{DestinationId, PlayerId, ThingId};
-use crate::town::{Conditions, Criterion, Ending, ThingKind, Trigger};
+use crate::town::{Criterion, Facts, MissionEnd, ThingKind, Trigger};
 
 /// Something that may set off a criterion.
 #[derive(Debug, Clone)]
@@ -45,7 +45,7 @@ impl Game {
             self.pass_verdict(player, verdict);
         }
         if occurrence.is_final() {
-            self.end_mission(player, Ending::Failure, criterion);
+            self.end_mission(player, MissionEnd::Failure, criterion);
         }
     }
 
@@ -54,7 +54,7 @@ impl Game {
         let assignment = self.players[player].mission.as_ref()?;
         let criteria = self.release.mission(&assignment.mission)?.criteria.iter();
         let met = criteria.filter(|it| {
-            sets_off(self, occurrence, &it.when) && holds(self, player, &it.conditions)
+            sets_off(self, occurrence, &it.when) && self.for_player(player).allow(&it.condition)
         });
         let criterion = met.min_by_key(|criterion| Reverse(criterion.rank))?.id.clone();
         Some(Verdict { assignment: assignment.clone(), criterion })
@@ -91,8 +91,10 @@ fn carry_out_verdict(game: &mut Game, player: PlayerId, verdict: &Verdict) {
     game.affect_around(player, verdict.assignment.in_need, &source);
     let dilemma = game.criterion(verdict).and_then(|criterion| criterion.dilemma.clone());
     // After the end, nobody could answer.
-    if let Some(dilemma) = dilemma.filter(|_| !game.has_ended()) {
-        game.give_dilemma(player, &dilemma);
+    match dilemma.filter(|_| !game.has_ended()) {
+        Some(dilemma) if game.release.town.is_classic() => game.give_dilemma(player, &dilemma),
+        Some(dilemma) => questions::queue(game, player, &dilemma, None),
+        None => {}
     }
 }
 
@@ -123,15 +125,4 @@ fn sets_off(game: &Game, occurrence: &Occurrence, trigger: &Trigger) -> bool {
         | (O::TimeRanOut, T::TimeRunsOut) => true,
         _ => false,
     }
-}
-
-fn holds(game: &Game, player: PlayerId, conditions: &Conditions) -> bool {
-    let here = game.spot(player);
-    let company = game.company(player);
-    let is_with_in_need = game.players[player].in_need().is_some_and(|it| company.contains(&it));
-    conditions.carrying.as_ref().is_none_or(|thing| game.held(player) == Some(thing))
-        && conditions.at.as_ref().is_none_or(|at| here.is_some_and(|here| here.destination == *at))
-        && conditions.side.is_none_or(|side| here.is_some_and(|here| here.side == side))
-        && (is_with_in_need || !conditions.with_in_need)
-        && company.len() >= conditions.with_others.into()
 }

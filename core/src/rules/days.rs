@@ -1,7 +1,7 @@
 //! Opening, closing, outages and the end.
 
 use super::state::{Broadcast, Round, RoundKind};
-use super::{Cause, Game, Happening, Occurrence, Rejection, Status};
+use super::{Cause, Game, Happening, Occurrence, Rejection, Status, turning_points};
 use crate::ids::PlayerId;
 use crate::time::{GameTime, Phase, Span, WallTime};
 
@@ -138,6 +138,7 @@ pub(super) fn open(game: &mut Game, silently: bool, closes: WallTime) {
         game.world.day.id.advance();
     }
     game.announce(Happening::Opened { silently });
+    turning_points::keep_time(game);
     start_round(game, RoundKind::Opening { silently });
 }
 
@@ -151,6 +152,7 @@ pub(super) fn close(game: &mut Game, silently: bool, reopens: Option<WallTime>) 
 pub(super) fn end(game: &mut Game) {
     game.world.held = None;
     game.world.clock.end(game.world.now);
+    turning_points::conclude(game);
     game.announce(Happening::Ended);
     start_round(game, RoundKind::Ending);
 }
@@ -178,6 +180,7 @@ pub(crate) fn close_as_restored(game: &mut Game, now: WallTime) {
         game.world.clock.stop(since, game.calendar.opening_from(now).first().map(|it| it.opens));
     }
     game.world.round = None;
+    game.world.story.announcements.clear();
     game.world.held = None;
     game.world.now = now;
     game.announce(Happening::Resumed { since });
@@ -188,24 +191,39 @@ pub(super) fn start_round(game: &mut Game, kind: RoundKind) {
 }
 
 pub(super) fn next_in_round(game: &mut Game) -> Option<(PlayerId, RoundKind)> {
-    let Round { kind, mut cursor } = game.world.round.take()?;
-    let player = Some(cursor.advance()).filter(|&next| next <= game.world.last.player)?;
+    let announcement = Round { kind: RoundKind::Announcement, cursor: PlayerId(0) };
+    let Round { kind, mut cursor } = game.world.round.take().unwrap_or(announcement);
+    let player = cursor.advance();
+    if player > game.world.last.player {
+        match kind {
+            RoundKind::Announcement => drop(game.world.story.announcements.pop_front()),
+            RoundKind::Ending => game.world.story.announcements.clear(),
+            _ => game.world.broadcast = None,
+        }
+        return None;
+    }
     game.world.round = Some(Round { kind, cursor });
     Some((player, kind))
 }
 
 pub(super) fn continue_round(game: &mut Game) {
-    let Some((player, kind)) = next_in_round(game) else {
-        game.world.broadcast = None;
-        return;
+    let Some((player, kind)) = next_in_round(game) else { return };
+    let cause = match kind {
+        RoundKind::Broadcast => Cause::Staff,
+        RoundKind::Announcement => Cause::Story,
+        _ => Cause::Schedule,
     };
-    let cause = if kind == RoundKind::Broadcast { Cause::Staff } else { Cause::Schedule };
     game.act(cause, |game| match kind {
         RoundKind::Opening { silently } => open_for(game, player, silently),
         RoundKind::Closing { silently: false } => game.end_day_for(player),
         RoundKind::Closing { silently: true } => {}
         RoundKind::Ending => end_story_for(game, player),
         RoundKind::Broadcast => broadcast_to(game, player),
+        RoundKind::Announcement => {
+            if let Some(first) = game.world.story.announcements.front().cloned() {
+                turning_points::announce_to(game, player, first);
+            }
+        }
     });
     let is_closing = matches!(kind, RoundKind::Closing { .. });
     game.turn.closed_for = (is_closing && game.players[player].is_active()).then_some(player);
@@ -213,10 +231,13 @@ pub(super) fn continue_round(game: &mut Game) {
 
 fn broadcast_to(game: &mut Game, player: PlayerId) {
     let broadcast = game.world.broadcast.as_ref();
-    if let Some(Broadcast { text, .. }) =
+    if let Some(Broadcast { text, speaker, .. }) =
         broadcast.filter(|it| game.hears_broadcast(player, it.at.as_ref()))
     {
-        game.emit(player, Happening::StaffBroadcast { text: text.clone() });
+        game.emit(
+            player,
+            Happening::StaffBroadcast { text: text.clone(), speaker: speaker.clone() },
+        );
     }
 }
 
@@ -236,6 +257,9 @@ fn end_story_for(game: &mut Game, player: PlayerId) {
         game.carry_out_verdicts(player);
     }
     game.judge(player, &Occurrence::TimeRanOut);
+    for announcement in game.world.story.announcements.clone() {
+        turning_points::announce_to(game, player, announcement);
+    }
     if matches!(game.players[player].status, Status::Active | Status::Dead) {
         game.emit(player, Happening::StoryEnded);
     }

@@ -2,22 +2,49 @@
 
 use super::{Game, Happening, Stage, TimerKind};
 use crate::ids::{DestinationId, DilemmaId, PlayerId};
-use crate::town::{Response, Source};
+use crate::town::{Chance, Facts, Letter, Response, Source};
 
 impl Game {
-    /// Those in scope at a destination, or with none in the hub, that the player has not had.
+    /// Those that the hub's draw could give: for a destination, or with none on the way.
     pub(super) fn dilemmas_for(
         &self,
         player: PlayerId,
         place: Option<&DestinationId>,
     ) -> Vec<DilemmaId> {
+        self.dilemmas_in_scope(player, place, |chance| {
+            place.is_none() || chance == Some(Chance::Draw)
+        })
+    }
+
+    /// Those that hold for the player, and that they have not had.
+    pub(super) fn dilemmas_in_scope(
+        &self,
+        player: PlayerId,
+        place: Option<&DestinationId>,
+        comes_so: impl Fn(Option<Chance>) -> bool,
+    ) -> Vec<DilemmaId> {
         let had = &self.players[player].past.dilemmas;
-        let current = self.release.dilemma_scopes.current(place, self.game_time());
-        current.into_iter().filter(|dilemma| !had.contains(dilemma)).cloned().collect()
+        let current = self.release.dilemma_scopes.current(place, self.game_time()).into_iter();
+        let new =
+            current.filter(|id| !had.contains_key(id)).filter_map(|id| self.release.dilemma(id));
+        let fitting =
+            new.filter(|it| comes_so(it.chance) && self.for_player(player).allow(&it.condition));
+        fitting.map(|it| it.id.clone()).collect()
+    }
+
+    /// The letters that the player's open dilemma offers them.
+    pub fn letters_for(&self, player: PlayerId) -> Vec<Letter> {
+        let dilemma = self.players[player].dilemma.as_ref().and_then(|id| self.release.dilemma(id));
+        let is_offered = |&letter: &Letter| {
+            dilemma
+                .and_then(|it| it.option(letter))
+                .is_some_and(|it| self.for_player(player).allow(&it.condition))
+        };
+        Letter::ALL.into_iter().filter(is_offered).collect()
     }
 
     pub(super) fn give_dilemma(&mut self, player: PlayerId, dilemma: &DilemmaId) {
-        if self.players[player].past.dilemmas.contains(dilemma) {
+        if self.players[player].past.dilemmas.contains_key(dilemma) {
             return;
         }
         self.default_dilemma(player);
@@ -25,7 +52,8 @@ impl Game {
             return;
         }
         let record = self.players.edit(player);
-        record.past.dilemmas.insert(dilemma.clone());
+        record.past.dilemmas.insert(dilemma.clone(), None);
+        record.ballot = None;
         record.dilemma = Some(dilemma.clone());
         self.emit(player, Happening::DilemmaGiven { dilemma: dilemma.clone() });
         await_answer(self, player, dilemma);
@@ -71,6 +99,8 @@ pub(super) fn leave_hub_dilemma(game: &mut Game, player: PlayerId) {
 
 pub(super) fn respond(game: &mut Game, player: PlayerId, response: Response) {
     let Some(dilemma) = game.players.edit(player).dilemma.take() else { return };
+    game.players.edit(player).past.dilemmas.insert(dilemma.clone(), Some(response));
+    game.review_later(player);
     game.stop_timer(player, TimerKind::Dilemma);
     if game.players[player].stage() == Some(Stage::Dilemma) {
         game.set_stage(player, Stage::Quiet, Some(game.tuning().delays.after_dilemma));

@@ -1,6 +1,6 @@
 //! Applying an effect.
 
-use super::{Arrival, Cast, Game, Happening, Spot};
+use super::{Arrival, Cast, Game, Happening, Spot, qualities};
 use crate::ids::PlayerId;
 use crate::town::{Audience, Effect, EffectRef, Side, Source};
 
@@ -42,6 +42,7 @@ impl Game {
         }
         change_looks(self, player, effect, &reference);
         self.emit(player, Happening::Affected { effect: reference, cast: cast.clone() });
+        qualities::change(self, Some(player), &effect.changes);
         if let Some(side) = effect.moves {
             move_to_side(self, player, side);
         }

@@ -45,8 +45,9 @@ impl Erasure {
         | Happening::Reported { words, .. }
         | Happening::WroteToStaff { words }
         | Happening::NotUnderstood { text: words, .. }
-        | Happening::StaffWrote { text: words }
-        | Happening::StaffBroadcast { text: words } = what
+        | Happening::Stumped { words, .. }
+        | Happening::StaffWrote { text: words, .. }
+        | Happening::StaffBroadcast { text: words, .. } = what
         {
             self.blank_name(words);
         }

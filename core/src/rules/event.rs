@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use super::rudeness::is_rude;
 use super::{Health, Place, PlayTimes, Spot, Thrift, TimerKind};
 use crate::ids::{
-    CriterionId, DescriptionId, DestinationId, DilemmaId, EventId, MissionId, PlayerId, ReleaseId,
-    ThingId,
+    CharacterId, CodeWordId, CriterionId, DescriptionId, DestinationId, DilemmaId, EndingId,
+    EventId, MissionId, PlayerId, QualityId, ReleaseId, ThingId, TurningPointId, VoteId,
 };
 use crate::time::{GameTime, WallTime};
-use crate::town::parser::Verb;
-use crate::town::{Audience, EffectRef, Ending, Response, Source};
+use crate::town::parser::{Noun, Verb};
+use crate::town::{Audience, Branch, EffectRef, Letter, Level, MissionEnd, Response, Source};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct GameEvent {
@@ -62,6 +62,26 @@ pub enum Happening {
     Tuned,
     ThriftChanged(Thrift),
     SetAside(Culprit),
+    Turned {
+        point: TurningPointId,
+        branch: Branch,
+    },
+    VoteOpened {
+        vote: VoteId,
+    },
+    /// `counts` are by letter.
+    VoteClosed {
+        vote: VoteId,
+        counts: [u32; 3],
+    },
+    EndingReached {
+        ending: EndingId,
+    },
+    /// A player's own, if the event has one.
+    QualityChanged {
+        quality: QualityId,
+        to: Level,
+    },
 
     // A player's days.
     Registered,
@@ -119,6 +139,27 @@ pub enum Happening {
     ThingDestroyed {
         thing: ThingId,
     },
+    Gave {
+        thing: ThingId,
+        to: Noun,
+    },
+    LookedAt(Noun),
+    Greeted {
+        character: CharacterId,
+    },
+    /// `source` is the reply, which has its effects only the first time.
+    Asked {
+        source: Source,
+        is_again: bool,
+    },
+    /// A question that fitted no topic.
+    Stumped {
+        character: CharacterId,
+        words: String,
+    },
+    FoundCodeWord {
+        code_word: CodeWordId,
+    },
     Refused(Refusal),
     NotUnderstood {
         text: String,
@@ -172,8 +213,21 @@ pub enum Happening {
     },
     MissionEnded {
         mission: MissionId,
-        ending: Ending,
+        ending: MissionEnd,
         criterion: Option<CriterionId>,
+    },
+
+    // The town's story.
+    HeardOfTurn {
+        point: TurningPointId,
+        branch: Branch,
+    },
+    VoteAsked {
+        vote: VoteId,
+    },
+    Voted {
+        vote: VoteId,
+        letter: Letter,
     },
 
     // Help and safety.
@@ -198,9 +252,13 @@ pub enum Happening {
     },
     StaffWrote {
         text: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        speaker: Option<CharacterId>,
     },
     StaffBroadcast {
         text: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        speaker: Option<CharacterId>,
     },
     MutedChanged {
         muted: bool,
@@ -249,10 +307,12 @@ pub struct Cast {
 #[serde(rename_all = "snake_case")]
 pub enum Refusal {
     NoTarget(Verb),
-    Ambiguous(Verb, Vec<Choice>),
+    Ambiguous(Verb, Vec<Noun>),
     TooWeak(Verb),
     NoSuchDestination,
-    AlreadyThere { shut_out: bool },
+    AlreadyThere {
+        shut_out: bool,
+    },
     NothingSaid,
     SpeechTooLong,
     SpeechUsedUp,
@@ -271,6 +331,16 @@ pub enum Refusal {
     NoDilemma,
     NobodyToBlock,
     BlockedTooMany,
+    /// A destination that has no inside, and is closed to the player.
+    Shut(DestinationId),
+    CharacterElsewhere(CharacterId),
+    Declined(CharacterId, ThingId),
+    NotCarried(ThingId),
+    HandsFull(PlayerId),
+    TooWeakToTake(PlayerId),
+    NoVote,
+    CodeWordUsed,
+    CodeWordTaken,
 }
 
 impl Refusal {
@@ -280,15 +350,6 @@ impl Refusal {
             other => matches!(other, Self::NobodyToBlock | Self::BlockedTooMany),
         }
     }
-}
-
-/// One of several things that a player may have meant.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Choice {
-    Destination(DestinationId),
-    Thing(ThingId),
-    Player(PlayerId),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -341,7 +402,7 @@ impl GameEvent {
     /// Those to whom it is news, beyond its own player.
     pub fn audience(&self) -> &[PlayerId] {
         match &self.what {
-            Happening::Said { .. } | Happening::Died => &self.witnesses,
+            Happening::Said { .. } | Happening::Died | Happening::Gave { .. } => &self.witnesses,
             Happening::Used { subjects, .. } => subjects,
             _ => &[],
         }
@@ -356,6 +417,7 @@ impl Happening {
             | Self::HelpAsked { words }
             | Self::Reported { words, .. }
             | Self::WroteToStaff { words }
+            | Self::Stumped { words, .. }
             | Self::NotUnderstood { text: words, .. } => Some(words),
             _ => None,
         }
@@ -366,6 +428,8 @@ impl Happening {
         matches!(
             self,
             Self::Woke
+                | Self::HeardOfTurn { .. }
+                | Self::VoteAsked { .. }
                 | Self::Met { .. }
                 | Self::Arrived(_)
                 | Self::Affected { .. }
@@ -379,8 +443,9 @@ impl Happening {
 
     /// Whether it is looked up by player: their journey is drawn from it, or it is private.
     pub fn is_milestone(&self) -> bool {
-        let is_asked =
-            |source: &Source| !matches!(source, Source::LocalEvent(_) | Source::Thing(_));
+        let is_asked = |source: &Source| {
+            !matches!(source, Source::LocalEvent(_) | Source::Thing(_) | Source::Reply(..))
+        };
         match self {
             Self::Affected { effect, .. } => {
                 is_asked(&effect.source) && effect.audience == Audience::Player
@@ -416,7 +481,7 @@ impl Happening {
     pub fn source(&self) -> Option<Source> {
         Some(match self {
             Self::Affected { effect, .. } | Self::Spared { effect } => effect.source.clone(),
-            Self::Used { source, .. } => source.clone(),
+            Self::Used { source, .. } | Self::Asked { source, .. } => source.clone(),
             Self::PickedUp { thing } | Self::Dropped { thing } => Source::Thing(thing.clone()),
             Self::DilemmaGiven { dilemma } | Self::DilemmaAskedAgain { dilemma } => {
                 Source::Dilemma(dilemma.clone())

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::ids::{DestinationId, PlayerId, SiloId};
 use crate::time::Span;
-use crate::town::Experience;
+use crate::town::{Experience, Facts};
 
 impl Game {
     /// Takes a player out of a meeting, or out of waiting for one, to travel on quietly in a silo
@@ -147,7 +147,7 @@ fn new_hub_silo(game: &mut Game) -> SiloId {
     let now = game.game_time();
     let valid = game.release.town.hub.iter().filter(|it| {
         let range = day.range(it.from, it.to);
-        (*range.start()..*range.end()).contains(&now)
+        (*range.start()..*range.end()).contains(&now) && game.for_town().allow(&it.condition)
     });
     let scenery = game.world.dice.pick(&valid.collect::<Vec<_>>()).map(|it| it.id.clone());
     game.new_silo(None, scenery)

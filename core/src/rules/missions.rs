@@ -2,7 +2,7 @@
 
 use super::{Assignment, Cast, Game, Happening, TimerKind};
 use crate::ids::{CriterionId, DestinationId, MissionId, PlayerId};
-use crate::town::{Audience, Ending, Mission, Source};
+use crate::town::{Audience, Facts, Mission, MissionEnd, Source};
 
 /// A player in need is drawn from this many, however many there are in town.
 const SHORTLIST: usize = 32;
@@ -62,7 +62,7 @@ impl Game {
     pub(super) fn end_mission(
         &mut self,
         player: PlayerId,
-        ending: Ending,
+        ending: MissionEnd,
         criterion: Option<CriterionId>,
     ) {
         let Some(mission) = self.release_from_mission(player) else { return };
@@ -80,14 +80,15 @@ impl Game {
     }
 }
 
-fn qualifies(game: &Game, player: PlayerId, mission: &Mission) -> bool {
+pub(super) fn qualifies(game: &Game, player: PlayerId, mission: &Mission) -> bool {
     let had = &game.players[player].past.missions;
     let ended =
         |id: &Option<MissionId>, how| id.as_ref().is_none_or(|id| had.get(id) == Some(&Some(how)));
     !had.contains_key(&mission.id)
+        && game.for_player(player).allow(&mission.condition)
         && had.len() >= mission.after_missions.into()
-        && ended(&mission.after_failing, Ending::Failure)
-        && ended(&mission.after_completing, Ending::Success)
+        && ended(&mission.after_failing, MissionEnd::Failure)
+        && ended(&mission.after_completing, MissionEnd::Success)
         && (!mission.in_need || players_in_need(game, player, PlayerId(0)).next().is_some())
 }
 

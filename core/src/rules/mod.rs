@@ -2,6 +2,7 @@
 
 pub(crate) mod acquaintance;
 mod arrival;
+mod characters;
 pub(crate) mod commands;
 mod contact_details;
 mod criteria;
@@ -17,6 +18,9 @@ mod local_events;
 mod missions;
 pub(crate) mod players;
 pub(crate) mod publishing;
+mod qualities;
+mod questions;
+mod reactions;
 mod registration;
 mod rejection;
 pub(crate) mod resting;
@@ -24,12 +28,16 @@ mod rudeness;
 mod safety;
 mod silos;
 pub(crate) mod staff;
+mod standpoint;
 mod state;
 mod step;
 pub(crate) mod tallies;
 mod things;
 mod thrift;
 pub(crate) mod trials;
+mod turning_points;
+mod turnout;
+mod votes;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -39,24 +47,26 @@ pub use contact_details::has_contact_details;
 use criteria::Occurrence;
 pub use erasure::{BLANK, Erasure};
 pub use event::{
-    Alert, Arrival, Cast, Cause, Choice, Culprit, GameEvent, Happening, Ignored, Refusal,
-    Standstill,
+    Alert, Arrival, Cast, Cause, Culprit, GameEvent, Happening, Ignored, Refusal, Standstill,
 };
 pub use publishing::InUse;
-pub use registration::{AgeBand, Consent, PlayTimes, Profile, Registration, RegistrationError};
+pub use registration::{
+    AgeBand, Consent, MOST_PERIODS, PlayTimes, Profile, Registration, RegistrationError,
+};
 pub use rejection::Rejection;
 pub(crate) use rudeness::is_rude;
 pub use staff::{StaffAction, staff_text};
+pub use standpoint::Standpoint;
 pub use state::{
-    Assignment, Ground, Health, Instance, Journey, Location, Place, Player, Silo, Spot, Stage,
-    Status, TimerKind,
+    Assignment, Ground, Health, Instance, Journey, Location, Place, Player, Poll, Silo, Spot,
+    Stage, Status, TimerKind,
 };
-pub(crate) use state::{Index, Records, World, is_default};
+pub(crate) use state::{Index, Records, TownQuality, World, is_default};
 pub(crate) use step::{RuleDue, Turn};
 pub use tallies::{Attendance, DayTally};
 pub use thrift::Thrift;
 
-use crate::ids::{InstanceId, PlayerId, ReleaseId, SiloId, ThingId};
+use crate::ids::{InstanceId, PlayerId, ReleaseId, SiloId, SlotId, ThingId};
 use crate::time::{Calendar, GameTime, OpenTime, Phase, TimeOfDay, WallTime};
 use crate::town::{Release, Tuning};
 
@@ -79,6 +89,7 @@ pub struct Game {
     pub(crate) players: Records<PlayerId, Player>,
     pub(crate) silos: Records<SiloId, Silo>,
     pub(crate) instances: Records<InstanceId, Instance>,
+    pub(crate) qualities: Records<SlotId, TownQuality>,
     /// Derived from the records, and never stored.
     index: Index,
     /// The turn in hand.
@@ -94,6 +105,7 @@ impl Game {
             players: Records::default(),
             silos: Records::default(),
             instances: Records::default(),
+            qualities: Records::default(),
             index: Index::default(),
             turn: Turn::default(),
         };
@@ -109,10 +121,12 @@ impl Game {
         players: Records<PlayerId, Player>,
         silos: Records<SiloId, Silo>,
         instances: Records<InstanceId, Instance>,
+        qualities: Records<SlotId, TownQuality>,
     ) -> Self {
         let index = Index::default();
         let turn = Turn::default();
-        let mut game = Self { release, calendar, world, players, silos, instances, index, turn };
+        let mut game =
+            Self { release, calendar, world, players, silos, instances, qualities, index, turn };
         game.index = game.derive_index();
         game
     }
@@ -233,7 +247,9 @@ impl Game {
     /// What lies where a player is, and how many of each, up to a number that reads as "many".
     pub fn things_by(&self, player: PlayerId) -> impl Iterator<Item = (&ThingId, usize)> {
         let piles = self.ground(player).and_then(|ground| self.index.lying.get(&ground));
-        let counted = piles.into_iter().flatten().map(move |(thing, pile)| {
+        let seen =
+            piles.into_iter().flatten().filter(move |(thing, _)| self.is_seen(player, thing));
+        let counted = seen.map(move |(thing, pile)| {
             (thing, self.within_reach(player, pile).take(MOST_COUNTED).count())
         });
         counted.filter(|(_, count)| *count > 0)
@@ -266,5 +282,6 @@ impl PartialEq for Game {
             && self.players == other.players
             && self.silos == other.silos
             && self.instances == other.instances
+            && self.qualities == other.qualities
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Arrival, Game, Happening, Occurrence, Player, Profile, Registration, RegistrationError,
-    Rejection, Status, TimerKind,
+    Rejection, Status, TimerKind, turnout,
 };
 use crate::ids::{DestinationId, PlayerId};
 use crate::sms;
@@ -62,6 +62,7 @@ impl Game {
         record.status = status;
         record.dilemma = None;
         record.verdicts.clear();
+        record.queued.clear();
     }
 }
 
@@ -70,7 +71,7 @@ pub(crate) fn register(game: &mut Game, entry: &Registration) -> Result<(), Reje
     let profile = game.vet(entry)?;
     let player = game.world.last.player.advance();
     game.index.names.extend(profile.name_keys().map(|key| (key, player)));
-    game.players.insert(player, Player::new(profile, entry.play_times));
+    game.players.insert(player, Player::new(profile, entry.play_times.clone()));
     game.emit(player, Happening::Registered);
     Ok(())
 }
@@ -104,6 +105,7 @@ pub(super) fn welcome(game: &mut Game, player: PlayerId) {
     // The welcome stands in for today's opening text.
     record.hours.began = game.world.day.id;
     game.end_dormancy(player);
+    turnout::count(game, player);
     game.emit(player, Happening::Welcomed);
     // Someone who joins outside their play times can still take their first steps.
     game.wake_by_text(player);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Game, Ground, Happening, Instance, Location, Place, Spot};
+use super::{Game, Ground, Happening, Instance, Location, Place, Spot, qualities, turning_points};
 use crate::ids::{DestinationId, DilemmaId, InstanceId, MissionId, ThingId};
 use crate::town::{Audience, Release, Side, Source};
 
@@ -70,15 +70,19 @@ pub(crate) fn adopt(game: &mut Game, release: Arc<Release>) -> Result<(), InUse>
         game.instances.remove(instance);
     }
     // A new scope whose start has passed must not fire, but one that waits for the opening must.
-    let waiting = game.release.event_scopes.next_start(game.world.scopes_from);
+    let waiting = game.release.next_moment(game.world.scopes_from);
     let passed = waiting.map_or(game.game_time(), |start| start.min(game.game_time()));
     game.world.scopes_from = game.world.scopes_from.max(passed);
     game.release = release;
     game.world.release.advance();
     spawn_missing_instances(game);
+    qualities::refit(game);
     // Silo sizes may have changed.
     game.index = game.derive_index();
     game.announce(Happening::Published);
+    if game.is_open() {
+        turning_points::keep_time(game);
+    }
     Ok(())
 }
 

@@ -12,8 +12,8 @@ use crate::sms;
 use crate::time::TimeOfDay;
 use crate::town::parser::name_key;
 use crate::town::{
-    MAX_ANSWER_LENGTH, MAX_DESCRIPTION_LENGTH, MAX_NICKNAME_LENGTH, Part, Pronouns, Release,
-    Wording,
+    MAX_ANSWER_LENGTH, MAX_DESCRIPTION_LENGTH, MAX_NICKNAME_LENGTH, Part, Period, Pronouns,
+    Release, Wording,
 };
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -54,16 +54,44 @@ pub struct Consent {
     pub research: bool,
 }
 
+/// In a day of one player's.
+pub const MOST_PERIODS: usize = 4;
+
 /// In the venue's time. They may cross midnight.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct PlayTimes {
     pub from: TimeOfDay,
     pub to: TimeOfDay,
+    /// Up to three more periods of the same day.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<Period>,
 }
 
 impl PlayTimes {
-    pub fn contains(self, time: TimeOfDay) -> bool {
-        self.from == self.to || self.from.until(time) < self.from.until(self.to)
+    /// None for no periods at all.
+    pub fn of(periods: &[Period]) -> Option<Self> {
+        let (&Period { from, to }, also) = periods.split_first()?;
+        Some(Self { from, to, also: also.to_vec() })
+    }
+
+    pub fn periods(&self) -> Vec<Period> {
+        [&[Period { from: self.from, to: self.to }], &self.also[..]].concat()
+    }
+
+    pub fn contains(&self, time: TimeOfDay) -> bool {
+        Period { from: self.from, to: self.to }.contains(time)
+            || self.also.iter().any(|it| it.contains(time))
+    }
+
+    pub(super) fn has_too_many(&self) -> bool {
+        self.also.len() >= MOST_PERIODS
+    }
+}
+
+impl std::fmt::Display for PlayTimes {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let periods = self.periods().into_iter().map(|it| format!("{} to {}", it.from, it.to));
+        f.write_str(&Vec::from_iter(periods).join(", "))
     }
 }
 
@@ -108,6 +136,8 @@ pub enum RegistrationError {
     NoSuchFigurine(FigurineId),
     #[error("The town cannot be played in `{0}`.")]
     NoSuchLanguage(LanguageId),
+    #[error("Give up to {MOST_PERIODS} periods of play in a day.")]
+    TooManyPeriods,
 }
 
 impl RegistrationError {
@@ -121,6 +151,7 @@ impl RegistrationError {
             Self::NoConsent => "consent".into(),
             Self::NoSuchFigurine(_) => "figurine".into(),
             Self::NoSuchLanguage(_) => "language".into(),
+            Self::TooManyPeriods => "play_times".into(),
         }
     }
 }
@@ -163,6 +194,8 @@ impl Registration {
         }
         if !self.consent.play {
             return Err(Error::NoConsent);
+        } else if self.play_times.as_ref().is_some_and(PlayTimes::has_too_many) {
+            return Err(Error::TooManyPeriods);
         }
         Ok(Profile {
             figurine: self.figurine.clone(),

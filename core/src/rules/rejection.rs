@@ -1,9 +1,10 @@
 //! What staff and hosts are told when the game will not do as they ask.
 
+use super::registration::MOST_PERIODS;
 use serde::{Deserialize, Serialize};
 
 use super::RegistrationError;
-use crate::ids::{DestinationId, PlayerId};
+use crate::ids::{CharacterId, DestinationId, PlayerId, QualityId};
 
 /// Why an input had no effect. A player's text is never rejected: it gets a reply instead.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
@@ -21,6 +22,14 @@ pub enum Rejection {
     NoSuchDestination(DestinationId),
     #[error("`{0}` has no inside")]
     NoInside(DestinationId),
+    #[error("there is no character `{0}`")]
+    NoSuchCharacter(CharacterId),
+    #[error("the town has no quality `{0}`")]
+    NoSuchQuality(QualityId),
+    #[error("`{0}` is {1}")]
+    LevelOutOfRange(QualityId, String),
+    #[error("a player has up to {MOST_PERIODS} periods of play in a day")]
+    TooManyPeriods,
     #[error("health runs from 0 to 100")]
     HealthOutOfRange,
     #[error("a text from staff has from 1 to {} characters", crate::town::parser::MAX_TEXT_LENGTH)]

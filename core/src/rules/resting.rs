@@ -1,6 +1,6 @@
 //! Resting and waking, and preferred play times.
 
-use super::{Game, Happening, Occurrence, PlayTimes, Status, TimerKind};
+use super::{Game, Happening, Occurrence, PlayTimes, Rejection, Status, TimerKind};
 use crate::ids::PlayerId;
 use crate::time::{LocalDay, Phase, TimeOfDay, WallTime};
 
@@ -45,20 +45,29 @@ impl Game {
         at < hours.rest_until || (at >= hours.extra_until && !is_play_time(self, player, at))
     }
 
-    pub fn play_times_on(&self, player: PlayerId, day: LocalDay) -> Option<PlayTimes> {
+    pub fn play_times_on(&self, player: PlayerId, day: LocalDay) -> Option<&PlayTimes> {
         let hours = &self.players[player].hours;
-        hours.change.filter(|(from, _)| *from <= day).map_or(hours.play_times, |(_, times)| times)
+        let change = hours.change.as_ref().filter(|(from, _)| *from <= day);
+        change.map_or(&hours.play_times, |(_, times)| times).as_ref()
     }
 }
 
-pub(crate) fn set_play_times(game: &mut Game, player: PlayerId, times: Option<PlayTimes>) {
+pub(crate) fn set_play_times(
+    game: &mut Game,
+    player: PlayerId,
+    times: Option<PlayTimes>,
+) -> Result<(), Rejection> {
+    if times.as_ref().is_some_and(PlayTimes::has_too_many) {
+        return Err(Rejection::TooManyPeriods);
+    }
     let today = game.calendar.zone().day(game.now());
-    let current = game.play_times_on(player, today);
+    let current = game.play_times_on(player, today).cloned();
     let hours = &mut game.players.edit(player).hours;
     hours.play_times = current;
-    hours.change = Some((today.next(), times));
+    hours.change = Some((today.next(), times.clone()));
     game.emit(player, Happening::PlayTimesChanged(times));
     await_change_of_rest(game, player);
+    Ok(())
 }
 
 pub(super) fn begin_rest(game: &mut Game, player: PlayerId) {
@@ -86,6 +95,7 @@ fn wake(game: &mut Game, player: PlayerId) {
     game.ask_dilemma_again(player);
     game.carry_out_verdicts(player);
     game.catch_local_events(player);
+    game.review_later(player);
 }
 
 pub(super) fn await_change_of_rest(game: &mut Game, player: PlayerId) {
@@ -106,10 +116,10 @@ fn next_change(game: &Game, player: PlayerId, after: WallTime) -> Option<WallTim
     let hours = &game.players[player].hours;
     let today = zone.day(after);
     let edges = [today, today.next()].into_iter().flat_map(|day| {
-        let times = game.play_times_on(player, day).into_iter();
+        let times = game.play_times_on(player, day).into_iter().flat_map(PlayTimes::periods);
         times.flat_map(move |times| [zone.at(day, times.from), zone.at(day, times.to)])
     });
-    let new_times = hours.change.map(|(day, _)| zone.at(day, TimeOfDay::default()));
+    let new_times = hours.change.as_ref().map(|(day, _)| zone.at(*day, TimeOfDay::default()));
     let changes = edges.chain(new_times).chain([hours.rest_until, hours.extra_until]);
     changes.filter(|&at| at > after).min()
 }

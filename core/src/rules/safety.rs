@@ -2,7 +2,7 @@
 
 use super::{Arrival, Game, Happening};
 use crate::ids::{GroupId, PlayerId};
-use crate::town::Ending;
+use crate::town::MissionEnd;
 
 impl Game {
     /// Whether a block or their ages keep two players from having anything to do with each other.
@@ -35,7 +35,7 @@ pub(super) fn separate(game: &mut Game, player: PlayerId, other: PlayerId) {
     // A mission about the other would go on saying where they are.
     for (helper, in_need) in [(player, other), (other, player)] {
         if game.players[helper].in_need() == Some(in_need) {
-            game.end_mission(helper, Ending::Failure, None);
+            game.end_mission(helper, MissionEnd::Failure, None);
         }
     }
     let silo = game.players[player].silo;

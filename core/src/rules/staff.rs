@@ -3,12 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::state::{Broadcast, RoundKind};
-use super::{Arrival, Game, Happening, Health, Rejection, Spot, days, erasure, players, safety};
-use crate::ids::{DestinationId, GroupId, PlayerId};
+use super::{
+    Arrival, Game, Happening, Health, Rejection, Spot, days, erasure, players, qualities, safety,
+};
+use crate::ids::{CharacterId, DestinationId, GroupId, PlayerId, QualityId};
 use crate::sms;
 use crate::time::{Span, WallTime};
 use crate::town::parser::MAX_TEXT_LENGTH;
-use crate::town::{Side, Tuning};
+use crate::town::{Level, Side, Tuning};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -52,11 +54,23 @@ pub enum StaffAction {
     Write {
         player: PlayerId,
         text: String,
+        /// The character who says it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        speaker: Option<CharacterId>,
     },
     /// To everyone in town, or at one destination. Those who are resting get it when they wake.
     Broadcast {
         at: Option<DestinationId>,
         text: String,
+        /// The character who says it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        speaker: Option<CharacterId>,
+    },
+    /// The town's, or with a player theirs.
+    SetQuality {
+        player: Option<PlayerId>,
+        quality: QualityId,
+        level: Level,
     },
     /// Takes the player out of town without a word, and forgets all that they said of themselves.
     Erase {
@@ -111,14 +125,20 @@ pub(crate) fn obey(game: &mut Game, action: &StaffAction) -> Result<(), Rejectio
             return Err(Rejection::NotPlaying(player));
         }
         StaffAction::Remove { player } => game.leave_town(player, Happening::Removed),
-        StaffAction::Write { player, ref text } => {
-            game.emit(player, Happening::StaffWrote { text: staff_text(text)? });
+        StaffAction::SetQuality { player, ref quality, ref level } => {
+            qualities::set_by_hand(game, player, quality, level)?
         }
-        StaffAction::Broadcast { ref at, ref text } => {
+        StaffAction::Write { player, ref text, ref speaker } => {
+            let speaker = known_speaker(game, speaker)?;
+            game.emit(player, Happening::StaffWrote { text: staff_text(text)?, speaker });
+        }
+        StaffAction::Broadcast { ref at, ref text, ref speaker } => {
             if let Some(unknown) = at.as_ref().filter(|at| game.release.destination(at).is_none()) {
                 return Err(Rejection::NoSuchDestination(unknown.clone()));
             }
-            game.world.broadcast = Some(Broadcast { at: at.clone(), text: staff_text(text)? });
+            let speaker = known_speaker(game, speaker)?;
+            game.world.broadcast =
+                Some(Broadcast { at: at.clone(), text: staff_text(text)?, speaker });
             days::start_round(game, RoundKind::Broadcast);
         }
         StaffAction::Erase { player } => erasure::erase(game, player),
@@ -160,6 +180,18 @@ fn move_by_hand(game: &mut Game, player: PlayerId, to: &Spot) -> Result<(), Reje
         game.shift(player, to, Arrival::Moved);
     }
     Ok(())
+}
+
+fn known_speaker(
+    game: &Game,
+    speaker: &Option<CharacterId>,
+) -> Result<Option<CharacterId>, Rejection> {
+    match speaker {
+        Some(id) if game.release.character(id).is_none() => {
+            Err(Rejection::NoSuchCharacter(id.clone()))
+        }
+        _ => Ok(speaker.clone()),
+    }
 }
 
 fn ensure_playing(game: &Game, player: PlayerId) -> Result<(), Rejection> {

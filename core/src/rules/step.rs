@@ -1,11 +1,13 @@
 //! One turn of the state machine, and the order in which due things are done.
 
-use std::collections::VecDeque;
+use super::questions::Occasion;
+use crate::town::Fact;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::state::Alarm;
 use super::{
     Cause, Erasure, Game, GameEvent, Happening, Occurrence, Place, TimerKind, days, health, hub,
-    local_events, players, tallies,
+    local_events, players, questions, tallies, turning_points,
 };
 use crate::ids::PlayerId;
 use crate::time::{GameTime, WallTime};
@@ -20,6 +22,10 @@ pub(crate) struct Turn {
     pub(super) cause: Cause,
     /// What helpers' missions have yet to be judged on.
     pub(super) occurrences: VecDeque<(PlayerId, Occurrence)>,
+    /// What turning points have yet to be tested on.
+    pub(super) changed: BTreeSet<Fact>,
+    /// Who may now be due an event or a question.
+    pub(super) unreviewed: BTreeMap<PlayerId, Occasion>,
 }
 
 /// In the order in which they are done, when they fall due together.
@@ -31,7 +37,7 @@ pub(crate) enum RuleDue {
     Alarm { order: u64, alarm: Alarm },
 }
 
-/// Missions can set each other off in a circle, so each chain has an end.
+/// Missions can set each other off in a circle, so their chain is cut. All else comes only once.
 const LONGEST_CHAIN: usize = 10_000;
 
 impl Game {
@@ -39,12 +45,18 @@ impl Game {
     pub(crate) fn act<T>(&mut self, cause: Cause, rule: impl FnOnce(&mut Self) -> T) -> T {
         self.turn.cause = cause;
         let result = rule(self);
-        for _ in 0..LONGEST_CHAIN {
-            let Some((helper, occurrence)) = self.turn.occurrences.pop_front() else { break };
-            self.judge(helper, &occurrence);
+        let mut links = 0..LONGEST_CHAIN;
+        loop {
+            if let Some((helper, occurrence)) = self.turn.occurrences.pop_front() {
+                links.next().inspect(|_| self.judge(helper, &occurrence));
+            } else if let Some(changed) = self.turn.changed.pop_first() {
+                turning_points::follow(self, &changed);
+            } else if let Some((player, occasion)) = self.turn.unreviewed.pop_first() {
+                questions::review(self, player, occasion);
+            } else {
+                return result;
+            }
         }
-        self.turn.occurrences.clear();
-        result
     }
 
     pub(crate) fn take_turn(&mut self) -> Turn {
@@ -58,7 +70,9 @@ impl Game {
 
     /// The rule that is next due of its own accord, and when.
     pub(crate) fn next_rule_due(&self) -> Option<(WallTime, RuleDue)> {
-        if self.world.round.is_some() {
+        if self.world.round.is_some()
+            || (self.is_open() && !self.world.story.announcements.is_empty())
+        {
             return Some((self.world.now, RuleDue::Round));
         }
         let calendar = days::calendar_deadline(self).map(|at| (at, RuleDue::Calendar));
@@ -143,7 +157,7 @@ impl Game {
 /// The next scopes to start, or timer to ring.
 fn next_of_story(game: &Game) -> Option<(WallTime, RuleDue)> {
     let clock = &game.world.clock;
-    let start = game.release.event_scopes.next_start(game.world.scopes_from);
+    let start = game.release.next_moment(game.world.scopes_from);
     let scopes = start.and_then(|start| Some((clock.wall_at_game(start)?, RuleDue::Scopes(start))));
     let alarm = game.index.timers.next(clock);
     let alarm = alarm.map(|(at, order, alarm)| (at, RuleDue::Alarm { order, alarm }));
@@ -159,7 +173,10 @@ fn ring(game: &mut Game, alarm: Alarm) {
     game.act(Cause::Timer(player, kind), |game| match kind {
         TimerKind::Welcome => players::welcome(game, player),
         TimerKind::Hub => hub::end_of_the_road(game, player),
-        TimerKind::Dilemma => game.default_dilemma(player),
+        TimerKind::Dilemma => {
+            game.default_dilemma(player);
+            game.review_later(player);
+        }
         TimerKind::Mission => game.judge(player, &Occurrence::TimeRanOut),
         TimerKind::Healing => health::heal(game, player),
         TimerKind::Rescue => health::rescue(game, player),

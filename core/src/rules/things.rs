@@ -18,7 +18,16 @@ impl Game {
 
     pub(super) fn lying_by(&self, player: PlayerId, thing: &ThingId) -> Option<InstanceId> {
         let pile = self.index.lying.get(&self.ground(player)?)?.get(thing)?;
-        self.within_reach(player, pile).next()
+        self.within_reach(player, pile).next().filter(|_| self.is_seen(player, thing))
+    }
+
+    /// Whether its hours and its `if` let a player see it where it lies.
+    pub(crate) fn is_seen(&self, player: PlayerId, thing: &ThingId) -> bool {
+        self.release.thing(thing).is_some_and(|it| {
+            let is_in_its_hours = || self.release.day().is_within(it.from, it.to, self.game_time());
+            (it.from.or(it.to).is_none() || is_in_its_hours())
+                && it.condition.as_ref().is_none_or(|it| it.holds(&self.for_player(player)))
+        })
     }
 
     /// The instance vanishes or returns to its spawn point, as its class says.

@@ -7,7 +7,7 @@ use crate::narrator::TextKind;
 use crate::rules::{Game, Status, Thrift};
 use crate::time::{Session, Span, WallTime};
 
-/// Set aside for each player's epilogue.
+/// Set aside for each player's epilogue, and again for the town's ending if it has any.
 const ENDING: u64 = 2;
 /// One part in this many is set aside for HELP, REPORT and staff.
 const SAFETY_SHARE: u64 = 33;
@@ -19,6 +19,8 @@ pub struct Outlook {
     now: WallTime,
     /// Everyone who may yet be sent an epilogue.
     readers: u64,
+    /// Set aside for each of them.
+    last_texts: u64,
     /// Today included.
     days_left: u64,
     /// How much of today's opening hours has gone by, from 0 to 1.
@@ -36,6 +38,7 @@ impl Outlook {
         Self {
             now,
             readers: game.players().filter(|(_, it)| it.status != Status::Gone).count() as u64,
+            last_texts: if game.release().town.endings.is_empty() { ENDING } else { 2 * ENDING },
             days_left: calendar.days_left(now),
             day_gone: calendar.current_or_next(now).map_or(0.0, gone).clamp(0.0, 1.0),
             open_day: calendar.open_day(),
@@ -109,10 +112,10 @@ impl Budget {
 
     /// Shares out what is left, and gives the thrift to ask of the game if that should change.
     pub fn review(&mut self, outlook: Outlook) -> Option<Thrift> {
-        let Outlook { now, readers, days_left, day_gone, open_day, thrift } = outlook;
+        let Outlook { now, readers, last_texts, days_left, day_gone, open_day, thrift } = outlook;
         // A first text goes before its reader is a player.
         self.next_review = now + Span::minutes(readers.min(1) as i64);
-        self.limit = self.total.saturating_sub(self.total / SAFETY_SHARE + readers * ENDING);
+        self.limit = self.total.saturating_sub(self.total / SAFETY_SHARE + readers * last_texts);
         if self.today.left != Some(days_left) {
             self.today = Day { left: Some(days_left), spent_before: self.spent, ..Day::default() };
         }

@@ -92,6 +92,7 @@ impl Input {
                 | Erase { player }
                 | Write { player, .. },
             ) => Some(*player),
+            Self::Staff(StaffAction::SetQuality { player, .. }) => *player,
             _ => None,
         }
     }

@@ -60,8 +60,8 @@ impl Step<'_> {
             Input::Register(ref entry) => {
                 self.act(Cause::Host, |game| players::register(game, entry))?;
             }
-            Input::SetPlayTimes { player, times } => {
-                self.act(Cause::Host, |game| resting::set_play_times(game, player, times));
+            Input::SetPlayTimes { player, ref times } => {
+                self.act(Cause::Host, |game| resting::set_play_times(game, player, times.clone()))?;
             }
             Input::DilemmaSent { player, ref dilemma } => {
                 self.run.game.start_dilemma_timer(player, dilemma);

@@ -7,13 +7,13 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Run, upgrades};
-use crate::ids::{InstanceId, PlayerId, SiloId, TextId};
+use crate::ids::{InstanceId, PlayerId, SiloId, SlotId, TextId};
 use crate::narrator::{Mind, Narrator};
 use crate::rules::{Game, Ground, Location, Player, Records, World};
 use crate::town::Release;
 
 /// The version of every record, input and event that this program writes.
-pub const STATE_VERSION: u32 = 2;
+pub const STATE_VERSION: u32 = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RecordKind {
@@ -22,6 +22,8 @@ pub enum RecordKind {
     Player,
     Silo,
     Instance,
+    /// One of the town's.
+    Quality,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -46,8 +48,8 @@ pub enum RestoreError {
 }
 
 impl RecordKind {
-    pub const ALL: [Self; 5] =
-        [Self::Calendar, Self::World, Self::Player, Self::Silo, Self::Instance];
+    pub const ALL: [Self; 6] =
+        [Self::Calendar, Self::World, Self::Player, Self::Silo, Self::Instance, Self::Quality];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -56,6 +58,7 @@ impl RecordKind {
             Self::Player => "player",
             Self::Silo => "silo",
             Self::Instance => "instance",
+            Self::Quality => "quality",
         }
     }
 
@@ -87,8 +90,9 @@ impl Record {
         let body = self.body.as_deref().unwrap_or_default();
         let read = match self.version {
             STATE_VERSION => serde_json::from_str(body),
-            ..STATE_VERSION => serde_json::from_str(body)
-                .and_then(|old| serde_json::from_value(upgrades::from_version_1(self.kind, old))),
+            ..STATE_VERSION => serde_json::from_str(body).and_then(|old| {
+                serde_json::from_value(upgrades::upgraded(self.kind, self.version, old))
+            }),
             newer => return Err(RestoreError::Newer(newer)),
         };
         read.map_err(|cause| RestoreError::Unreadable { kind: self.kind, id: self.id, cause })
@@ -116,6 +120,9 @@ impl Run {
         for id in game.instances.take_changed() {
             records.push(RecordKind::Instance.record(id.0, game.instances.get(id)));
         }
+        for id in game.qualities.take_changed() {
+            records.push(RecordKind::Quality.record(id.0, game.qualities.get(id)));
+        }
         records
     }
 
@@ -130,6 +137,7 @@ impl Run {
         let mut minds = Records::default();
         let mut silos = Records::default();
         let mut instances = Records::default();
+        let mut qualities = Records::default();
         for record in records {
             match record.kind {
                 RecordKind::Calendar => calendar = Some(record.read()?),
@@ -139,6 +147,7 @@ impl Run {
                     players.restore(PlayerId(record.id as u32), player);
                     minds.restore(PlayerId(record.id as u32), mind);
                 }
+                RecordKind::Quality => qualities.restore(SlotId(record.id as u32), record.read()?),
                 RecordKind::Silo => silos.restore(SiloId(record.id), record.read()?),
                 RecordKind::Instance => {
                     instances.restore(InstanceId(record.id as u32), record.read()?);
@@ -148,7 +157,7 @@ impl Run {
         let calendar = calendar.ok_or(RestoreError::Missing(RecordKind::Calendar))?;
         let WorldRecord { world, last_text } =
             world.ok_or(RestoreError::Missing(RecordKind::World))?;
-        let game = Game::restore(release, calendar, world, players, silos, instances);
+        let game = Game::restore(release, calendar, world, players, silos, instances, qualities);
         check_references(&game)?;
         Ok(Self { game, narrator: Narrator::restore(minds, last_text), is_new: false })
     }

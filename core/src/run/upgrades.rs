@@ -4,8 +4,22 @@ use serde_json::{Value, json};
 
 use super::RecordKind;
 
+pub fn upgraded(kind: RecordKind, version: u32, old: Value) -> Value {
+    from_version_2(kind, if version < 2 { from_version_1(kind, old) } else { old })
+}
+
+/// Version 2 knew which dilemmas a player had had, and not what they had answered.
+fn from_version_2(kind: RecordKind, mut old: Value) -> Value {
+    let had = old.pointer_mut("/player/past/dilemmas").filter(|_| kind == RecordKind::Player);
+    if let Some(had) = had {
+        let ids = had.as_array().into_iter().flatten().filter_map(Value::as_str);
+        *had = ids.map(|id| (id, Value::Null)).collect();
+    }
+    old
+}
+
 /// Version 1 kept what the narrator knows among the game's own fields.
-pub fn from_version_1(kind: RecordKind, mut old: Value) -> Value {
+fn from_version_1(kind: RecordKind, mut old: Value) -> Value {
     let mut take =
         |parent: &str, field: &str| old.pointer_mut(parent)?.as_object_mut()?.shift_remove(field);
     match kind {
@@ -19,7 +33,7 @@ pub fn from_version_1(kind: RecordKind, mut old: Value) -> Value {
             let due = take("/timers", "telling").and_then(|it| it.pointer("/running/due").cloned());
             json!({ "player": old, "mind": with(mind, "due", due) })
         }
-        RecordKind::Calendar | RecordKind::Silo | RecordKind::Instance => old,
+        _ => old,
     }
 }
 

@@ -69,7 +69,18 @@ impl Calendar {
 
     /// The length of an ordinary day's opening hours.
     pub fn open_day(&self) -> Span {
-        let lengths = self.sessions.iter().map(|session| session.closes - session.opens);
-        lengths.max().unwrap_or(Span::DAY)
+        let length =
+            |day: &[Session]| day.iter().fold(Span::ZERO, |sum, it| sum + (it.closes - it.opens));
+        self.days().map(length).max().unwrap_or(Span::DAY)
+    }
+
+    /// The sessions of each date on which it opens.
+    pub fn days(&self) -> impl Iterator<Item = &[Session]> {
+        self.sessions.chunk_by(|one, next| self.zone.day(one.opens) == self.zone.day(next.opens))
+    }
+
+    /// How many of those have begun by `at`.
+    pub fn days_begun(&self, at: WallTime) -> usize {
+        self.days().take_while(|day| day[0].opens <= at).count()
     }
 }

@@ -22,6 +22,13 @@ pub struct Counts {
     pub aliases: usize,
     /// One for each place that a scope names.
     pub scopes: usize,
+    pub qualities: usize,
+    pub characters: usize,
+    /// Of characters, to all their topics.
+    pub replies: usize,
+    pub turning_points: usize,
+    pub votes: usize,
+    pub endings: usize,
 }
 
 impl Town {
@@ -42,6 +49,12 @@ impl Town {
             things: self.things.len(),
             thing_instances: total(&self.things, |it| total(&it.spawns, |at| at.count as usize)),
             arcs: self.arcs.len(),
+            qualities: self.qualities.len(),
+            characters: self.characters.len(),
+            replies: total(&self.characters, |it| total(&it.topics, |topic| topic.replies.len())),
+            turning_points: self.turning_points.len(),
+            votes: self.votes.len(),
+            endings: self.endings.len(),
             aliases: total(&self.destinations, |destination| destination.aliases.len())
                 + total(&self.things, |thing| thing.aliases.len())
                 + verbs.map(|(_, words)| words.len()).sum::<usize>(),

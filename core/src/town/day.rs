@@ -27,6 +27,17 @@ impl StoryDay {
         GameTime(0) + self.starts.until(face)
     }
 
+    /// How many minutes into the story the clocks show this.
+    pub fn minute(self, face: TimeOfDay) -> i64 {
+        self.starts.until(face).millis() / Span::minutes(1).millis()
+    }
+
+    /// Whether `time` is at or after `from`, and before `to` unless that ends the day.
+    pub fn is_within(self, from: Option<TimeOfDay>, to: Option<TimeOfDay>, time: GameTime) -> bool {
+        let (start, end) = self.range(from, to).into_inner();
+        start <= time && (time < end || end == self.ends())
+    }
+
     /// A missing `from` is the start of the day and a missing `to` its end. So is a `to` that
     /// shows the same as the start, for the hands have then gone all the way round.
     pub fn range(self, from: Option<TimeOfDay>, to: Option<TimeOfDay>) -> RangeInclusive<GameTime> {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Name, StoryDay, Wordings};
+use super::{Condition, Facts, Name, Wordings};
 use crate::ids::{DescriptionId, DestinationId};
 use crate::time::{GameTime, Span, TimeOfDay};
 
@@ -29,6 +29,11 @@ pub struct Destination {
     pub entry: bool,
     /// Makes it a hospital. The unhelped are carried to the town's first one.
     pub heals: Option<Healing>,
+    /// It is shut to a player until this holds.
+    #[serde(rename = "if")]
+    pub condition: Option<Condition>,
+    /// Tells them why.
+    pub shut: Option<Wordings>,
     #[serde(default, rename = "description")]
     pub descriptions: Vec<Description>,
 }
@@ -52,6 +57,9 @@ pub struct Description {
     pub id: DescriptionId,
     pub from: Option<TimeOfDay>,
     pub to: Option<TimeOfDay>,
+    /// While this and its hours hold, it is chosen over those that have none.
+    #[serde(rename = "if")]
+    pub condition: Option<Condition>,
     /// Whether arriving players go inside, where there is an inside.
     #[serde(default = "usually_open")]
     pub open: bool,
@@ -74,6 +82,8 @@ pub struct HubDescription {
     pub id: DescriptionId,
     pub from: Option<TimeOfDay>,
     pub to: Option<TimeOfDay>,
+    #[serde(rename = "if")]
+    pub condition: Option<Condition>,
     pub text: Wordings,
 }
 
@@ -88,6 +98,14 @@ pub enum Side {
 
 impl Side {
     pub const BOTH: [Self; 2] = [Self::Inside, Self::Outside];
+
+    /// Its word in a town file.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Inside => "inside",
+            Self::Outside => "outside",
+        }
+    }
 }
 
 impl Destination {
@@ -104,18 +122,22 @@ impl Destination {
         self.descriptions.iter().any(|description| description.inside.is_some())
     }
 
-    /// The description that holds at `time`. In a gap, the last one stays on.
-    pub fn description_at(&self, day: StoryDay, time: GameTime) -> Option<&Description> {
-        let begun = self.descriptions.iter().filter_map(|description| {
-            let range = day.range(description.from, description.to);
-            (*range.start() <= time).then_some(((time < *range.end(), *range.start()), description))
+    /// The description that holds at `time`. In a gap, the last one without an `if` stays on.
+    pub fn description_at(&self, time: GameTime, facts: &impl Facts) -> Option<&Description> {
+        let day = facts.day();
+        let begun = self.descriptions.iter().filter_map(|it| {
+            let (start, end) = day.range(it.from, it.to).into_inner();
+            let is_conditional = it.condition.is_some();
+            let fits = !is_conditional
+                || (day.is_within(it.from, it.to, time) && facts.allow(&it.condition));
+            (start <= time && fits).then_some(((is_conditional, time < end, start), it))
         });
         begun.max_by_key(|(rank, _)| *rank).map(|(_, description)| description)
     }
 
-    /// Whether a player who arrives at `time` goes inside.
-    pub fn is_open(&self, day: StoryDay, time: GameTime) -> bool {
-        self.has_inside() && self.description_at(day, time).is_some_and(|current| current.open)
+    /// Whether its description takes a player who arrives at `time` inside.
+    pub fn is_open(&self, time: GameTime, facts: &impl Facts) -> bool {
+        self.has_inside() && self.description_at(time, facts).is_some_and(|current| current.open)
     }
 }
 

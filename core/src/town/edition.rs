@@ -8,11 +8,13 @@ use serde_json::Value;
 
 use super::load::{Leaf, leaves_of, set_field, survey_json};
 use super::{
-    Bases, Destination, Dilemma, Effect, EffectRef, Grammar, Keyword, LocalEvent, Mission,
-    OneOrMany, Problems, Source, Template, TextType, Thing, Town, Voice, Wording, Wordings,
+    Audience, Bases, Character, CodeWord, Condition, Destination, Dilemma, Effect, EffectRef,
+    Grammar, Keyword, LocalEvent, Mission, OneOrMany, Problems, Quality, Reaction, Response,
+    Source, Template, TextType, Thing, Town, TurningPoint, Voice, Vote, Wording, Wordings,
 };
 use crate::ids::{
-    DestinationId, DilemmaId, LanguageId, LocalEventId, MissionId, SnippetId, ThingId,
+    CharacterId, CodeWordId, DestinationId, DilemmaId, LanguageId, LocalEventId, MissionId,
+    QualityId, SnippetId, ThingId, TurningPointId, VoteId,
 };
 use crate::suggest;
 
@@ -44,12 +46,15 @@ pub struct Edition {
     events: BTreeMap<LocalEventId, usize>,
     dilemmas: BTreeMap<DilemmaId, usize>,
     missions: BTreeMap<MissionId, usize>,
+    characters: BTreeMap<CharacterId, usize>,
+    turning_points: BTreeMap<TurningPointId, usize>,
 }
 
 impl Edition {
     pub(super) fn original(town: &Town, bases: &Bases) -> Self {
         let language = town.about.language.clone();
-        let voice = town.voice.over(bases.get(&language).unwrap_or(&Voice::default()));
+        let voice =
+            town.voice.over(&bases.in_manner(&language, town.about.manner).unwrap_or_default());
         let town = Town { translations: BTreeMap::new(), ..town.clone() };
         let leaves = leaves_of(&town);
         Self::new(language, town, voice, leaves, bases)
@@ -65,7 +70,7 @@ impl Edition {
         let own_words = Town { voice: Voice::default(), ..self.town.clone() };
         let mut json = serde_json::to_value(own_words).ok()?;
         for (path, words) in &translation.text {
-            let is_list = path.ends_with(".aliases") || path.ends_with(".hints");
+            let is_list = [".aliases", ".hints", ".shown_as"].iter().any(|it| path.ends_with(it));
             let value = match &words[..] {
                 [one] if !is_list => Value::from(one.as_str()),
                 many => Value::from(many),
@@ -88,7 +93,8 @@ impl Edition {
         }
         // Keywords are not inherited, as those of every language work for everyone anyway.
         let fallback = Voice { keywords: BTreeMap::new(), ..self.voice.clone() };
-        let base = bases.get(language).map(|base| base.over(&fallback)).unwrap_or(fallback);
+        let base = bases.in_manner(language, self.town.about.manner);
+        let base = base.map(|base| base.over(&fallback)).unwrap_or(fallback);
         let voice = translation.voice.over(&base);
         Some(Self::new(language.clone(), town?, voice, survey.leaves, bases))
     }
@@ -96,13 +102,19 @@ impl Edition {
     fn new(
         language: LanguageId,
         town: Town,
-        voice: Voice,
+        mut voice: Voice,
         leaves: Vec<Leaf>,
         bases: &Bases,
     ) -> Self {
         fn index<T, Id: Ord + Clone>(items: &[T], id: impl Fn(&T) -> &Id) -> BTreeMap<Id, usize> {
             items.iter().enumerate().map(|(position, item)| (id(item).clone(), position)).collect()
         }
+        voice.keywords.retain(|keyword, _| match keyword {
+            Keyword::Talk | Keyword::Ask => !town.characters.is_empty(),
+            Keyword::Vote => !town.votes.is_empty(),
+            Keyword::Give | Keyword::LookAt => !town.is_classic(),
+            _ => true,
+        });
         Self {
             has_base: bases.get(&language).is_some(),
             language,
@@ -113,6 +125,8 @@ impl Edition {
             events: index(&town.events, |it| &it.id),
             dilemmas: index(&town.dilemmas, |it| &it.id),
             missions: index(&town.missions, |it| &it.id),
+            characters: index(&town.characters, |it| &it.id),
+            turning_points: index(&town.turning_points, |it| &it.id),
             town,
             voice,
             leaves,
@@ -143,6 +157,64 @@ impl Edition {
         self.town.missions.get(*self.missions.get(id)?)
     }
 
+    pub fn quality(&self, id: &QualityId) -> Option<&Quality> {
+        self.town.qualities.get(id)
+    }
+
+    pub fn character(&self, id: &CharacterId) -> Option<&Character> {
+        self.town.characters.get(*self.characters.get(id)?)
+    }
+
+    pub fn turning_point(&self, id: &TurningPointId) -> Option<&TurningPoint> {
+        self.town.turning_points.get(*self.turning_points.get(id)?)
+    }
+
+    pub fn vote(&self, id: &VoteId) -> Option<&Vote> {
+        self.town.votes.iter().find(|vote| vote.id == *id)
+    }
+
+    pub fn code_word(&self, id: &CodeWordId) -> Option<&CodeWord> {
+        self.town.code_words.iter().find(|it| it.reaction.id.as_str() == id.as_str())
+    }
+
+    pub fn reaction(&self, source: &Source) -> Option<&Reaction> {
+        match source {
+            Source::Reply(who, topic, id) => {
+                self.character(who)?.topic(topic)?.replies.iter().find(|it| it.id == *id)
+            }
+            Source::Gift(who, id) => {
+                self.character(who)?.gifts.iter().map(|it| &it.reaction).find(|it| it.id == *id)
+            }
+            Source::Use(thing, id) => {
+                self.thing(thing)?.uses.iter().map(|it| &it.reaction).find(|it| it.id == *id)
+            }
+            Source::Drop(thing, id) => {
+                self.thing(thing)?.drops.iter().map(|it| &it.reaction).find(|it| it.id == *id)
+            }
+            Source::CodeWord(id) => Some(&self.code_word(id)?.reaction),
+            _ => None,
+        }
+    }
+
+    /// The `if` of a piece of content.
+    pub fn condition(&self, source: &Source) -> Option<&Condition> {
+        match source {
+            Source::LocalEvent(id) => self.event(id)?.condition.as_ref(),
+            Source::Dilemma(id) | Source::Response(id, Response::Default) => {
+                self.dilemma(id)?.condition.as_ref()
+            }
+            Source::Response(id, Response::Chosen(letter)) => {
+                self.dilemma(id)?.option(*letter)?.condition.as_ref()
+            }
+            Source::Thing(id) => self.thing(id)?.condition.as_ref(),
+            Source::Mission(id) => self.mission(id)?.condition.as_ref(),
+            Source::Criterion(mission, id) => {
+                self.mission(mission)?.criterion(id)?.condition.as_ref()
+            }
+            reaction => self.reaction(reaction)?.condition.as_ref(),
+        }
+    }
+
     pub fn effect(&self, effect: &EffectRef) -> Option<&Effect> {
         match &effect.source {
             Source::LocalEvent(id) => Some(&self.event(id)?.effect),
@@ -153,6 +225,8 @@ impl Edition {
             Source::Criterion(mission, id) => {
                 self.mission(mission)?.criterion(id)?.effect(effect.audience)
             }
+            reaction => Some(&self.reaction(reaction)?.effect)
+                .filter(|_| effect.audience == Audience::Player),
         }
     }
 

@@ -5,8 +5,11 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Response, Side, Wordings};
-use crate::ids::{CriterionId, DilemmaId, LocalEventId, MissionId, ThingId};
+use super::{Changes, Response, Side, Wordings};
+use crate::ids::{
+    CharacterId, CodeWordId, CriterionId, DilemmaId, LocalEventId, MissionId, ReactionId, ThingId,
+    TopicId,
+};
 
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -28,6 +31,8 @@ pub struct Effect {
     /// Moves the player, whether or not the destination is open.
     #[serde(rename = "move")]
     pub moves: Option<Side>,
+    #[serde(flatten)]
+    pub changes: Changes,
 }
 
 impl Effect {
@@ -53,6 +58,11 @@ pub enum Source {
     Thing(ThingId),
     Mission(MissionId),
     Criterion(MissionId, CriterionId),
+    Reply(CharacterId, TopicId, ReactionId),
+    Gift(CharacterId, ReactionId),
+    Use(ThingId, ReactionId),
+    Drop(ThingId, ReactionId),
+    CodeWord(CodeWordId),
 }
 
 /// Who an effect is for.
@@ -75,6 +85,11 @@ impl Source {
     pub fn on(&self, audience: Audience) -> EffectRef {
         EffectRef { source: self.clone(), audience }
     }
+
+    /// The character whose words it is.
+    pub fn character(&self) -> Option<&CharacterId> {
+        if let Self::Reply(who, ..) | Self::Gift(who, _) = self { Some(who) } else { None }
+    }
 }
 
 /// Its path in the town.
@@ -83,13 +98,15 @@ impl fmt::Display for Source {
         match self {
             Self::LocalEvent(id) => write!(f, "event.{id}"),
             Self::Dilemma(id) => write!(f, "dilemma.{id}"),
-            Self::Response(id, Response::Chosen(letter)) => {
-                write!(f, "dilemma.{id}.{}", letter.key())
-            }
-            Self::Response(id, Response::Default) => write!(f, "dilemma.{id}.default"),
+            Self::Response(id, response) => write!(f, "dilemma.{id}.{}", response.key()),
             Self::Thing(id) => write!(f, "thing.{id}"),
             Self::Mission(id) => write!(f, "mission.{id}"),
             Self::Criterion(mission, id) => write!(f, "mission.{mission}.criterion.{id}"),
+            Self::Reply(who, topic, id) => write!(f, "character.{who}.topic.{topic}.reply.{id}"),
+            Self::Gift(who, id) => write!(f, "character.{who}.gift.{id}"),
+            Self::Use(thing, id) => write!(f, "thing.{thing}.use.{id}"),
+            Self::Drop(thing, id) => write!(f, "thing.{thing}.drop.{id}"),
+            Self::CodeWord(id) => write!(f, "code_word.{id}"),
         }
     }
 }

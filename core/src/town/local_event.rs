@@ -3,16 +3,20 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Effect, Scope};
+use super::{Condition, Effect, Scope};
 use crate::ids::{ArcId, LocalEventId};
 
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct LocalEvent {
     pub id: LocalEventId,
-    #[serde(skip_serializing_if = "Option::is_none")]
+
     pub arc: Option<ArcId>,
     #[serde(default)]
     pub scopes: Vec<Scope>,
+    #[serde(rename = "if")]
+    pub condition: Option<Condition>,
+
     #[serde(flatten)]
     pub effect: Effect,
 }

@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Town;
-use crate::ids::DestinationId;
+use super::{Condition, Facts, Town};
+use crate::ids::{DestinationId, LayerId};
 
 /// From the table's top left corner: right, then down.
 pub type Millimetres = [u16; 2];
@@ -43,6 +43,9 @@ pub struct Map {
     pub railways: Vec<Outline>,
     /// Houses that nobody can go to.
     pub blocks: Vec<Outline>,
+    /// Ground that comes and goes.
+    #[serde(rename = "layer", skip_serializing_if = "Vec::is_empty")]
+    pub changing: Vec<MapLayer>,
     #[serde(rename = "footprint")]
     pub footprints: Vec<Footprint>,
 }
@@ -58,31 +61,91 @@ impl Default for Map {
             paths: Vec::new(),
             railways: Vec::new(),
             blocks: Vec::new(),
+            changing: Vec::new(),
             footprints: Vec::new(),
         }
     }
 }
 
-/// A kind of ground, as every picture of the town draws it.
-pub struct Layer<'a> {
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct MapLayer {
+    pub id: LayerId,
+    /// It is drawn while this holds of the town.
+    #[serde(rename = "if")]
+    pub condition: Option<Condition>,
+    pub ground: Terrain,
+    pub outlines: Vec<Outline>,
+    /// Whether it covers streets and houses. If not, it is drawn with the rest of its ground.
+    #[serde(default)]
+    pub on_top: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Terrain {
+    Sand,
+    Green,
+    Water,
+    Street,
+    Path,
+    Railway,
+    Block,
+}
+
+impl Terrain {
     /// Its class in the style sheets.
-    pub name: &'static str,
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sand => "sand",
+            Self::Green => "green",
+            Self::Water => "water",
+            Self::Street => "street",
+            Self::Path => "path",
+            Self::Railway => "railway",
+            Self::Block => "block",
+        }
+    }
+}
+
+/// One ground, as every picture of the town draws it.
+pub struct Layer<'a> {
+    pub ground: Terrain,
     pub outlines: &'a [Outline],
 }
 
 impl Map {
-    /// From the bottom up.
-    pub fn layers(&self) -> [Layer<'_>; 7] {
-        [
-            ("sand", &self.sand),
-            ("green", &self.greens),
-            ("water", &self.water),
-            ("street", &self.streets),
-            ("path", &self.paths),
-            ("railway", &self.railways),
-            ("block", &self.blocks),
-        ]
-        .map(|(name, outlines)| Layer { name, outlines })
+    /// From the bottom up. Layers that still have an `if` are left out.
+    pub fn layers(&self) -> Vec<Layer<'_>> {
+        let fixed = [
+            (Terrain::Sand, &self.sand),
+            (Terrain::Green, &self.greens),
+            (Terrain::Water, &self.water),
+            (Terrain::Street, &self.streets),
+            (Terrain::Path, &self.paths),
+            (Terrain::Railway, &self.railways),
+            (Terrain::Block, &self.blocks),
+        ];
+        let fixed = fixed.map(|(ground, outlines)| (false, Layer { ground, outlines }));
+        let shown = self.changing.iter().filter(|it| it.condition.is_none());
+        let shown =
+            shown.map(|it| (it.on_top, Layer { ground: it.ground, outlines: &it.outlines }));
+        let mut all = Vec::from_iter(fixed.into_iter().chain(shown));
+        all.sort_by_key(|(on_top, layer)| if *on_top { u8::MAX } else { layer.ground as u8 });
+        all.into_iter().map(|(_, layer)| layer).collect()
+    }
+
+    /// For each layer that comes and goes, whether it is there.
+    pub fn layers_that_hold(&self, facts: &impl Facts) -> Vec<bool> {
+        self.changing.iter().map(|layer| facts.allow(&layer.condition)).collect()
+    }
+
+    /// With only those layers, and nothing that tells of the others or of why.
+    pub fn showing(mut self, shown: &[bool]) -> Self {
+        let kept = self.changing.into_iter().zip(shown).filter(|(_, is_shown)| **is_shown);
+        let plain = |it: MapLayer| MapLayer { id: it.ground.name().into(), condition: None, ..it };
+        self.changing = kept.map(|(layer, _)| plain(layer)).collect();
+        self
     }
 
     pub fn footprint(&self, destination: &DestinationId) -> Option<&Footprint> {
@@ -147,6 +210,12 @@ impl Footprint {
         let [x, y] = self.at.map(f64::from);
         let size = f64::from(self.size);
         format!("translate({} {}) scale({})", x - size / 2.0, y - size / 2.0, size / 100.0)
+    }
+
+    /// The middle of the `nth` character's name, in a stack above it.
+    pub fn mark_at(&self, nth: usize) -> Millimetres {
+        let above = f64::from(self.size) / 2.0 + (0.5 + nth as f64) * Self::LABEL_HEIGHT * 0.85;
+        [self.at[0], (f64::from(self.at[1]) - above).max(Self::LABEL_HEIGHT / 2.0) as u16]
     }
 
     /// The middle of its label, for letters of this height.

@@ -1,9 +1,12 @@
 //! Something for a player to do, and how the game judges it.
 
+use super::condition::{Comparison, ConditionOrTable, Operand, Test};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Afterwards, Audience, Effect, Scope, Side, Thing, ThingKind, Wordings};
+use super::{
+    Afterwards, Audience, Condition, Effect, Fact, HUB, Scope, Side, Thing, ThingKind, Wordings,
+};
 use crate::ids::{ArcId, CriterionId, DestinationId, DilemmaId, MissionId, ThingId};
 use crate::time::Span;
 
@@ -14,6 +17,9 @@ pub struct Mission {
     pub arc: Option<ArcId>,
     #[serde(default)]
     pub scopes: Vec<Scope>,
+    #[serde(rename = "if")]
+    pub condition: Option<Condition>,
+
     /// The opening effect on the player.
     #[serde(flatten)]
     pub opening: Effect,
@@ -42,8 +48,9 @@ pub struct Mission {
 pub struct Criterion {
     pub id: CriterionId,
     pub when: Trigger,
-    #[serde(default, rename = "if")]
-    pub conditions: Conditions,
+    #[serde(default, rename = "if", deserialize_with = "ConditionOrTable::read")]
+    #[schemars(with = "Option<ConditionOrTable>")]
+    pub condition: Option<Condition>,
     /// Where several match, the highest rank wins, and then the first one written.
     #[serde(default)]
     pub rank: u8,
@@ -59,7 +66,7 @@ pub struct Criterion {
     pub after_use: Option<Afterwards>,
     /// A dilemma to give the player.
     pub dilemma: Option<DilemmaId>,
-    pub ends: Option<Ending>,
+    pub ends: Option<MissionEnd>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -83,24 +90,9 @@ pub enum Trigger {
     TimeRunsOut,
 }
 
-/// All that are given must hold.
-#[serde_with::skip_serializing_none]
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Conditions {
-    pub carrying: Option<ThingId>,
-    pub at: Option<DestinationId>,
-    pub side: Option<Side>,
-    /// The player in need is in the same silo, and awake.
-    #[serde(default)]
-    pub with_in_need: bool,
-    /// At least this many other active players are in the silo. The player in need counts.
-    #[serde(default)]
-    pub with_others: u8,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Ending {
+pub enum MissionEnd {
     Success,
     Failure,
 }
@@ -116,7 +108,7 @@ impl Mission {
     }
 
     pub fn ways_to_win(&self) -> impl Iterator<Item = &Criterion> {
-        self.criteria.iter().filter(|criterion| criterion.ends == Some(Ending::Success))
+        self.criteria.iter().filter(|criterion| criterion.ends == Some(MissionEnd::Success))
     }
 
     pub fn criterion(&self, id: &CriterionId) -> Option<&Criterion> {
@@ -125,18 +117,48 @@ impl Mission {
 }
 
 impl Criterion {
+    fn demand_of(&self, fact: &Fact) -> Option<&str> {
+        self.condition.as_ref()?.demand_of(fact)
+    }
+
+    fn demands(&self) -> &[Test] {
+        self.condition.as_ref().map_or(&[], Condition::demands)
+    }
+
     /// The destination that the player must be at.
-    pub fn destination(&self) -> Option<&DestinationId> {
+    pub fn destination(&self) -> Option<DestinationId> {
         match &self.when {
-            Trigger::Arrives(at) => Some(at),
-            _ => self.conditions.at.as_ref(),
+            Trigger::Arrives(at) => Some(at.clone()),
+            _ => self.demand_of(&Fact::Place).filter(|it| *it != HUB).map(Into::into),
         }
+    }
+
+    /// The side that they must be on.
+    pub fn side(&self) -> Option<Side> {
+        Side::BOTH.into_iter().find(|side| self.demand_of(&Fact::Side) == Some(side.key()))
+    }
+
+    pub fn needs_the_player_in_need(&self) -> bool {
+        self.demands().contains(&Test::Is(Fact::WithInNeed))
+    }
+
+    /// How many other players must be there.
+    pub fn company(&self) -> usize {
+        let least = self.demands().iter().find_map(|test| match *test {
+            Test::Compare(Fact::Others, Comparison::AtLeast, Operand::Number(least)) => Some(least),
+            Test::Compare(Fact::Others, Comparison::More, Operand::Number(fewer)) => {
+                fewer.checked_add(1)
+            }
+            _ => None,
+        });
+        least.unwrap_or(0).max(0) as usize
     }
 
     /// Whether the player must have this thing in hand, or could meet the trigger with it.
     pub fn calls_for(&self, thing: &Thing) -> bool {
-        match (&self.when, &self.conditions.carrying) {
-            (Trigger::PicksUp(id) | Trigger::Uses(id), _) | (_, Some(id)) => *id == thing.id,
+        match (&self.when, self.demand_of(&Fact::Held)) {
+            (Trigger::PicksUp(id) | Trigger::Uses(id), _) => *id == thing.id,
+            (_, Some(id)) => id == thing.id.as_str(),
             (Trigger::PicksUpKind(kind) | Trigger::UsesKind(kind), _) => *kind == thing.kind,
             _ => false,
         }
@@ -144,7 +166,7 @@ impl Criterion {
 
     pub fn needs_a_thing(&self) -> bool {
         use Trigger::{PicksUp, PicksUpKind, Uses, UsesKind};
-        self.conditions.carrying.is_some()
+        self.demand_of(&Fact::Held).is_some()
             || matches!(self.when, PicksUp(_) | PicksUpKind(_) | Uses(_) | UsesKind(_))
     }
 

@@ -1,6 +1,10 @@
 //! A town: everything that authors write. These types are the only schema of the town format.
 
+mod aside;
+mod character;
 mod check;
+mod code_word;
+pub mod condition;
 mod counts;
 mod day;
 mod destination;
@@ -8,6 +12,7 @@ mod dilemma;
 pub mod draft;
 mod edition;
 mod effect;
+mod ending;
 mod load;
 mod local_event;
 mod map;
@@ -17,6 +22,8 @@ pub mod parser;
 mod phrase;
 mod plural;
 mod problem;
+mod quality;
+mod reaction;
 mod release;
 mod schedule;
 mod scope;
@@ -24,56 +31,76 @@ mod sign_up;
 mod template;
 mod text_type;
 mod thing;
+mod triggers;
 mod tuning;
+mod turning_point;
+mod upgrade;
 mod voice;
+mod vote;
 mod wording;
 
 use std::collections::BTreeMap;
 
+pub use aside::Aside;
+pub use character::{Character, Gift, Topic};
 pub use check::slots_at;
+pub use code_word::CodeWord;
+pub use condition::{Condition, Fact, Facts};
 pub use counts::Counts;
 pub use day::StoryDay;
 pub use destination::{Description, Destination, Healing, HubDescription, Side};
-pub use dilemma::{Dilemma, Letter, Response};
+pub use dilemma::{Chance, Dilemma, DilemmaOption, Letter, Response};
 pub use edition::{Edition, Translation};
 pub use effect::{Audience, Effect, EffectRef, Source};
+pub use ending::{Ending, Epilogue};
 pub use load::{
     Allowance, Bases, Loaded, MAX_FILE_BYTES, SourceFile, decode, load, load_json, read_settings,
     set_field,
 };
 pub(crate) use load::{TOWN_SCHEMA, key_of, position, step_to};
 pub use local_event::LocalEvent;
-pub use map::{Footprint, Layer, Map, Millimetres, Outline};
-pub use mission::{Conditions, Criterion, Ending, Mission, Trigger};
+pub use map::{Footprint, Layer, Map, MapLayer, Millimetres, Outline, Terrain};
+pub use mission::{Criterion, Mission, MissionEnd, Trigger};
 pub use one_or_many::{OneOrMany, each};
 pub use phrase::{Phrase, Phrases};
 pub(crate) use plural::plural_form;
 use problem::Problems;
 pub use problem::{Problem, Severity};
+pub use quality::{Amount, Changes, Level, Owner, Quality, QualityKind, Turnout};
+pub use reaction::Reaction;
 pub use release::{Release, Scoped};
-pub use schedule::{CalendarError, Schedule, SpecialDay, Weekday};
+pub use schedule::{CalendarError, Period, Schedule, SpecialDay, Weekday};
 use schemars::JsonSchema;
 pub use scope::{HUB, Scope};
 use serde::{Deserialize, Serialize};
 pub use sign_up::{MAX_ANSWER_LENGTH, MAX_DESCRIPTION_LENGTH, MAX_NICKNAME_LENGTH, Pronouns};
+pub(crate) use template::end_of_name;
 pub use template::{Element, Facet, Part, Slot, Template, Wordings};
 pub use text_type::TextType;
-pub use thing::{Afterwards, Cardinality, Spawn, Thing, ThingKind, WhenDestroyed};
+pub use thing::{
+    Afterwards, Cardinality, Spawn, Thing, ThingDrop, ThingKind, ThingUse, WhenDestroyed,
+};
 pub use tuning::{Delays, Experience, HubWeights, Limits, Tuning};
+pub use turning_point::{Branch, Consequence, TurningPoint};
+pub use upgrade::upgrade_item;
 pub use voice::{Grammar, HealthBand, Keyword, Name, Voice};
+pub use vote::{TallyShown, Vote, VoteOption};
 pub use wording::Wording;
 
-use crate::ids::{ArcId, FigurineId, LanguageId, QuestionId};
+use crate::ids::{ArcId, FigurineId, LanguageId, QualityId, QuestionId};
 use crate::time::TimeOfDay;
 
 /// The version of the town format that this program writes, and the newest that it reads.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// A whole town. In a folder, any file may hold any of these parts.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+// So that `upgrade.rs` can wrap what is derived.
+#[serde(remote = "Self")]
+#[schemars(!remote)]
 pub struct Town {
-    /// The version of the town format.
-    #[serde(default = "current_format")]
+    /// The version of the town format. A new town should give 2.
+    #[serde(default = "first_format")]
     pub format: u32,
     #[serde(rename = "town")]
     pub about: About,
@@ -102,6 +129,24 @@ pub struct Town {
     #[serde(default, rename = "mission")]
     pub missions: Vec<Mission>,
     #[serde(default)]
+    pub qualities: BTreeMap<QualityId, Quality>,
+    #[serde(default, rename = "audience")]
+    pub turnout: Turnout,
+    #[serde(default, rename = "character")]
+    pub characters: Vec<Character>,
+    #[serde(default, rename = "turning_point")]
+    pub turning_points: Vec<TurningPoint>,
+    #[serde(default, rename = "vote")]
+    pub votes: Vec<Vote>,
+    #[serde(default, rename = "code_word")]
+    pub code_words: Vec<CodeWord>,
+    #[serde(default, rename = "ending")]
+    pub endings: Vec<Ending>,
+    #[serde(default, rename = "epilogue")]
+    pub epilogues: Vec<Epilogue>,
+    #[serde(default, rename = "aside")]
+    pub asides: Vec<Aside>,
+    #[serde(default)]
     pub bots: BotLore,
     #[serde(default)]
     pub beats: Beats,
@@ -112,8 +157,8 @@ pub struct Town {
     pub translations: BTreeMap<LanguageId, Translation>,
 }
 
-fn current_format() -> u32 {
-    FORMAT
+fn first_format() -> u32 {
+    1
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -134,6 +179,18 @@ pub struct About {
     #[serde(default = "whole_day")]
     #[schemars(range(min = 1, max = 24))]
     pub day_hours: u8,
+    /// How much the game offers and says.
+    #[serde(default)]
+    pub manner: Manner,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Manner {
+    #[default]
+    Full,
+    /// As towns of format 1 play: with no GIVE or LOOK AT, and nothing added to a short text.
+    Classic,
 }
 
 fn whole_day() -> u8 {
@@ -219,6 +276,40 @@ impl Town {
         let missions =
             self.missions.iter().map(|it| (Source::Mission(it.id.clone()), &it.scopes[..]));
         events.chain(dilemmas).chain(missions)
+    }
+
+    pub fn is_classic(&self) -> bool {
+        self.about.manner == Manner::Classic
+    }
+
+    /// Whether a fact differs from player to player.
+    pub fn is_of_one_player(&self, fact: &Fact) -> bool {
+        match fact {
+            Fact::Quality(id) => self.qualities.get(id).is_some_and(|it| it.of == Owner::Player),
+            other => other.is_personal(),
+        }
+    }
+
+    /// Every reaction, each with its source.
+    pub fn reactions(&self) -> Vec<(Source, &Reaction)> {
+        let mut all = Vec::new();
+        for Character { id, topics, gifts, .. } in &self.characters {
+            for (topic, reply) in
+                topics.iter().flat_map(|it| it.replies.iter().map(move |reply| (it, reply)))
+            {
+                all.push((Source::Reply(id.clone(), topic.id.clone(), reply.id.clone()), reply));
+            }
+            let gifts = gifts.iter().map(|it| &it.reaction);
+            all.extend(gifts.map(|it| (Source::Gift(id.clone(), it.id.clone()), it)));
+        }
+        for Thing { id, uses, drops, .. } in &self.things {
+            let uses = uses.iter().map(|it| &it.reaction);
+            all.extend(uses.map(|it| (Source::Use(id.clone(), it.id.clone()), it)));
+            let drops = drops.iter().map(|it| &it.reaction);
+            all.extend(drops.map(|it| (Source::Drop(id.clone(), it.id.clone()), it)));
+        }
+        all.extend(self.code_words.iter().map(|it| (Source::CodeWord(it.id()), &it.reaction)));
+        all
     }
 
     pub fn day(&self) -> StoryDay {

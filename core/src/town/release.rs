@@ -1,11 +1,17 @@
 //! A town that has passed its checks, indexed for play.
 
-use std::collections::BTreeMap;
+use super::triggers::Triggers;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Deref, RangeInclusive};
 
 use super::parser::{Lexicon, OptOuts};
-use super::{Bases, Destination, Edition, HUB, Problems, Schedule, Scope, StoryDay, Town};
-use crate::ids::{DestinationId, DilemmaId, LanguageId, LocalEventId, MissionId, ScheduleId};
+use super::{
+    Bases, Chance, Destination, Edition, Fact, Facts, HUB, Level, Problems, Schedule, Scope,
+    StoryDay, Town,
+};
+use crate::ids::{
+    CharacterId, DestinationId, DilemmaId, LanguageId, LocalEventId, MissionId, ScheduleId,
+};
 use crate::time::GameTime;
 
 /// It dereferences to the edition in the town's own language, which is the one that rules read.
@@ -19,6 +25,10 @@ pub struct Release {
     pub event_scopes: Scoped<LocalEventId>,
     pub dilemma_scopes: Scoped<DilemmaId>,
     pub mission_scopes: Scoped<MissionId>,
+    pub character_scopes: Scoped<CharacterId>,
+    pub triggers: Triggers,
+    /// When the game clock alone may set something off.
+    moments: BTreeSet<GameTime>,
 }
 
 /// The scopes of one kind of content. A place of `None` is the hub.
@@ -43,12 +53,26 @@ impl Release {
             .collect();
         let day = town.day();
         let editions = std::iter::once(&original).chain(&translations);
+        let event_scopes = Scoped::new(day, town.events.iter().map(|it| (&it.id, &it.scopes)));
+        let undrawn = town.dilemmas.iter().filter(|it| it.chance != Some(Chance::Draw));
+        let places = undrawn
+            .flat_map(|it| &it.scopes)
+            .filter(|it| it.at.iter().any(|at| at.as_str() != HUB));
+        let mut moments = Triggers::moments(&town);
+        moments.extend(places.map(|scope| *day.range(scope.from, scope.to).start()));
+        moments.extend(event_scopes.by_start.keys());
         Self {
             lexicon: Lexicon::new(editions.clone()),
             opt_outs: OptOuts::new(editions.map(|it| &it.voice).chain(bases.voices())),
-            event_scopes: Scoped::new(day, town.events.iter().map(|it| (&it.id, &it.scopes))),
+            event_scopes,
             dilemma_scopes: Scoped::new(day, town.dilemmas.iter().map(|it| (&it.id, &it.scopes))),
             mission_scopes: Scoped::new(day, town.missions.iter().map(|it| (&it.id, &it.scopes))),
+            character_scopes: Scoped::new(
+                day,
+                town.characters.iter().map(|it| (&it.id, &it.scopes)),
+            ),
+            triggers: Triggers::of(&town),
+            moments,
             authored: town,
             original,
             translations,
@@ -86,9 +110,31 @@ impl Release {
         }
     }
 
+    /// The first moment at or after `from` at which scopes start, or the story may turn.
+    pub fn next_moment(&self, from: GameTime) -> Option<GameTime> {
+        self.moments.range(from..).next().copied()
+    }
+
     /// Where the unhelped are carried.
     pub fn hospital(&self) -> Option<&Destination> {
         self.authored.destinations.iter().find(|destination| destination.heals.is_some())
+    }
+}
+
+/// How things stand before anything has happened.
+impl Facts for Edition {
+    fn level(&self, fact: &Fact) -> Level {
+        match fact {
+            Fact::Quality(id) if let Some(quality) = self.quality(id) => quality.start(),
+            Fact::Day => Level::Number(1),
+            Fact::Time => Level::Number(0),
+            Fact::Players => Level::Number(self.town.turnout.at_least.into()),
+            _ => Level::Flag(false),
+        }
+    }
+
+    fn day(&self) -> StoryDay {
+        self.town.day()
     }
 }
 
@@ -127,11 +173,6 @@ impl<Id: Clone + PartialEq + 'static> Scoped<Id> {
             }
         }
         found
-    }
-
-    /// The first moment at or after `from` at which scopes start.
-    pub fn next_start(&self, from: GameTime) -> Option<GameTime> {
-        self.by_start.range(from..).next().map(|(start, _)| *start)
     }
 
     pub fn starting_at(&self, start: GameTime) -> &[(Option<DestinationId>, Id)] {

@@ -22,6 +22,9 @@ pub struct Schedule {
     pub opens: TimeOfDay,
     /// At or before `opens`, this is on the next day.
     pub closes: TimeOfDay,
+    /// Later hours of the same day, after a break. Each has an opening and a closing text.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<Period>,
     pub closed_on: Vec<Weekday>,
     /// Dates that differ from the usual hours.
     #[serde(rename = "special_day")]
@@ -40,11 +43,34 @@ impl Default for Schedule {
             days: 24,
             opens: TimeOfDay::new(10, 0),
             closes: TimeOfDay::new(20, 0),
+            also: Vec::new(),
             closed_on: Vec::new(),
             special_days: Vec::new(),
             lasts: None,
             tuning: Tuning::default(),
         }
+    }
+}
+
+/// A part of a day, in the venue's time. It may cross midnight.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Period {
+    pub from: TimeOfDay,
+    pub to: TimeOfDay,
+}
+
+impl Period {
+    pub fn contains(self, time: TimeOfDay) -> bool {
+        self.from.until(time) < self.length()
+    }
+
+    fn length(self) -> Span {
+        if self.from == self.to { Span::DAY } else { self.from.until(self.to) }
+    }
+
+    fn on(self, day: LocalDay, zone: &Zone) -> Session {
+        let closing_day = if self.to <= self.from { day.next() } else { day };
+        Session { opens: zone.at(day, self.from), closes: zone.at(closing_day, self.to) }
     }
 }
 
@@ -75,7 +101,7 @@ pub enum Weekday {
 pub enum CalendarError {
     #[error("the schedule is never open; give it at least one day that is not in `closed_on`")]
     NeverOpen,
-    #[error("the hours of {0} begin before those of the day before have ended; shorten one")]
+    #[error("the hours of {0} begin before the hours before them have ended; shorten one")]
     Overlap(Date),
 }
 
@@ -89,12 +115,14 @@ impl Schedule {
             return Ok(Calendar::new(zone, vec![Session { opens: now, closes: now + length }]));
         }
         let first = self.first_day.map_or(zone.day(now), LocalDay::from);
-        let sessions: Vec<Session> = (0..MAX_DAYS)
-            .filter_map(|days| self.session_on(first.plus(days), &zone))
-            .filter(|session| self.first_day.is_some() || session.closes > now)
-            .filter(|session| session.closes > session.opens)
-            .take(self.days.into())
-            .collect();
+        let is_to_come =
+            |it: &Session| it.closes > it.opens && (self.first_day.is_some() || it.closes > now);
+        let days = (0..MAX_DAYS).map(|days| first.plus(days)).map(|day| {
+            let sessions = self.periods_on(day.date()).into_iter().map(|it| it.on(day, &zone));
+            Vec::from_iter(sessions.filter(is_to_come))
+        });
+        let days = days.filter(|sessions| !sessions.is_empty()).take(self.days.into());
+        let sessions = Vec::from_iter(days.flatten());
         if let Some(pair) = sessions.windows(2).find(|pair| pair[1].opens < pair[0].closes) {
             return Err(CalendarError::Overlap(zone.day(pair[1].opens).date()));
         }
@@ -106,23 +134,26 @@ impl Schedule {
 
     /// About how long it is open in all. Special days are left out.
     pub fn open_time(&self) -> Span {
-        let day =
-            Some(self.opens.until(self.closes)).filter(|&it| it > Span::ZERO).unwrap_or(Span::DAY);
-        self.lasts.unwrap_or(Span::from_millis(day.millis() * i64::from(self.days)))
+        let day: i64 = self.usual_periods().iter().map(|it| it.length().millis()).sum();
+        self.lasts.unwrap_or(Span::from_millis(day * i64::from(self.days)))
     }
 
-    /// None if it is closed that day.
-    fn session_on(&self, day: LocalDay, zone: &Zone) -> Option<Session> {
-        let date = day.date();
+    fn usual_periods(&self) -> Vec<Period> {
+        [&[Period { from: self.opens, to: self.closes }], &self.also[..]].concat()
+    }
+
+    /// A special day that gives hours has only those.
+    fn periods_on(&self, date: Date) -> Vec<Period> {
         let weekday = date.weekday().to_monday_zero_offset();
-        let (opens, closes) = match self.special_days.iter().find(|special| special.date == date) {
-            Some(special) if special.closed => return None,
-            Some(it) => (it.opens.unwrap_or(self.opens), it.closes.unwrap_or(self.closes)),
-            None if self.closed_on.iter().any(|&closed| closed as i8 == weekday) => return None,
-            None => (self.opens, self.closes),
-        };
-        // Hours that close at or before their opening run past midnight.
-        let closing_day = if closes <= opens { day.next() } else { day };
-        Some(Session { opens: zone.at(day, opens), closes: zone.at(closing_day, closes) })
+        match self.special_days.iter().find(|special| special.date == date) {
+            Some(special) if special.closed => Vec::new(),
+            Some(SpecialDay { opens: None, closes: None, .. }) => self.usual_periods(),
+            Some(it) => vec![Period {
+                from: it.opens.unwrap_or(self.opens),
+                to: it.closes.unwrap_or(self.closes),
+            }],
+            None if self.closed_on.iter().any(|&closed| closed as i8 == weekday) => Vec::new(),
+            None => self.usual_periods(),
+        }
     }
 }

@@ -2,14 +2,15 @@
 //!
 //! `{player}` and `{player.health}` are elements. `{player: he|she|they}` chooses by the
 //! grammatical form of an element. `{>id}` includes a snippet or another wording. `{{` and `}}`
-//! are plain braces.
+//! are plain braces. `{if tide = out: one|other}` chooses by a condition.
 
+use super::condition::ConditionError;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::OneOrMany;
-use crate::ids::{QuestionId, SnippetId};
+use super::{Condition, OneOrMany};
+use crate::ids::{QualityId, QuestionId, SnippetId};
 use crate::schema::written_as_string;
 use crate::{sms, suggest};
 
@@ -29,6 +30,8 @@ pub enum Part {
     Element(Element),
     /// An element with more forms than there are options takes the last option.
     Choice(Element, Vec<Vec<Part>>),
+    /// The first option if it holds, and otherwise the second or nothing.
+    If(Condition, Vec<Vec<Part>>),
     Include(SnippetId),
 }
 
@@ -66,6 +69,15 @@ pub enum Slot {
     When,
     Weekday,
     Month,
+    /// The character who speaks, or who is spoken of.
+    Character,
+    /// The others who are with the reader.
+    Players,
+    /// What lies by the reader.
+    Things,
+    /// What the reader carries.
+    Held,
+    Quality,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -87,9 +99,10 @@ pub enum Facet {
     /// A thing without an article.
     Name,
     Plural,
+    Quality(QualityId),
 }
 
-const SLOTS: [(&str, Slot); 15] = [
+const SLOTS: [(&str, Slot); 20] = [
     ("you", Slot::You),
     ("player", Slot::Player),
     ("subject", Slot::Subject),
@@ -105,11 +118,17 @@ const SLOTS: [(&str, Slot); 15] = [
     ("when", Slot::When),
     ("weekday", Slot::Weekday),
     ("month", Slot::Month),
+    ("character", Slot::Character),
+    ("players", Slot::Players),
+    ("things", Slot::Things),
+    ("held", Slot::Held),
+    ("quality", Slot::Quality),
 ];
 
 impl Slot {
     /// What every template may use.
-    pub const EVERYWHERE: [Self; 4] = [Self::You, Self::Place, Self::Town, Self::Time];
+    pub const EVERYWHERE: [Self; 7] =
+        [Self::You, Self::Place, Self::Town, Self::Time, Self::Players, Self::Things, Self::Held];
 
     pub fn name(self) -> &'static str {
         SLOTS.iter().find(|(_, slot)| *slot == self).map_or("", |(name, _)| name)
@@ -129,7 +148,9 @@ impl Slot {
                 &[("description", Description), ("health", Health), ("place", Place)]
             }
             Self::Place => &[("long", Long), ("introduced", Introduced), ("side", Side)],
-            Self::Thing => &[("a", A), ("name", Name), ("long", Long), ("plural", Plural)],
+            Self::Thing | Self::Held => {
+                &[("a", A), ("name", Name), ("long", Long), ("plural", Plural)]
+            }
             _ => &[],
         }
     }
@@ -151,6 +172,12 @@ pub enum TemplateError {
     TooDeep,
     #[error("this text is over {MAX_LENGTH} characters; shorten it")]
     TooLong,
+    #[error(transparent)]
+    Condition(#[from] ConditionError),
+    #[error("an `{{if` needs a `:` and then its words, as in `{{if tide = out: Dry.|Wet.}}`")]
+    BareIf,
+    #[error("an `{{if` has one option or two; put another `{{if` in the second")]
+    TooManyOptions,
 }
 
 const MAX_NESTING: u8 = 4;
@@ -172,7 +199,7 @@ impl Template {
         let mut all = self.parts.iter().collect::<Vec<_>>();
         let mut next = 0;
         while let Some(&part) = all.get(next) {
-            if let Part::Choice(_, options) = part {
+            if let Part::Choice(_, options) | Part::If(_, options) = part {
                 all.extend(options.iter().flatten());
             }
             next += 1;
@@ -218,11 +245,14 @@ fn read_parts(rest: &mut &str, depth: u8) -> Result<Vec<Part>, TemplateError> {
 }
 
 fn read_braces(rest: &mut &str, depth: u8) -> Result<Part, TemplateError> {
-    let (name, tail) = rest.split_at(rest.find([':', '}']).ok_or(TemplateError::Unclosed)?);
+    let (name, tail) = rest.split_at(end_of_name(rest).ok_or(TemplateError::Unclosed)?);
     let name = name.trim();
     let is_choice = tail.starts_with(':');
     *rest = &tail[1..];
-    if !is_choice {
+    let condition = name.strip_prefix("if ");
+    if condition.is_some() && !is_choice {
+        return Err(TemplateError::BareIf);
+    } else if !is_choice {
         return Ok(match name.strip_prefix('>') {
             Some(id) => Part::Include(id.trim().into()),
             None => Part::Element(read_element(name)?),
@@ -231,7 +261,31 @@ fn read_braces(rest: &mut &str, depth: u8) -> Result<Part, TemplateError> {
     if depth == MAX_NESTING {
         return Err(TemplateError::TooDeep);
     }
-    let element = read_element(name)?;
+    let Some(condition) = condition else {
+        return Ok(Part::Choice(read_element(name)?, read_options(rest, depth)?));
+    };
+    let condition = condition.to_owned().try_into()?;
+    match read_options(rest, depth)? {
+        options if options.len() > 2 => Err(TemplateError::TooManyOptions),
+        options => Ok(Part::If(condition, options)),
+    }
+}
+
+/// The `:` or the `}` after the name of an element, or after a condition. That of `12:30` is neither.
+pub(crate) fn end_of_name(inside: &str) -> Option<usize> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let is_in_a_time = |at: usize| {
+        let hour = inside[..at].rsplit([' ', '=', '<', '>']).next().unwrap_or_default();
+        let minutes = inside.get(at + 1..at + 3).unwrap_or("-");
+        inside.starts_with("if ")
+            && !hour.is_empty()
+            && hour.chars().chain(minutes.chars()).all(is_digit)
+    };
+    let mut ends = inside.match_indices([':', '}']);
+    ends.find(|&(at, mark)| mark == "}" || !is_in_a_time(at)).map(|(at, _)| at)
+}
+
+fn read_options(rest: &mut &str, depth: u8) -> Result<Vec<Vec<Part>>, TemplateError> {
     let mut options = Vec::new();
     *rest = rest.strip_prefix(' ').unwrap_or(rest);
     loop {
@@ -239,7 +293,7 @@ fn read_braces(rest: &mut &str, depth: u8) -> Result<Part, TemplateError> {
         let (end, tail) = rest.split_at_checked(1).ok_or(TemplateError::Unclosed)?;
         *rest = tail;
         if end == "}" {
-            return Ok(Part::Choice(element, options));
+            return Ok(options);
         }
     }
 }
@@ -253,6 +307,10 @@ fn read_element(name: &str) -> Result<Element, TemplateError> {
     let facets = slot.facets();
     let facet = match facet_name.strip_prefix("answer.") {
         Some(question) if slot.is_person() => Facet::Answer(question.into()),
+        _ if slot == Slot::Quality && facet_name.is_empty() => {
+            return Err(unknown("name one, as in `{quality.tide}`".into()));
+        }
+        _ if slot == Slot::Quality => Facet::Quality(facet_name.into()),
         _ if facet_name.is_empty() => Facet::Plain,
         _ if let Some((_, facet)) = facets.iter().find(|it| it.0 == facet_name) => facet.clone(),
         _ => {
@@ -302,6 +360,9 @@ mod tests {
     fn each_mistake_names_its_remedy() {
         assert!(read("{plyer}").unwrap_err().contains("did you mean `player`?"));
         assert!(read("{you.helth}").unwrap_err().contains("did you mean `you.health`?"));
+        assert!(read("{if tide = out}").unwrap_err().contains("needs a `:`"));
+        assert!(read("{if tide out: a}").unwrap_err().contains("`out` where"));
+        assert!(read("{if time > 9:30: a|b|c}").unwrap_err().contains("one option or two"));
         assert!(read("{you").unwrap_err().contains("never closed"));
         assert!(read("{you: a|b").unwrap_err().contains("never closed"));
         assert!(read("you}").unwrap_err().contains("closes nothing"));

@@ -7,11 +7,14 @@ pub enum TextType {
     Plain,
     Name,
     Template,
+    Condition,
     TimeOfDay,
     Date,
     Language,
     /// The id of an item of this kind, such as `destination`.
     Id(SmolStr),
+    /// One of the words that a quality can be.
+    Word,
     /// It has a syntax of its own, as an outline or a span of time does.
     Other,
 }
@@ -23,8 +26,12 @@ impl TextType {
             "" => Self::Plain,
             "Name" => Self::Name,
             "Template" => Self::Template,
+            "Condition" => Self::Condition,
+            "QualityId" => Self::Id("qualities".into()),
+            "WordId" => Self::Word,
             "TimeOfDay" => Self::TimeOfDay,
             "date" => Self::Date,
+            "TurningPointId" => Self::Id("turning_point".into()),
             "LanguageId" => Self::Language,
             _ if let Some(kind) = name.strip_suffix("Id") => Self::Id(kind.to_lowercase().into()),
             _ => Self::Other,

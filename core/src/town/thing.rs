@@ -1,11 +1,12 @@
 //! What players can carry and use.
 
+use super::reaction::usually_taken;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Audience, Effect, Name, Side};
+use super::{Audience, Condition, Effect, Name, OneOrMany, Reaction, Side, Wordings};
 use crate::ids::{DestinationId, ThingId};
-use crate::time::Span;
+use crate::time::{Span, TimeOfDay};
 
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -28,8 +29,16 @@ pub struct Thing {
     /// What else players may call it.
     #[serde(default)]
     pub aliases: Vec<Name>,
+    /// For LOOK AT.
+    pub look: Option<Wordings>,
     #[serde(default)]
     pub spawns: Vec<Spawn>,
+    /// With `to` and `if`, when it is seen where it lies. Whoever holds one keeps it.
+    pub from: Option<TimeOfDay>,
+    pub to: Option<TimeOfDay>,
+    #[serde(rename = "if")]
+    pub condition: Option<Condition>,
+
     /// Without it, food is destroyed and anything else is kept.
     pub after_use: Option<Afterwards>,
     #[serde(default)]
@@ -45,6 +54,32 @@ pub struct Thing {
     pub on_bystanders: Option<Effect>,
     /// On those in the other silos on that side.
     pub on_nearby: Option<Effect>,
+    /// The first that holds replaces all the effects above.
+    #[serde(default, rename = "use", skip_serializing_if = "Vec::is_empty")]
+    pub uses: Vec<ThingUse>,
+    #[serde(default, rename = "drop", skip_serializing_if = "Vec::is_empty")]
+    pub drops: Vec<ThingDrop>,
+}
+
+/// What comes of using a thing, when its `if` holds.
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ThingUse {
+    #[serde(flatten)]
+    pub reaction: Reaction,
+    /// What becomes of the thing, if not what usually does.
+    pub after_use: Option<Afterwards>,
+}
+
+/// What comes of leaving a thing somewhere.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ThingDrop {
+    #[serde(flatten)]
+    pub reaction: Reaction,
+    pub at: OneOrMany<DestinationId>,
+    /// Whether the thing is used up. If not, it lies there.
+    #[serde(default = "usually_taken")]
+    pub taken: bool,
 }
 
 /// Decides who the subject of a use is.

@@ -7,7 +7,7 @@ use std::ops::Deref;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Phrase, Wording, Wordings};
+use super::{Manner, Phrase, Wording, Wordings};
 use crate::ids::SnippetId;
 use crate::sms;
 
@@ -128,6 +128,12 @@ impl Grammar {
 #[serde(rename_all = "snake_case")]
 pub enum Keyword {
     Go,
+    // These come before the commands whose words they share, and so are tried first.
+    Talk,
+    Ask,
+    LookAt,
+    Give,
+    Vote,
     Say,
     Find,
     PickUp,
@@ -154,6 +160,9 @@ pub enum Keyword {
     Indoors,
     Landmark,
     Towards,
+    About,
+    Recipient,
+    Pronoun,
     Hours,
     Minutes,
     Numbers,
@@ -170,6 +179,41 @@ pub enum Keyword {
 }
 
 impl Keyword {
+    pub const VERBS: [Self; 17] = [
+        Self::Go,
+        Self::Talk,
+        Self::Ask,
+        Self::LookAt,
+        Self::Give,
+        Self::Vote,
+        Self::Say,
+        Self::Find,
+        Self::PickUp,
+        Self::Drop,
+        Self::Use,
+        Self::Update,
+        Self::Rest,
+        Self::Help,
+        Self::LeaveTown,
+        Self::Block,
+        Self::Report,
+    ];
+
+    /// Its key in a town file.
+    pub fn key(self) -> String {
+        let key = serde_json::to_value(self).unwrap_or_default();
+        key.as_str().unwrap_or_default().to_owned()
+    }
+
+    /// The command that its words make when they name no character or thing.
+    pub fn falls_back_on(self) -> Option<Self> {
+        match self {
+            Self::Talk | Self::Ask => Some(Self::Say),
+            Self::LookAt => Some(Self::Update),
+            _ => None,
+        }
+    }
+
     /// Whether it begins a command.
     pub fn is_verb(self) -> bool {
         self <= Self::Report
@@ -178,6 +222,38 @@ impl Keyword {
     /// Whether it is for stopping and starting texts, which is no part of the game.
     pub fn is_about_texting(self) -> bool {
         self >= Self::Stop
+    }
+}
+
+/// A language as the host supplies it.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Base {
+    #[serde(flatten)]
+    pub voice: Voice,
+    classic: Classic,
+}
+
+/// How it differs in the classic manner.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Classic {
+    wording: BTreeMap<Wording, Wordings>,
+    /// These are no keywords.
+    unknown: Vec<String>,
+}
+
+impl Base {
+    pub(super) fn in_manner(&self, manner: Manner) -> Voice {
+        let mut voice = self.voice.clone();
+        if manner == Manner::Classic {
+            voice.wording.extend(self.classic.wording.clone());
+            voice
+                .keywords
+                .values_mut()
+                .for_each(|it| it.retain(|word| !self.classic.unknown.contains(word)));
+        }
+        voice
     }
 }
 

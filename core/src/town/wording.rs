@@ -4,7 +4,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Slot;
+use super::{Manner, Slot};
 
 macro_rules! wordings {
     ($($(#[$doc:meta])* $name:ident $([$($slot:ident),*])?,)*) => {
@@ -75,12 +75,34 @@ wordings! {
     // The members of lists.
     ListedPlayer[Player, List], ListedHolding[Player, Thing], ListedWearing[Player, Thing],
     OtherPlayers[Count], TwoThings[Thing], FewThings[Thing], ManyThings[Thing], OtherThings,
+
+    // Those from here on may be left out in the classic manner. Empty lists.
+    Nobody, Nothing,
+
+    // Characters.
+    CharactersHere[List], Topics[List], NobodyToAsk, CharacterElsewhere[Character, Text],
+    CharacterGone[Character], CharacterSays[Character, Words], Declined[Character, Thing],
+
+    // Giving and looking.
+    Gave[Thing, Subject], GivenYou[Thing, Player], GiveToWhom[Thing], HandsFull[Player],
+    TooWeakToTake[Player], NotCarried[Thing], LookedAtThing[Thing], LookedAtPlayer[Player],
+
+    // Votes and code words, and what stands in for a text that content lacks.
+    Voted[Text], VoteOpen[List], NoVote, CodeWordUsed, CodeWordTaken, Noted, WayShut,
+
+    // Commands that the player has yet to use.
+    TeachTalk[Character], TeachSay, TeachPickUp[Thing], TeachUse[Thing], TeachGive[Thing, Player],
+    TeachLookAt[Thing],
 }
 
 impl Wording {
     /// Whether a language with no base may leave it out, and so leave it unsaid.
     pub fn is_optional(self) -> bool {
         self == Self::CameLate
+    }
+
+    pub fn is_used_in(self, manner: Manner) -> bool {
+        manner == Manner::Full || self < Self::Nobody
     }
 
     /// Its key in a town file.

@@ -42,7 +42,12 @@ pub async fn measure() -> Result<()> {
         let shut = gate.write().await;
         let server = run.serve(&[])?;
         for nth in 0..broadcasts {
-            run.order(StaffAction::Broadcast { at: None, text: format!("Notice {nth}") }).await?;
+            run.order(StaffAction::Broadcast {
+                at: None,
+                text: format!("Notice {nth}"),
+                speaker: None,
+            })
+            .await?;
         }
         let mut watcher = Connection::to(server.address).await?;
         let queue = PLAYERS * broadcasts;

@@ -68,7 +68,12 @@ fn explain(release: &Release, text: &str) -> Explanation {
             match command {
                 Command::Go(destination) => named(destination),
                 Command::PickUp(thing) | Command::Use(thing) => named(thing),
-                Command::Answer(letter) => letter.iter().map(|&it| it.key().to_owned()).collect(),
+                Command::Talk(character) | Command::Ask(character, _) => named(character),
+                Command::Give(_, noun) | Command::LookAt(noun) => named(noun),
+                Command::CodeWord(id) => vec![id.to_string()],
+                Command::Answer(letter) | Command::Vote(letter) => {
+                    letter.iter().map(|&it| it.key().to_owned()).collect()
+                }
                 _ => Vec::new(),
             },
         ),

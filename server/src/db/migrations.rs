@@ -5,12 +5,13 @@ use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::{AnyPool, AssertSqlSafe, SqlSafeStr};
 
 /// In order. One that has been released never changes.
-const MIGRATIONS: [(&str, Scope, &str); 5] = [
+const MIGRATIONS: [(&str, Scope, &str); 6] = [
     ("initial", Scope::Both, include_str!("../../migrations/0001_initial.sql")),
     ("consent and holds", Scope::Both, include_str!("../../migrations/0002_consent_and_holds.sql")),
     ("no samples", Scope::Postgres, include_str!("../../migrations/0003_no_samples.postgres.sql")),
     ("typed rows", Scope::Both, include_str!("../../migrations/0004_typed_rows.sql")),
     ("no samples", Scope::Postgres, include_str!("../../migrations/0005_no_samples.postgres.sql")),
+    ("unanswered", Scope::Both, include_str!("../../migrations/0006_unanswered.sql")),
 ];
 
 #[derive(PartialEq)]

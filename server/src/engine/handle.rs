@@ -1,5 +1,7 @@
 //! Asking the engine about the game, and giving it inputs.
 
+use figurines_core::protocol::TownView;
+use figurines_core::protocol::story::Scene;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
@@ -58,15 +60,22 @@ pub struct Outline {
     pub calendar: Calendar,
     /// When the story ends, unless it has.
     pub ends: Option<WallTime>,
+    pub scene: Scene,
 }
 
 impl Outline {
-    pub(super) fn of(game: &Game) -> Arc<Self> {
+    /// In the town's own language.
+    pub fn town(&self) -> TownView {
+        TownView::of(&self.release, &self.scene)
+    }
+
+    pub(super) fn of(game: &Game, now: WallTime) -> Arc<Self> {
         Arc::new(Self {
             release_id: game.release_id(),
             release: game.release().clone(),
             calendar: game.calendar().clone(),
             ends: game.ends(),
+            scene: Scene::of(game, game.game_time_at(now)),
         })
     }
 }

@@ -1,11 +1,12 @@
 //! The engine's loop. It plays inputs in batches, and commits each batch whole.
 
+use figurines_core::protocol::story::Scene;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use figurines_core::protocol::traffic::Trouble;
-use figurines_core::rules::Happening;
+use figurines_core::rules::{Game, Happening};
 use figurines_core::run::Run;
 use figurines_core::time::{Span, WallTime};
 use figurines_core::town::Release;
@@ -63,12 +64,13 @@ impl Engine {
             if leads { lease::take_over(&db, &id).await? } else { state::load(&db).await? };
         let (ask, questions) = mpsc::channel(256);
         clock.set_ending(stored.run.ends());
+        let outline = watch::Sender::new(Outline::of(&stored.run, clock.now()));
         let shared = Arc::new(Shared {
             db,
             notifier,
             clock,
             questions: ask,
-            outline: watch::Sender::new(Outline::of(&stored.run)),
+            outline,
             lead: watch::Sender::new(leads.then_some(stored.progress.fence)),
             counts: Counts::default(),
         });
@@ -87,6 +89,11 @@ impl Engine {
 
     pub fn with_rules(self, rules: Rules) -> Self {
         Self { rules, ..self }
+    }
+
+    /// For before it runs, when its handle gets no answers.
+    pub fn game(&self) -> &Game {
+        &self.stored.run
     }
 
     pub fn handle(&self) -> EngineHandle {
@@ -257,9 +264,12 @@ impl Engine {
         let Shared { outline, clock, notifier, .. } = &*self.shared;
         let run = &self.stored.run;
         let shown = outline.borrow().clone();
+        let now = clock.now();
         if shown.release_id != run.release_id() || shown.ends != run.ends() {
             clock.set_ending(run.ends());
-            outline.send_replace(Outline::of(run));
+            outline.send_replace(Outline::of(run, now));
+        } else if shown.scene != Scene::of(run, run.game_time_at(now)) {
+            outline.send_replace(Outline::of(run, now));
         }
         if !steps.is_empty() {
             notifier.ring(Bell::Outbox);

@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 use figurines_core::protocol::charts::{Chart, Tone};
+use figurines_core::protocol::story::Bulletin;
 use figurines_core::protocol::{QrCode, TownView};
-use figurines_core::town::{Edition, Figurine, Footprint, Keyword, Phrase};
+use figurines_core::town::{Edition, Figurine, Footprint, Keyword, Phrase, Phrases};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 const QUIET_ZONE: usize = 4;
@@ -51,10 +52,14 @@ pub fn keywords(edition: &Edition) -> Markup {
     let keywords = [
         (Keyword::Go, Phrase::AboutGo),
         (Keyword::Say, Phrase::AboutSay),
+        (Keyword::Talk, Phrase::AboutTalk),
+        (Keyword::Ask, Phrase::AboutAsk),
         (Keyword::Find, Phrase::AboutFind),
         (Keyword::PickUp, Phrase::AboutPickUp),
         (Keyword::Use, Phrase::AboutUse),
+        (Keyword::Give, Phrase::AboutGive),
         (Keyword::Drop, Phrase::AboutDrop),
+        (Keyword::LookAt, Phrase::AboutLookAt),
         (Keyword::Update, Phrase::AboutUpdate),
         (Keyword::Rest, Phrase::AboutRest),
         (Keyword::Help, Phrase::AboutHelp),
@@ -67,6 +72,7 @@ pub fn keywords(edition: &Edition) -> Markup {
         let shown = words.take(if keyword == Keyword::Help { 2 } else { 1 });
         Vec::from_iter(shown.map(|it| it.to_uppercase())).join(" / ")
     };
+    let keywords = keywords.into_iter().filter(|(keyword, _)| edition.keyword(*keyword).is_some());
     html! { dl.keywords { @for (keyword, about) in keywords { dt { (words(keyword)) } dd { (phrases.get(about)) } } } }
 }
 
@@ -86,7 +92,7 @@ pub fn map(town: &TownView, title: &str, over: Markup) -> Markup {
         svg.map xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (width) " " (depth) } role="img"
             aria-label=(title) {
             @for layer in town.map.layers() {
-                g class=(layer.name) { @for outline in layer.outlines { path d=(outline.0) {} } }
+                g class=(layer.ground.name()) { @for outline in layer.outlines { path d=(outline.0) {} } }
             }
             g.places { @for it in &town.map.footprints { path d=(it.shape()) transform=(it.transform()) {} } }
             (over)
@@ -95,6 +101,24 @@ pub fn map(town: &TownView, title: &str, over: Markup) -> Markup {
                     @let [x, y] = it.label_at(Footprint::LABEL_HEIGHT);
                     text x=(x) y=(y) { (town.label(&it.destination)) }
                 }
+            }
+            g.characters { @for it in &town.characters { text x=(it.at[0]) y=(it.at[1]) { (it.name) } } }
+        }
+    }
+}
+
+/// What the public may know of the story so far.
+pub fn bulletin(bulletin: &Bulletin, phrases: &Phrases) -> Markup {
+    html! {
+        @if let Some(ending) = &bulletin.ending { h2 { (phrases.get(Phrase::TheEnding)) } p { (ending) } }
+        @if let Some(vote) = bulletin.vote.as_ref().filter(|it| it.is_open) {
+            h2 { (phrases.get(Phrase::Vote)) }
+            p { (vote.question) }
+        }
+        @if !bulletin.qualities.is_empty() {
+            h2 { (phrases.get(Phrase::TheTown)) }
+            @for it in &bulletin.qualities {
+                p { (it.label) @if let Some(value) = &it.value { ": " b { (value) } } }
             }
         }
     }

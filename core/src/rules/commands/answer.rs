@@ -1,7 +1,7 @@
-//! A, B or C, to a dilemma.
+//! A, B or C, to a dilemma or a vote.
 
 use crate::ids::PlayerId;
-use crate::rules::{Game, Refusal, dilemmas};
+use crate::rules::{Game, Refusal, dilemmas, votes};
 use crate::town::{Letter, Response};
 
 pub(super) fn answer(
@@ -9,11 +9,27 @@ pub(super) fn answer(
     player: PlayerId,
     letter: Option<Letter>,
 ) -> Result<(), Refusal> {
-    let id = game.players[player].dilemma.as_ref().ok_or(Refusal::NoDilemma)?;
-    let is_offered = |&chosen: &Response| {
-        game.release.dilemma(id).is_some_and(|it| it.response(chosen).is_some())
-    };
-    let response = letter.map(Response::Chosen).filter(is_offered).unwrap_or(Response::Default);
-    dilemmas::respond(game, player, response);
+    if game.players[player].dilemma.is_none() {
+        game.ballot(player).ok_or(Refusal::NoDilemma)?;
+        return vote(game, player, letter);
+    }
+    let offered = letter.filter(|it| game.letters_for(player).contains(it));
+    dilemmas::respond(game, player, offered.map_or(Response::Default, Response::Chosen));
+    Ok(())
+}
+
+/// Without a letter that it offers, the question is put again.
+pub(super) fn vote(
+    game: &mut Game,
+    player: PlayerId,
+    letter: Option<Letter>,
+) -> Result<(), Refusal> {
+    let open =
+        game.ballot(player).or_else(|| game.votes_for(player).next()).ok_or(Refusal::NoVote)?;
+    let id = open.id.clone();
+    match letter.filter(|&it| open.option(it).is_some()) {
+        Some(letter) => votes::cast(game, player, id, letter),
+        None => votes::put(game, player, id),
+    }
     Ok(())
 }

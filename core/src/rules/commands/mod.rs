@@ -2,21 +2,25 @@
 
 mod answer;
 mod block;
+mod code_word;
 mod drop;
 mod find;
+mod give;
 mod go;
+mod look_at;
 mod pick_up;
 mod report;
 mod rest;
 mod say;
+mod talk;
 mod use_thing;
 
-use crate::ids::{DestinationId, PlayerId, ThingId};
-use crate::rules::{Choice, Game, Happening, Ignored, Refusal, Standstill, Status, tallies};
+use crate::ids::{CharacterId, CodeWordId, DestinationId, PlayerId, ThingId};
+use crate::rules::{Game, Happening, Ignored, Refusal, Standstill, Status, tallies, turnout};
 use crate::sms;
 use crate::time::{Phase, Span, WallTime};
 use crate::town::Side;
-use crate::town::parser::{Command, MAX_TEXT_LENGTH, Reading, Situation, Target, Verb};
+use crate::town::parser::{Command, MAX_TEXT_LENGTH, Noun, Reading, Situation, Target, Verb};
 
 /// A text that is not understood is kept this far, for authors to learn aliases from.
 const KEPT_OF_A_MISUNDERSTANDING: usize = 160;
@@ -48,8 +52,10 @@ pub(crate) fn receive(game: &mut Game, player: PlayerId, text: &str, received: W
             texting.misunderstood = 0;
             texting.asked = None;
             texting.standstill.take_if(|why| *why == Standstill::Late);
-            if let Err(refusal) = carry_out(game, player, command) {
-                refuse(game, player, refusal);
+            let verb = command.verb();
+            match carry_out(game, player, command) {
+                Ok(()) => game.players.edit(player).past.verbs.extend(verb),
+                Err(refusal) => refuse(game, player, refusal),
             }
         }
         (_, Some(why)) => leave_unplayed(game, player, text, why),
@@ -60,12 +66,12 @@ pub(crate) fn receive(game: &mut Game, player: PlayerId, text: &str, received: W
 fn carry_out(game: &mut Game, player: PlayerId, command: Command) -> Result<(), Refusal> {
     match command {
         Command::Go(target) => {
-            let to = one(Verb::Go, target, Choice::Destination, Refusal::NoSuchDestination)?;
+            let to = one(Verb::Go, target, Noun::Destination, Refusal::NoSuchDestination)?;
             go::go(game, player, &to)?;
         }
         Command::Say(words) => say::say(game, player, &words)?,
         Command::Find(target) => {
-            let sought = one(Verb::Find, target, Choice::Player, Refusal::NoSuchPlayer);
+            let sought = one(Verb::Find, target, Noun::Player, Refusal::NoSuchPlayer);
             find::find(game, player, sought)?;
         }
         Command::PickUp(target) => pick_up::pick_up(game, player, target)?,
@@ -79,10 +85,16 @@ fn carry_out(game: &mut Game, player: PlayerId, command: Command) -> Result<(), 
         }
         Command::LeaveTown => game.leave_town(player, Happening::LeftTown),
         Command::Block(target) => {
-            let other = one(Verb::Block, target, Choice::Player, Refusal::NobodyToBlock)?;
+            let other = one(Verb::Block, target, Noun::Player, Refusal::NobodyToBlock)?;
             block::block(game, player, other)?;
         }
         Command::Report(words) => report::report(game, player, &words),
+        Command::Talk(to) => talk::talk(game, player, to)?,
+        Command::Ask(whom, words) => talk::ask(game, player, whom, &words)?,
+        Command::Give(thing, to) => give::give(game, player, thing, to)?,
+        Command::LookAt(target) => look_at::look_at(game, player, target)?,
+        Command::Vote(letter) => answer::vote(game, player, letter)?,
+        Command::CodeWord(id) => code_word::send(game, player, id)?,
     }
     Ok(())
 }
@@ -97,8 +109,10 @@ fn refuse(game: &mut Game, player: PlayerId, refusal: Refusal) {
 /// Any text shows that the player is there.
 fn attend(game: &mut Game, player: PlayerId, wakes: bool) {
     game.end_dormancy(player);
+    turnout::count(game, player);
     if wakes {
         game.wake_by_text(player);
+        game.review_later(player);
     }
 }
 
@@ -149,7 +163,7 @@ fn leave_unplayed(game: &mut Game, player: PlayerId, text: &str, why: Standstill
 fn one<T>(
     verb: Verb,
     target: Target<T>,
-    choice: fn(T) -> Choice,
+    choice: fn(T) -> Noun,
     unknown: Refusal,
 ) -> Result<T, Refusal> {
     match target {
@@ -195,5 +209,14 @@ impl Situation for Writer<'_> {
 
     fn asked(&self) -> Option<Verb> {
         self.game.players[self.player].texting.asked
+    }
+
+    fn characters_here(&self) -> Vec<CharacterId> {
+        self.game.characters_by(self.player).iter().map(|it| it.id.clone()).collect()
+    }
+
+    fn may_send(&self, id: &CodeWordId) -> bool {
+        self.game.is_code_word_live(self.player, id)
+            || code_word::ensure_unused(self.game, self.player, id).is_err()
     }
 }

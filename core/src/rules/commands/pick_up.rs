@@ -2,8 +2,8 @@
 
 use super::one;
 use crate::ids::{PlayerId, ThingId};
-use crate::rules::{Choice, Game, Refusal, things};
-use crate::town::parser::{Target, Verb};
+use crate::rules::{Game, Refusal, things};
+use crate::town::parser::{Noun, Target, Verb};
 
 pub(super) fn pick_up(
     game: &mut Game,
@@ -18,5 +18,5 @@ pub(super) fn pick_up(
     } else if game.things_by(player).next().is_none() {
         return Err(Refusal::NothingHere);
     }
-    things::take(game, player, &one(Verb::PickUp, target, Choice::Thing, Refusal::NotHere)?)
+    things::take(game, player, &one(Verb::PickUp, target, Noun::Thing, Refusal::NotHere)?)
 }

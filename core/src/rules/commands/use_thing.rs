@@ -2,8 +2,8 @@
 
 use super::one;
 use crate::ids::{InstanceId, PlayerId, ThingId};
-use crate::rules::{Cast, Choice, Game, Happening, Occurrence, Refusal, things};
-use crate::town::parser::{Target, Verb};
+use crate::rules::{Cast, Game, Happening, Occurrence, Refusal, reactions, things};
+use crate::town::parser::{Noun, Target, Verb};
 use crate::town::{Afterwards, Audience, Side, Source, Thing, ThingKind};
 
 pub(super) fn use_thing(
@@ -13,7 +13,7 @@ pub(super) fn use_thing(
 ) -> Result<(), Refusal> {
     game.ensure_able(player, Verb::Use)?;
     if target != Target::Missing {
-        let named = one(Verb::Use, target, Choice::Thing, Refusal::NotHere)?;
+        let named = one(Verb::Use, target, Noun::Thing, Refusal::NotHere)?;
         if game.held(player) != Some(&named) {
             things::take(game, player, &named)?;
             // Picking it up may have met a criterion that left them in no state to use it.
@@ -34,6 +34,17 @@ pub(super) fn use_thing(
         game.emit_in_silo(player, used);
         use_up(game, player, instance, afterwards.unwrap_or(thing.afterwards()));
         game.pass_verdict(player, verdict);
+    } else if let Some(special) = thing.uses.iter().find(|it| game.can_react(player, &it.reaction))
+    {
+        let source = Source::Use(thing.id.clone(), special.reaction.id.clone());
+        let used = Happening::Used {
+            thing: thing.id.clone(),
+            subjects: Vec::new(),
+            source: source.clone(),
+        };
+        game.emit_in_silo(player, used);
+        use_up(game, player, instance, special.after_use.unwrap_or(thing.afterwards()));
+        reactions::react(game, player, &source, Some(&thing.id));
     } else {
         use_plainly(game, player, instance, thing)?;
     }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::timers::Queue;
 use super::{Alarm, Ground, Location, Spot, Stage};
-use crate::ids::{InstanceId, PlayerId, SiloId, ThingId};
+use crate::ids::{InstanceId, PlayerId, QualityId, SiloId, SlotId, ThingId};
 use crate::rules::Game;
 
 #[derive(Debug, Default, PartialEq)]
@@ -23,6 +23,10 @@ pub struct Index {
     /// Travellers who wait for a meeting, the longest waiting first.
     pub waiting: BTreeSet<(SiloId, PlayerId)>,
     pub incapacitated: BTreeSet<PlayerId>,
+    /// Of the town's qualities that have changed.
+    pub slots: FxHashMap<QualityId, SlotId>,
+    /// For each game hour, how many players sent their last text in it.
+    pub turnout: BTreeMap<u8, u32>,
 }
 
 /// Those of the hub are under `None`.
@@ -72,6 +76,9 @@ impl Game {
                 index.names.extend(player.profile.name_keys().map(|key| (key, id)));
             }
             index.silo_of.extend(player.silo.map(|silo| (id, silo)));
+            if let Some(hour) = player.texting.last_hour {
+                *index.turnout.entry(hour).or_default() += 1;
+            }
             for (&kind, &timer) in &player.timers {
                 index.timers.add(Alarm::Player(id, kind), Some(timer));
             }
@@ -92,6 +99,7 @@ impl Game {
             }
             index.timers.add(Alarm::Abandoned(id), instance.abandoned);
         }
+        index.slots.extend(self.qualities.iter().map(|(slot, it)| (it.id.clone(), slot)));
         index
     }
 }

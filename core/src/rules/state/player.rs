@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Health, Timer, TimerKind, is_default};
+use super::{Health, Queued, Talk, Timer, TimerKind, is_default};
 use crate::ids::{
-    CriterionId, DayId, DestinationId, DilemmaId, EventId, GroupId, InstanceId, LocalEventId,
-    MissionId, PlayerId, SiloId,
+    CharacterId, CodeWordId, CriterionId, DayId, DestinationId, DilemmaId, EventId, GroupId,
+    InstanceId, LocalEventId, MissionId, PlayerId, QualityId, SiloId, VoteId,
 };
 use crate::rules::{AgeBand, Attendance, PlayTimes, Profile, Standstill};
 use crate::time::{LocalDay, OpenTime, WallTime};
 use crate::town::parser::Verb;
-use crate::town::{EffectRef, Ending, Source};
+use crate::town::{EffectRef, Keyword, Letter, Level, MissionEnd, Response, Source};
 
 #[serde_with::apply(
     Option => #[serde(default, skip_serializing_if = "is_default")],
@@ -33,6 +33,12 @@ pub struct Player {
     pub held: Option<InstanceId>,
     pub dilemma: Option<DilemmaId>,
     pub mission: Option<Assignment>,
+    /// Those that have changed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub qualities: BTreeMap<QualityId, Level>,
+    /// The vote that was the last question put to them.
+    pub(crate) ballot: Option<VoteId>,
+    pub(in crate::rules) queued: Vec<Queued>,
     pub is_muted: bool,
     pub is_erased: bool,
     /// Where their figurine starts, once they have been approved.
@@ -166,9 +172,16 @@ impl From<Acquaintance> for (PlayerId, u32, u32) {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Past {
     pub events: BTreeSet<LocalEventId>,
-    pub dilemmas: BTreeSet<DilemmaId>,
+    /// The open one has no response yet.
+    pub dilemmas: BTreeMap<DilemmaId, Option<Response>>,
+    /// Those that have been put to them, and how they voted.
+    pub votes: BTreeMap<VoteId, Option<Letter>>,
+    pub talks: BTreeMap<CharacterId, Talk>,
+    pub code_words: BTreeSet<CodeWordId>,
+    /// The commands that they have used.
+    pub verbs: BTreeSet<Keyword>,
     /// The current one has no ending yet.
-    pub missions: BTreeMap<MissionId, Option<Ending>>,
+    pub missions: BTreeMap<MissionId, Option<MissionEnd>>,
     pub journeys: u32,
     pub blocks: u32,
     /// The speech that they last heard, for a report.
@@ -196,6 +209,10 @@ pub struct Hours {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Texting {
     pub last_at: OpenTime,
+    /// The game hour of their last text.
+    pub last_hour: Option<u8>,
+    /// The character whom they last spoke to.
+    pub spoke_to: Option<CharacterId>,
     pub misunderstood: u32,
     /// The command that the game asked them to complete.
     pub asked: Option<Verb>,
@@ -244,6 +261,9 @@ impl Player {
             held: None,
             dilemma: None,
             mission: None,
+            qualities: BTreeMap::new(),
+            ballot: None,
+            queued: Vec::new(),
             is_muted: false,
             is_erased: false,
             entry: None,

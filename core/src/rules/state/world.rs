@@ -1,9 +1,12 @@
 //! The one record that belongs to no player, silo or thing.
 
+use super::{Story, is_default};
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Dice;
-use crate::ids::{DayId, DestinationId, EventId, InstanceId, PlayerId, ReleaseId, SiloId};
+use crate::ids::{
+    CharacterId, DayId, DestinationId, EventId, InstanceId, PlayerId, ReleaseId, SiloId, SlotId,
+};
 use crate::rules::{DayTally, Setup, Thrift};
 use crate::time::{Clock, GameTime, Phase, WallTime};
 use crate::town::Tuning;
@@ -29,6 +32,8 @@ pub struct World {
     /// What the round in hand is sending.
     pub broadcast: Option<Broadcast>,
     pub tallies: Vec<DayTally>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub story: Story,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -38,6 +43,8 @@ pub struct LastIds {
     pub instance: InstanceId,
     pub event: EventId,
     pub timer: u64,
+    #[serde(default)]
+    pub slot: SlotId,
 }
 
 /// The day whose opening text went out last.
@@ -67,12 +74,14 @@ pub enum RoundKind {
     Closing { silently: bool },
     Ending,
     Broadcast,
+    Announcement,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Broadcast {
     pub at: Option<DestinationId>,
     pub text: String,
+    pub speaker: Option<CharacterId>,
 }
 
 impl World {
@@ -93,6 +102,7 @@ impl World {
             round: None,
             broadcast: None,
             tallies: Vec::new(),
+            story: Story::default(),
         }
     }
 }

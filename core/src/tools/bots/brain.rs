@@ -1,6 +1,7 @@
 //! What a bot texts next.
 
 use super::habits::Temperament;
+use super::story::Mood;
 use super::typing::type_out;
 use crate::dice::Dice;
 use crate::ids::{DestinationId, PlayerId};
@@ -17,6 +18,7 @@ pub struct Brain<'a> {
     pub me: PlayerId,
     pub player: &'a Player,
     pub temperament: Temperament,
+    pub mood: Mood,
     pub dice: &'a mut Dice,
 }
 
@@ -24,22 +26,27 @@ impl<'a> Brain<'a> {
     /// `is_spoken_to` is whether someone has just met or addressed it.
     pub fn text(&mut self, is_spoken_to: bool) -> Option<String> {
         let leanings = self.temperament.leanings();
-        if let Some(dilemma) = self.player.dilemma.as_ref().and_then(|id| self.edition.dilemma(id))
-        {
+        if let Some(dilemma) = &self.player.dilemma {
             // Some would rather not choose.
-            let letter = *self.dice.pick(&dilemma.letters().collect::<Vec<_>>())?;
+            let letter = self.choose(dilemma.as_str(), &self.game.letters_for(self.me))?;
             return self.dice.chance(85).then(|| self.command(letter.keyword(), ""));
         }
-        if is_spoken_to || self.player.is_incapacitated() {
+        if let Some(vote) = self.vote() {
+            return Some(vote);
+        } else if is_spoken_to || self.player.is_incapacitated() {
             return self.say().or_else(|| Some(self.command(Keyword::Update, "")));
         }
         let duty = self.dice.chance(leanings.dutiful).then(|| self.tend()).flatten();
         duty.or_else(|| self.look_after_itself())
             .or_else(|| self.pursue_mission())
+            .or_else(|| self.run_an_errand())
             .or_else(|| self.whim())
     }
 
     fn whim(&mut self) -> Option<String> {
+        if !self.edition.town.code_words.is_empty() && self.dice.chance(2) {
+            return self.send_a_code_word();
+        }
         let leanings = self.temperament.leanings();
         let here = self.things_here();
         let only_if = |holds: bool, weight: u32| if holds { 10 * weight } else { 0 };
@@ -47,9 +54,12 @@ impl<'a> Brain<'a> {
         let is_holding = self.player.held.is_some();
         let is_waiting = self.is_waiting_on_a_mission();
         let take = only_if(!here.is_empty() && !is_waiting, leanings.take);
+        let has = |keyword| self.edition.keyword(keyword).is_some();
+        let has_company = !self.game.company(self.me).is_empty();
+        let is_with_a_character = !self.game.characters_by(self.me).is_empty();
         let whims = [
             (Some(Keyword::Go), only_if(is_there && !is_waiting, leanings.travel)),
-            (Some(Keyword::Say), only_if(!self.game.company(self.me).is_empty(), leanings.talk)),
+            (Some(Keyword::Say), only_if(has_company, leanings.talk)),
             (Some(Keyword::PickUp), if is_holding { take / 3 } else { take }),
             (Some(Keyword::Use), only_if(is_holding && !is_waiting, leanings.use_it)),
             (Some(Keyword::Update), 10 * leanings.look),
@@ -58,6 +68,18 @@ impl<'a> Brain<'a> {
             (Some(Keyword::Rest), 2),
             (None, 4),
             (Some(Keyword::Help), 1),
+            (Some(Keyword::Talk), only_if(is_with_a_character, 12 + leanings.talk)),
+            (Some(Keyword::LookAt), only_if(has(Keyword::LookAt), leanings.look) / 2),
+            (
+                Some(Keyword::Give),
+                only_if(
+                    has(Keyword::Give)
+                        && is_holding
+                        && !is_waiting
+                        && (has_company || is_with_a_character),
+                    2,
+                ),
+            ),
         ];
         let Some(keyword) = self.dice.weighted(&whims)? else {
             // It forgets the SAY.
@@ -66,6 +88,9 @@ impl<'a> Brain<'a> {
         let target: &str = match keyword {
             Keyword::Go => return self.set_off(),
             Keyword::Say => return self.say(),
+            Keyword::Talk => return self.converse(),
+            Keyword::LookAt => return self.look(),
+            Keyword::Give => return self.offer(),
             Keyword::PickUp => &self.dice.pick(&here)?.name,
             Keyword::Find => {
                 let friend = self.dice.pick(&self.player.acquaintances)?.player;

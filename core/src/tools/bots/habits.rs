@@ -87,5 +87,5 @@ pub fn draw_play_times(dice: &mut Dice, game: &Game) -> Option<PlayTimes> {
     let length = 3 + dice.below(3);
     let opens = game.calendar().zone().time(session.opens);
     let from = opens.after(Span::hours(dice.below(hours - length + 1).into()));
-    Some(PlayTimes { from, to: from.after(Span::hours(length.into())) })
+    Some(PlayTimes { from, to: from.after(Span::hours(length.into())), also: Vec::new() })
 }

@@ -33,7 +33,7 @@ impl<'a> Brain<'a> {
         {
             return Some(self.command(Keyword::Find, &lost.profile.nickname));
         }
-        let is_short_handed = self.game.company(self.me).len() < way.conditions.with_others.into();
+        let is_short_handed = self.game.company(self.me).len() < way.company();
         match way.when {
             Trigger::TimeRunsOut => None,
             _ if is_short_handed => self.say(),
@@ -55,7 +55,7 @@ impl<'a> Brain<'a> {
 
     fn goal(&self, way: &Criterion) -> Option<DestinationId> {
         let in_need = || self.game.place(self.player.in_need()?).destination().cloned();
-        way.destination().cloned().or_else(in_need)
+        way.destination().or_else(in_need)
     }
 
     fn fetch(&mut self, way: &Criterion) -> Option<String> {
@@ -64,7 +64,7 @@ impl<'a> Brain<'a> {
         }
         let things = self.edition.town.things.iter().filter(|thing| wants(way, thing));
         let mut open = Vec::from_iter(things.flat_map(|it| &it.spawns));
-        open.retain(|it| self.game.is_door_open(&it.at) == (it.side == Side::Inside));
+        open.retain(|it| self.game.is_door_open(self.me, &it.at) == (it.side == Side::Inside));
         let spawn = *self.dice.pick(&open)?;
         self.go(&spawn.at)
     }

@@ -4,6 +4,7 @@ mod brain;
 mod habits;
 mod missions;
 mod names;
+mod story;
 mod troupe;
 mod typing;
 

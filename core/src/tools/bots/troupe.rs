@@ -1,5 +1,6 @@
 //! All the bots of a run, and whose turn it is.
 
+use super::story::Mood;
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
@@ -8,7 +9,7 @@ use super::brain::Brain;
 use super::habits::{self, Temperament, Tempo};
 use super::names::NameMaker;
 use crate::dice::Dice;
-use crate::ids::{DilemmaId, EventId, PlayerId};
+use crate::ids::{DilemmaId, EventId, PlayerId, VoteId};
 use crate::rules::{Consent, Game, PlayTimes, Player, Registration};
 use crate::time::{Span, WallTime};
 use crate::town::{Keyword, Pronouns};
@@ -41,6 +42,7 @@ pub struct Troupe {
 #[derive(Debug)]
 struct Bot {
     temperament: Temperament,
+    mood: Mood,
     dice: Dice,
     player: Option<PlayerId>,
     play_times: Option<PlayTimes>,
@@ -56,6 +58,7 @@ struct Bot {
 #[derive(Debug, Default)]
 struct Noticed {
     dilemma: Option<DilemmaId>,
+    ballot: Option<VoteId>,
     partner: Option<PlayerId>,
     heard: Option<EventId>,
 }
@@ -81,6 +84,7 @@ impl Troupe {
             let stays = dice.chance(DRIFTING).then(|| part_of_run(&mut dice, 45));
             troupe.bots.push(Bot {
                 temperament: Temperament::draw(&mut dice),
+                mood: Mood(seed),
                 play_times: habits::draw_play_times(&mut dice, game),
                 drifts_away: stays.and_then(|stays| calendar.after_open(game.now(), waits + stays)),
                 dice,
@@ -146,10 +150,15 @@ impl Troupe {
         let Some(record) = game.player(player) else { return };
         let bot = &mut self.bots[id.0 as usize];
         let partner = record.partner();
-        let noticed =
-            Noticed { dilemma: record.dilemma.clone(), partner, heard: record.last_heard() };
+        let noticed = Noticed {
+            dilemma: record.dilemma.clone(),
+            ballot: record.ballot.clone(),
+            partner,
+            heard: record.last_heard(),
+        };
         let before = std::mem::replace(&mut bot.noticed, noticed);
-        let is_asked = record.dilemma.is_some() && record.dilemma != before.dilemma;
+        let is_asked = (record.dilemma.is_some() && record.dilemma != before.dilemma)
+            || (record.ballot.is_some() && record.ballot != before.ballot);
         let is_addressed =
             (partner.is_some() && partner != before.partner) || record.last_heard() != before.heard;
         let answers = is_addressed && bot.dice.chance(bot.temperament.leanings().chatty);
@@ -189,7 +198,15 @@ impl Bot {
         let temperament = self.temperament;
         let player = game.player(me)?;
         let edition = game.edition_for(me);
-        Some(Brain { game, edition, me, player, temperament, dice: &mut self.dice })
+        Some(Brain {
+            game,
+            edition,
+            me,
+            player,
+            temperament,
+            mood: self.mood,
+            dice: &mut self.dice,
+        })
     }
 
     fn registration(&mut self, game: &Game, names: &NameMaker) -> Registration {
@@ -209,7 +226,7 @@ impl Bot {
             nickname,
             pronouns: figurine.and_then(|it| it.pronouns).or(any_pronouns).unwrap_or_default(),
             language: Some(edition.language.clone()),
-            play_times: self.play_times,
+            play_times: self.play_times.clone(),
             consent: Consent { play: true, screen: true, research: true },
             ..Registration::default()
         }
@@ -233,7 +250,9 @@ impl Bot {
         };
         let at = game.calendar().after_open(now, pause)?;
         let time = game.calendar().zone().time(at);
-        let Some(times) = self.play_times.filter(|it| !it.contains(time)) else { return Some(at) };
+        let Some(times) = self.play_times.as_ref().filter(|it| !it.contains(time)) else {
+            return Some(at);
+        };
         // It waits for a moment early in its next play times.
         let early = self.dice.between([Span::ZERO, times.from.until(times.to).share(1, 2)]);
         game.calendar().after_open(at + time.until(times.from) + early, Span::ZERO)

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Met;
-use crate::ids::{DescriptionId, DestinationId, PlayerId};
+use crate::ids::{CharacterId, DescriptionId, DestinationId, PlayerId, TurningPointId, VoteId};
 use crate::rules::{Game, Happening};
 use crate::run::Outcome;
 use crate::town::{Release, Response, Source};
@@ -13,6 +13,9 @@ enum Content {
     /// With no destination, of the hub.
     Description(Option<DestinationId>, DescriptionId),
     Other(Source),
+    Character(CharacterId),
+    TurningPoint(TurningPointId),
+    Vote(VoteId),
 }
 
 /// A bit for each player.
@@ -28,6 +31,9 @@ impl Coverage {
                 }
                 Happening::Affected { effect, .. } => Content::Other(effect.source.clone()),
                 Happening::PickedUp { thing } => Content::Other(Source::Thing(thing.clone())),
+                Happening::Greeted { character } => Content::Character(character.clone()),
+                Happening::HeardOfTurn { point, .. } => Content::TurningPoint(point.clone()),
+                Happening::VoteAsked { vote } => Content::Vote(vote.clone()),
                 _ => continue,
             };
             // A dormant player is told nothing, and so has met nothing.
@@ -73,6 +79,13 @@ impl Coverage {
             }
         }
         town.things.iter().for_each(|it| add("thing", Source::Thing(it.id.clone())));
+        town.reactions().into_iter().for_each(|(source, _)| add("reaction", source));
+        all.extend(
+            town.characters.iter().map(|it| ("character", Content::Character(it.id.clone()))),
+        );
+        let announced = town.turning_points.iter().filter(|it| it.outcome.text.is_some());
+        all.extend(announced.map(|it| ("turning_point", Content::TurningPoint(it.id.clone()))));
+        all.extend(town.votes.iter().map(|it| ("vote", Content::Vote(it.id.clone()))));
         let met = all.into_iter().map(|(kind, content)| Met {
             kind,
             players: self.0.get(&content).into_iter().flatten().map(|bits| bits.count_ones()).sum(),
@@ -80,6 +93,9 @@ impl Coverage {
                 Content::Description(Some(at), id) => format!("destination.{at}.description.{id}"),
                 Content::Description(None, id) => format!("hub.{id}"),
                 Content::Other(source) => source.to_string(),
+                Content::Character(id) => format!("character.{id}"),
+                Content::TurningPoint(id) => format!("turning_point.{id}"),
+                Content::Vote(id) => format!("vote.{id}"),
             },
         });
         met.collect()

@@ -1,8 +1,10 @@
 //! What a rehearsal found. It is all whole numbers, so it is the same on every platform.
 
+use super::QualityFigures;
 use serde::Serialize;
+use std::collections::BTreeMap;
 
-use crate::ids::{DestinationId, MissionId, PlayerId};
+use crate::ids::{DestinationId, EndingId, MissionId, PlayerId, QualityId};
 use crate::protocol::Direction;
 use crate::time::{Span, TimeOfDay};
 use crate::tools::bots::Temperament;
@@ -32,6 +34,17 @@ pub struct Findings {
     /// For each tenth of their segments' room, how many texts filled that much.
     pub texts_by_fullness: [u64; 10],
     pub fullness_percent: u32,
+    /// Of under 50 characters.
+    pub short_texts: u64,
+    /// Answers and votes, for the median player.
+    pub choices_median: u32,
+    /// For each number of them, the players who made that many.
+    pub players_by_choices: Vec<u64>,
+    /// The players who were still texting two days after they joined.
+    pub stayers: u32,
+    pub stayers_without_a_choice: u32,
+    pub ending: Option<EndingId>,
+    pub qualities: BTreeMap<QualityId, QualityFigures>,
     /// Segments an hour.
     pub sending_rate: u32,
     /// The longest that a text would wait for the gateway, first come first served.
@@ -67,7 +80,8 @@ pub struct Crowding {
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Met {
-    /// `description`, `event`, `dilemma`, `response`, `mission`, `criterion` or `thing`.
+    /// `description`, `event`, `dilemma`, `response`, `mission`, `criterion`, `thing`, `character`,
+    /// `reaction`, `turning_point` or `vote`.
     pub kind: &'static str,
     pub path: String,
     /// The players who met it while they were not dormant.

@@ -1,6 +1,7 @@
 //! A whole run, played by bots through the real parser, rules and narrator.
 
 mod budget;
+mod choices;
 mod coverage;
 mod findings;
 mod stories;
@@ -10,6 +11,7 @@ mod traffic;
 use std::sync::Arc;
 
 pub use budget::{BudgetTrial, ThriftStep};
+pub use choices::{EndingTrial, QualityFigures};
 pub use findings::{Crowding, Findings, HourFigures, Met, MissionFigures, Story, StoryLine};
 use serde::Deserialize;
 use tally::Tally;

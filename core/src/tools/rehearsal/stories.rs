@@ -7,7 +7,7 @@ use crate::ids::{MissionId, PlayerId};
 use crate::protocol::Direction;
 use crate::rules::{Game, GameEvent, Happening};
 use crate::tools::bots::Troupe;
-use crate::town::Ending;
+use crate::town::MissionEnd;
 
 #[derive(Debug, Default)]
 pub struct Stories {
@@ -51,11 +51,11 @@ impl Stories {
                         .insert(player, (mission.clone(), blank(game, troupe, player)?, false));
                 }
             }
-            Happening::MissionEnded { mission, ending: Ending::Success, .. } => {
+            Happening::MissionEnded { mission, ending: MissionEnd::Success, .. } => {
                 self.missions.get_mut(mission)?.won += 1;
                 self.attempts.get_mut(&player)?.2 = true;
             }
-            Happening::MissionEnded { mission, ending: Ending::Failure, .. } => {
+            Happening::MissionEnded { mission, ending: MissionEnd::Failure, .. } => {
                 self.missions.get_mut(mission)?.failed += 1;
                 self.attempts.remove(&player);
             }

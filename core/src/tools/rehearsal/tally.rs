@@ -1,5 +1,6 @@
 //! Keeping count as a rehearsal goes by.
 
+use super::choices::Choices;
 use std::collections::BTreeMap;
 
 use super::coverage::Coverage;
@@ -18,6 +19,7 @@ const HOUR: Span = Span::hours(1);
 #[derive(Debug, Default)]
 pub struct Tally {
     found: Findings,
+    choices: Choices,
     coverage: Coverage,
     stories: Stories,
     traffic: Traffic,
@@ -66,6 +68,7 @@ impl Tally {
         self.coverage.count(game, outcome);
         for event in &outcome.events {
             self.stories.follow(game, troupe, event);
+            self.choices.count(event);
             match event.what {
                 Happening::Opened { .. } if self.found.texts_out > 0 => {
                     self.traffic.end_day(&mut self.found, game);
@@ -107,7 +110,8 @@ impl Tally {
             Crowding { destination: it.id.clone(), mean: (sum + hours / 2) / hours, most }
         });
         self.found.crowding = crowding.collect();
-        self.found.days = game.calendar().sessions().len() as u32;
+        self.found.days = game.calendar().days().count() as u32;
+        self.choices.conclude(&mut self.found, game);
         self.found.content = self.coverage.conclude(game.release());
         let (missions, stories) = self.stories.conclude(game);
         Findings { missions, stories, ..self.found }
@@ -142,6 +146,7 @@ impl Tally {
         }
         hour.mean_health = health.checked_div(hour.playing).unwrap_or(100);
         self.found.hours.push(hour);
+        Choices::end_hour(&mut self.found, game);
     }
 
     /// However often a player has travelled since the last update, it is one move, or none.

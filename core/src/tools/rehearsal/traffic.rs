@@ -8,6 +8,9 @@ use crate::rules::Game;
 use crate::sms;
 use crate::time::{Span, WallTime};
 
+/// In characters.
+const SHORT: usize = 50;
+
 #[derive(Debug, Default)]
 pub struct Traffic {
     digest: Fingerprint,
@@ -44,6 +47,7 @@ impl Traffic {
             return;
         }
         found.texts_out += 1;
+        found.short_texts += u64::from(text.chars().count() < SHORT);
         today.got += 1;
         let sms::Size { encoding, units, segments } = sms::measure(text);
         let room = encoding.room(segments);

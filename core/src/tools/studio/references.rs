@@ -1,11 +1,12 @@
 //! What refers to what, so that a rename can follow it and a deletion can warn of it.
 
+use crate::town::condition::renamed;
 use serde_json::{Value, json};
 
 use crate::ids::{MAX_ID_LENGTH, is_valid_id};
 use crate::time::TimeOfDay;
-use crate::town::TextType;
 use crate::town::draft::{Change, Draft, Item, Key};
+use crate::town::{TextType, end_of_name};
 
 impl Draft {
     /// The other items that name this one.
@@ -89,22 +90,25 @@ impl Draft {
         let lead = match key.kind() {
             "snippets" | "wording" => Some("{>"),
             "question" => Some(".answer."),
+            "qualities" => Some("{quality."),
             _ => None,
         };
         let users = self.iter().filter(move |(_, item)| mentions(&item.value, old));
         users.filter_map(move |(user, item)| {
             let mut changed = item.clone();
-            let mut follow = |it: &TextType, under: &str, text: &mut String| match lead {
-                Some(lead) if *it == TextType::Template || user.kind() == "text" => {
-                    for end in ['}', ':'] {
+            let mut follow = |it: &TextType, under: &str, text: &mut String| {
+                if *it == TextType::Template || user.kind() == "text" {
+                    for (lead, end) in lead.into_iter().flat_map(|lead| [(lead, '}'), (lead, ':')])
+                    {
                         let naming = |id: &str| format!("{lead}{id}{end}");
                         *text = text.replace(&naming(old), &naming(new));
                     }
-                }
-                _ if it.is_id_of(key.kind()) && under != "id" && text == old => {
+                    *text = in_each_if(text, |condition| renamed(condition, key.kind(), old, new));
+                } else if *it == TextType::Condition {
+                    *text = renamed(text, key.kind(), old, new);
+                } else if it.is_id_of(key.kind()) && under != "id" && text == old {
                     new.clone_into(text);
                 }
-                _ => {}
             };
             user.shape()?.each_text(&mut changed.value, "", &mut follow);
             (changed != *item).then_some((user, changed))
@@ -112,11 +116,21 @@ impl Draft {
     }
 }
 
+fn in_each_if(template: &str, change: impl Fn(&str) -> String) -> String {
+    let pieces = template.split('{').map(|piece| {
+        match end_of_name(piece).filter(|_| piece.starts_with("if ")) {
+            Some(end) => change(&piece[..end]) + &piece[end..],
+            None => piece.to_owned(),
+        }
+    });
+    Vec::from_iter(pieces).join("{")
+}
+
 fn mentions(value: &Value, word: &str) -> bool {
     match value {
         Value::String(text) => text.contains(word),
         Value::Array(members) => members.iter().any(|it| mentions(it, word)),
-        Value::Object(table) => table.values().any(|it| mentions(it, word)),
+        Value::Object(table) => table.iter().any(|(key, it)| key == word || mentions(it, word)),
         _ => false,
     }
 }

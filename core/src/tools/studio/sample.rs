@@ -26,7 +26,10 @@ impl Sampler<'_> {
             members.map(move |(key, _)| format!("{lead}{}", key.id()))
         };
         let names = slots.iter().chain(&Slot::EVERYWHERE).flat_map(|slot| slot.elements());
-        let names = names.chain(ids("question", "you.answer.")).chain(ids("snippets", ">"));
+        let names = names
+            .chain(ids("question", "you.answer."))
+            .chain(ids("qualities", "quality."))
+            .chain(ids("snippets", ">"));
         names.map(|name| format!("{{{name}}}")).collect()
     }
 
@@ -40,7 +43,7 @@ impl Sampler<'_> {
         let pieces = parts.iter().map(|part| match part {
             Part::Literal(text) => text.clone(),
             Part::Element(element) => self.element(element).unwrap_or_else(|| "...".into()),
-            Part::Choice(_, options) => {
+            Part::Choice(_, options) | Part::If(_, options) => {
                 options.first().map(|it| self.parts(it, includes)).unwrap_or_default()
             }
             Part::Include(_) if *includes == 0 => String::new(),
@@ -71,6 +74,13 @@ impl Sampler<'_> {
         let grammar = self.base.grammar.clone().unwrap_or_default();
         let name = |nth: usize| first(&draft.value(&"bots".into())["names"][nth]);
         match (slot, facet) {
+            (_, Facet::Quality(id)) => {
+                let quality = draft.value(&Key::new("qualities", id.as_str()));
+                first(&quality["shown_as"])
+                    .or_else(|| first(&quality["one_of"]))
+                    .or(Some("3".into()))
+            }
+            (Slot::Character, _) => field("character", "name"),
             (_, Facet::Description) => field("figurine", "description"),
             (_, Facet::Answer(id)) => {
                 first(&draft.value(&Key::new("question", id.as_str()))["fallback"])
@@ -81,21 +91,23 @@ impl Sampler<'_> {
                 field("destination", "long_name").or_else(|| field("destination", "name"))
             }
             (Slot::Place, _) | (_, Facet::Place) => field("destination", "name"),
-            (Slot::Thing, Facet::Plural) => field("thing", "plural"),
-            (Slot::Thing, _) => field("thing", "name").map(|noun| match facet {
+            (Slot::Thing | Slot::Held, Facet::Plural) | (Slot::Things, _) => {
+                field("thing", "plural")
+            }
+            (Slot::Thing | Slot::Held, _) => field("thing", "name").map(|noun| match facet {
                 Facet::A => format!("{} {noun}", grammar.indefinite_article(&noun)),
                 Facet::Plain => format!("{} {noun}", grammar.the),
                 _ => noun,
             }),
             (Slot::You, _) => name(0),
-            (Slot::Player | Slot::List, _) => name(1),
+            (Slot::Player | Slot::List | Slot::Players, _) => name(1),
             (Slot::Subject | Slot::InNeed, _) => name(2),
             (Slot::Town, _) => first(&draft.value(&"town".into())["name"]),
             (Slot::Time | Slot::When, _) => Some("12:00".into()),
             (Slot::Count, _) => Some("3".into()),
             (Slot::Weekday, _) => grammar.weekdays.first().cloned(),
             (Slot::Month, _) => grammar.months.first().cloned(),
-            (Slot::Words | Slot::Text, _) => None,
+            (Slot::Words | Slot::Text | Slot::Quality, _) => None,
         }
     }
 }

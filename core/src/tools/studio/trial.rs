@@ -1,17 +1,19 @@
 //! The author's test phone. A trial is played afresh from its start, so after an edit it comes to
 //! the same point with the new words.
 
+use crate::protocol::story::Scene;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::ids::{DestinationId, LanguageId, PlayerId, ThingId};
-use crate::protocol::Direction;
-use crate::rules::{Registration, Setup, StaffAction};
+use crate::ids::{DestinationId, LanguageId, PlayerId, QualityId, ThingId};
+use crate::protocol::{Direction, TownView};
+use crate::rules::{Place, Registration, Setup, Spot, StaffAction};
 use crate::run::{Input, Outcome, Run};
 use crate::time::{GameTime, Span, TimeOfDay, WallTime, Zone};
 use crate::tools::visitor;
-use crate::town::{Release, Schedule, Source};
+use crate::town::{Level, Owner, Release, Schedule, Side, Source};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
@@ -21,6 +23,8 @@ pub struct Trial {
     pub health: u8,
     pub thing: Option<ThingId>,
     pub language: Option<LanguageId>,
+    /// These are set as the player joins, over what the hours until then have made of them.
+    pub qualities: BTreeMap<QualityId, Level>,
     pub steps: Vec<Step>,
 }
 
@@ -41,6 +45,8 @@ pub enum Step {
 pub struct Played {
     pub time: TimeOfDay,
     pub phones: Vec<Phone>,
+    /// The town's and the first player's, as they now stand.
+    pub qualities: BTreeMap<QualityId, Level>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -51,9 +57,33 @@ pub struct Phone {
     pub hints: Vec<String>,
 }
 
+/// The whole town at one moment.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Survey {
+    pub town: TownView,
+    pub places: BTreeMap<DestinationId, PlaceSurvey>,
+    pub qualities: BTreeMap<QualityId, Level>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PlaceSurvey {
+    pub is_shut: bool,
+    pub description: Option<String>,
+    /// The events, dilemmas and missions whose scopes and conditions hold.
+    pub on_offer: Vec<Source>,
+}
+
 impl Default for Trial {
     fn default() -> Self {
-        Self { at: None, time: None, health: 100, thing: None, language: None, steps: Vec::new() }
+        Self {
+            at: None,
+            time: None,
+            health: 100,
+            thing: None,
+            language: None,
+            qualities: BTreeMap::new(),
+            steps: Vec::new(),
+        }
     }
 }
 
@@ -64,7 +94,7 @@ struct Stage {
 }
 
 impl Trial {
-    pub fn play(&self, release: Arc<Release>) -> Option<Played> {
+    fn open(&self, release: Arc<Release>) -> Option<Stage> {
         let usual = release.schedule(None)?;
         let open_time = usual.open_time();
         let mut tuning = usual.tuning.clone();
@@ -80,7 +110,38 @@ impl Trial {
         let run = Run::new(release, Setup { calendar, tuning, seed: 1, now: WallTime(0) });
         let mut stage = Stage { run, phones: Vec::new(), open_time };
         stage.skip(self.time.map_or(Span::ZERO, |face| day.time(face) - GameTime(0)));
-        let first = stage.join(self.at.clone(), self.language.clone())?;
+        stage.set(&self.qualities, None);
+        Some(stage)
+    }
+
+    /// The map and each place's description, at its hour and under its qualities.
+    pub fn survey(&self, release: Arc<Release>) -> Option<Survey> {
+        let mut stage = self.open(release.clone())?;
+        let first = stage.join(self)?;
+        let run = &stage.run;
+        let reader = run.reader(first)?;
+        let places = release.town.destinations.iter().map(|it| {
+            let is_open = run.is_door_open(first, &it.id);
+            let side = if is_open { Side::Inside } else { Side::Outside };
+            let described = reader.describe(&Place::At(Spot::new(&it.id, side)), run.game_time());
+            let is_shut = (it.has_inside() && !is_open) || run.is_barred(first, &it.id);
+            (
+                it.id.clone(),
+                PlaceSurvey {
+                    is_shut,
+                    description: described.into_iter().flatten().next(),
+                    on_offer: run.on_offer(first, &it.id),
+                },
+            )
+        });
+        let town = TownView::of(&release, &Scene::of(run, run.game_time()));
+        Some(Survey { places: places.collect(), town, qualities: stage.qualities(first) })
+    }
+
+    pub fn play(&self, release: Arc<Release>) -> Option<Played> {
+        let mut stage = self.open(release)?;
+        let first = stage.join(self)?;
+
         stage.give(first, self.thing.clone().map(Source::Thing));
         stage.play(Input::Staff(StaffAction::SetHealth { player: first, health: self.health }));
         for step in &self.steps {
@@ -92,7 +153,7 @@ impl Trial {
                 }
                 Step::Join => {
                     let at = stage.run.place(first).destination().cloned();
-                    stage.join(at, self.language.clone());
+                    stage.join(&Self { at, language: self.language.clone(), ..Self::default() });
                 }
                 Step::Give(player, source) => stage.give(*player, Some(source.clone())),
                 &Step::SetHealth(player, health) => {
@@ -106,7 +167,11 @@ impl Trial {
             phone.hints = stage.run.hints(id);
             phone.health = stage.run.player(id)?.health.value();
         }
-        Some(Played { time: stage.run.town_time(), phones: stage.phones })
+        Some(Played {
+            time: stage.run.town_time(),
+            qualities: stage.qualities(first),
+            phones: stage.phones,
+        })
     }
 }
 
@@ -117,11 +182,23 @@ impl Stage {
         }
     }
 
-    fn join(
-        &mut self,
-        at: Option<DestinationId>,
-        language: Option<LanguageId>,
-    ) -> Option<PlayerId> {
+    /// A player's, or with none the town's.
+    fn set(&mut self, qualities: &BTreeMap<QualityId, Level>, player: Option<PlayerId>) {
+        let owner = if player.is_some() { Owner::Player } else { Owner::Town };
+        for (quality, level) in qualities.clone() {
+            if self.run.release().quality(&quality).is_some_and(|it| it.of == owner) {
+                self.play(Input::Staff(StaffAction::SetQuality { player, quality, level }));
+            }
+        }
+    }
+
+    fn qualities(&self, player: PlayerId) -> BTreeMap<QualityId, Level> {
+        let ids = self.run.release().town.qualities.keys();
+        ids.filter_map(|id| Some((id.clone(), self.run.quality(Some(player), id)?))).collect()
+    }
+
+    fn join(&mut self, trial: &Trial) -> Option<PlayerId> {
+        let Trial { at, language, qualities, .. } = trial.clone();
         let release = self.run.release().clone();
         let nth = self.phones.len();
         let nickname =
@@ -131,6 +208,7 @@ impl Stage {
         let entry = Box::new(Registration { language, ..visitor(nickname.clone(), description) });
         let player = self.run.step(self.run.now(), &Input::Register(entry)).registered()?;
         self.phones.push(Phone { name: nickname, ..Phone::default() });
+        self.set(&qualities, Some(player));
         let approval = Input::Staff(StaffAction::Approve { player });
         let outcome = self.run.step(self.run.now(), &approval);
         // They start where they are wanted, and so meet nothing at the town's own entry.

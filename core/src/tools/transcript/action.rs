@@ -5,11 +5,11 @@ use std::str::FromStr;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::ids::{DestinationId, GroupId};
+use crate::ids::{CharacterId, DestinationId, GroupId, QualityId};
 use crate::protocol::from_word;
 use crate::rules::{PlayTimes, Thrift};
 use crate::time::{Span, TimeOfDay};
-use crate::town::Side;
+use crate::town::{Level, Period, Side};
 
 /// What a script calls a player.
 pub type Handle = String;
@@ -28,7 +28,7 @@ pub enum Action {
         text: String,
         received: Option<TimeOfDay>,
     },
-    /// `ada =`, `mill =`, `hub =` or `clock =`.
+    /// `ada =`, `mill =`, `town =`, `hub =` or `clock =`.
     Probe(String),
     Wait,
     Open {
@@ -53,6 +53,10 @@ pub enum Action {
     SetGroup(Handle, Option<GroupId>),
     Remove(Handle),
     Write(Handle, String),
+    /// To a player, or to everyone at a destination.
+    SpeakAs(CharacterId, String, String),
+    /// The town's, or a player's.
+    SetQuality(Option<Handle>, QualityId, Level),
     SetPlayTimes(Handle, Option<PlayTimes>),
     SetThrift(Thrift),
     /// The host is down for this long.
@@ -123,13 +127,25 @@ fn order(line: &str) -> Result<Action, String> {
         "group" => Action::SetGroup(who, (!more.is_empty()).then(|| more.into())),
         "remove" => Action::Remove(who),
         "write" => Action::Write(who, more.to_owned()),
-        "times" => match more.split_once('-') {
-            Some((from, to)) => {
-                Action::SetPlayTimes(who, Some(PlayTimes { from: parse(from)?, to: parse(to)? }))
-            }
-            None if more == "any" => Action::SetPlayTimes(who, None),
-            None => return Err("write play times like `12:00-14:00`, or `any`".into()),
+        "as" => {
+            let (to, words) = first_word(more);
+            Action::SpeakAs(who.as_str().into(), to.to_owned(), words.to_owned())
+        }
+        "quality" => match Vec::from_iter(rest.split_whitespace())[..] {
+            [id, "=", level] => Action::SetQuality(None, id.into(), level.into()),
+            [_, id, "=", level] => Action::SetQuality(Some(who), id.into(), level.into()),
+            _ => return Err("write `quality tide = out`, or `quality ada debt = 3`".into()),
         },
+        "times" if more == "any" => Action::SetPlayTimes(who, None),
+        "times" => {
+            let periods = more.split(',').map(|period| {
+                let (from, to) = period
+                    .split_once('-')
+                    .ok_or("write play times like `12:00-14:00`, or `any`")?;
+                Ok(Period { from: parse(from)?, to: parse(to)? })
+            });
+            Action::SetPlayTimes(who, PlayTimes::of(&periods.collect::<Result<Vec<_>, String>>()?))
+        }
         "thrift" => Action::SetThrift(word(rest)?),
         "down" => Action::Down(parse(rest)?),
         "hold" => Action::Hold,

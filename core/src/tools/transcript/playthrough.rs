@@ -140,7 +140,11 @@ impl<'a> Playthrough<'a> {
                 self.order(StaffAction::SetHealth { player: self.id_of(who)?, health: *health })
             }
             Action::Move(who, to, side) => {
-                let usual = if self.run.is_door_open(to) { Side::Inside } else { Side::Outside };
+                let usual = if self.run.is_door_open(self.id_of(who)?, to) {
+                    Side::Inside
+                } else {
+                    Side::Outside
+                };
                 let to = Spot::new(to, side.unwrap_or(usual));
                 self.order(StaffAction::Move { player: self.id_of(who)?, to })
             }
@@ -151,11 +155,31 @@ impl<'a> Playthrough<'a> {
                 self.order(StaffAction::SetGroup { player: self.id_of(who)?, group: group.clone() })
             }
             Action::Remove(who) => self.order(StaffAction::Remove { player: self.id_of(who)? }),
-            Action::Write(who, text) => {
-                self.order(StaffAction::Write { player: self.id_of(who)?, text: text.clone() })
+            Action::Write(who, text) => self.order(StaffAction::Write {
+                player: self.id_of(who)?,
+                text: text.clone(),
+                speaker: None,
+            }),
+            Action::SpeakAs(character, to, words) => {
+                let speaker = Some(character.clone());
+                let text = words.clone();
+                self.order(match self.id_of(to) {
+                    Ok(player) => StaffAction::Write { player, text, speaker },
+                    Err(_) => {
+                        StaffAction::Broadcast { at: Some(to.as_str().into()), text, speaker }
+                    }
+                })
+            }
+            Action::SetQuality(who, quality, level) => {
+                let player = who.as_deref().map(|it| self.id_of(it)).transpose()?;
+                self.order(StaffAction::SetQuality {
+                    player,
+                    quality: quality.clone(),
+                    level: level.clone(),
+                })
             }
             Action::SetPlayTimes(who, times) => {
-                self.play(Input::SetPlayTimes { player: self.id_of(who)?, times: *times })
+                self.play(Input::SetPlayTimes { player: self.id_of(who)?, times: times.clone() })
             }
             Action::SetThrift(thrift) => self.play(Input::SetThrift(*thrift)),
             Action::Down(length) => {
@@ -205,7 +229,13 @@ impl<'a> Playthrough<'a> {
         let loaded = town::load(&[SourceFile::new("town.json", json.to_string())], self.bases);
         let errors = loaded.problems.into_iter().filter(|it| it.is_error());
         let published = match loaded.release {
-            Some(release) => self.run.publish(Arc::new(release)).map_err(|it| it.to_string()),
+            Some(release) => {
+                self.run
+                    .qualities_changed_by(&release)
+                    .iter()
+                    .for_each(|it| self.show("staff", it));
+                self.run.publish(Arc::new(release)).map_err(|it| it.to_string())
+            }
             None => Err(in_one_line(errors)),
         };
         match published {

@@ -14,6 +14,12 @@ impl Playthrough<'_> {
         Ok(match subject {
             "clock" => format!("{}, {}", self.run.town_time(), word_for(self.run.phase())),
             HUB => self.silos(None),
+            "town"
+                if self.run.release().destination(&destination).is_none()
+                    && self.id_of(subject).is_err() =>
+            {
+                self.town()
+            }
             _ if self.run.release().destination(&destination).is_some() => {
                 let sides = Side::BOTH.map(|side| {
                     let spot = Spot::new(&destination, side);
@@ -48,7 +54,25 @@ impl Playthrough<'_> {
             player.mission.as_ref().map(|it| format!("mission {}", it.mission)),
             player.in_need().map(|other| format!("for {}", self.handle(other))),
         ];
-        facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+        let qualities = player.qualities.iter().map(|(id, level)| format!("{id} {level}"));
+        Vec::from_iter(facts.into_iter().flatten().chain(qualities)).join(", ")
+    }
+
+    /// `12 players, tide out, vote bell 2 1 0, ending island`.
+    fn town(&self) -> String {
+        let town = &self.run.release().town;
+        let qualities = town
+            .qualities
+            .keys()
+            .filter_map(|id| Some(format!("{id} {}", self.run.quality(None, id)?)));
+        let votes = town.votes.iter().filter_map(|vote| {
+            let [a, b, c] = self.run.poll(&vote.id)?.counts;
+            Some(format!("vote {} {a} {b} {c}", vote.id))
+        });
+        let ending = self.run.ending().map(|it| format!("ending {}", it.id));
+        let facts =
+            [format!("{} players", self.run.turnout())].into_iter().chain(qualities).chain(votes);
+        Vec::from_iter(facts.chain(ending)).join(", ")
     }
 
     /// `[ada bo] [cy]`.
@@ -81,6 +105,9 @@ impl Playthrough<'_> {
             }
             Happening::HelpAsked { words } => format!("{who} asks for help: \"{words}\""),
             Happening::WroteToStaff { words } => format!("{who} writes: \"{words}\""),
+            Happening::Stumped { character, words } => {
+                format!("{character} could not answer: \"{words}\"")
+            }
             Happening::Died => format!("{who} has died, and is owed a last text"),
             Happening::Struggling { texts } => {
                 format!("{who} was not understood {texts} times in a row")

@@ -38,7 +38,7 @@ pub fn check(release: &Release, problems: &mut Problems) {
     }
     for Alias { owner, written, .. } in &destinations {
         // A destination's name alone means GO.
-        let remedy = match release.lexicon().read(written, &Anywhere) {
+        let remedy = match release.lexicon().read_plainly(written, &Anywhere) {
             _ if sms::is_carriers_stop(written) => "carriers take as opting out".to_owned(),
             Reading::Command(command) if !matches!(command, Command::Go(_)) => {
                 format!("is the command `{}`", command.name())
@@ -94,7 +94,10 @@ fn keywords(release: &Release, problems: &mut Problems) {
                 _ if sms::is_carriers_stop(word) => {
                     format!("carriers take `{word}` as opting out; choose another word")
                 }
-                Some(other) if other != keyword => {
+                Some(other)
+                    if ![Some(keyword), keyword.falls_back_on()].contains(&Some(other))
+                        && other.falls_back_on() != Some(keyword) =>
+                {
                     format!("`{word}` is a keyword of two commands; keep it for one")
                 }
                 _ => continue,

@@ -108,7 +108,7 @@ fn criteria(mission: &Mission, problems: &mut Problems) {
     for criterion in &mission.criteria {
         let path = format!("mission.{}.criterion.{}", mission.id, criterion.id);
         let about_someone = criterion.when.concerns_player_in_need()
-            || criterion.conditions.with_in_need
+            || criterion.needs_the_player_in_need()
             || criterion.on_in_need.is_some();
         if about_someone && !mission.in_need {
             let message = "this concerns a player in need; give the mission `in_need = true`";

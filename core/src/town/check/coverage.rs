@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use crate::time::{GameTime, Span};
-use crate::town::{Destination, HUB, Problems, Release, Scope, Source, StoryDay};
+use crate::town::{Description, Destination, HUB, Problems, Release, Scope, Source, StoryDay};
 
 type Stretch = RangeInclusive<GameTime>;
 
@@ -12,16 +12,29 @@ pub fn check(release: &Release, problems: &mut Problems) {
     let town = &release.town;
     let day = release.day();
     let criteria = || town.missions.iter().flat_map(|mission| &mission.criteria);
+    let reactions = Vec::from_iter(town.reactions().into_iter().map(|(_, it)| it));
+    let is_led_to = |source: &Source| match source {
+        Source::Dilemma(id) => criteria()
+            .map(|it| &it.dilemma)
+            .chain(reactions.iter().map(|it| &it.dilemma))
+            .flatten()
+            .any(|it| it == id),
+        Source::Mission(id) => reactions.iter().any(|it| it.mission.as_ref() == Some(id)),
+        _ => false,
+    };
     for (source, _) in town.scoped().filter(|(_, scopes)| scopes.is_empty()) {
-        if !matches!(&source, Source::Dilemma(id) if criteria().any(|it| it.dilemma.as_ref() == Some(id)))
-        {
+        if !is_led_to(&source) {
             let message = format!(
                 "`{source}` has no scope, so nobody will meet it; give it one, unless it is retired"
             );
             problems.warning(source.to_string(), message);
         }
     }
-    let scoped = town.scoped().flat_map(|(_, scopes)| scopes).flat_map(|it| it.at.iter());
+    let scopes = town
+        .scoped()
+        .flat_map(|(_, scopes)| scopes)
+        .chain(town.characters.iter().flat_map(|it| &it.scopes));
+    let scoped = scopes.flat_map(|it| it.at.iter()).cloned();
     let lively = BTreeSet::from_iter(scoped.chain(criteria().filter_map(|it| it.destination())));
     for destination in &town.destinations {
         descriptions(destination, day, problems);
@@ -65,6 +78,7 @@ const LAST_CALL: Span = Span::hours(1);
 fn descriptions(destination: &Destination, day: StoryDay, problems: &mut Problems) {
     let id = &destination.id;
     let all = &destination.descriptions;
+    let is_sure = |it: &&Description| it.condition.is_none();
     for gap in gaps(day, all.iter().map(|it| day.range(it.from, it.to))) {
         let message =
             format!("`{id}` has no description {}; add one, or stretch another", hours(day, &gap));
@@ -73,7 +87,7 @@ fn descriptions(destination: &Destination, day: StoryDay, problems: &mut Problem
     for (position, later) in all.iter().enumerate() {
         let path = format!("destination.{id}.description.{}", later.id);
         let stretch = day.range(later.from, later.to);
-        for earlier in &all[..position] {
+        for earlier in all[..position].iter().filter(|it| is_sure(it) && is_sure(&later)) {
             let other = day.range(earlier.from, earlier.to);
             let both = *stretch.start().max(other.start())..=*stretch.end().min(other.end());
             if both.start() < both.end() {

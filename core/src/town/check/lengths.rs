@@ -2,11 +2,16 @@
 
 use crate::sms;
 use crate::town::{
-    Edition, Element, Facet, MAX_ANSWER_LENGTH, MAX_DESCRIPTION_LENGTH, MAX_NICKNAME_LENGTH, Name,
-    Part, Problems, Slot, Template, TextType, Thing,
+    Edition, Element, Facet, Level, MAX_ANSWER_LENGTH, MAX_DESCRIPTION_LENGTH, MAX_NICKNAME_LENGTH,
+    Name, Part, Problems, Quality, QualityKind, Slot, Template, TextType, Thing,
 };
 
 const MOST_INCLUDES: usize = 4 * Template::MAX_INCLUDES_DEEP;
+
+/// About what "and 4 others" takes.
+const REST_OF_A_LIST: usize = 14;
+/// At least one follows a greeting.
+const ROOM_FOR_A_TOPIC: u32 = 30;
 
 pub fn check(edition: &Edition, problems: &mut Problems) {
     let longest = Longest::of(edition);
@@ -17,12 +22,14 @@ pub fn check(edition: &Edition, problems: &mut Problems) {
         let mut includes = MOST_INCLUDES;
         let text = longest.text(template.parts(), own_thing, &mut includes);
         let size = sms::measure(&text);
+        let is_greeting =
+            path.starts_with("character.") && path.split('.').nth(2) == Some("greeting");
+        let units = size.units + if is_greeting { ROOM_FOR_A_TOPIC } else { 0 };
         if let Some(message) = foreign_character(edition, &text) {
             problems.warning(&path, message);
-        } else if size.segments > allowed {
+        } else if size.segments > allowed || units > size.encoding.room(allowed) {
             let room = size.encoding.room(allowed);
-            let units = size.units;
-            let over = size.units.saturating_sub(room).max(1);
+            let over = units.saturating_sub(room).max(1);
             let message = format!(
                 "with the longest names filled in, this has {units} characters of {room}; cut {over}"
             );
@@ -43,6 +50,7 @@ pub fn check(edition: &Edition, problems: &mut Problems) {
         !path.contains(".aliases")
             && !path.ends_with(".ask")
             && path != "town.invitation"
+            && !(path.ends_with(".label") && path.starts_with("qualities."))
             && !path.starts_with("town.hints")
     };
     let names = edition.leaves.iter().filter(|it| it.text_type == TextType::Name);
@@ -99,6 +107,17 @@ fn widest<'a>(texts: impl IntoIterator<Item = &'a str>) -> usize {
     texts.into_iter().map(width).max().unwrap_or(0)
 }
 
+fn widest_level(quality: &Quality) -> usize {
+    let levels = match quality.kind() {
+        QualityKind::Flag => vec![Level::Flag(false)],
+        QualityKind::Number(bounds) => {
+            vec![Level::Number(*bounds.start()), Level::Number(*bounds.end())]
+        }
+        QualityKind::Words(words) => words.iter().map(Level::word).collect(),
+    };
+    levels.iter().map(|it| width(&quality.show(it))).max().unwrap_or(0)
+}
+
 impl<'a> Longest<'a> {
     fn of(edition: &'a Edition) -> Self {
         let places = || edition.town.destinations.iter();
@@ -118,7 +137,9 @@ impl<'a> Longest<'a> {
             let options: Vec<&[Part]> = match part {
                 Part::Literal(literal) => return literal.clone(),
                 Part::Element(element) => return "n".repeat(self.element(element, thing)),
-                Part::Choice(_, options) => options.iter().map(Vec::as_slice).collect(),
+                Part::Choice(_, options) | Part::If(_, options) => {
+                    options.iter().map(Vec::as_slice).collect()
+                }
                 Part::Include(_) if *includes == 0 => return String::new(),
                 Part::Include(id) => {
                     *includes -= 1;
@@ -135,6 +156,7 @@ impl<'a> Longest<'a> {
     fn element(&self, element: &Element, thing: Option<&Thing>) -> usize {
         let grammar = &self.edition.grammar;
         match (element.slot, &element.facet) {
+            (_, Facet::Quality(id)) => self.edition.quality(id).map_or(0, widest_level),
             (_, Facet::Description) => MAX_DESCRIPTION_LENGTH,
             (_, Facet::Answer(_)) => MAX_ANSWER_LENGTH,
             (_, Facet::Health) => self.health,
@@ -144,9 +166,19 @@ impl<'a> Longest<'a> {
             (Slot::You | Slot::Player | Slot::Subject | Slot::InNeed | Slot::List, _) => {
                 MAX_NICKNAME_LENGTH
             }
-            (Slot::Thing, facet) => {
-                let things =
-                    thing.map_or(&self.edition.town.things[..], std::slice::from_ref).iter();
+            (Slot::Character, _) => {
+                widest(self.edition.town.characters.iter().map(|it| it.name.as_str()))
+            }
+            (Slot::Players, _) => MAX_NICKNAME_LENGTH + REST_OF_A_LIST,
+            (Slot::Things, _) => {
+                REST_OF_A_LIST
+                    + self.element(&Element { slot: Slot::Held, facet: Facet::Plural }, None)
+            }
+            (Slot::Thing | Slot::Held, facet) => {
+                let things = thing
+                    .filter(|_| element.slot == Slot::Thing)
+                    .map_or(&self.edition.town.things[..], std::slice::from_ref)
+                    .iter();
                 let nouns = things.flat_map(|it| match facet {
                     Facet::Name => [Some(&it.name), None],
                     Facet::Plural => [Some(&it.plural), it.long_plural.as_ref()],
@@ -164,7 +196,7 @@ impl<'a> Longest<'a> {
             (Slot::Month, _) => widest(grammar.months.iter().map(String::as_str)),
             (Slot::When, _) => "on Wednesday 30 September at 00:00".len(),
             // These have limits of their own.
-            (Slot::Words | Slot::Text, _) => 0,
+            (Slot::Words | Slot::Text | Slot::Quality, _) => 0,
         }
     }
 }

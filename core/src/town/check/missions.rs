@@ -85,13 +85,13 @@ impl Attempt<'_> {
                 return Some(format!("every {name} lies where {barrier}; spawn one elsewhere"));
             }
         }
-        if let Some((at, side)) = way.destination().zip(way.conditions.side)
-            && !self.can_reach(at, side)
+        if let Some((at, side)) = way.destination().zip(way.side())
+            && !self.can_reach(&at, side)
         {
-            let barrier = self.barrier(at, side);
+            let barrier = self.barrier(&at, side);
             return Some(format!("it must be done where {barrier}; drop `side`, or add a `move`"));
         }
-        let has_a_goal = way.destination().is_some() || way.conditions.with_in_need;
+        let has_a_goal = way.destination().is_some() || way.needs_the_player_in_need();
         self.lack_of_time(u32::from(way.needs_a_thing()) + u32::from(has_a_goal))
     }
 
@@ -108,7 +108,20 @@ impl Attempt<'_> {
         let events = events.filter(|it| it.scopes.iter().any(|scope| scope.at.contains(at)));
         let mut effects =
             events.map(|it| &it.effect).chain(self.mission.criteria.iter().map(|it| &it.effect));
-        moments.any(|moment| destination.is_open(day, moment) == (side == Side::Inside))
+        let turns = self
+            .release
+            .town
+            .turning_points
+            .iter()
+            .flat_map(|it| [&it.outcome].into_iter().chain(&it.otherwise));
+        let mut conditions =
+            destination.descriptions.iter().map(|it| &it.condition).chain([&destination.condition]);
+        let may_change = conditions.any(Option::is_some)
+            || turns.flat_map(|it| it.open.iter().chain(&it.close)).any(|it| it == at);
+        may_change
+            || moments.any(|moment| {
+                destination.is_open(moment, &**self.release) == (side == Side::Inside)
+            })
             || (destination.has_inside() && effects.any(|effect| effect.moves == Some(side)))
     }
 

@@ -1,11 +1,17 @@
 //! The checks on a town that has been read. Each finds all of its problems, not just the first.
 
 mod aliases;
+mod characters;
+mod conditions;
 mod content;
 mod coverage;
 mod lengths;
 mod missions;
+mod offers;
+mod qualities;
+mod reach;
 mod references;
+mod story;
 mod templates;
 mod times;
 mod translations;
@@ -13,6 +19,7 @@ mod voices;
 
 use std::collections::BTreeSet;
 
+pub use story::unstated_format;
 pub use templates::slots_at;
 
 use super::{Edition, Problem, Problems, Release};
@@ -27,6 +34,16 @@ pub fn run(release: &Release, unreadable: &BTreeSet<String>, problems: &mut Prob
     aliases::check(release, problems);
     coverage::check(release, problems);
     missions::check(release, problems);
+    story::check(release, problems);
+    characters::check(release, problems);
+    let errors = problems.0.iter().filter(|it| it.is_error()).count();
+    qualities::check(release, unreadable, problems);
+    conditions::check(release, unreadable, problems);
+    // What has been left out or misspelt would make much else seem out of reach.
+    if unreadable.is_empty() && problems.0.iter().filter(|it| it.is_error()).count() == errors {
+        qualities::check_use(release, problems);
+        reach::check(release, problems);
+    }
     in_every_edition(release, templates::check, problems);
     in_every_edition(release, lengths::check, problems);
 }

@@ -8,13 +8,19 @@ use crate::town::{HUB, Problems, Release, TextType};
 pub fn check(release: &Release, unreadable: &BTreeSet<String>, problems: &mut Problems) {
     let (given, used): (Vec<_>, Vec<_>) =
         release.leaves.iter().partition(|leaf| leaf.path.ends_with(".id"));
-    let known: BTreeSet<_> = given.iter().map(|leaf| (&leaf.text_type, &leaf.text)).collect();
+    let mut known = BTreeSet::from_iter(given.iter().map(|it| (&it.text_type, it.text.as_str())));
+    let quality = TextType::Id("qualities".into());
+    known.extend(release.town.qualities.keys().map(|id| (&quality, id.as_str())));
     for leaf in used {
         let TextType::Id(kind) = &leaf.text_type else { continue };
         let id = &leaf.text;
         let is_the_hub = id == HUB && leaf.path.contains(".scopes.");
-        if !is_the_hub && !known.contains(&(&leaf.text_type, id)) && !unreadable.contains(id) {
-            let others = known.iter().filter(|(it, _)| it.is_id_of(kind)).map(|(_, id)| id);
+        if !is_the_hub
+            && !known.contains(&(&leaf.text_type, id.as_str()))
+            && !unreadable.contains(id)
+        {
+            let others = known.iter().filter(|(it, _)| **it == leaf.text_type).map(|(_, id)| id);
+            let kind = if leaf.text_type == quality { "quality" } else { kind };
             let message = format!("there is no {kind} `{id}`; {}", suggest::remedy(id, others));
             problems.error(&leaf.path, message);
         }

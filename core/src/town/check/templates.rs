@@ -8,7 +8,12 @@ pub fn check(edition: &Edition, problems: &mut Problems) {
     let has_in_need = |id: &str| edition.mission(&id.into()).is_some_and(|it| it.in_need);
     for (path, wording, template) in edition.templates() {
         let slots = wording.map_or_else(|| slots_at(&path, has_in_need), Wording::slots);
-        let mut reading = Reading { edition, slots, within: Vec::new(), cleared: Vec::new() };
+        let is_of_looks = path.contains(".description_add")
+            || path
+                .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
+                .ends_with(".description");
+        let mut reading =
+            Reading { edition, slots, is_of_looks, within: Vec::new(), cleared: Vec::new() };
         if let Err(message) = reading.examine(&template) {
             problems.error(path, message);
         }
@@ -21,7 +26,11 @@ pub fn slots_at(path: &str, has_in_need: impl Fn(&str) -> bool) -> &'static [Slo
     match field.split('.').collect::<Vec<_>>()[..] {
         // Others read a player's description long after the effect that changed it.
         [.., "description" | "description_add"] => &[],
-        ["thing", _, "on_self", ..] => &[Slot::Thing, Slot::Player],
+        ["character", _, "gift", ..] | ["character", _, "declines"] => {
+            &[Slot::Character, Slot::Thing]
+        }
+        ["character", ..] => &[Slot::Character],
+        ["thing", _, "on_self" | "look" | "use" | "drop", ..] => &[Slot::Thing, Slot::Player],
         ["thing", ..] => &[Slot::Thing, Slot::Player, Slot::Subject],
         ["mission", id, ..] if has_in_need(id) => &[Slot::Player, Slot::InNeed],
         ["mission", ..] => &[Slot::Player],
@@ -32,6 +41,8 @@ pub fn slots_at(path: &str, has_in_need: impl Fn(&str) -> bool) -> &'static [Slo
 struct Reading<'a> {
     edition: &'a Edition,
     slots: &'a [Slot],
+    /// Whether it is a part of a player's description, which others read.
+    is_of_looks: bool,
     /// The includes that lead to the template in hand.
     within: Vec<SnippetId>,
     cleared: Vec<SnippetId>,
@@ -40,14 +51,24 @@ struct Reading<'a> {
 impl Reading<'_> {
     fn examine(&mut self, template: &Template) -> Result<(), String> {
         template.all_parts().into_iter().try_for_each(|part| match part {
-            Part::Literal(_) => Ok(()),
+            Part::Literal(_) | Part::If(..) => Ok(()),
             Part::Element(element) | Part::Choice(element, _) => self.element(element),
             Part::Include(id) => self.include(id),
         })
     }
 
     fn element(&self, element: &Element) -> Result<(), String> {
-        let allowed = || self.slots.iter().chain(&Slot::EVERYWHERE);
+        if let Facet::Quality(id) = &element.facet {
+            let remedy = || suggest::remedy(id.as_str(), self.edition.town.qualities.keys());
+            return self
+                .edition
+                .quality(id)
+                .map(drop)
+                .ok_or_else(|| format!("there is no quality `{id}`; {}", remedy()));
+        }
+        let is_private =
+            |slot: &&Slot| self.is_of_looks && matches!(slot, Slot::Players | Slot::Things);
+        let allowed = || self.slots.iter().chain(&Slot::EVERYWHERE).filter(|it| !is_private(it));
         if !allowed().any(|&slot| slot == element.slot) {
             let names: Vec<String> = allowed().map(|slot| format!("{{{}}}", slot.name())).collect();
             let via = self.within.last().map_or(String::new(), |id| format!(" (in `{id}`)"));

@@ -31,6 +31,18 @@ pub fn check(release: &Release, problems: &mut Problems) {
     for it in &town.hub {
         within(it.from, it.to, format!("hub.{}", it.id));
     }
+    for it in &town.characters {
+        for (index, scope) in it.scopes.iter().enumerate() {
+            within(scope.from, scope.to, format!("character.{}.scopes.{index}", it.id));
+        }
+    }
+    town.things.iter().for_each(|it| within(it.from, it.to, format!("thing.{}", it.id)));
+    town.votes.iter().for_each(|it| within(it.from, it.to, format!("vote.{}", it.id)));
+    town.asides.iter().for_each(|it| within(it.from, it.to, format!("aside.{}", it.id)));
+    town.code_words.iter().for_each(|it| within(it.from, it.to, format!("code_word.{}", it.id())));
+    town.turning_points
+        .iter()
+        .for_each(|it| within(it.at, None, format!("turning_point.{}.at", it.id)));
     for hour in &town.hours {
         let time = day.time(hour.at);
         if time >= day.ends() || time.0 % Span::hours(1).millis() != 0 {

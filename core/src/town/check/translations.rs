@@ -23,6 +23,7 @@ pub fn check(release: &Release, problems: &mut Problems) {
         let is_inherited = |it: &&Wording| {
             let is_own = town.voice.wording.contains_key(it) || !edition.has_base;
             is_own
+                && it.is_used_in(town.about.manner)
                 && !translation.voice.wording.contains_key(it)
                 && edition.wording(**it) == release.wording(**it)
         };

@@ -3,8 +3,11 @@
 use crate::town::{Edition, Keyword, Problems, Release, Wording};
 
 pub fn check(release: &Release, problems: &mut Problems) {
-    let missing =
-        Wording::ALL.iter().filter(|&&it| !it.is_optional() && release.wording(it).is_none());
+    let missing = Wording::ALL.iter().filter(|&&it| {
+        !it.is_optional()
+            && it.is_used_in(release.town.about.manner)
+            && release.wording(it).is_none()
+    });
     let missing: Vec<String> = missing.map(|wording| format!("`{}`", wording.key())).collect();
     if !missing.is_empty() {
         let message = format!(

@@ -19,6 +19,10 @@ pub enum Shape {
     Table(Vec<Field>),
     Map(Box<Shape>),
     Variants(Vec<Variant>),
+    /// The value of a quality: a flag, a number or a word.
+    Level,
+    /// Qualities by their ids, each with a level or an amount.
+    Changes(Box<Shape>),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -47,6 +51,8 @@ impl Shape {
         let inner = |schema| Box::new(Self::of(schema, ""));
         if let Some(name) = schema["$ref"].as_str().and_then(|to| to.strip_prefix("#/$defs/")) {
             return Self::of(&TOWN_SCHEMA.as_value()["$defs"][name], name);
+        } else if name == "Level" {
+            return Self::Level;
         } else if let Some(options) = schema["anyOf"].as_array() {
             let first = options.first().map_or(Self::Flag, |first| Self::of(first, name));
             let may_be_many = name.starts_with("OneOrMany");
@@ -66,6 +72,14 @@ impl Shape {
                 inner(&schema["items"]),
                 schema["maxItems"].as_u64().map(|it| it as usize),
             ),
+            Some("object")
+                if matches!(
+                    schema["additionalProperties"]["$ref"].as_str(),
+                    Some("#/$defs/Level" | "#/$defs/Amount")
+                ) =>
+            {
+                Self::Changes(inner(&schema["additionalProperties"]))
+            }
             Some("object") if schema["additionalProperties"].is_object() => {
                 Self::Map(inner(&schema["additionalProperties"]))
             }
@@ -86,7 +100,10 @@ impl Shape {
     /// The shape one step along a path.
     pub fn within(&self, step: &str) -> Option<&Self> {
         match self {
-            Self::List(member, _) | Self::OneOrMany(member) | Self::Map(member) => Some(member),
+            Self::List(member, _)
+            | Self::OneOrMany(member)
+            | Self::Map(member)
+            | Self::Changes(member) => Some(member),
             Self::Variants(variants) => variants.iter().find(|it| it.key == step)?.shape.as_ref(),
             _ => self.field(step).map(|field| &field.shape),
         }
@@ -113,7 +130,8 @@ impl Shape {
                 let required = fields.iter().filter(|it| it.is_required);
                 required.map(|it| (&it.key, it.shape.blank())).collect()
             }
-            Self::Map(_) => Map::new().into(),
+            Self::Level => json!(true),
+            Self::Map(_) | Self::Changes(_) => Map::new().into(),
             Self::Variants(variants) => variants.first().map(Variant::blank).unwrap_or_default(),
         }
     }
@@ -129,6 +147,13 @@ impl Shape {
             Value::String(text) if let Some(it) = self.text_type() => visit(it, under, text),
             Value::Array(members) if let Some(shape) = self.within("") => {
                 members.iter_mut().for_each(|member| shape.each_text(member, under, visit));
+            }
+            Value::Object(table) if matches!(self, Self::Changes(_)) => {
+                let renamed = std::mem::take(table).into_iter().map(|(mut id, level)| {
+                    visit(&TextType::named("QualityId"), under, &mut id);
+                    (id, level)
+                });
+                *table = renamed.collect();
             }
             Value::Object(table) => {
                 for (key, member) in table {

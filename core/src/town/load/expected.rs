@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use crate::ids::{MAX_ID_LENGTH, is_valid_id};
 use crate::suggest;
 use crate::time::{Span, TimeOfDay};
-use crate::town::{Outline, Template, TextType, each};
+use crate::town::{Chance, Condition, Outline, Template, TextType, each};
 
 const MAX_NAME_LENGTH: usize = 300;
 
@@ -111,6 +111,7 @@ impl Form {
         Some(match (self.types.first()?, &*self.format) {
             (Type::String, "span") => "a length of time in quotes, like \"5m\"",
             (Type::String, "time-of-day") => "a time in quotes, like \"06:10\"",
+            (Type::String, "chance") => "a share in quotes, like \"30%\"",
             (Type::String, _) => "text in \"quotes\"",
             (Type::Integer, _) => "a whole number, without quotes",
             (Type::Number, _) => "a number like 2 or 0.5, without quotes or a unit",
@@ -150,6 +151,8 @@ pub fn scalar(value: &Value, forms: &[&Form], key: &str) -> Result<Value, String
         "time-of-day" if let Err(error) = text.parse::<TimeOfDay>() => error.to_string(),
         "span" if let Err(error) = text.parse::<Span>() => error.to_string(),
         "template" if let Err(error) = Template::try_from(text.to_owned()) => error.to_string(),
+        "condition" if let Err(error) = Condition::try_from(text.to_owned()) => error.to_string(),
+        "chance" if let Err(message) = Chance::try_from(text.to_owned()) => message,
         "date" if text.parse::<jiff::civil::Date>().is_err() => {
             format!("`{text}` is not a date; write it like 2027-03-31")
         }

@@ -7,6 +7,7 @@ mod paths;
 mod source;
 mod survey;
 
+use super::voice::Base;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
@@ -19,7 +20,7 @@ use serde::de::DeserializeOwned;
 pub use source::{MAX_FILE_BYTES, SourceFile, decode};
 pub(super) use survey::{Leaf, Survey};
 
-use super::{FORMAT, Problem, Problems, Release, Town, Voice, check};
+use super::{FORMAT, Manner, Problem, Problems, Release, Town, Voice, check};
 use crate::ids::LanguageId;
 
 pub static TOWN_SCHEMA: LazyLock<Schema> = LazyLock::new(|| schemars::schema_for!(Town));
@@ -27,7 +28,7 @@ static TOWN: LazyLock<Expected> = LazyLock::new(|| Expected::of(&TOWN_SCHEMA));
 
 /// The default voice of each language that the host knows.
 #[derive(Debug, Clone, Default)]
-pub struct Bases(BTreeMap<LanguageId, Voice>);
+pub struct Bases(BTreeMap<LanguageId, Base>);
 
 impl Bases {
     /// Each file is named for its language: `en.toml`.
@@ -40,11 +41,15 @@ impl Bases {
     }
 
     pub fn get(&self, language: &LanguageId) -> Option<&Voice> {
-        self.0.get(language)
+        Some(&self.0.get(language)?.voice)
+    }
+
+    pub(super) fn in_manner(&self, language: &LanguageId, manner: Manner) -> Option<Voice> {
+        Some(self.0.get(language)?.in_manner(manner))
     }
 
     pub(super) fn voices(&self) -> impl Iterator<Item = &Voice> {
-        self.0.values()
+        self.0.values().map(|base| &base.voice)
     }
 }
 
@@ -88,6 +93,9 @@ fn load_document(root: &Node, mut problems: Vec<Problem>, bases: &Bases) -> Load
     let release = town.clone().map(|town| Release::indexed(town, bases, &mut found));
     if let Some(release) = &release {
         check::run(release, &survey.unreadable, &mut found);
+        if root.get("format").is_none() {
+            check::unstated_format(release, &mut found);
+        }
     }
     problems.extend(found.0.into_iter().map(|problem| survey.trace(problem)));
     problems.sort();

@@ -143,7 +143,11 @@ impl Survey {
         for (key, child) in entries {
             let path = join(path, key);
             if let Some(expected) = Form::field(forms, key) {
-                table.extend(self.visit(child, expected, &path).map(|value| (key.clone(), value)));
+                match self.visit(child, expected, &path) {
+                    Some(value) => drop(table.insert(key.clone(), value)),
+                    None if forms[0].members.is_some() => drop(self.unreadable.insert(key.clone())),
+                    None => {}
+                }
             } else if self.problems.len() < MOST_PROBLEMS {
                 let remedy = suggest::remedy(key, known().map(|(name, _)| name));
                 misspelt.extend(suggest::nearest(key, known().map(|(name, _)| name.as_str())));

@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 use super::addresses::Addresses;
 use super::typos::Spelling;
 use super::{Candidate, fold};
-use crate::ids::{DestinationId, ThingId};
+use crate::ids::{CharacterId, CodeWordId, DestinationId, ThingId, TopicId};
 use crate::town::{Edition, Keyword, Name};
 
 #[derive(Debug, Clone, Default)]
@@ -19,6 +19,9 @@ pub struct Lexicon {
     pub(super) numbers: BTreeMap<SmolStr, i64>,
     pub(super) destinations: Vec<Candidate<DestinationId>>,
     pub(super) things: Vec<Candidate<ThingId>>,
+    pub(super) characters: Vec<Candidate<CharacterId>>,
+    pub(super) topics: BTreeMap<CharacterId, Vec<Candidate<TopicId>>>,
+    pub(super) code_words: BTreeMap<Vec<SmolStr>, CodeWordId>,
     addresses: Addresses,
 }
 
@@ -41,6 +44,18 @@ impl Lexicon {
                 let others = long.chain([&it.plural]).chain(&it.aliases);
                 lexicon.things.extend(lexicon.candidates(&it.id, &it.name, others));
             }
+            for it in &edition.town.characters {
+                lexicon.characters.extend(lexicon.candidates(&it.id, &it.name, it.aliases.iter()));
+                let topics = it
+                    .topics
+                    .iter()
+                    .flat_map(|it| lexicon.candidates(&it.id, &it.name, it.aliases.iter()));
+                let topics = Vec::from_iter(topics);
+                lexicon.topics.entry(it.id.clone()).or_default().extend(topics);
+            }
+            lexicon
+                .code_words
+                .extend(edition.town.code_words.iter().map(|it| (fold(&it.word), it.id())));
         }
         lexicon
     }

@@ -2,6 +2,8 @@
 
 mod addresses;
 mod chat;
+mod conversation;
+mod handling;
 mod lexicon;
 mod matching;
 mod mentions;
@@ -17,12 +19,13 @@ pub use mentions::mentions;
 pub(crate) use opt_outs::OptOuts;
 pub use opt_outs::Preference;
 use serde::{Deserialize, Serialize};
+use std::fmt;
 pub(crate) use words::split;
 pub use words::{fold, name_key};
 
-use crate::ids::{DestinationId, PlayerId, ThingId};
+use crate::ids::{CharacterId, CodeWordId, DestinationId, PlayerId, ThingId};
 use crate::time::Span;
-use crate::town::Letter;
+use crate::town::{Keyword, Letter};
 
 /// The longest text that is read: ten segments, the most that gateways carry.
 pub const MAX_TEXT_LENGTH: usize = 1_600;
@@ -51,6 +54,38 @@ pub enum Command {
     LeaveTown,
     Block(Target<PlayerId>),
     Report(String),
+    /// With no target, to whoever is there.
+    Talk(Target<CharacterId>),
+    /// Whom, and the words for what about.
+    Ask(Target<CharacterId>, String),
+    /// The thing, if one is named, and to whom.
+    Give(Option<ThingId>, Target<Noun>),
+    LookAt(Target<Noun>),
+    /// With none, the player wants the question again.
+    Vote(Option<Letter>),
+    CodeWord(CodeWordId),
+}
+
+/// Anything that a player may name.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Noun {
+    Destination(DestinationId),
+    Thing(ThingId),
+    Player(PlayerId),
+    Character(CharacterId),
+}
+
+/// Its id.
+impl fmt::Display for Noun {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Destination(id) => id.fmt(f),
+            Self::Thing(id) => id.fmt(f),
+            Self::Player(id) => id.fmt(f),
+            Self::Character(id) => id.fmt(f),
+        }
+    }
 }
 
 impl Command {
@@ -70,7 +105,37 @@ impl Command {
             Self::LeaveTown => "leave_town",
             Self::Block(_) => "block",
             Self::Report(_) => "report",
+            Self::Talk(_) => "talk",
+            Self::Ask(..) => "ask",
+            Self::Give(..) => "give",
+            Self::LookAt(_) => "look_at",
+            Self::Vote(_) => "vote",
+            Self::CodeWord(_) => "code_word",
         }
+    }
+
+    /// The verb that it uses, if it has one.
+    pub fn verb(&self) -> Option<Keyword> {
+        Some(match self {
+            Self::Go(_) => Keyword::Go,
+            Self::Say(_) => Keyword::Say,
+            Self::Find(_) => Keyword::Find,
+            Self::PickUp(_) => Keyword::PickUp,
+            Self::Drop => Keyword::Drop,
+            Self::Use(_) => Keyword::Use,
+            Self::Update => Keyword::Update,
+            Self::Rest(_) => Keyword::Rest,
+            Self::Help(_) => Keyword::Help,
+            Self::LeaveTown => Keyword::LeaveTown,
+            Self::Block(_) => Keyword::Block,
+            Self::Report(_) => Keyword::Report,
+            Self::Talk(_) => Keyword::Talk,
+            Self::Ask(..) => Keyword::Ask,
+            Self::Give(..) => Keyword::Give,
+            Self::LookAt(_) => Keyword::LookAt,
+            Self::Vote(_) => Keyword::Vote,
+            Self::Answer(_) | Self::CodeWord(_) => return None,
+        })
     }
 }
 
@@ -84,6 +149,21 @@ pub enum Target<T> {
     Several(Vec<T>),
 }
 
+impl<T> Target<T> {
+    pub fn is_found(&self) -> bool {
+        matches!(self, Self::One(_) | Self::Several(_))
+    }
+
+    pub fn map<U>(self, change: impl Fn(T) -> U) -> Target<U> {
+        match self {
+            Self::Missing => Target::Missing,
+            Self::Unknown => Target::Unknown,
+            Self::One(one) => Target::One(change(one)),
+            Self::Several(all) => Target::Several(all.into_iter().map(change).collect()),
+        }
+    }
+}
+
 /// A command that takes a target, and so may have to ask for it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -93,6 +173,10 @@ pub enum Verb {
     PickUp,
     Use,
     Block,
+    Talk,
+    Ask,
+    Give,
+    LookAt,
 }
 
 /// What the parser may know of the writer's situation. It asks only when a text calls for it.
@@ -110,6 +194,11 @@ pub trait Situation {
 
     /// The command that the game has just asked the writer to complete.
     fn asked(&self) -> Option<Verb>;
+
+    fn characters_here(&self) -> Vec<CharacterId>;
+
+    /// Whether a code word is anything but a word to the writer just now.
+    fn may_send(&self, code_word: &CodeWordId) -> bool;
 }
 
 /// A writer with every thing in reach, and nobody about.
@@ -134,5 +223,13 @@ impl Situation for Anywhere {
 
     fn asked(&self) -> Option<Verb> {
         None
+    }
+
+    fn characters_here(&self) -> Vec<CharacterId> {
+        Vec::new()
+    }
+
+    fn may_send(&self, _: &CodeWordId) -> bool {
+        true
     }
 }

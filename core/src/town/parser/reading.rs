@@ -17,6 +17,15 @@ impl Lexicon {
     pub fn read(&self, text: &str, situation: &dyn Situation) -> Reading {
         let cut = text.char_indices().nth(MAX_TEXT_LENGTH).map_or(text.len(), |(end, _)| end);
         let text = &text[..cut];
+        let code_word = (!self.code_words.is_empty()).then(|| self.code_words.get(&fold(text)));
+        match code_word.flatten().filter(|it| situation.may_send(it)) {
+            Some(id) => Reading::Command(Command::CodeWord(id.clone())),
+            None => self.read_plainly(text, situation),
+        }
+    }
+
+    /// As if the town had no code words.
+    pub(crate) fn read_plainly(&self, text: &str, situation: &dyn Situation) -> Reading {
         if self.is_reaction(text) {
             return Reading::Reaction;
         }
@@ -35,7 +44,7 @@ impl Lexicon {
 
 /// How sure it is that the keyword was meant as one.
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Sureness {
+pub(super) enum Sureness {
     /// It begins the text.
     Direct,
     /// It follows `i want to` or the like, as it also might in chat.
@@ -44,11 +53,11 @@ enum Sureness {
     Guessed,
 }
 
-struct Reader<'a> {
-    lexicon: &'a Lexicon,
-    situation: &'a dyn Situation,
+pub(super) struct Reader<'a> {
+    pub lexicon: &'a Lexicon,
+    pub situation: &'a dyn Situation,
     text: &'a str,
-    words: Vec<SmolStr>,
+    pub words: Vec<SmolStr>,
     /// Where each word ends in the text.
     ends: Vec<usize>,
 }
@@ -59,8 +68,13 @@ impl Reader<'_> {
         let bracketed = self.text_after(1).starts_with(')');
         let words = match bracketed {
             true => self.words.get(..1)?.to_vec(),
-            false => self.lexicon.without(&self.words, &[Keyword::Courtesy, Keyword::AnswerIntro]),
+            false => self.words.clone(),
         };
+        self.letter(&words)
+    }
+
+    fn letter(&self, words: &[SmolStr]) -> Option<Command> {
+        let words = self.lexicon.without(words, &[Keyword::Courtesy, Keyword::AnswerIntro]);
         let mut phrases = self.lexicon.leading(&words).filter(|(_, length)| *length == words.len());
         phrases.find_map(|(keyword, _)| match keyword {
             Keyword::AnswerA => Some(Command::Answer(Some(Letter::A))),
@@ -128,7 +142,25 @@ impl Reader<'_> {
                 Some(here) if means_indoors() => Some(Command::Go(Target::One(here.clone()))),
                 _ => self.targeted(Verb::Go, words, sureness),
             },
-            (Keyword::Find, _) => self.targeted(Verb::Find, words, sureness),
+            (Keyword::Find, _) => match self.targeted(Verb::Find, words, sureness) {
+                // A character cannot be joined, but can be spoken to, or said to be elsewhere.
+                found @ (None | Some(Command::Find(Target::Unknown))) => {
+                    self.talk_to(words).or(found)
+                }
+                found => found,
+            },
+            (Keyword::Talk | Keyword::Ask, _) if is_sure => self.conversation(keyword, start),
+            (Keyword::Give, _) => self.gift(words, sureness),
+            (Keyword::LookAt, _) if is_sure => self.named(Verb::LookAt, words, Leeway::Part),
+            (Keyword::Vote, _) if is_sure => {
+                // `A` may be a filler word too, so only what stands before the letter is dropped.
+                let is_filler = |word: &SmolStr| self.lexicon.is(word, Keyword::Filler);
+                let spoken = words.split_first().filter(|(first, _)| is_filler(first));
+                match self.letter(words).or_else(|| self.letter(spoken?.1)) {
+                    Some(Command::Answer(letter)) => Some(Command::Vote(letter)),
+                    _ => (spare() <= LONGEST_UNKNOWN_NAME).then_some(Command::Vote(None)),
+                }
+            }
             (Keyword::PickUp, _) => self.targeted(Verb::PickUp, words, sureness),
             (Keyword::Use, _) => self.targeted(Verb::Use, words, sureness),
             (Keyword::Block, _) => self.targeted(Verb::Block, words, sureness),
@@ -184,10 +216,21 @@ impl Reader<'_> {
             Verb::Use => with(Command::Use, self.thing(words, leeway)),
             Verb::Find => with(Command::Find, self.player(words, leeway)),
             Verb::Block => with(Command::Block, self.player(words, leeway)),
+            Verb::Talk => with(Command::Talk, self.character_here(words, leeway)),
+            Verb::Ask => {
+                let found = if self.names_a_topic(words, leeway) {
+                    Found::Something
+                } else {
+                    Found::Nothing
+                };
+                (Command::Ask(Target::Missing, self.text.to_owned()), found)
+            }
+            Verb::Give => with(|to| Command::Give(None, to), self.someone(words, leeway)),
+            Verb::LookAt => with(Command::LookAt, self.sight(words, leeway)),
         }
     }
 
-    fn among<'c, T: Clone + PartialEq + 'c>(
+    pub fn among<'c, T: Clone + PartialEq + 'c>(
         &self,
         words: &[SmolStr],
         candidates: impl IntoIterator<Item = &'c Candidate<T>>,
@@ -225,7 +268,7 @@ impl Reader<'_> {
         goal
     }
 
-    fn thing(&self, words: &[SmolStr], leeway: Leeway) -> Target<ThingId> {
+    pub fn thing(&self, words: &[SmolStr], leeway: Leeway) -> Target<ThingId> {
         let things = &self.lexicon.things;
         let by_thing = things.chunk_by(|one, other| one.id == other.id);
         let in_reach: Vec<_> =
@@ -242,7 +285,7 @@ impl Reader<'_> {
         }
     }
 
-    fn player(&self, words: &[SmolStr], leeway: Leeway) -> Target<PlayerId> {
+    pub fn player(&self, words: &[SmolStr], leeway: Leeway) -> Target<PlayerId> {
         // A nickname may itself be a filler word, so the words are tried whole first.
         let polite = self.lexicon.without(words, &[Keyword::Courtesy]);
         let keys = [words.concat(), polite.concat(), self.lexicon.telling(words).concat()];
@@ -316,7 +359,7 @@ impl Reader<'_> {
     }
 
     /// The text as it was typed, after its first `count` words.
-    fn text_after(&self, count: usize) -> &str {
+    pub fn text_after(&self, count: usize) -> &str {
         let end = count.checked_sub(1).and_then(|last| self.ends.get(last));
         &self.text[end.copied().unwrap_or(0)..]
     }

@@ -2,6 +2,7 @@
 
 mod page;
 mod report;
+mod story;
 mod summary;
 
 use std::fs::File;
@@ -14,7 +15,9 @@ use figurines_core::ids::PlayerId;
 use figurines_core::protocol::Direction;
 use figurines_core::run::{Input, Outcome};
 use figurines_core::time::{Span, WallTime};
-use figurines_core::tools::rehearsal::{BudgetTrial, Findings, MOST_PLAYERS, Plan, Rehearsal};
+use figurines_core::tools::rehearsal::{
+    BudgetTrial, EndingTrial, Findings, MOST_PLAYERS, Plan, Rehearsal,
+};
 use figurines_core::town::Release;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use report::Report;
@@ -27,6 +30,8 @@ use crate::settings::Settings;
 use crate::{app, towns};
 
 const USUAL_REPORT: &str = "rehearsal.html";
+const USUAL_SEEDS: u32 = 5;
+const USUAL_SIZES: [u32; 2] = [12, 100];
 /// How much of the run is played between two looks at the progress bar.
 const STRIDE: Span = Span::minutes(10);
 
@@ -40,6 +45,13 @@ pub struct Rehearse {
     /// The same seed gives the same run
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
+    /// Compare the endings of this many seeds at each of --sizes [default: 5, or with --json none]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=1_000))]
+    seeds: Option<u32>,
+    /// The audiences to compare, such as 12,300 [default: 12,100, or with --seeds that of --players]
+    #[arg(long, value_name = "N,N", value_delimiter = ',')]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_PLAYERS)))]
+    sizes: Vec<u32>,
     /// One of the town's schedules [default: its first]
     #[arg(long, value_name = "ID")]
     schedule: Option<String>,
@@ -110,8 +122,10 @@ impl Rehearse {
         };
         let weigh = |money: f64| BudgetTrial::weigh((money / self.price) as u64, trial);
         let budget = self.budget.map(weigh).transpose()?;
+        let endings = self.try_endings(&release, &plan)?;
         let bill = (findings.segments_out as f64 * self.price * 100.0).round() / 100.0;
-        let report = Report { release: &release, found: findings, price: self.price, bill, budget };
+        let report =
+            Report { release: &release, found: findings, price: self.price, bill, budget, endings };
 
         let path = self.report.or_else(|| (!self.json).then(|| USUAL_REPORT.into()));
         if let Some(path) = &path {
@@ -124,6 +138,23 @@ impl Rehearse {
             None => writeln!(out, "{}", serde_json::to_string(&report)?)?,
         }
         Ok(())
+    }
+
+    fn try_endings(&self, release: &Arc<Release>, first: &Plan) -> Result<Vec<EndingTrial>> {
+        let is_wanted = !self.json || !self.sizes.is_empty();
+        let seeds = self.seeds.unwrap_or(if is_wanted { USUAL_SEEDS } else { 0 });
+        let sizes = match self.sizes[..] {
+            _ if release.town.endings.is_empty() => &[][..],
+            [] if self.seeds.is_some() => &[self.players],
+            [] => &USUAL_SIZES,
+            _ => &self.sizes,
+        };
+        let trials = EndingTrial::plans(first, sizes, seeds).into_iter().map(|plan| {
+            let Findings { ending, .. } =
+                rehearse(release, &plan, "Comparing endings", None, None)?;
+            Ok(EndingTrial { players: plan.players, seed: plan.seed, ending })
+        });
+        trials.collect()
     }
 }
 

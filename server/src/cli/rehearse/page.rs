@@ -33,7 +33,7 @@ const FONTS: [(&str, u32, &[u8]); 3] = [
         include_bytes!("../../../../style/fonts/atkinson-hyperlegible-next-latin-700-normal.woff2"),
     ),
 ];
-const KINDS: [(&str, &str); 7] = [
+const KINDS: [(&str, &str); 11] = [
     ("description", "Descriptions"),
     ("event", "Local events"),
     ("dilemma", "Dilemmas"),
@@ -41,6 +41,10 @@ const KINDS: [(&str, &str); 7] = [
     ("mission", "Missions"),
     ("criterion", "Criteria"),
     ("thing", "Things"),
+    ("character", "Characters"),
+    ("reaction", "Replies, gifts, uses, drops and code words"),
+    ("turning_point", "Turning points"),
+    ("vote", "Votes"),
 ];
 
 impl Report<'_> {
@@ -80,7 +84,7 @@ impl Report<'_> {
                             }
                             ul.headlines { @for (figure, meaning) in headlines { li { b { (figure) } (meaning) } } }
                         }
-                        (self.texts()) (self.health()) (self.content()) (self.missions())
+                        (self.texts()) (self.story()) (self.health()) (self.content()) (self.missions())
                         (self.places()) (self.stories())
                     }
                 }
@@ -91,8 +95,8 @@ impl Report<'_> {
 
     fn by_hour(&self, title: &str, tone: Tone, figure: fn(&HourFigures) -> u64) -> Markup {
         let hours = &self.found.hours;
-        let label = |at: usize| hours.get(at).map(|hour| hour.from.to_string()).unwrap_or_default();
-        bars(title, tone, &hours.iter().map(figure).collect::<Vec<_>>(), label)
+
+        bars(title, tone, &hours.iter().map(figure).collect::<Vec<_>>(), |nth| self.hour(nth))
     }
 
     fn texts(&self) -> Markup {

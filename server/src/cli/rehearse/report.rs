@@ -3,7 +3,7 @@
 use figurines_core::protocol::board::TIME_A_MOVE;
 use figurines_core::protocol::figures::{counted, grouped, money, percent, roughly};
 use figurines_core::rules::Thrift;
-use figurines_core::tools::rehearsal::{BudgetTrial, Findings};
+use figurines_core::tools::rehearsal::{BudgetTrial, EndingTrial, Findings};
 use figurines_core::town::Release;
 use serde::Serialize;
 
@@ -17,6 +17,8 @@ pub struct Report<'a> {
     pub price: f64,
     pub bill: f64,
     pub budget: Option<BudgetTrial>,
+    /// Of other runs.
+    pub endings: Vec<EndingTrial>,
 }
 
 impl Report<'_> {
@@ -37,11 +39,12 @@ impl Report<'_> {
     pub fn texts_sentence(&self) -> String {
         let found = &self.found;
         format!(
-            "A player gets {} a day at the median, and {} at worst. Texts are {}% full. A player who is playing \
-             sends {:.1} a day, of which {} are not understood.",
+            "A player gets {} a day at the median, and {} at worst. Texts are {}% full, and {} are under 50 characters. \
+             A player who is playing sends {:.1} a day, of which {} are not understood.",
             counted(found.median_texts_a_day, "text"),
             found.most_texts_a_day,
             found.fullness_percent,
+            percent(found.short_texts, found.texts_out),
             found.texts_in as f64 / found.player_days_texting.max(1) as f64,
             percent(found.not_understood, found.texts_in),
         )

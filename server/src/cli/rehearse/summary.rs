@@ -31,6 +31,8 @@ impl Report<'_> {
             ("Bill", self.bill_sentence()),
             ("Budget", self.budget_sentence().unwrap_or_default()),
             ("Content", format!("{} was met.{unmet}", self.content_met())),
+            ("Choices", self.choices_sentence()),
+            ("Endings", self.endings_sentence().unwrap_or_default()),
             ("Missions", missions),
             ("Health", self.health_sentence()),
             ("Travel", self.company_sentence()),

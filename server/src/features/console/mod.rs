@@ -9,7 +9,7 @@ pub use holds::watch_the_clock;
 use crate::http::Api;
 
 pub fn routes(api: &mut Api) {
-    api.call(today::today).call(today::venue);
+    api.call(today::today).call(today::venue).call(today::backstage);
     api.call(orders::order).call(orders::estimate).call(orders::tuning);
     api.call(holds::resume_sending).call(holds::trust_clock);
 }

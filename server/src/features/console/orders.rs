@@ -69,7 +69,8 @@ fn interpret(kind: OrderKind, game: &Game, now: WallTime) -> Answer<(Input, Stri
             order(StaffAction::SetHealth { player, health }, &format!("set health to {health}"))
         }
         OrderKind::Move { player, to } => {
-            let is_open = destination(&to)?.is_open(game.release().day(), game.game_time_at(now));
+            game.player(player).ok_or(Rejection::NoSuchPlayer(player))?;
+            let is_open = game.is_door_open(player, &destination(&to)?.id);
             let spot = Spot::new(&to, if is_open { Side::Inside } else { Side::Outside });
             order(StaffAction::Move { player, to: spot }, &format!("moved a player to {to}"))
         }
@@ -91,20 +92,32 @@ fn interpret(kind: OrderKind, game: &Game, now: WallTime) -> Answer<(Input, Stri
         }
         OrderKind::Remove { player } => order(StaffAction::Remove { player }, "removed a player"),
         OrderKind::Erase { player } => order(StaffAction::Erase { player }, "erased a player"),
-        OrderKind::Write { to, text } => {
+        OrderKind::Write { to, text, speaker } => {
             let text = staff_text(&text)?;
+            let wrote =
+                speaker.as_ref().map_or("wrote".to_owned(), |who| format!("spoke as {who}"));
             match to {
-                Recipients::Player(player) => {
-                    order(StaffAction::Write { player, text }, "wrote to a player")
-                }
+                Recipients::Player(player) => order(
+                    StaffAction::Write { player, text, speaker },
+                    &format!("{wrote} to a player"),
+                ),
                 Recipients::Destination(at) => {
-                    let did = format!("wrote to everyone at {}", destination(&at)?.id);
-                    order(StaffAction::Broadcast { at: Some(at), text }, &did)
+                    let did = format!("{wrote} to everyone at {}", destination(&at)?.id);
+                    order(StaffAction::Broadcast { at: Some(at), text, speaker }, &did)
                 }
-                Recipients::Everyone => {
-                    order(StaffAction::Broadcast { at: None, text }, "wrote to everyone")
-                }
+                Recipients::Everyone => order(
+                    StaffAction::Broadcast { at: None, text, speaker },
+                    &format!("{wrote} to everyone"),
+                ),
             }
+        }
+        OrderKind::SetQuality { quality, level } => {
+            // A refusal must not leave a line in the audit log.
+            game.vet_level(None, &quality, &level)?;
+            let before =
+                game.quality(None, &quality).map(|it| format!(" from {it}")).unwrap_or_default();
+            let did = format!("set the town's {quality}{before} to {level}");
+            order(StaffAction::SetQuality { player: None, quality, level }, &did)
         }
         OrderKind::Play { player, text } => {
             if !game.player(player).is_some_and(|it| it.profile.is_staff) {
@@ -137,6 +150,10 @@ fn read_tuning(tuning: &serde_json::Value) -> Answer<Tuning> {
 
 pub async fn estimate(engine: EngineHandle, call: GetEstimate) -> Answer<Estimate> {
     let text = if call.text.trim().is_empty() { String::new() } else { staff_text(&call.text)? };
+    let release = engine.release();
+    let speaker =
+        call.speaker.as_ref().and_then(|it| release.character(it)).filter(|_| !text.is_empty());
+    let text = speaker.map_or_else(|| text.clone(), |it| release.as_said_by(it, &text));
     let recipients = engine.ask(move |game| call.to.count(game)).await?;
     Ok(Estimate { size: sms::measure(&text), text, recipients })
 }

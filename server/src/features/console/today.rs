@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use figurines_core::protocol::TownView;
 use figurines_core::protocol::accounts::{GetVenue, Venue};
 use figurines_core::protocol::console::{GetToday, Glance, Today};
+use figurines_core::protocol::story::{Backstage, GetBackstage};
 use figurines_core::rules::Alert;
 
 use super::holds;
@@ -19,13 +19,17 @@ use crate::settings::Settings;
 pub async fn venue(engine: EngineHandle, settings: Arc<Settings>, _: GetVenue) -> Answer<Venue> {
     let outline = engine.outline();
     Ok(Venue {
-        town: TownView::of(&outline.release),
+        town: outline.town(),
         zone: outline.calendar.zone().clone(),
         tariff: settings.tariff(),
         sending: settings.sending(),
         // The demo stands for a run on the town's usual schedule.
         schedule: settings.schedule.clone().filter(|_| !settings.demo),
     })
+}
+
+pub async fn backstage(engine: EngineHandle, _: GetBackstage) -> Answer<Backstage> {
+    Ok(engine.ask(|game| Backstage::of(game)).await?)
 }
 
 pub async fn today(

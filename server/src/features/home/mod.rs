@@ -2,10 +2,13 @@
 
 mod sketch;
 
+use figurines_core::protocol::story::Bulletin;
 use std::sync::Arc;
+use std::time::Duration;
+use tokio::time::timeout;
 
 use axum::extract::Query;
-use axum::http::header;
+use axum::http::{Uri, header};
 use axum::response::{Html, IntoResponse};
 use figurines_core::protocol::{Access, GetTown, TownView};
 use figurines_core::town::{Edition, Phrase, Release};
@@ -20,6 +23,8 @@ use crate::towns;
 
 /// The demo's other pages: each one's title, and the path that signs in to it.
 pub const DEMO_LINKS: Fact<Vec<(String, String)>> = Fact::named("demo_links");
+
+const PATIENCE: Duration = Duration::from_millis(300);
 
 /// A picture has no page's style sheets, so it brings its own. Nor has it the page's narrow font.
 const MAP_STYLE: [&str; 3] = [
@@ -44,12 +49,12 @@ pub fn routes(api: &mut Api) {
     api.call(town);
     let summary = "The front page. `language` chooses a translation.";
     api.add(Route::get("/", Access::Public, summary), page);
-    let summary = "The map, light enough for a phone. Give `release`, as it is cached.";
+    let summary = "The map, light enough for a phone. It changes with the story.";
     api.add(Route::get("/map.svg", Access::Public, summary), map);
 }
 
 async fn town(engine: EngineHandle, _: GetTown) -> Answer<TownView> {
-    Ok(TownView::of(&engine.release()))
+    Ok(engine.outline().town())
 }
 
 async fn page(
@@ -59,7 +64,7 @@ async fn page(
     caller: Caller,
     Query(wanted): Query<Wanted>,
 ) -> Answer<Html<String>> {
-    let Outline { release_id: id, release, calendar, ends } = &*engine.outline();
+    let Outline { release_id: id, release, calendar, ends, scene } = &*engine.outline();
     let edition = wanted.edition(&caller, release);
     let about = &edition.town.about;
     let phrases = towns::phrases(edition);
@@ -71,7 +76,8 @@ async fn page(
     };
     let when = calendar.sessions().first().zip(calendar.sessions().last()).map(|(first, last)| {
         let [from, to] = [first, last].map(|it| date(it.opens));
-        let [opens, closes] = [first.opens, first.closes].map(|it| zone.time(it).to_string());
+        let day = calendar.days().next().and_then(<[_]>::last).unwrap_or(first);
+        let [opens, closes] = [first.opens, day.closes].map(|it| zone.time(it).to_string());
         let phrase = if from == to { Phrase::Date } else { Phrase::Dates };
         let values = [("first", &*from), ("last", &to), ("opens", &opens), ("closes", &closes)];
         phrases.fill(phrase, &values)
@@ -79,9 +85,12 @@ async fn page(
     // Only `figurines demo` has them, and its database is never away.
     let links =
         if settings.demo && !db.is_shared() { DEMO_LINKS.get(&db).await? } else { Vec::new() };
+    let language = edition.language.clone();
+    let asking = engine.ask(move |game| Bulletin::of(game, game.release().edition(&language)));
+    // The page stays up while the engine waits for its database.
+    let bulletin = timeout(PATIENCE, asking).await.ok().and_then(Result::ok).unwrap_or_default();
     let picture = html! {
-        img.plan src={ "/map.svg?release=" (id) "&language=" (edition.language) }
-            alt=(phrases.get(Phrase::Map));
+        img.plan src=(scene.address(*id, edition)) alt=(phrases.get(Phrase::Map));
     };
     let body = html! {
         main {
@@ -118,6 +127,7 @@ async fn page(
                     (markup::keywords(edition))
                 }
                 section {
+                    (markup::bulletin(&bulletin, &phrases))
                     @for (heading, text) in [(Phrase::When, &when), (Phrase::Where, &settings.venue)] {
                         @if let Some(text) = text { h2 { (phrases.get(heading)) } p { (text) } }
                     }
@@ -143,16 +153,25 @@ async fn page(
     Ok(Html(markup::document(edition.language.as_str(), &about.name, styles, head, body)))
 }
 
-async fn map(engine: EngineHandle, caller: Caller, wanted: Query<Wanted>) -> impl IntoResponse {
-    let release = engine.release();
-    let mut town = TownView::of(wanted.edition(&caller, &release));
+async fn map(
+    engine: EngineHandle,
+    caller: Caller,
+    uri: Uri,
+    wanted: Query<Wanted>,
+) -> impl IntoResponse {
+    let Outline { release_id, release, scene, .. } = &*engine.outline();
+    let edition = wanted.edition(&caller, release);
+    // Under any other address, it would be kept after the town had changed.
+    let is_current =
+        uri.path_and_query().is_some_and(|it| *it == *scene.address(*release_id, edition));
+    let mut town = TownView::of(edition, scene);
     sketch::thin_out(&mut town.map);
     let style = MAP_STYLE.concat().replace('&', "&amp;").replace('<', "&lt;");
     let svg = markup::map(&town, &town.name, html! { style { (PreEscaped(style)) } });
     let headers = [
         (header::CONTENT_TYPE, "image/svg+xml"),
         (header::CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'"),
-        (header::CACHE_CONTROL, "max-age=86400"),
+        (header::CACHE_CONTROL, if is_current { "max-age=86400" } else { "no-cache" }),
     ];
     (headers, svg.into_string())
 }

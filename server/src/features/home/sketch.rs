@@ -1,6 +1,6 @@
 //! The map, with only as much detail as a phone can show.
 
-use figurines_core::town::{Map, Outline};
+use figurines_core::town::{Map, Outline, Terrain};
 use kurbo::{BezPath, Line, ParamCurveNearest, PathEl, Point};
 
 /// What is smaller than the map's width over this is left out.
@@ -11,7 +11,12 @@ pub fn thin_out(map: &mut Map) {
     (map.blocks, map.paths) = Default::default();
     map.greens.truncate(1);
     let grain = f64::from(map.size[0]) / GRAIN;
-    for outline in map.sand.iter_mut().chain(&mut map.greens).chain(&mut map.water) {
+    let areas = map
+        .changing
+        .iter_mut()
+        .filter(|it| matches!(it.ground, Terrain::Sand | Terrain::Green | Terrain::Water));
+    let areas = areas.flat_map(|it| &mut it.outlines);
+    for outline in map.sand.iter_mut().chain(&mut map.greens).chain(&mut map.water).chain(areas) {
         sketch(outline, grain);
     }
     for footprint in &mut map.footprints {

@@ -8,9 +8,7 @@ use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::http::StatusCode;
 use axum::response::Response;
 use figurines_core::ids::PlayerId;
-use figurines_core::protocol::{
-    Access, HEARTBEAT, LIVE, Token, TownClock, TownView, Update, Watch,
-};
+use figurines_core::protocol::{Access, HEARTBEAT, LIVE, Token, TownClock, Update, Watch};
 use tokio::sync::Semaphore;
 use tokio::sync::broadcast::Receiver;
 use tokio::time::{sleep, timeout};
@@ -98,8 +96,9 @@ impl Page {
         let mut shown = None;
         while self.may(Access::Onlookers).await? {
             let outline = self.engine.outline();
-            if shown.replace(outline.release_id) != Some(outline.release_id) {
-                self.send(Update::Town(Box::new(TownView::of(&outline.release)))).await?;
+            let picture = (outline.release_id, outline.scene.clone());
+            if shown.replace(picture.clone()) != Some(picture) {
+                self.send(Update::Town(Box::new(outline.town()))).await?;
             }
             let view = table::view(&self.db, &self.engine, &self.caller, follow, screen).await?;
             self.send(Update::Board(Box::new(view))).await?;
@@ -111,7 +110,7 @@ impl Page {
     async fn follow_screen(&mut self) -> Result<()> {
         while self.may(Access::Spectators).await? {
             let view = screen::view(&self.db, &self.engine).await?;
-            self.send(Update::Screen(view)).await?;
+            self.send(Update::Screen(Box::new(view))).await?;
             self.await_change(None, BOARD_PAUSE).await?;
         }
         Ok(())

@@ -105,7 +105,7 @@ pub async fn settle(db: Db, notifier: Notifier, caller: Caller, call: Settle) ->
         return Err(done());
     }
     if let Some((text, player)) = reply {
-        let reply = Input::Staff(StaffAction::Write { player, text });
+        let reply = Input::Staff(StaffAction::Write { player, text, speaker: None });
         inbox::add(&mut tx, &InputKey::order(&act.id), Arrival::at(caller.now()), reply).await?;
     }
     if kind == Alert::Report {

@@ -1,5 +1,6 @@
 //! A player's day, typeset.
 
+use figurines_core::protocol::story::Bulletin;
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
@@ -62,12 +63,14 @@ async fn page(
     let found = engine.ask(move |game| {
         let profile = game.player(player).filter(|_| game.is_over_for(player))?.profile.clone();
         let others = (reader == Reader::Anyone).then(|| game.players()).into_iter().flatten();
-        Some((profile, HashSet::from_iter(others.map(|(_, it)| it.profile.description.clone()))))
+        let descriptions = HashSet::from_iter(others.map(|(_, it)| it.profile.description.clone()));
+        let ending = Bulletin::of(game, game.release().edition(&profile.language)).ending;
+        Some((profile, descriptions, ending))
     });
-    let Some((profile, descriptions)) = found.await? else { return Ok(None) };
-    let release = engine.release();
-    let edition = release.edition(&profile.language);
-    let town = TownView::of(edition);
+    let Some((profile, descriptions, ending)) = found.await? else { return Ok(None) };
+    let outline = engine.outline();
+    let edition = outline.release.edition(&profile.language);
+    let town = TownView { characters: Vec::new(), ..TownView::of(edition, &outline.scene) };
     let phrases = towns::phrases(edition);
     let mut written = story::all_written(db, player).await?;
     let journey = story::journey(db, engine, player, &written).await?;
@@ -100,6 +103,8 @@ async fn page(
         Some(Shown { hour: time.to_string()[..2].to_owned(), line, text: text? })
     }));
 
+    let last_words = written.iter().filter(|it| it.kind == TextKind::Ending);
+    let last_words = Vec::from_iter(last_words.filter_map(|it| fit.get(&it.id.to_string())));
     let title =
         phrases.fill(Phrase::KeepsakeTitle, &[("name", &profile.nickname), ("town", &town.name)]);
     let path = Vec::from_iter(journey.stops.iter().map(|it| format!("{},{}", it.at[0], it.at[1])))
@@ -111,6 +116,12 @@ async fn page(
                 (markup::silhouette(town.figurine(profile.figurine.as_ref())))
                 h1 dir="auto" { (title) }
                 p dir="auto" { (profile.description) }
+            }
+            @if let Some(ending) = &ending {
+                section.ending {
+                    h2 dir="auto" { (ending) }
+                    @for words in &last_words { p dir="auto" { (words) } }
+                }
             }
             (markup::map(&town, phrases.get(Phrase::Map), html! { polyline.way points=(path) {} }))
             (markup::chart(phrases.get(Phrase::Health), chart, chart_in_words))

@@ -44,8 +44,11 @@ async fn now(
 ) -> Answer<Now> {
     let player = caller.player()?;
     let now = caller.now();
-    let situation =
-        engine.ask(move |run| Situation::of(run, player, now)).await?.context(NO_RECORD)?;
+    let outline = engine.outline();
+    let situation = engine
+        .ask(move |run| Situation::of(run, player, now, &outline.scene))
+        .await?
+        .context(NO_RECORD)?;
     let contact = contacts::of_player(&db, player).await?;
     let has_choice = settings.play.from_page && settings.has_gateway();
     Ok(Now {

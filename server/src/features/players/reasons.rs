@@ -69,19 +69,36 @@ fn reason(game: &Game, release: &Release, event: &GameEvent, input: Option<&Inpu
         town_time: release.day().face(event.game),
         happened: format!("{}: {}{place}", event.player.map_or("", name), what.replace('_', " ")),
         because,
-        content: content(release, event).map(|(path, texts)| (path, sources(texts))),
+        content: content(game, release, event).map(|(path, texts)| (path, sources(texts))),
     }
 }
 
 /// The path of what authors wrote for the event, and its wordings.
-fn content<'a>(release: &'a Release, event: &GameEvent) -> Option<(String, Option<&'a Wordings>)> {
+fn content<'a>(
+    game: &Game,
+    release: &'a Release,
+    event: &GameEvent,
+) -> Option<(String, Option<&'a Wordings>)> {
     let effect = match (&event.what, &event.place) {
         (Happening::Arrived(_), Place::At(spot)) => {
             let description = release
                 .destination(&spot.destination)?
-                .description_at(release.day(), event.game)?;
+                .description_at(event.game, &game.for_player(event.player?).at(event.game))?;
             let path = format!("destination.{}.description.{}", spot.destination, description.id);
             return Some((path, description.long(spot.side)));
+        }
+        (Happening::Greeted { character }, _) => {
+            return Some((
+                format!("character.{character}"),
+                Some(&release.character(character)?.greeting),
+            ));
+        }
+        (Happening::VoteAsked { vote }, _) => {
+            return Some((format!("vote.{vote}"), Some(&release.vote(vote)?.text)));
+        }
+        (Happening::HeardOfTurn { point, branch }, _) => {
+            let consequence = release.turning_point(point)?.consequence(*branch)?;
+            return Some((format!("turning_point.{point}"), consequence.text.as_ref()));
         }
         (Happening::Affected { effect, .. }, _) => effect.clone(),
         (other, _) => other.source()?.on(Audience::Player),

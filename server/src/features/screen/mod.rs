@@ -7,10 +7,11 @@ use figurines_core::protocol::TownClock;
 use figurines_core::protocol::screen::{
     ApproveFirst, Clearance, GetModeration, GetScreen, Moderate, Moderation, Screen,
 };
+use figurines_core::protocol::story::Bulletin;
 pub use lines::{count_flagged, forget_old_lines, on_commit};
 
 use crate::db::{Db, Fact, sql};
-use crate::engine::EngineHandle;
+use crate::engine::{EngineHandle, Outline};
 use crate::http::{Answer, Api, Caller};
 
 const SHOWN: u32 = 40;
@@ -31,9 +32,17 @@ pub async fn view(db: &Db, engine: &EngineHandle) -> Result<Screen> {
         if APPROVES_EVERYTHING.get(db).await? { Clearance::Approved } else { Clearance::Unflagged };
     let lines = lines::latest(db, [Clearance::Approved, also], SHOWN).await?;
     let now = engine.now();
+    let Outline { release_id, release, scene, .. } = &*engine.outline();
+    let town = &release.town;
+    let asking =
+        engine.ask(move |game| (TownClock::of(game, now), Bulletin::of(game, game.release())));
+    let (clock, bulletin) = asking.await?;
+    let has_a_story_to_draw = !town.map.changing.is_empty() || !town.characters.is_empty();
     Ok(Screen {
-        town: engine.release().town.about.name.to_string(),
-        clock: engine.ask(move |game| TownClock::of(game, now)).await?,
+        town: town.about.name.to_string(),
+        clock,
+        bulletin,
+        map: has_a_story_to_draw.then(|| scene.address(*release_id, release)),
         lines: lines.into_iter().rev().map(|(id, line, _)| (id, line)).collect(),
     })
 }

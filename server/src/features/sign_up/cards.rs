@@ -106,7 +106,7 @@ fn page(
     owner: Option<&Owner>,
 ) -> Answer<Html<String>> {
     let edition = release.edition(owner.map_or(&release.language, |it| &it.profile.language));
-    let town = TownView::of(edition);
+    let town = TownView::at_first(edition);
     let phrases = towns::phrases(edition);
     let link = [site, owner.map_or("", |it| &it.path)].concat();
     let front = html! {

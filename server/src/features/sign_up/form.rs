@@ -57,7 +57,7 @@ async fn desk(
         asks_play_times: settings.offers_play_times(calendar, caller.now()),
         is_over: ends.is_none(),
         texts_from: settings.has_gateway().then(|| settings.signed(Phrase::TextsFrom, edition)),
-        town: TownView::of(edition),
+        town: TownView::at_first(edition),
         phrases: towns::phrases(edition),
         language: edition.language.clone(),
         languages: release

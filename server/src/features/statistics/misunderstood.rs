@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use figurines_core::protocol::statistics::{
-    Dismiss, GetProposals, Misunderstood, Proposal, Propose,
+    Dismiss, GetProposals, GetUnanswered, Misunderstood, Proposal, Propose, Unanswered,
 };
 use figurines_core::rules::Happening;
 
@@ -12,14 +12,18 @@ use crate::http::{Answer, Caller};
 
 const LOOKED_AT: u32 = 5_000;
 const LISTED: u32 = 20;
+const QUESTIONS_LISTED: u32 = 100;
 const PROPOSALS_LISTED: u32 = 200;
 
 pub async fn on_commit(tx: &mut Tx, commit: &Commit<'_>) -> Result<()> {
-    let mut rows = Rows::new("misunderstood (event, player, text)", "");
+    let mut rows = Rows::new("misunderstood (event, player, text, asked_of)", "");
     for event in commit.events() {
-        if let Happening::NotUnderstood { text, .. } = &event.what {
-            rows.push(row![event.id, event.player, text.to_lowercase()]);
-        }
+        let (text, asked_of) = match &event.what {
+            Happening::NotUnderstood { text, .. } => (text, None),
+            Happening::Stumped { character, words } => (words, Some(character.as_str())),
+            _ => continue,
+        };
+        rows.push(row![event.id, event.player, text.to_lowercase(), asked_of]);
     }
     rows.insert(tx).await.map(drop)
 }
@@ -27,10 +31,22 @@ pub async fn on_commit(tx: &mut Tx, commit: &Commit<'_>) -> Result<()> {
 pub async fn commonest(db: &Db) -> Result<Vec<Misunderstood>> {
     let query = "SELECT text, COUNT(*) AS times,
          (SELECT COUNT(*) FROM proposals WHERE proposals.text = latest.text) AS is_proposed
-         FROM (SELECT event, text FROM misunderstood ORDER BY event DESC LIMIT $1) AS latest WHERE text <> ''
+         FROM (SELECT event, text FROM misunderstood WHERE asked_of IS NULL ORDER BY event DESC LIMIT $1) AS latest
+         WHERE text <> ''
          GROUP BY text ORDER BY COUNT(*) DESC, MAX(event) DESC LIMIT $2";
     let query = sql!(query, LOOKED_AT, LISTED);
     db.all(query, |row| Ok(columns!(row, Misunderstood { text, times, is_proposed }))).await
+}
+
+pub async fn unanswered(db: Db, _: GetUnanswered) -> Answer<Vec<Unanswered>> {
+    let query = "SELECT asked_of, text, COUNT(*) AS times FROM
+         (SELECT event, text, asked_of FROM misunderstood WHERE asked_of IS NOT NULL ORDER BY event DESC LIMIT $1)
+         AS latest GROUP BY asked_of, text ORDER BY COUNT(*) DESC, MAX(event) DESC LIMIT $2";
+    let questions = db.all(sql!(query, LOOKED_AT, QUESTIONS_LISTED), |row| {
+        let character = row.get::<String>("asked_of")?.as_str().into();
+        Ok(Unanswered { character, words: row.get("text")?, times: row.get("times")? })
+    });
+    Ok(questions.await?)
 }
 
 /// Only a text that some player has sent can be proposed.

@@ -12,7 +12,7 @@ use crate::engine::EngineHandle;
 use crate::http::{Answer, Api, Route};
 
 pub fn routes(api: &mut Api) {
-    api.call(statistics).call(misunderstood::propose);
+    api.call(statistics).call(misunderstood::propose).call(misunderstood::unanswered);
     api.call(misunderstood::proposals).call(misunderstood::dismiss);
     api.add(Route::get("/report", Access::Operators, "The report for the funder."), funder::page);
 }

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::{Context, Result, ensure};
 use figurines_core::protocol::Token;
 use figurines_core::protocol::studio::{Edit, Revised};
-use figurines_core::town::FORMAT;
-use figurines_core::town::draft::{Change, Draft, Key};
+use figurines_core::town::draft::{Change, Draft, Item, Key};
+use figurines_core::town::{FORMAT, upgrade_item};
 
 use crate::db::{Db, Fact, Row, Rows, body, row, sql};
 use crate::engine::state;
@@ -95,7 +95,10 @@ fn revised(row: &Row) -> Result<Revised> {
         format <= FORMAT,
         "the draft was stored by a newer Figurines (town format {format}); upgrade to open it"
     );
-    let item = serde_json::from_str(&row.get::<String>("item")?)?;
+    let mut item: Option<Item> = serde_json::from_str(&row.get::<String>("item")?)?;
     let key = Key(row.get("key")?);
+    if let Some(item) = item.as_mut().filter(|_| format < 2) {
+        upgrade_item(&key, &mut item.value);
+    }
     Ok(Revised { key, item, revision: row.get("revision")?, by: row.get("author")? })
 }

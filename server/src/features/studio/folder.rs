@@ -73,12 +73,26 @@ pub async fn bring_in(
     let release = towns::playable(played.load(&BASES))
         .context("the folder's edits do not go with the studio's")?;
     if release.authored() != playing.authored() {
+        // Nobody is asked first here, as they are in the studio.
+        let losses = engine.game().qualities_changed_by(&release);
+        if !losses.is_empty() {
+            notifier.troubles().raise(Trouble::Town, lossy(&losses));
+            return draft::change(db, "The server", for_the_draft, revision).await.map(drop);
+        }
         let published = engine.publish(release).await;
         published.context("the changed town was not published, and the run is as it was")?;
         tracing::info!("the changed town is now release {}", engine.handle().outline().release_id);
     }
     draft::change(db, "The server", for_the_draft, revision).await?;
     BROUGHT.set(db, &Some(Brought { digest, town })).await
+}
+
+fn lossy(losses: &[String]) -> String {
+    format!(
+        "The town's folder has been edited, and would change what the story remembers. {} Its edits \
+         are in the studio's draft, and can be published from there.",
+        losses[..losses.len().min(MOST_NAMED)].join(" ")
+    )
 }
 
 /// A run that has never been given a folder began as its first release.

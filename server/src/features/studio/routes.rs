@@ -79,8 +79,12 @@ async fn impact(db: Db, engine: EngineHandle, _: GetImpact) -> Answer<Impact> {
     let (draft, _) = draft::whole(&db).await?;
     let release = aside(move || draft.load(&BASES).release).await?;
     let impact = engine.ask(move |game| {
-        let objection = release.and_then(|release| game.objection_to(&release));
-        Impact { users: game.users(), objection: objection.map(|it| (sentence(&it), it.path())) }
+        let objection = release.as_ref().and_then(|it| game.objection_to(it));
+        Impact {
+            users: game.users(),
+            objection: objection.map(|it| (sentence(&it), it.path())),
+            qualities: release.map(|it| game.qualities_changed_by(&it)).unwrap_or_default(),
+        }
     });
     Ok(impact.await?)
 }

@@ -9,7 +9,7 @@ const LABEL_HEIGHT: f64 = 24.0;
 const ARM: f64 = 20.0;
 
 pub fn svg(edition: &Edition) -> String {
-    let town = TownView::of(edition);
+    let town = TownView::at_first(edition);
     let map = &town.map;
     let [width, depth] = town.map.size;
     let paint = |layer| match layer {
@@ -26,9 +26,9 @@ pub fn svg(edition: &Edition) -> String {
             font-family="sans-serif" text-anchor="middle" dominant-baseline="central" {
             title { (town.name) }
             rect #outline width=(width) height=(depth) fill="#fff" stroke="#000" {}
-            @for layer in map.layers() {
-                @let (fill, stroke, line) = paint(layer.name);
-                g id=(layer.name) fill=(fill) stroke=(stroke) stroke-width=(line)
+            @for (layer, nth) in map.layers().into_iter().zip(1..) {
+                @let (fill, stroke, line) = paint(layer.ground.name());
+                g id={ (layer.ground.name()) @if !map.changing.is_empty() { "-" (nth) } } fill=(fill) stroke=(stroke) stroke-width=(line)
                     stroke-linecap="round" stroke-linejoin="round" {
                     @for outline in layer.outlines { path d=(outline.0) {} }
                 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::time::{Span, TimeOfDay};
 use crate::town::draft::{Draft, Shape};
 use crate::town::parser::name_key;
-use crate::town::{TextType, each};
+use crate::town::{Level, TextType, each};
 use crate::{sms, suggest};
 
 const YES: [&str; 10] = ["true", "yes", "y", "1", "x", "open", "wahr", "vrai", "verdadero", "waar"];
@@ -14,7 +14,16 @@ const NO: [&str; 10] =
 
 /// A cell for each member of a list, which may be written without its brackets.
 pub fn write(value: &Value) -> Vec<String> {
-    each(value).iter().map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned)).collect()
+    let cell = |value: &Value| match value {
+        Value::String(text) => text.clone(),
+        Value::Object(changes) => {
+            let changes =
+                changes.iter().map(|(id, level)| format!("{id} = {}", write(level).concat()));
+            Vec::from_iter(changes).join(", ")
+        }
+        other => other.to_string(),
+    };
+    each(value).iter().map(cell).collect()
 }
 
 pub fn read(cell: &str, shape: &Shape, draft: &Draft) -> Result<Value, String> {
@@ -22,6 +31,18 @@ pub fn read(cell: &str, shape: &Shape, draft: &Draft) -> Result<Value, String> {
     let number = plain.replace(['−', '–'], "-").replace(',', ".").parse::<f64>().ok();
     match shape {
         Shape::OneOrMany(member) | Shape::List(member, _) => read(cell, member, draft),
+        Shape::Level => Ok(json!(Level::from(cell))),
+        Shape::Changes(member) => {
+            let changes =
+                plain.split([',', ';', '\n']).filter(|it| !it.trim().is_empty()).map(|change| {
+                    let (id, level) = change.split_once('=').ok_or(format!(
+                        "`{}` should be a quality, `=` and a value, like `tide = out`",
+                        change.trim()
+                    ))?;
+                    Ok((id.trim().to_owned(), read(level, member, draft)?))
+                });
+            changes.collect()
+        }
         Shape::Flag if YES.contains(&&*plain) => Ok(json!(true)),
         Shape::Flag if NO.contains(&&*plain) => Ok(json!(false)),
         Shape::Flag => Err(format!("`{cell}` is neither yes nor no")),
