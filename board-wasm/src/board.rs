@@ -169,7 +169,7 @@ impl Board {
             Stale::Map if view.look.map => {
                 self.map.draw(lens, |canvas| town::draw(canvas, town))?;
             }
-            Stale::Map => self.map.wipe(),
+            Stale::Map => self.map.draw(lens, |canvas| town::draw_on_model(canvas, town))?,
             _ => {}
         }
         if !is_living {

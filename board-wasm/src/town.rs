@@ -1,6 +1,7 @@
-//! The town itself, for where there is no model to light.
+//! The town itself, or on a model only what the story changes.
 
-use figurines_core::protocol::TownView;
+use figurines_core::town::{Outline, Terrain};
+use figurines_core::protocol::{Sighting, TownView};
 use figurines_core::protocol::board::{Mark, Point};
 use kurbo::{BezPath, PathEl};
 use web_sys::CanvasWindingRule;
@@ -13,17 +14,7 @@ const SMALLEST_TEXT_PIXELS: f64 = 11.0;
 pub fn draw(canvas: &Canvas, town: &TownView) -> Drawn {
     let map = &town.map;
     canvas.ink(&canvas.token("land"), 1.0).polygon(&Mark::CORNERS.map(|mark| mark.at(map.size)));
-    for layer in map.layers() {
-        canvas.ink(&canvas.token(if layer.name == "railway" { "path" } else { layer.name }), 1.0);
-        for runs in layer.outlines.iter().map(|outline| flatten(&outline.0, |at| at)) {
-            match layer.name {
-                "street" => runs.iter().for_each(|run| canvas.line(run, 16.0)),
-                "path" => runs.iter().for_each(|run| canvas.line(run, 2.5)),
-                "railway" => runs.iter().for_each(|run| canvas.line(run, 5.0)),
-                _ => canvas.fill(runs.iter().map(Vec::as_slice), CanvasWindingRule::Nonzero),
-            }
-        }
-    }
+    map.layers().into_iter().for_each(|layer| ground(canvas, layer.ground, layer.outlines));
     canvas.ink(&canvas.token("metal"), 1.0);
     for it in &map.footprints {
         let stood = |at: Point| {
@@ -40,7 +31,34 @@ pub fn draw(canvas: &Canvas, town: &TownView) -> Drawn {
         let half = canvas.length_of(text, size) / 2.0 + 6.0;
         let x = x.min(f64::from(map.size[0]) - half).max(half);
         canvas.write(Writing::new(text, Point::new(x, y), size))
-    })
+    })?;
+    characters(canvas, town)
+}
+
+/// A model has no tide and no characters, so the projector adds those.
+pub fn draw_on_model(canvas: &Canvas, town: &TownView) -> Drawn {
+    town.map.changing.iter().for_each(|layer| ground(canvas, layer.ground, &layer.outlines));
+    characters(canvas, town)
+}
+
+fn ground(canvas: &Canvas, ground: Terrain, outlines: &[Outline]) {
+    let colour = if ground == Terrain::Railway { Terrain::Path } else { ground };
+    canvas.ink(&canvas.token(colour.name()), 1.0);
+    for runs in outlines.iter().map(|outline| flatten(&outline.0, |at| at)) {
+        match ground {
+            Terrain::Street => runs.iter().for_each(|run| canvas.line(run, 16.0)),
+            Terrain::Path => runs.iter().for_each(|run| canvas.line(run, 2.5)),
+            Terrain::Railway => runs.iter().for_each(|run| canvas.line(run, 5.0)),
+            _ => canvas.fill(runs.iter().map(Vec::as_slice), CanvasWindingRule::Nonzero),
+        }
+    }
+}
+
+/// Players are dots. A character is a name, in a colour of its own.
+fn characters(canvas: &Canvas, town: &TownView) -> Drawn {
+    canvas.ink(&canvas.token("character"), 1.0);
+    let name = |it: &Sighting| canvas.write(Writing::new(&it.name, it.at.into(), TEXT_MILLIMETRES));
+    town.characters.iter().try_for_each(name)
 }
 
 /// On a small screen, names grow beyond their true size to stay legible.

@@ -35,7 +35,11 @@ impl Runner {
                 let played = trial.and_then(|trial| trial.play(self.release.clone()?));
                 post(Report::Checked(self.problems.clone(), played));
             }
-            Job::Rehearse { players, seed, schedule } => {
+            Job::Survey(trial) => {
+let survey = self.release.clone().and_then(|release| trial.survey(release));
+post(Report::Surveyed(survey.map(Box::new)));
+}
+Job::Rehearse { players, seed, schedule } => {
                 self.rehearse(&Plan { players, seed, schedule, ..Plan::default() }, post)?;
             }
         }

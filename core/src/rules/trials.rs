@@ -5,27 +5,21 @@ use crate::ids::{DestinationId, PlayerId};
 use crate::town::Source;
 
 impl Game {
-    /// What is in scope at a destination, and holds for a player.
-    pub(crate) fn on_offer(&self, player: PlayerId, at: &DestinationId) -> Vec<Source> {
+    /// What is in scope at a destination, or with none at the hub, and holds for a player.
+    pub(crate) fn on_offer(&self, player: PlayerId, at: Option<&DestinationId>) -> Vec<Source> {
         let release = &self.release;
         let time = self.game_time();
         let events = release
             .event_scopes
-            .current(Some(at), time)
-            .into_iter()
-            .cloned()
+            .current(at, time).into_iter().cloned()
             .map(Source::LocalEvent);
         let dilemmas = release
             .dilemma_scopes
-            .current(Some(at), time)
-            .into_iter()
-            .cloned()
+            .current(at, time).into_iter().cloned()
             .map(Source::Dilemma);
         let missions = release
             .mission_scopes
-            .current(Some(at), time)
-            .into_iter()
-            .cloned()
+            .current(at, time).into_iter().cloned()
             .map(Source::Mission);
         let holds =
             |it: &Source| release.condition(it).is_none_or(|it| it.holds(&self.for_player(player)));

@@ -1,12 +1,13 @@
 //! `/spectate`: the town's latest texts, for a public room.
 
+use figurines_core::protocol::story::Bulletin;
 use figurines_core::protocol::screen::{Screen, ScreenLine};
 use figurines_core::protocol::{Direction, GetTown, TownState, Update, Watch};
 use figurines_live::LiveEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::ui::{Silhouette, every, fetch};
+use crate::ui::{Silhouette, every, fetch, TownMap, qualities, tally};
 
 const SHOWN: usize = 6;
 /// However fast the town talks, the screen leaves time to read.
@@ -16,11 +17,21 @@ pub fn page() -> AnyView {
     let screen = RwSignal::new(None::<Screen>);
     let status = RwSignal::new("Connecting…");
     let wall = RwSignal::new(Wall::default());
-    let town = fetch(|| GetTown {}).value;
+    let scene = Memo::new(move |_| screen.read().as_ref()?.map.clone());
+    let town = fetch(move || {
+        scene.track();
+        GetTown {}
+    });
+    let town = town.value;
+    let map = move || {
+        let town = scene.get().and(town.get())?;
+        Some(view! { <TownMap town label="The town as it is now" /> })
+    };
+    let bulletin = Memo::new(move |_| screen.get().map(|it| it.bulletin).unwrap_or_default());
     spawn_local(figurines_live::follow(Watch::Screen, move |event| match event {
         LiveEvent::Update(Update::Screen(latest)) => {
             wall.write().keep_to(&latest.lines);
-            screen.set(Some(latest));
+            screen.set(Some(*latest));
             status.set("");
         }
         LiveEvent::Update(_) => {
@@ -60,17 +71,26 @@ pub fn page() -> AnyView {
     view! {
         <main>
             <header>
+                {map}
                 <h1>{name}</h1>
                 <p class="time">{move || clock().map(|it| it.time.to_string())}</p>
                 <p>{caption}</p>
                 <p role="status">{status}</p>
             </header>
+            {move || news(bulletin.get())}
             <ol aria-label="Texts">
                 <For each=move || wall.get().0 key=|it| it.0 children=line />
             </ol>
         </main>
     }
     .into_any()
+}
+
+fn news(Bulletin { qualities: shown, vote, ending }: Bulletin) -> Option<AnyView> {
+    let has_news = !shown.is_empty() || vote.is_some() || ending.is_some();
+    let ending = ending.map(|name| view! { <h2 dir="auto">{name}</h2> });
+    let news = view! { <aside aria-label="The story so far">{ending}{vote.map(tally)}{qualities(shown)}</aside> };
+    has_news.then(|| news.into_any())
 }
 
 /// The lines that are up, oldest first.

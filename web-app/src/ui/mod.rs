@@ -7,6 +7,7 @@ mod pictures;
 mod reactive;
 mod registration;
 mod remote;
+mod story;
 mod task;
 mod texts;
 
@@ -20,5 +21,6 @@ pub use self::reactive::mount;
 pub(crate) use self::reactive::{effect, every, live, ticker};
 pub(crate) use self::registration::{Answers, Identity, Shelf, first_draft, hours};
 pub(crate) use self::remote::{Pulse, fetch, watch};
+pub(crate) use self::story::{level_control, qualities, tally};
 pub(crate) use self::task::Task;
 pub(crate) use self::texts::{Bubble, Hint, fact, titled};

@@ -22,9 +22,9 @@ pub fn TownMap(
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
     let [width, depth] = town.map.size;
-    let layers = town.map.layers().map(|layer| {
+    let layers = town.map.layers().into_iter().map(|layer| {
         let outlines = layer.outlines.iter().map(|it| view! { <path d=it.0.clone() /> });
-        view! { <g class=layer.name>{outlines.collect_view()}</g> }
+        view! { <g class=layer.ground.name()>{outlines.collect_view()}</g> }
     });
     let places = town.map.footprints.iter();
     let places =
@@ -37,12 +37,14 @@ pub fn TownMap(
             </text>
         }
     });
+    let characters = town.characters.iter().map(|it| view! { <text x=it.at[0] y=it.at[1]>{it.name.clone()}</text> });
     view! {
         <svg class="map" viewBox=format!("0 0 {width} {depth}") role="img" aria-label=label>
-            {layers}
+            {layers.collect_view()}
             <g class="places">{places.collect_view()}</g>
             {children.map(|children| children())}
             <g class="labels">{labels.collect_view()}</g>
+            <g class="characters">{characters.collect_view()}</g>
         </svg>
     }
 }

@@ -2,9 +2,9 @@
 
 use figurines_core::protocol::TownView;
 use figurines_core::protocol::sign_up::Preview;
-use figurines_core::rules::{PlayTimes, Registration, RegistrationError};
+use figurines_core::rules::{PlayTimes, Registration, RegistrationError, MOST_PERIODS};
 use figurines_core::time::TimeOfDay;
-use figurines_core::town::{Figurine, Phrase, Phrases, Pronouns, Question};
+use figurines_core::town::{Figurine, Phrase, Phrases, Pronouns, Question, Period};
 use leptos::prelude::*;
 
 use super::bound::{Bound, bind};
@@ -144,22 +144,47 @@ pub fn Answers(
 
 /// When someone wants to play.
 pub fn hours(value: Bound<Option<PlayTimes>>, say: &dyn Fn(Phrase) -> String) -> AnyView {
-    let usual = PlayTimes { from: TimeOfDay::new(12, 0), to: TimeOfDay::new(18, 0) };
-    let times = move || value.get().unwrap_or(usual);
-    let set = move |times| value.set(Some(times));
-    let is_set =
-        Bound::new(move || value.get().is_some(), move |it: bool| value.set(it.then_some(usual)));
-    let from = Bound::new(move || times().from, move |from| set(PlayTimes { from, ..times() }));
-    let to = Bound::new(move || times().to, move |to| set(PlayTimes { to, ..times() }));
+    let usual = Period { from: TimeOfDay::new(12, 0), to: TimeOfDay::new(18, 0) };
+    let periods = move || value.get().map_or(Vec::new(), |it| it.periods());
+    let edit = move |change: &dyn Fn(&mut Vec<Period>)| {
+        let mut periods = periods();
+        change(&mut periods);
+        value.set(PlayTimes::of(&periods));
+    };
+    let is_set = Bound::new(
+        move || value.get().is_some(),
+        move |it: bool| value.set(PlayTimes::of(it.then_some(usual).as_slice())),
+    );
     let half_hours = (0..48).map(|half| TimeOfDay::new(half / 2, half % 2 * 30));
     let clock = Vec::from_iter(half_hours.map(|it| (it, it.to_string())));
+    let [from, until, remove] = [Phrase::From, Phrase::Until, Phrase::RemoveHours].map(say);
+    let row = move |nth: usize| {
+        let end = move |of: fn(&mut Period) -> &mut TimeOfDay| {
+            Bound::new(
+                move || *of(&mut periods().get(nth).copied().unwrap_or(usual)),
+                move |time| edit(&|all| all.get_mut(nth).into_iter().for_each(|it| *of(it) = time)),
+            )
+        };
+        let on_click = move || edit(&|all| drop(all.drain(nth.min(all.len())..(nth + 1).min(all.len()))));
+        view! {
+            <div class="pair">
+                <Pick label=from.clone() options=clock.clone() value=end(|it| &mut it.from) />
+                <Pick label=until.clone() options=clock.clone() value=end(|it| &mut it.to) />
+            </div>
+            <Button label=remove.clone() class="quiet" hidden=nth == 0 on_click />
+        }
+    };
+    let evening = Period { from: TimeOfDay::new(19, 0), to: TimeOfDay::new(21, 0) };
     let options = vec![(false, say(Phrase::AnyTime)), (true, say(Phrase::Between))];
     view! {
         <Choice label=say(Phrase::PlayTimes) options value=is_set />
-        <div class="pair" hidden=move || !is_set.get()>
-            <Pick label=say(Phrase::From) options=clock.clone() value=from />
-            <Pick label=say(Phrase::Until) options=clock value=to />
-        </div>
+        <For each=move || 0..periods().len() key=|nth| *nth children=row />
+        <Button
+            label=say(Phrase::AddHours)
+            class="quiet"
+            hidden=move || !(1..MOST_PERIODS).contains(&periods().len())
+            on_click=move || edit(&|all| all.push(evening))
+        />
     }
     .into_any()
 }

@@ -1,13 +1,14 @@
 //! The author's test phone. A trial is played afresh from its start, so after an edit it comes to
 //! the same point with the new words.
 
-use crate::protocol::story::Scene;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{DestinationId, LanguageId, PlayerId, QualityId, ThingId};
+use crate::protocol::story::Scene;
 use crate::protocol::{Direction, TownView};
 use crate::rules::{Place, Registration, Setup, Spot, StaffAction};
 use crate::run::{Input, Outcome, Run};
@@ -45,7 +46,9 @@ pub enum Step {
 pub struct Played {
     pub time: TimeOfDay,
     pub phones: Vec<Phone>,
-    /// The town's and the first player's, as they now stand.
+    /// The town's qualities and the first player's, before the first step.
+pub at_first: BTreeMap<QualityId, Level>,
+/// The same, as they now stand.
     pub qualities: BTreeMap<QualityId, Level>,
 }
 
@@ -62,6 +65,8 @@ pub struct Phone {
 pub struct Survey {
     pub town: TownView,
     pub places: BTreeMap<DestinationId, PlaceSurvey>,
+/// What is on offer at the hub.
+pub on_the_way: Vec<Source>,
     pub qualities: BTreeMap<QualityId, Level>,
 }
 
@@ -130,12 +135,12 @@ impl Trial {
                 PlaceSurvey {
                     is_shut,
                     description: described.into_iter().flatten().next(),
-                    on_offer: run.on_offer(first, &it.id),
+                    on_offer: run.on_offer(first, Some(&it.id)),
                 },
             )
         });
         let town = TownView::of(&release, &Scene::of(run, run.game_time()));
-        Some(Survey { places: places.collect(), town, qualities: stage.qualities(first) })
+        Some(Survey { places: places.collect(), on_the_way: run.on_offer(first, None), town, qualities: stage.qualities(first) })
     }
 
     pub fn play(&self, release: Arc<Release>) -> Option<Played> {
@@ -144,7 +149,8 @@ impl Trial {
 
         stage.give(first, self.thing.clone().map(Source::Thing));
         stage.play(Input::Staff(StaffAction::SetHealth { player: first, health: self.health }));
-        for step in &self.steps {
+        let at_first = stage.qualities(first);
+for step in &self.steps {
             match step {
                 Step::Text(player, text) => {
                     stage.write(*player, Direction::In, stage.run.town_time(), text);
@@ -168,8 +174,7 @@ impl Trial {
             phone.health = stage.run.player(id)?.health.value();
         }
         Some(Played {
-            time: stage.run.town_time(),
-            qualities: stage.qualities(first),
+            time: stage.run.town_time(), at_first, qualities: stage.qualities(first),
             phones: stage.phones,
         })
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::trial::{Played, Trial};
+use super::trial::{Played, Survey, Trial};
 use crate::ids::ScheduleId;
 use crate::town::Problem;
 use crate::town::draft::Change;
@@ -16,7 +16,8 @@ pub enum Job {
     Bases(BTreeMap<String, String>),
     /// Takes in the changes, checks the draft, and plays the trial on it.
     Check(Vec<Change>, Option<Trial>),
-    Rehearse {
+    Survey(Trial),
+Rehearse {
         players: u32,
         seed: u64,
         /// Without it, the town's first.
@@ -28,7 +29,8 @@ pub enum Job {
 #[serde(rename_all = "snake_case")]
 pub enum Report<Findings> {
     Checked(Vec<Problem>, Option<Played>),
-    /// In thousandths.
+    Surveyed(Option<Box<Survey>>),
+/// In thousandths.
     Progress(u64),
     Rehearsed(Findings),
     Failed(String),

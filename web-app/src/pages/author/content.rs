@@ -6,18 +6,19 @@ use serde_json::{Value, json};
 
 use super::state::Studio;
 use super::words::{gist, label};
-use super::{items, proposals};
+use super::{items, proposals, unanswered};
 use crate::ui::{Field, Form, titled};
 
-/// It stands among the parts of the town.
+// These stand among the parts of the town.
 const PROPOSALS: &str = "proposed aliases";
+const UNANSWERED: &str = "unanswered questions";
 
 pub fn view(studio: Studio) -> AnyView {
     let chosen = RwSignal::new("destination");
     let parts = Shape::town().fields().iter().map(|it| &*it.key).filter(|&it| it != "format");
-    let parts = parts.chain([PROPOSALS]).map(|part| {
+    let parts = parts.chain([PROPOSALS, UNANSWERED]).map(|part| {
         let is_chosen = move || (chosen.get() == part).to_string();
-        let choose = move |_| match Key::is_cut_up(part) || part == PROPOSALS {
+        let choose = move |_| match Key::is_cut_up(part) || [PROPOSALS, UNANSWERED].contains(&part) {
             true => chosen.set(part),
             false => open(studio, part.into()),
         };
@@ -29,7 +30,8 @@ pub fn view(studio: Studio) -> AnyView {
     });
     let list = move || match chosen.get() {
         PROPOSALS => untrack(|| proposals::view(studio)),
-        part => untrack(|| members(studio, part)),
+        UNANSWERED => untrack(|| unanswered::view(studio)),
+part => untrack(|| members(studio, part)),
     };
     view! {
         <div class="content">
@@ -92,6 +94,7 @@ fn members(studio: Studio, part: &'static str) -> AnyView {
     let asked = match part {
         "translation" => "The code of a new language",
         "hour" => "The start of a new hour",
+"code_word" => "A new code word",
         _ => "The name of a new one",
     };
     view! {

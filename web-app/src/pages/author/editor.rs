@@ -52,7 +52,7 @@ fn references(studio: Studio, key: &Key) -> impl IntoView + use<> {
     let id = RwSignal::new(key.id().to_owned());
     let stored = StoredValue::new(key.clone());
     let has_id =
-        (key.id_field().is_some() && key.kind() != "footprint") || key.kind() == "snippets";
+        (key.id_field().is_some() && key.kind() != "footprint") || matches!(key.kind(), "snippets" | "qualities");
     let submit = move || {
         if let Err(why) = rename(studio, &stored.get_value(), id.get().trim()) {
             task.refuse("id", &why);

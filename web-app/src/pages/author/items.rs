@@ -59,7 +59,9 @@ fn new_item(draft: &Draft, holder: &str, words: &str) -> Option<(Key, Value)> {
     };
     let mut value = key.shape()?.blank();
     key.id_field().into_iter().for_each(|field| value[field] = json!(key.id()));
-    value.get_mut("name").into_iter().for_each(|name| *name = json!(words));
+    for field in ["name", "word", "label"] {
+        value.get_mut(field).into_iter().for_each(|name| *name = json!(words));
+    }
     if BarKind::SCOPED.iter().any(|it| it.1 == holder) {
         value["scopes"] = json!([{ "at": HUB }]);
     }

@@ -32,7 +32,7 @@ pub fn town(draft: &Draft) -> TownView {
         map,
         places,
         figurines: vec![],
-        questions: vec![],
+        questions: vec![], characters: vec![],
     }
 }
 

@@ -14,9 +14,11 @@ mod phone;
 mod problems;
 mod proposals;
 mod publish;
+mod qualities;
 mod state;
 mod sync;
 mod timeline;
+mod unanswered;
 mod words;
 
 use figurines_core::protocol::accounts::{GetSession, SignOut};

@@ -1,14 +1,16 @@
-//! The town at the time cursor: what is open, and what is happening.
+//! The town at the time cursor, under the qualities that are supposed: what is open, who is where,
+//! and what is on offer.
 
+use figurines_core::tools::studio::trial::Survey;
 use figurines_core::ids::DestinationId;
 use figurines_core::tools::studio::timeline::{BarKind, Minute, Timeline};
 use figurines_core::town::draft::Key;
 use leptos::prelude::*;
 
 use super::items::links;
-use super::map;
+use super::{map, qualities};
 use super::state::Studio;
-use crate::ui::TownMap;
+use crate::ui::{Bubble, Pick, TownMap, or_none};
 
 #[derive(Default, PartialEq)]
 struct Moment {
@@ -25,14 +27,18 @@ struct Scene {
 }
 
 impl Moment {
-    fn of(timeline: &Timeline, at: Minute) -> Self {
+    /// With no survey, conditions are taken to hold.
+    fn of(timeline: &Timeline, at: Minute, survey: Option<&Survey>) -> Self {
         let Self { mut places, mut keys } = Self::default();
         for row in &timeline.rows {
-            let bars = row.bars.iter().filter(|it| (it.from..it.to.max(it.from + 1)).contains(&at));
-            let is_shut = bars.clone().any(|it| it.is_shut);
-            let happening = bars.filter(|it| it.kind != BarKind::Ground);
-            keys.extend(happening.clone().map(|it| it.id.key.clone()));
             let place = row.place.as_str().into();
+            let seen = survey.and_then(|it| it.places.get(&place));
+            let on_offer = seen.map(|it| &it.on_offer).or(survey.map(|it| &it.on_the_way));
+            let holds = |key: &Key| on_offer.is_none_or(|all| all.iter().any(|it| it.to_string() == key.0));
+            let bars = row.bars.iter().filter(|it| (it.from..it.to.max(it.from + 1)).contains(&at));
+            let is_shut = seen.map_or_else(|| bars.clone().any(|it| it.is_shut), |it| it.is_shut);
+            let happening = bars.filter(|it| it.kind != BarKind::Ground && holds(&it.id.key));
+            keys.extend(happening.clone().map(|it| it.id.key.clone()));
             places.push(Scene { place, is_shut, in_scope: happening.count() });
         }
         keys.sort_by_key(|key| (key.kind() != "event", key.clone()));
@@ -47,10 +53,10 @@ impl Moment {
 }
 
 pub fn view(studio: Studio) -> AnyView {
-    let Studio { draft, cursor, .. } = studio;
-    let town = Memo::new(move |_| map::town(&draft.read()));
+    let Studio { draft, cursor, survey, .. } = studio;
+    let town = Memo::new(move |_| survey.get().map_or_else(|| map::town(&draft.read()), |it| it.town));
     let timeline = Memo::new(move |_| Timeline::of(&draft.read(), |_, _| true));
-    let moment = Memo::new(move |_| Moment::of(&timeline.read(), cursor.get()));
+    let moment = Memo::new(move |_| Moment::of(&timeline.read(), cursor.get(), survey.read().as_ref()));
     let mark = move |it: &Scene| {
         let [x, y] = town.read().map.footprint(&it.place)?.at;
         let radius = 60 + 14 * it.in_scope.min(5);
@@ -65,6 +71,13 @@ pub fn view(studio: Studio) -> AnyView {
                 {marks}
             </TownMap>
         }
+    };
+    let levels = Signal::derive(move || survey.get().map(|it| it.qualities).unwrap_or_default());
+    let place = RwSignal::new(None::<DestinationId>);
+    let places = Memo::new(move |_| or_none("Read a place…", town.get().places.into_iter().map(|it| (it.id, it.label))));
+    let description = move || {
+        let text = survey.read().as_ref()?.places.get(&place.get()?)?.description.clone()?;
+        Some(view! { <Bubble>{text}</Bubble> })
     };
     let time = move || timeline.read().face(cursor.get());
     view! {
@@ -81,7 +94,12 @@ pub fn view(studio: Studio) -> AnyView {
             prop:value=move || cursor.get()
             on:input=move |it| cursor.set(event_target_value(&it).parse().unwrap_or(0))
         />
+        {qualities::supposing(studio, levels)}
         <div class="moment">{map}</div>
+        <div class="more" hidden=move || survey.read().is_none()>
+            {move || view! { <Pick label="The description of" options=places.get() value=place /> }}
+        </div>
+        {description}
         {move || links(studio, moment.read().keys.clone())}
     }
     .into_any()
@@ -97,8 +115,8 @@ mod tests {
         let timeline = sample::timeline();
         let rain = sample::rain(&timeline);
         let minutes = [rain.from - 1, rain.from, rain.to - 1, rain.to];
-        assert_eq!(minutes.map(|at| Moment::of(&timeline, at).keys.len()), [0, 1, 1, 0]);
-        let summary = Moment::of(&timeline, rain.from).summary();
+        assert_eq!(minutes.map(|at| Moment::of(&timeline, at, None).keys.len()), [0, 1, 1, 0]);
+        let summary = Moment::of(&timeline, rain.from, None).summary();
         assert_eq!(summary, "1 in scope, ringed. 1 shut, faded.");
     }
 }

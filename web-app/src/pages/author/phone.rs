@@ -3,11 +3,11 @@
 use figurines_core::ids::PlayerId;
 use figurines_core::protocol::Direction;
 use figurines_core::time::{Span, TimeOfDay};
-use figurines_core::tools::studio::trial::{Step, Trial};
+use figurines_core::tools::studio::trial::{Step, Trial, Played};
 use figurines_core::town::Source;
 use leptos::prelude::*;
 
-use super::items;
+use super::{items, qualities};
 use super::state::Studio;
 use crate::ui::{Bound, Bubble, Button, Choice, Field, Form, Pick, or_none};
 
@@ -61,6 +61,13 @@ pub fn view(studio: Studio) -> AnyView {
         },
     );
     let gifts = or_none("A dilemma or a mission…", dilemmas.chain(missions));
+    let at_first = Signal::derive(move || studio.played.get().unwrap_or_default().at_first);
+    let changed = move || {
+        let Played { at_first, qualities, .. } = studio.played.get()?;
+        let changed = qualities.iter().filter(|(id, level)| at_first.get(*id) != Some(level));
+        let changed = Vec::from_iter(changed.map(|(id, level)| format!("{id} = {level}")));
+        (!changed.is_empty()).then(|| format!(" Now {}.", changed.join(", ")))
+    };
     let state = move || match (studio.played.get(), phone.get()) {
         (Some(played), Some(phone)) => {
             format!("It is {}. {} has health {}.", played.time, phone.name, phone.health)
@@ -72,13 +79,15 @@ pub fn view(studio: Studio) -> AnyView {
             <summary>"Where it starts"</summary>
             {setup(studio)}
         </details>
+        {qualities::supposing(studio, at_first)}
         {whose}
         <div class="story-pane" role="log" aria-label="Texts" tabindex="0">
             <ol>{lines}</ol>
         </div>
         <p class="hint" role="status">
             {state}
-        </p>
+{changed}
+</p>
         <Form class="inline" on_submit=send>
             <Field label="Text the town" value=text />
             <button class="primary">"Send"</button>

@@ -59,6 +59,11 @@ pub fn view(studio: Studio) -> AnyView {
             </div>
         })
     };
+    let losses = move || {
+        let losses = Some(impact.get()?.qualities).filter(|it| !it.is_empty())?;
+        let losses = losses.into_iter().map(|it| view! { <p>{it}</p> });
+        Some(view! { <div class="clash form">{losses.collect_view()}</div> })
+    };
     let is_ready = move || {
         !is_same.get()
             && !studio.has_errors()
@@ -81,7 +86,9 @@ pub fn view(studio: Studio) -> AnyView {
                         on_yes=publish
                         warning="It takes effect at once. An event whose time has begun is not \
                         sent to those who are already there."
-                    />
+                    >
+                        {losses}
+                    </Confirmed>
                 </div>
             </div>
             <Outcome task />
@@ -90,6 +97,7 @@ pub fn view(studio: Studio) -> AnyView {
                 <Button label="See them" on_click=move || studio.panel.set(Panel::Problems) />
             </div>
             {objection}
+            {losses}
             {differences}
             {earlier(studio, playing)}
         </div>

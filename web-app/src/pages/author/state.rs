@@ -1,12 +1,13 @@
 //! All that the studio's parts share, and the one way in which they change the draft.
 
+use figurines_core::ids::QualityId;
 use std::collections::{BTreeMap, BTreeSet};
 
 use figurines_core::protocol::studio::DraftNews;
 use figurines_core::tools::studio::timeline::{BarId, Minute};
-use figurines_core::tools::studio::trial::{Played, Trial};
+use figurines_core::tools::studio::trial::{Played, Trial, Survey};
 use figurines_core::town::draft::{Change, Draft, Item, Key};
-use figurines_core::town::{Bases, SourceFile, Voice};
+use figurines_core::town::{Bases, SourceFile, Voice, Level};
 use leptos::prelude::*;
 use serde_json::Value;
 
@@ -60,6 +61,10 @@ pub struct Studio {
     pub wanted: RwSignal<Option<String>>,
     pub bars: RwSignal<BTreeSet<BarId>>,
     pub cursor: RwSignal<Minute>,
+    /// The values of qualities under which the town is surveyed, and the test phone starts.
+    pub supposed: RwSignal<BTreeMap<QualityId, Level>>,
+    /// The town at the cursor. A draft with errors has none.
+    pub survey: RwSignal<Option<Survey>>,
     pub trial: RwSignal<Option<Trial>>,
     pub played: RwSignal<Option<Played>>,
     pub rehearsed: RwSignal<Option<Rehearsed>>,

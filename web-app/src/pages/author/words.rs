@@ -1,7 +1,8 @@
 //! The town format's keys, in an author's words. A key that is not here is shown as it is.
 
+use figurines_core::town::TextType;
 use figurines_core::tools::studio::timeline::each;
-use figurines_core::town::draft::{Draft, Key};
+use figurines_core::town::draft::{Draft, Key, Field};
 use serde_json::Value;
 
 pub fn label(key: &str) -> String {
@@ -28,26 +29,69 @@ pub fn label(key: &str) -> String {
         "wording" => "The game's own words",
         "pages" => "The pages' words",
         "town" => "The town",
+"if" => "Only if",
+"set" => "Sets",
+"add" => "Adds to",
+"of" => "Belongs to",
+"one_of" => "Its words",
+"starts" => "Starts as",
+"max" => "At most",
+"min" => "At least",
+"topic" => "Topics",
+"reply" => "Replies",
+"gift" => "When given something",
+"use" => "When used",
+"drop" => "When left somewhere",
+"taken" => "Uses the thing up",
+"unknown" => "When they do not know",
+"declines" => "When they refuse a gift",
+"shut" => "When it is shut",
+"part" => "What the player did towards it",
+"tie" => "With a tie",
+"empty" => "With no votes",
+"layer" => "Layers that come and go",
         other => &other.replace(['_', '-'], " "),
     };
     let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// `at` is a place, but for a turning point.
+pub fn label_of(field: &Field) -> String {
+    match (&*field.key, field.shape.text_type()) {
+        ("at", Some(TextType::TimeOfDay)) => "At the time".to_owned(),
+        (key, _) => label(key),
+    }
+}
+
 /// What kind of thing an item is.
 pub fn kind_of(key: &Key) -> String {
-    label(if key.kind() == "text" { "translated text" } else { key.kind() })
+    label(match key.kind() {
+"text" => "translated text",
+"qualities" => "quality",
+kind => kind,
+})
 }
 
 /// The first thing that an item says, to know it by in a list.
 pub fn gist(value: &Value) -> String {
-    let keys = ["text", "outside", "opening", "ask", "about", "description", "long_name"];
+    let keys = ["text", "outside", "opening", "ask", "about", "description", "long_name", "look", "of"];
     let texts = keys.into_iter().map(|key| &value[key]).chain([value]);
     texts.filter_map(|it| each(it).first()?.as_str()).next().unwrap_or_default().to_owned()
 }
 
+/// A line to know a step, a topic, a reply or the like by.
+pub fn summary(member: &Value, draft: &Draft) -> String {
+    if !member["when"].is_null() {
+        return sentence(member, draft);
+    }
+    let named = ["name", "id"].map(|key| plain(&member[key])).into_iter().find(|it| !it.is_empty());
+    let condition = member["if"].as_str().map(|it| format!(", if {it}"));
+    named.unwrap_or_default() + &condition.unwrap_or_default()
+}
+
 /// A mission's step: when, if, then.
-pub fn sentence(step: &Value, draft: &Draft) -> String {
+fn sentence(step: &Value, draft: &Draft) -> String {
     let named = |kind: &str, id: &Value| {
         id.as_str().map_or_else(|| id.to_string(), |id| draft.title(&Key::new(kind, id)))
     };
@@ -65,24 +109,13 @@ pub fn sentence(step: &Value, draft: &Draft) -> String {
         _ if object.is_null() => format!("{who} {verb}"),
         _ => format!("{who} {verb} {}", named("thing", object)),
     };
-    let conditions = step["if"].as_object().into_iter().flatten();
-    let conditions = conditions.filter(|(_, it)| **it != false && **it != 0);
-    let conditions = conditions.map(|(key, it)| match &**key {
-        "at" => format!("at {}", named("destination", it)),
-        "side" => named("", it),
-        "with_in_need" => "with the player in need".to_owned(),
-        "with_others" => format!("with {it} or more others"),
-        other => format!("{other} {}", named("thing", it)),
-    });
-    let conditions = Some(Vec::from_iter(conditions).join(" and "))
-        .filter(|it| !it.is_empty())
-        .map(|it| format!(", if they are {it}"));
+    let condition = step["if"].as_str().map(|it| format!(", if {it}")).unwrap_or_default();
     let then = match step["ends"].as_str() {
         Some("success") => "the mission is won",
         Some(_) => "the mission is lost",
         None => "the mission goes on",
     };
-    format!("When {when}{}, then {then}.", conditions.unwrap_or_default()).replace('_', " ")
+    format!("When {}{condition}, then {then}.", when.replace('_', " "))
 }
 
 /// A value as it would be typed.
@@ -111,16 +144,22 @@ mod tests {
     }
 
     #[test]
+    fn a_reply_is_known_by_its_id_and_its_condition() {
+        let members = [json!({ "id": "owing", "if": "debt > 0" }), json!({ "id": "t", "name": "tides" })];
+        assert_eq!(members.map(|it| summary(&it, &Draft::default())), ["owing, if debt > 0", "tides"]);
+    }
+
+    #[test]
     fn a_step_reads_as_a_sentence() {
         let mut draft = Draft::default();
         let mill = json!({ "id": "mill", "name": "the mill", "label": "Mill" });
         draft.apply(draft.setting("destination.mill".into(), mill));
         let step = json!({
             "when": { "in_need_arrives": "mill" },
-            "if": { "with_others": 2, "with_in_need": false },
+            "if": "others >= 2",
             "ends": "success",
         });
-        let expected = "When the player in need arrives at Mill, if they are with 2 or more others, \
+        let expected = "When the player in need arrives at Mill, if others >= 2, \
             then the mission is won.";
         assert_eq!(sentence(&step, &draft), expected);
         let step = json!({ "when": "time_runs_out" });

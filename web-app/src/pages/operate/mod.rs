@@ -51,6 +51,7 @@ pub fn page() -> AnyView {
                     <Route path=path!("players/:player") view=players::dossier::page />
                     <Route path=path!("board") view=table::page />
                     <Route path=path!("screen") view=screen::page />
+                    <Route path=path!("story") view=console::story::page />
                     <Route path=path!("write") view=console::write::page />
                     <Route path=path!("pacing") view=console::pacing::page />
                     <Route path=path!("figures") view=statistics::page />
@@ -92,6 +93,7 @@ fn frame(venue: Memo<Venue>, account: &Account) -> impl IntoView + use<> {
         ("/board", "Board"),
         ("/screen", "Screen"),
         ("/players", "Players"),
+        ("/story", "Story"),
         ("/write", "Write"),
         ("/pacing", "Pacing"),
         ("/figures", "Figures"),

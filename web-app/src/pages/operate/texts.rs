@@ -1,5 +1,6 @@
 //! What a text will cost, and what became of it.
 
+use figurines_core::ids::PlayerId;
 use figurines_core::protocol::accounts::Sending;
 use figurines_core::protocol::console::{Estimate, GetEstimate, Recipients};
 use figurines_core::protocol::figures::counted;
@@ -10,11 +11,10 @@ use leptos::prelude::*;
 use super::venue::console;
 use crate::ui::fetch;
 
-pub fn estimate(
-    to: impl Fn() -> Recipients + 'static,
-    text: RwSignal<String>,
-) -> Signal<Option<Estimate>> {
-    fetch(move || GetEstimate { to: to(), text: text.get() }).value.into()
+/// Of a text from the staff to one player.
+pub fn estimate(player: PlayerId, text: RwSignal<String>) -> Signal<Option<Estimate>> {
+    let to = Recipients::Player(player);
+    fetch(move || GetEstimate { to: to.clone(), text: text.get(), speaker: None }).value.into()
 }
 
 pub fn cost(estimate: Signal<Option<Estimate>>) -> AnyView {

@@ -1,5 +1,6 @@
 //! Where I am, and what I can do.
 
+use figurines_core::protocol::story::Bulletin;
 use figurines_core::protocol::Line;
 use figurines_core::protocol::play::{GetStory, Play, PlayerRequest, Situation, Story};
 use figurines_core::rules::Status;
@@ -8,7 +9,7 @@ use leptos::prelude::*;
 
 use super::site::{Site, keepsake_link, map, say};
 use super::story::{self, Grouping};
-use crate::ui::{Button, Field, Form, Hint, Outcome, Task, fact, live, watch};
+use crate::ui::{Button, Field, Form, Hint, Outcome, Task, fact, live, watch, qualities, tally};
 
 const LATEST: usize = 3;
 
@@ -29,6 +30,7 @@ pub fn view(site: Site) -> AnyView {
             </p>
             <section>{story.show(move |story| news(site, story))}</section>
             {hints}
+            {move || town(situation.get().bulletin)}
             {map(site, ring.into_any())}
         </div>
         {writer}
@@ -83,10 +85,29 @@ fn summary(it: Situation) -> AnyView {
             <h2>{heading}</h2>
             <p>{scene}</p>
             <dl>{facts.collect_view()}</dl>
+            {qualities(it.qualities)}
             {it.is_over.then(keepsake_link)}
         </section>
     }
     .into_any()
+}
+
+/// What all of the players have made of the town.
+fn town(Bulletin { qualities: shown, vote, ending }: Bulletin) -> Option<AnyView> {
+    let has_news = !shown.is_empty() || vote.is_some() || ending.is_some();
+    let heading = match ending {
+        Some(name) => format!("{}: {name}", say(Phrase::TheEnding)),
+        None if vote.as_ref().is_some_and(|it| it.is_open) => say(Phrase::Vote),
+        None => say(Phrase::TheTown),
+    };
+    let section = view! {
+        <section class="scene">
+            <h2>{heading}</h2>
+            {vote.map(tally)}
+            {qualities(shown)}
+        </section>
+    };
+    has_news.then(|| section.into_any())
 }
 
 /// The buttons, and the text box.

@@ -14,7 +14,7 @@ pub fn view(site: Site) -> AnyView {
     let wish = move |task: Task, wish: PlayerRequest, done: String| {
         task.run(|id| Play { id, wish: wish.clone() }, move |()| task.done.set(done));
     };
-    let times = RwSignal::new(now.read().situation.play_times);
+    let times = RwSignal::new(now.read().situation.play_times.clone());
     let saved = say(Phrase::FromTomorrow);
     let save = move || wish(hours_task, PlayerRequest::PlayTimes(times.get()), saved.clone());
     let channels = vec![

@@ -25,9 +25,8 @@ pub fn say(phrase: Phrase) -> String {
 
 /// The map, with something drawn over it in the table's millimetres.
 pub fn map(site: Site, over: AnyView) -> AnyView {
-    let (release, [width, depth]) = site.now.read_untracked().situation.map;
-    let language = with_context(|it: &PageWords| it.language.to_string()).unwrap_or_default();
-    let source = format!("/map.svg?release={release}&language={language}");
+    let [width, depth] = site.now.read_untracked().situation.map.1;
+    let source = Memo::new(move |_| site.now.read().situation.map.0.clone());
     view! {
         <div class="plan">
             <img src=source alt=say(Phrase::Map) width=width height=depth />

@@ -1,13 +1,14 @@
 //! A form for any shape. A new field in the town format needs no code here.
 
 pub mod place;
+mod story;
 mod text;
 mod values;
 
 use std::collections::BTreeSet;
 
 use figurines_core::tools::studio::timeline::each;
-use figurines_core::town::draft::{Draft, Field, Shape, Variant};
+use figurines_core::town::draft::{Draft, Field, Shape, Variant, Key};
 use figurines_core::town::{HUB, TextType};
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -16,21 +17,15 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlInputElement};
 
 use self::place::{Caption, Place};
-use self::values::{Brackets, Part, is_prominent, lengthened, number, variant_of};
+pub use self::values::lengthened;
+use self::values::{Brackets, Part, is_prominent, number, variant_of};
 use super::items;
 use super::state::{Fault, Studio};
-use super::words::{label, sentence};
+use super::words::{label, label_of, summary};
 use crate::ui::{Bound, Pick, Tick, effect, unique_id};
 
 pub fn view(place: Place, shape: &'static Shape, caption: Caption) -> AnyView {
-    let holder = NodeRef::<Div>::new();
     let about = caption.about.clone();
-    effect(move || focus_if_wanted(place, holder));
-    let faults = Memo::new(move |_| {
-        let faults = place.studio.faults.read();
-        let is_here = |it: &&Fault| it.at.as_ref().is_some_and(|(key, at)| place.is_at(key, at));
-        Vec::from_iter(faults.iter().flatten().filter(is_here).map(|it| &*it.message)).join("\n")
-    });
     let control = match shape {
         Shape::Text(text_type) => scalar(place, text_type, caption),
         Shape::Number(range) => {
@@ -60,15 +55,32 @@ pub fn view(place: Place, shape: &'static Shape, caption: Caption) -> AnyView {
             view! { <Tick label=caption.label value /> }.into_any()
         }
         Shape::List(member, _)
-            if matches!(member.text_type(), Some(TextType::Name | TextType::Plain)) =>
+            if matches!(member.text_type(), Some(TextType::Name | TextType::Plain | TextType::Word)) =>
         {
-            text::lines(place, caption)
+            text::lines(place, caption, member.text_type() != Some(&TextType::Word))
         }
         Shape::List(member, _) | Shape::OneOrMany(member) => list(place, shape, member, caption),
         Shape::Table(fields) => group(caption.label, table(place, fields)),
         Shape::Map(member) => group(caption.label, map(place, member)),
         Shape::Variants(variants) => choice(place, variants, caption),
+        Shape::Level => story::start(place, caption),
+        Shape::Changes(member) => {
+            let inside = story::changes(place, member, &caption.label);
+            group(caption.label, inside)
+        }
     };
+    holder(place, control, about)
+}
+
+/// Puts a field's hint and its faults below its control.
+fn holder(place: Place, control: AnyView, about: String) -> AnyView {
+    let holder = NodeRef::<Div>::new();
+    effect(move || focus_if_wanted(place, holder));
+    let faults = Memo::new(move |_| {
+        let faults = place.studio.faults.read();
+        let is_here = |it: &&Fault| it.at.as_ref().is_some_and(|(key, at)| place.is_at(key, at));
+        Vec::from_iter(faults.iter().flatten().filter(is_here).map(|it| &*it.message)).join("\n")
+    });
     view! {
         <div class="field" class:is-wrong=move || !faults.read().is_empty() node_ref=holder>
             {control}
@@ -112,7 +124,9 @@ fn scalar(place: Place, text_type: &'static TextType, caption: Caption) -> AnyVi
     let input = match text_type {
         TextType::Id(kind) if !is_own_id => return reference(place, kind, caption),
         TextType::Template => return text::template(place, caption),
-        TextType::TimeOfDay => "time",
+        TextType::Condition => return story::condition(place, caption),
+TextType::Word => return story::word(place, caption),
+TextType::TimeOfDay => "time",
         TextType::Date => "date",
         _ => "text",
     };
@@ -167,8 +181,7 @@ fn table(place: Place, fields: &'static [Field]) -> AnyView {
     });
     let field = move |it: &'static Field| {
         let caption = Caption {
-            label: label(&it.key),
-            about: it.about.clone(),
+            label: label_of(it), about: it.about.clone(),
             is_kept: it.is_required,
             default: it.default.clone(),
         };
@@ -183,7 +196,7 @@ fn table(place: Place, fields: &'static [Field]) -> AnyView {
     let more = move || {
         let mut rest = fields.get_value();
         rest.retain(|it| shown.read().iter().all(|shown| shown.key != it.key));
-        let named = rest.iter().map(|it| (&*it.key, label(&it.key)));
+        let named = rest.iter().map(|it| (&*it.key, label_of(it)));
         let options = [("", "Add…".to_owned())].into_iter().chain(named).collect();
         let value = Bound::new(|| "", move |key| _ = added.write().insert(key));
         (!rest.is_empty()).then(|| {
@@ -217,24 +230,21 @@ fn list(place: Place, list: &Shape, shape: &'static Shape, caption: Caption) -> 
         let label = if matches!(shape, Shape::Table(_)) { String::new() } else { nth.clone() };
         let is_kept = least == 0 || at > 0 || caption.is_kept || count.get_untracked() > 1;
         let is_needed = move || is_fixed || count.get() <= least;
-        let field = view(inner, shape, Caption { is_kept, ..Caption::new(label) });
-        let body = (field, remove_button(inner, &nth, Signal::derive(is_needed)));
-        if shape.field("when").is_none() {
-            return view! { <div class="member">{body}</div> }.into_any();
+        let body = move || {
+            let field = view(inner, shape, Caption { is_kept, ..Caption::new(label.clone()) });
+            (field, remove_button(inner, &nth, Signal::derive(is_needed))).into_any()
+        };
+        match shape.field("id") {
+            Some(_) => folded(inner, body),
+            None => view! { <div class="member">{body()}</div> }.into_any(),
         }
-        let is_new = inner.value.read_untracked()["text"].is_null();
-        let summary = move || sentence(&inner.value.read(), &place.studio.draft.read_untracked());
-        view! {
-            <details class="member step" open=is_new>
-                <summary>{summary}</summary>
-                {body}
-            </details>
-        }
-        .into_any()
     };
     let add_label = format!("Add: {}", caption.label);
-    let add =
-        move |_| place.set(Some(lengthened(&place.value.get(), count.get() + 1, shape.blank())));
+    let add = move |_| {
+        let pointer = place.pointer.get_value();
+        let stem = pointer.rsplit('/').next().unwrap_or_default().replace("criterion", "step");
+        place.set(Some(lengthened(&place.value.get(), count.get() + 1, &stem, shape.blank())));
+    };
     let is_wording = shape.text_type() == Some(&TextType::Template);
     let is_long = brackets == Brackets::ForSeveral && count.get_untracked() > 6;
     let body = view! {
@@ -259,6 +269,32 @@ fn list(place: Place, list: &Shape, shape: &'static Shape, caption: Caption) -> 
         Shape::Table(_) => group(caption.label, body),
         _ => body,
     }
+}
+
+/// A member that is known by a line until it is opened. A character has dozens, so its fields are
+/// made only then.
+fn folded(place: Place, body: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+    let studio = place.studio;
+    let said = ["text", "name", "outlines"];
+    let is_new = said.iter().all(|key| each(&place.value.read_untracked()[key]).iter().all(|it| it == ""));
+    let was_opened = RwSignal::new(is_new);
+    let is_made = Memo::new(move |before| {
+        let is_wanted = studio.wanted.read().as_ref().is_some_and(|it| place.holds(it));
+        before == Some(&true) || was_opened.get() || is_wanted
+    });
+    let is_wrong = move || {
+        let is_within = |(key, at): &(Key, String)| *key == *place.key.read_value() && place.holds(at);
+        studio.faults.read().iter().flatten().filter_map(|it| it.at.as_ref()).any(is_within)
+    };
+    view! {
+        <details class="member step" open=is_new on:toggle=move |_| was_opened.set(true)>
+            <summary class:failed=is_wrong>
+                {move || summary(&place.value.read(), &studio.draft.read_untracked())}
+            </summary>
+            {move || is_made.get().then(|| untrack(&body))}
+        </details>
+    }
+    .into_any()
 }
 
 fn remove_button(place: Place, name: &str, hidden: Signal<bool>) -> impl IntoView + use<> {

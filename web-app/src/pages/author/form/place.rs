@@ -54,6 +54,11 @@ impl Place {
         *key == *self.key.read_value() && pointer == *self.pointer.read_value()
     }
 
+    /// Whether `pointer` is to this value, or to one within it.
+    pub fn holds(self, pointer: &str) -> bool {
+        format!("{pointer}/").starts_with(&format!("{}/", &*self.pointer.read_value()))
+    }
+
     pub fn path(self) -> String {
         let draft = self.studio.draft.read_untracked();
         draft.path_of(&self.key.read_value(), &self.pointer.read_value())

@@ -79,10 +79,10 @@ fn cost(size: sms::Size) -> String {
 }
 
 /// A list of short texts, one to a line.
-pub fn lines(place: Place, caption: Caption) -> AnyView {
+pub fn lines(place: Place, caption: Caption, is_translated: bool) -> AnyView {
     let set = Callback::new(move |lines: Vec<Value>| place.set(Some(lines.into())));
     let own = area(format!("{}, one to a line", caption.label), place.value, set);
-    (own, translations(place, caption.label)).into_any()
+    (own, is_translated.then(|| translations(place, caption.label))).into_any()
 }
 
 fn area(label: String, value: Memo<Value>, set: Callback<Vec<Value>>) -> impl IntoView {

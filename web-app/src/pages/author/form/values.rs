@@ -5,8 +5,8 @@ use figurines_core::town::draft::Field;
 use serde_json::{Value, json};
 
 /// Optional fields that are shown even when they are empty.
-const USUAL: [&str; 11] =
-    ["text", "scopes", "from", "to", "arc", "aliases", "criterion", "a", "b", "if", "ends"];
+const USUAL: [&str; 14] =
+    ["text", "scopes", "from", "to", "arc", "aliases", "criterion", "a", "b", "if", "ends", "topic", "reply", "label"];
 
 #[derive(Clone)]
 pub enum Part {
@@ -66,10 +66,10 @@ pub fn is_prominent(field: &Field, table: &Value) -> bool {
     is_set || field.is_required || USUAL.contains(&&*field.key)
 }
 
-/// The list, filled up to `length` with blanks. A mission's new step gets an id of its own.
-pub fn lengthened(list: &Value, length: usize, mut blank: Value) -> Value {
+/// The list, filled up to `length` with blanks. One that needs an id gets its own, from `stem`.
+pub fn lengthened(list: &Value, length: usize, stem: &str, mut blank: Value) -> Value {
     let mut members = each(list).to_vec();
-    let mut ids = (members.len() + 1..).map(|nth| json!(format!("step-{nth}")));
+    let mut ids = (members.len() + 1..).map(|nth| json!(format!("{stem}-{nth}")));
     let free = ids.find(|id| members.iter().all(|it| it["id"] != *id));
     blank.get_mut("id").into_iter().zip(free).for_each(|(id, free)| *id = free);
     members.resize(length, blank);
@@ -128,7 +128,7 @@ mod tests {
 
     #[test]
     fn a_new_step_takes_a_free_id() {
-        let steps = lengthened(&json!([{ "id": "step-2" }]), 2, json!({ "id": "" }));
+        let steps = lengthened(&json!([{ "id": "step-2" }]), 2, "step", json!({ "id": "" }));
         assert_eq!(steps, json!([{ "id": "step-2" }, { "id": "step-3" }]));
     }
 

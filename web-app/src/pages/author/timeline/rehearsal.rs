@@ -56,7 +56,7 @@ fn rehearse(studio: Studio, job: &Job, progress: RwSignal<Option<u64>>) {
     progress.set(Some(0));
     let worker = Worker::new(studio.base_files.get_value(), move |worker, report| {
         match report {
-            Report::Checked(..) => return,
+            Report::Checked(..) | Report::Surveyed(_) => return,
             Report::Progress(so_far) => {
                 progress.try_set(Some(so_far));
                 return;

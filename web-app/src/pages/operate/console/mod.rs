@@ -3,5 +3,6 @@
 mod day;
 mod holds;
 pub mod pacing;
+pub mod story;
 pub mod today;
 pub mod write;

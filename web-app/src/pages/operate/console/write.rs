@@ -1,14 +1,15 @@
 //! Writing to players, with what it will cost.
 
-use figurines_core::protocol::console::{Estimate, Order, OrderKind, Recipients};
+use figurines_core::protocol::story::GetBackstage;
+use figurines_core::protocol::console::{Estimate, Order, OrderKind, Recipients, GetEstimate};
 use figurines_core::protocol::figures::counted;
 use figurines_core::protocol::players::FindPlayers;
 use leptos::prelude::*;
 
 use crate::pages::operate::layout::Heading;
-use crate::pages::operate::texts::{cost, estimate};
+use crate::pages::operate::texts::{cost};
 use crate::pages::operate::venue::console;
-use crate::ui::{Bubble, Choice, Confirmed, Field, Outcome, Pick, Task, fetch, options};
+use crate::ui::{Bubble, Choice, Confirmed, Field, Outcome, Pick, Task, fetch, options, or_none};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Reach {
@@ -32,8 +33,16 @@ pub fn page() -> impl IntoView {
         Reach::Destination => Some(Recipients::Destination(place.get())),
         Reach::Player => player.get().map(|it| Recipients::Player(it.id)),
     };
+    let speaker = RwSignal::new(None);
+    let story = fetch(|| GetBackstage {}).value;
+    let speakers = move || {
+        let cast = story.get()?.characters.into_iter().map(|(id, name, _)| (id, name));
+        let options = or_none("The town itself", cast);
+        (options.len() > 1).then(|| view! { <Pick label="From" options value=speaker /> })
+    };
     // Until a player is found, the text is still previewed, and reaches nobody.
-    let estimate = estimate(move || to().unwrap_or(Recipients::Everyone), text);
+    let estimate = fetch(move || GetEstimate { to: to().unwrap_or(Recipients::Everyone), text: text.get(), speaker: speaker.get() });
+let estimate = estimate.value;
     let estimate = Signal::derive(move || match to() {
         Some(_) => estimate.get(),
         None => estimate.get().map(|it| Estimate { recipients: 0, ..it }),
@@ -49,7 +58,7 @@ pub fn page() -> impl IntoView {
     let send = move || {
         task.done.write().clear();
         let Some(to) = to() else { return task.refuse("", "Find a player to send it to.") };
-        let deed = OrderKind::Write { to, text: text.get() };
+        let deed = OrderKind::Write { to, text: text.get(), speaker: speaker.get() };
         task.run(|id| Order { id, deed: deed.clone() }, sent);
     };
     let shown = move || estimate.get().map(|it| it.text).filter(|it| !it.is_empty());
@@ -71,6 +80,7 @@ pub fn page() -> impl IntoView {
                 <div hidden=move || reach.get() != Reach::Player>
                     <Field label="Their name or number" kind="search" value=search />
                 </div>
+                {speakers}
                 <Field task name="text" label="Your text" kind="lines" value=text />
                 <Outcome task />
                 <div class="buttons">

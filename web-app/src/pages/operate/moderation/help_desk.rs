@@ -81,7 +81,7 @@ fn desk(
             Sign it, if they should know that it is from staff.";
         view! {
             <Field task name="text" label="Your reply" kind="lines" value=text hint />
-            {cost(estimate(move || Recipients::Player(player), text))}
+            {cost(estimate(player, text))}
         }
     });
     let is_ours = move || case.read().taken_by.is_none() && !case.read().items.is_empty();

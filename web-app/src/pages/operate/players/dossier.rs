@@ -50,7 +50,7 @@ fn composer(player: PlayerId, is_staff: bool) -> impl IntoView {
     let text = RwSignal::new(String::new());
     let deed = move || match is_staff {
         true => OrderKind::Play { player, text: text.get() },
-        false => OrderKind::Write { to: Recipients::Player(player), text: text.get() },
+        false => OrderKind::Write { to: Recipients::Player(player), text: text.get(), speaker: None },
     };
     let send = move || task.run(|id| Order { id, deed: deed() }, move |()| text.write().clear());
     let label = if is_staff { "Text the town as them" } else { "Write to them" };
@@ -58,7 +58,7 @@ fn composer(player: PlayerId, is_staff: bool) -> impl IntoView {
         <Form task class="inline" on_submit=send>
             <Field task name="text" label value=text />
             <button class="primary">"Send"</button>
-            {(!is_staff).then(|| cost(estimate(move || Recipients::Player(player), text)))}
+            {(!is_staff).then(|| cost(estimate(player, text)))}
             <Outcome task />
         </Form>
     }

@@ -38,6 +38,7 @@ pub fn list(it: Dossier) -> AnyView {
     });
     let health = (row.status != Status::Dead).then(|| format!("{}, {}", row.health, it.feeling));
     let answers = profile.answers.iter().map(|(id, answer)| format!("{id}: {answer}"));
+    let qualities = it.qualities.iter().map(|(id, level)| format!("{id} = {level}"));
     let joined = console().moment(attendance.joined);
     let sent = counted(attendance.texts_in, "text");
     let stopped = "They texted STOP, and get none until they text START";
@@ -50,8 +51,9 @@ pub fn list(it: Dossier) -> AnyView {
         ("Holding", it.holding),
         ("Dilemma", it.dilemma),
         ("Missions", Some(Vec::from_iter(missions).join(", "))),
+        ("Qualities", Some(Vec::from_iter(qualities).join(", "))),
         ("Answers", Some(Vec::from_iter(answers).join("; "))),
-        ("Plays", it.play_times.map(|it| format!("{} to {}", it.from, it.to))),
+        ("Plays", it.play_times.map(|it| it.to_string())),
         ("Joined", Some(format!("{joined}; has sent {sent}"))),
         ("Agreed to", Some(those_that_hold(&consent))),
         ("Texts", it.has_stopped.then(|| stopped.to_owned())),
