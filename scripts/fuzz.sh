@@ -6,6 +6,7 @@ FUZZ_TARGETS=(
   'commands --package figurines-core --test core'
   'town_files --package figurines-core --test core'
   'templates --package figurines-core --test core'
+  'conditions --package figurines-core --test core'
   'transcripts --package figurines-core --test core'
   'sheet_rows --package figurines-core --test core'
   'sheet_files --package figurines --test server'

@@ -13,7 +13,8 @@ pub fn town() -> TownView {
         map: Map { size: [2000, 1000], ..Map::default() },
         places: vec![PlaceName { id: "mill".into(), label: "Mill".into() }],
         figurines: vec![],
-        questions: vec![], characters: vec![],
+        questions: vec![],
+        characters: vec![],
     }
 }
 

@@ -1,8 +1,8 @@
 //! The town itself, or on a model only what the story changes.
 
-use figurines_core::town::{Outline, Terrain};
-use figurines_core::protocol::{Sighting, TownView};
 use figurines_core::protocol::board::{Mark, Point};
+use figurines_core::protocol::{Sighting, TownView};
+use figurines_core::town::{Outline, Terrain};
 use kurbo::{BezPath, PathEl};
 use web_sys::CanvasWindingRule;
 

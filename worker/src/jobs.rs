@@ -36,10 +36,10 @@ impl Runner {
                 post(Report::Checked(self.problems.clone(), played));
             }
             Job::Survey(trial) => {
-let survey = self.release.clone().and_then(|release| trial.survey(release));
-post(Report::Surveyed(survey.map(Box::new)));
-}
-Job::Rehearse { players, seed, schedule } => {
+                let survey = self.release.clone().and_then(|release| trial.survey(release));
+                post(Report::Surveyed(survey.map(Box::new)));
+            }
+            Job::Rehearse { players, seed, schedule } => {
                 self.rehearse(&Plan { players, seed, schedule, ..Plan::default() }, post)?;
             }
         }

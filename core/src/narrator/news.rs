@@ -116,7 +116,12 @@ fn one_item(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Option<New
         Happening::PickedUp { thing } => {
             reply(page.say_of(thing, Wording::PutOn, Wording::PickedUp), Topic::Things)
         }
-        Happening::Dropped { thing } if !step.iter().any(|it| matches!(it.what.source(), Some(source @ Source::Drop(..)) if text_of(&source.on(Audience::Player)).is_some())) => { reply(page.say_of(thing, Wording::TookOff, Wording::Dropped), Topic::Things)
+        Happening::Dropped { thing } => {
+            let has_own_text = |source| matches!(source, Source::Drop(..)) && !is_silent(source);
+            if step.iter().filter_map(|it| it.what.source()).any(has_own_text) {
+                return None;
+            }
+            reply(page.say_of(thing, Wording::TookOff, Wording::Dropped), Topic::Things)
         }
         Happening::Used { thing, subjects, source } => {
             let own = if subjects.is_empty() { Audience::Player } else { Audience::User };
@@ -145,21 +150,8 @@ fn one_item(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Option<New
             always(draft, TextKind::Reply)
         }
 
-        Happening::Affected { effect, cast } => {
-            let (topic, asks) = match &effect.source {
-                Source::Dilemma(id) => (Topic::Question, Some(id.clone())),
-                Source::Thing(_) | Source::Use(..) => (Topic::Things, None),
-Source::Reply(..) => return None,
-Source::Gift(..) => (Topic::Conversation, None),
-                Source::Mission(_) | Source::Criterion(..) => (Topic::Mission, None),
-                _ => (Topic::Other, None),
-            };
-            let page = effect.source.character().map_or(page, |who| page.character(who));
-let mut draft = page.cast(cast).tell(text_of(effect)?);
-draft.is_secret |= page.edition.condition(&effect.source).is_some_and(|it| it.reads(Fact::is_secret));
-let is_an_end = mission_end(page, effect).is_some();
-NewsItem { asks, to_keep: is_an_end.then(|| draft.prose.clone()), ..at_once(draft, topic) } }
-Happening::Spared { effect } => end_of_mission(page, mission_end(page, effect)?),
+        Happening::Affected { effect, cast } => affected(page.cast(cast), effect)?,
+        Happening::Spared { effect } => end_of_mission(page, mission_end(page, effect)?),
         Happening::HealthChanged { from, to, .. } => {
             // Where there is other news, the change is its filler.
             let is_told_anyway =
@@ -196,8 +188,8 @@ Happening::Spared { effect } => end_of_mission(page, mission_end(page, effect)?)
                 .clone()
                 .is_none_or(|id| is_silent(Source::Criterion(mission.clone(), id))) =>
         {
-end_of_mission(page, *ending)
-}
+            end_of_mission(page, *ending)
+        }
 
         Happening::HelpAsked { .. } => always(page.say(Wording::Help), TextKind::Safety),
         Happening::Reported { .. } => always(page.say(Wording::Reported), TextKind::Safety),
@@ -208,9 +200,29 @@ end_of_mission(page, *ending)
             let pace = if game.players[reader].is_active() { Pace::Always } else { Pace::AtOnce };
             NewsItem { pace, ..always(from_staff(page, text, speaker), TextKind::Broadcast) }
         }
-        Happening::StaffWrote { text, speaker } => always(from_staff(page, text, speaker), TextKind::Staff),
+        Happening::StaffWrote { text, speaker } => {
+            always(from_staff(page, text, speaker), TextKind::Staff)
+        }
         _ => return None,
     })
+}
+
+fn affected(page: Page<'_>, effect: &EffectRef) -> Option<NewsItem> {
+    let (topic, asks) = match &effect.source {
+        Source::Dilemma(id) => (Topic::Question, Some(id.clone())),
+        Source::Thing(_) | Source::Use(..) => (Topic::Things, None),
+        // It is told when it is asked for, which may be more than once.
+        Source::Reply(..) => return None,
+        Source::Gift(..) => (Topic::Conversation, None),
+        Source::Mission(_) | Source::Criterion(..) => (Topic::Mission, None),
+        _ => (Topic::Other, None),
+    };
+    let page = effect.source.character().map_or(page, |who| page.character(who));
+    let mut draft = page.tell(page.edition.effect(effect)?.text.as_ref()?);
+    let condition = page.edition.condition(&effect.source);
+    draft.is_secret |= condition.is_some_and(|it| it.reads(Fact::is_secret));
+    let to_keep = mission_end(page, effect).map(|_| draft.prose.clone());
+    Some(NewsItem { asks, to_keep, ..at_once(draft, topic) })
 }
 
 /// How an effect ends the reader's mission, if it does and that must be told.

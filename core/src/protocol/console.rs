@@ -18,7 +18,9 @@ calls! {
     /// Say that the server's clock, which has jumped, is right. `time` is what it showed.
     Admins may Post "/clock" TrustClock { time: WallTime } -> ();
     /// How a text would go out, and to how many.
-    Operators may Post "/estimate" GetEstimate { to: Recipients, text: String, speaker: Option<CharacterId> } -> Estimate;
+    Operators may Post "/estimate" GetEstimate {
+        to: Recipients, text: String, speaker: Option<CharacterId>
+    } -> Estimate;
     /// The hub's weights, the delays and the limits.
     Operators may Get "/tuning" GetTuning {} -> Tuning;
     /// Give the number that is texted about each report. An empty one takes everyone off duty.
@@ -138,9 +140,9 @@ data! {
         Remove { player: PlayerId },
         Erase { player: PlayerId },
         /// With `speaker`, as one of the town's characters.
-Write { to: Recipients, text: String, speaker: Option<CharacterId> },
-/// One of the town's.
-SetQuality { quality: QualityId, level: Level },
+        Write { to: Recipients, text: String, speaker: Option<CharacterId> },
+        /// One of the town's.
+        SetQuality { quality: QualityId, level: Level },
         /// Texts the game as a staff character.
         Play { player: PlayerId, text: String },
     }

@@ -92,7 +92,7 @@ data! {
         pub is_on_the_way: bool,
         pub description: Option<String>,
         /// The address of its picture, and its size.
-pub map: (String, Millimetres),
+        pub map: (String, Millimetres),
         pub feeling: String,
         pub carrying: Option<String>,
         pub company: Vec<String>,
@@ -100,9 +100,9 @@ pub map: (String, Millimetres),
         #[serde(rename = "errand")]
         pub mission: Option<String>,
         pub hints: Vec<String>,
-/// Their own public qualities.
-pub qualities: Vec<Shown>,
-pub bulletin: Bulletin,
+        /// Their own public qualities.
+        pub qualities: Vec<Shown>,
+        pub bulletin: Bulletin,
         /// As they will be tomorrow.
         pub play_times: Option<PlayTimes>,
     }

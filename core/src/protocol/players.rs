@@ -63,8 +63,8 @@ data! {
         pub friends: Vec<(PlayerId, String)>,
         pub play_times: Option<PlayTimes>,
         /// Those that have changed.
-pub qualities: Vec<(QualityId, Level)>,
-pub attendance: Attendance,
+        pub qualities: Vec<(QualityId, Level)>,
+        pub attendance: Attendance,
         pub number_ends: Option<String>,
         /// They have texted STOP.
         pub has_stopped: bool,

@@ -26,9 +26,9 @@ data! {
     pub struct Screen {
         pub town: String,
         pub clock: TownClock,
-pub bulletin: Bulletin,
-/// The address of the map as it stands, for a town whose map changes.
-pub map: Option<String>,
+        pub bulletin: Bulletin,
+        /// The address of the map as it stands, for a town whose map changes.
+        pub map: Option<String>,
         /// Oldest first.
         pub lines: Vec<(u64, ScreenLine)>,
     }

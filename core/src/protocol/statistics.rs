@@ -12,8 +12,8 @@ calls! {
     /// The texts that operators have proposed as aliases.
     Authors may Get "/proposals" GetProposals {} -> Vec<Proposal>;
     /// What players have lately asked characters that fitted no topic, the commonest first.
-Staff may Get "/unanswered" GetUnanswered {} -> Vec<Unanswered>;
-/// Take a proposal off the list.
+    Staff may Get "/unanswered" GetUnanswered {} -> Vec<Unanswered>;
+    /// Take a proposal off the list.
     Authors may Post "/proposals/dismiss" Dismiss { text: String } -> ();
 }
 
@@ -36,12 +36,12 @@ data! {
     }
 
     pub struct Unanswered {
-pub character: CharacterId,
-pub words: String,
-pub times: u64,
-}
+        pub character: CharacterId,
+        pub words: String,
+        pub times: u64,
+    }
 
-pub struct Proposal {
+    pub struct Proposal {
         pub text: String,
         pub by: String,
         pub at: WallTime,

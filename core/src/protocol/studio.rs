@@ -61,8 +61,8 @@ data! {
         pub users: BTreeMap<String, u32>,
         /// Why it would be refused, and the path of what must be kept.
         pub objection: Option<(String, Option<String>)>,
-/// What would become of stored values of qualities that it removes or narrows.
-pub qualities: Vec<String>,
+        /// What would become of stored values of qualities that it removes or narrows.
+        pub qualities: Vec<String>,
     }
 
     pub struct Upload {

@@ -17,17 +17,17 @@ data! {
         pub places: Vec<PlaceName>,
         pub figurines: Vec<Figurine>,
         pub questions: Vec<Question>,
-pub characters: Vec<Sighting>,
+        pub characters: Vec<Sighting>,
     }
 
     /// A character, on the map.
-pub struct Sighting {
-pub name: String,
-/// The middle of their mark, beside the place where they are.
-pub at: Millimetres,
-}
+    pub struct Sighting {
+        pub name: String,
+        /// The middle of their mark, beside the place where they are.
+        pub at: Millimetres,
+    }
 
-pub struct PlaceName {
+    pub struct PlaceName {
         pub id: DestinationId,
         pub label: String,
     }

@@ -9,18 +9,12 @@ impl Game {
     pub(crate) fn on_offer(&self, player: PlayerId, at: Option<&DestinationId>) -> Vec<Source> {
         let release = &self.release;
         let time = self.game_time();
-        let events = release
-            .event_scopes
-            .current(at, time).into_iter().cloned()
-            .map(Source::LocalEvent);
-        let dilemmas = release
-            .dilemma_scopes
-            .current(at, time).into_iter().cloned()
-            .map(Source::Dilemma);
-        let missions = release
-            .mission_scopes
-            .current(at, time).into_iter().cloned()
-            .map(Source::Mission);
+        let events =
+            release.event_scopes.current(at, time).into_iter().cloned().map(Source::LocalEvent);
+        let dilemmas =
+            release.dilemma_scopes.current(at, time).into_iter().cloned().map(Source::Dilemma);
+        let missions =
+            release.mission_scopes.current(at, time).into_iter().cloned().map(Source::Mission);
         let holds =
             |it: &Source| release.condition(it).is_none_or(|it| it.holds(&self.for_player(player)));
         events.chain(dilemmas).chain(missions).filter(holds).collect()

@@ -11,7 +11,7 @@ use figurines_core::tools::studio::sheets::{self, Row, Sheet};
 use figurines_core::tools::transcript::{self, ScriptError, Venue};
 use figurines_core::town::draft::Draft;
 use figurines_core::town::parser::{Anywhere, Command, MAX_TEXT_LENGTH, Reading, Target};
-use figurines_core::town::{self, Problem, Release, SourceFile, Template};
+use figurines_core::town::{self, Condition, Problem, Release, SourceFile, Template};
 use figurines_fuzz::check;
 use jiff::tz::TimeZone;
 use serde_json::json;
@@ -19,6 +19,7 @@ use serde_json::json;
 use crate::invariants::Watched;
 use crate::support::{
     BASES, bundled, fairground, files, hamlet, join, open_game, registration, release_of,
+    storied_fairground,
 };
 
 /// Each line is a text, from three players in turn. The first is the third's name as well.
@@ -35,7 +36,7 @@ fn fuzz_commands() {
         let texts = Vec::from_iter(texts.split('\n').take(12));
         texts.iter().for_each(|text| assert_is_read_soundly(&bundled(), text));
 
-        let mut game = open_game(fairground(), 1);
+        let mut game = open_game(storied_fairground(), 1);
         let mut players = vec![join(&mut game, "Ada"), join(&mut game, "Bo")];
         let mut run = Watched::new(game);
         let third = Registration { description: texts[0].into(), ..registration(texts[0]) };
@@ -94,7 +95,7 @@ fn assert_is_read_soundly(release: &Release, text: &str) {
 #[test]
 fn fuzz_town_files() {
     let towns = files("tests/towns", "toml").into_iter().map(|file| file.bytes);
-    let mut json = json!(fairground().authored());
+    let mut json = json!(storied_fairground().authored());
     json["translation"] = json!({ "de": { "text": { "thing.hat.name": "Hut" } } });
     check(towns.chain([serde_json::to_vec_pretty(&json).unwrap()]), 300, |bytes| {
         let name = if bytes.starts_with(b"{") { "town.json" } else { "town.toml" };
@@ -181,6 +182,31 @@ fn fuzz_templates() {
             assert!(!sent.is_empty());
             assert!(is_warned || sms::segments(&sent) <= 2, "no warning of the length of {sent:?}");
         }
+    });
+}
+
+/// Whatever is let through as an `if` must be safe to play.
+#[test]
+fn fuzz_conditions() {
+    let town = ["fairground", "fairground-story"]
+        .map(|it| files(&format!("tests/towns/{it}.toml"), "toml"));
+    let samples = [
+        "blows >= 40% of players and not (prize = kept or struck > blows)",
+        "answered(shy) = default or mission(fetch) = open or voted(prize) != b",
+        "hour <= 7 and time > 06:30 and day = 1 and at(hub) and carrying(hat) and used(say)",
+        "happened(brawl) or met(barker) or found(poster) or health < -9223372036854775808",
+    ];
+    check(samples.map(String::from), 200, |bytes| {
+        let source = String::from_utf8_lossy(bytes);
+        let event =
+            json!({ "id": "it", "scopes": [{ "at": "gate" }], "if": source, "text": "Hm." });
+        let added = SourceFile::new("it.json", format!("{:#}", json!({ "event": [event] })));
+        let files = [town.concat(), vec![added]].concat();
+        let loaded = town::load(&files, &BASES);
+        loaded.problems.iter().for_each(|problem| assert_points_into(&files, problem));
+        let Some(release) = loaded.release else { return };
+        assert!(Condition::try_from(source.into_owned()).is_ok(), "a broken `if` was let through");
+        texts_of_a_visit(release);
     });
 }
 

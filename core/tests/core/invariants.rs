@@ -47,6 +47,7 @@ impl Watched {
         let outcome = self.game.step(now, input);
         self.silos_hold();
         self.things_hold();
+        self.story_holds();
         self.health_holds(&outcome);
         self.texts_hold(&outcome, |player| before.get(&player).map(|(status, _)| *status));
         self.storage_holds();
@@ -111,6 +112,22 @@ impl Watched {
         }
     }
 
+    fn story_holds(&self) {
+        let game = &self.game;
+        let town = &game.release().town;
+        for (id, quality) in &town.qualities {
+            let mut levels =
+                game.players().filter_map(|(player, _)| game.quality(Some(player), id));
+            assert!(levels.all(|it| quality.can_be(&it)), "{id} is out of its bounds");
+        }
+        for vote in &town.votes {
+            let mut counts = [0; 3];
+            let cast = game.players().filter_map(|(_, it)| *it.past.votes.get(&vote.id)?);
+            cast.for_each(|letter| counts[letter as usize] += 1);
+            assert_eq!(game.poll(&vote.id).unwrap_or_default().counts, counts);
+        }
+    }
+
     fn health_holds(&self, outcome: &Outcome) {
         for (_, player) in self.game.players() {
             assert!(player.health.value() <= 100);
@@ -164,7 +181,10 @@ impl Watched {
             } else {
                 &[]
             };
-            if matches!(event.what, Happening::Said { .. } | Happening::Used { .. }) {
+            if matches!(
+                event.what,
+                Happening::Said { .. } | Happening::Used { .. } | Happening::Gave { .. }
+            ) {
                 assert!(
                     event
                         .witnesses

@@ -14,7 +14,9 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngSeed, TestRunner};
 
 use crate::invariants::Watched;
-use crate::support::{bundled, fairground, join, open_game, registration, text};
+use crate::support::{
+    bundled, fairground, join, open_game, registration, storied_fairground, text,
+};
 use crate::wording::{assert_same_game, rewordings};
 
 const NAMES: [&str; 7] = ["Ada", "Bo", "Cy", "Zoë", "Иван", "Fay", "Gus"];
@@ -44,7 +46,9 @@ fn command() -> impl Strategy<Value = String> {
     };
     prop_oneof![
         24 => with("go", &["gate", "tent", "first aid"]),
-        8 => with("take", &["mallet", "tonic", "apple", "hat", "rocket"]),
+        10 => with("take", &["mallet", "tonic", "apple", "hat", "rocket", "ticket"]),
+        4 => with("give it to", &["Ada", "Bo", "Gus", "the barker"]),
+        6 => select(&["talk to barker", "ask about work", "ask about tax", "look at Cy", "vote b", "abracadabra"][..]).prop_map(str::to_owned),
         12 => with("use", &["", "mallet", "tonic", "apple", "hat", "rocket"]),
         6 => "say \\PC{0,90}",
         4 => with("find", &NAMES),
@@ -62,6 +66,7 @@ fn a_move() -> impl Strategy<Value = Move> {
     let times = (9..15_u8, 9..15_u8).prop_map(|(from, to)| PlayTimes {
         from: TimeOfDay::new(from, 0),
         to: TimeOfDay::new(to, 30),
+        also: Vec::new(),
     });
     prop_oneof![
         600 => (player(), command()).prop_map(|(player, text)| Move::Text(player, text)),
@@ -75,7 +80,7 @@ fn a_move() -> impl Strategy<Value = Move> {
         3 => any::<bool>().prop_map(move |silently| staff(StaffAction::Close { silently, until: None })),
         3 => (player(), any::<bool>()).prop_map(move |(player, muted)| staff(StaffAction::SetMuted { player, muted })),
         6 => (player(), select(&[None, Some("class"), Some("family")][..])).prop_map(move |(player, group)| staff(StaffAction::SetGroup { player, group: group.map(Into::into) })),
-        3 => player().prop_map(move |player| staff(StaffAction::Write { player, text: "Hello from staff.".into() })),
+        3 => player().prop_map(move |player| staff(StaffAction::Write { player, text: "Hello from staff.".into(), speaker: None })),
         3 => select(&[Thrift::None, Thrift::NoAcknowledgements, Thrift::QuarterCap][..]).prop_map(|it| Move::Other(Input::SetThrift(it))),
         3 => player().prop_map(|player| Move::Text(player, "leave town".into())),
         1 => player().prop_map(move |player| staff(StaffAction::Remove { player })),
@@ -86,8 +91,13 @@ fn moves() -> impl Strategy<Value = Vec<Move>> {
     proptest::collection::vec(a_move(), 0..400)
 }
 
+/// In either manner, by the seed.
+fn town(seed: u64) -> Arc<Release> {
+    if seed.is_multiple_of(3) { fairground() } else { storied_fairground() }
+}
+
 fn play(seed: u64, moves: &[Move]) -> Watched {
-    play_in(fairground(), seed, moves)
+    play_in(town(seed), seed, moves)
 }
 
 fn play_in(release: Arc<Release>, seed: u64, moves: &[Move]) -> Watched {
@@ -167,7 +177,7 @@ proptest! {
         // Which text is the last one does depend on the wording.
         moves.retain(|it| !matches!(it, Move::Expire));
         let usual = play(seed, &moves);
-        for (name, release) in rewordings(&fairground()) {
+        for (name, release) in rewordings(&town(seed)) {
             let other = play_in(release, seed, &moves);
             assert_same_game(name, &usual.game, &other.game);
             prop_assert!(usual.events().eq(other.events()), "{name} wording changed what happened");
@@ -187,7 +197,8 @@ fn random_play_meets_the_rules_that_it_is_meant_to() {
         .map(|it| format!("{:?}", it.what).split([' ', '(']).next().unwrap().into())
         .collect();
     let wanted = "Met Said Used ThingDestroyed Collapsed Recovered Died Spared DilemmaAnswered DilemmaAskedAgain \
-                  CriterionMet MissionEnded Woke Blocked LeftTown Resumed StoryEnded";
+                  CriterionMet MissionEnded Woke Blocked LeftTown Resumed StoryEnded \
+                  QualityChanged Turned Voted Asked Stumped Gave FoundCodeWord EndingReached";
     assert_eq!(
         wanted.split(' ').filter(|kind| !kinds.contains(*kind)).collect::<Vec<_>>(),
         [""; 0]

@@ -1,6 +1,6 @@
 //! Whole runs, played by bots.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use figurines_core::ids::PlayerId;
@@ -84,6 +84,43 @@ fn the_bundled_town_makes_a_good_month_for_a_thousand() {
                 || text.contains("  ")),
         None
     );
+}
+
+#[test]
+fn the_bundled_town_is_full_of_choices_and_its_texts_are_worth_their_price() {
+    let (found, texts) = rehearse(bundled(), players(300));
+    assert!(found.choices_median >= 12 && found.stayers_without_a_choice * 50 < found.stayers);
+    assert!(found.short_texts * 20 <= found.texts_out && found.texts_out <= found.texts_in * 3);
+    let mut sentences = BTreeMap::<&str, usize>::new();
+    for (_, text) in &texts {
+        let all = text
+            .as_str()
+            .split_inclusive(['.', '?', '!'])
+            .map(|it| it.trim_matches([' ', '\'', '"']));
+        for sentence in BTreeSet::from_iter(all.filter(|it| !it.is_empty())) {
+            *sentences.entry(sentence).or_default() += 1;
+        }
+    }
+    sentences.retain(|_, times| *times * 50 > texts.len());
+    assert_eq!(sentences, BTreeMap::new());
+}
+
+#[test]
+fn the_audience_decides_the_ending_and_uses_every_verb() {
+    let mut used = BTreeSet::new();
+    let mut endings = BTreeSet::new();
+    for seed in 1..=10 {
+        let rehearsal = Rehearsal::new(bundled(), &Plan { seed, ..players(40) }).unwrap();
+        let found = rehearsal.finish(&mut |_, _, _, outcome| {
+            let kinds = outcome.events.iter().map(|it| format!("{:?}", it.what));
+            used.extend(kinds.filter_map(|it| it.split([' ', '(']).next().map(String::from)));
+        });
+        endings.extend(found.ending);
+    }
+    assert!(endings.len() >= 3, "{endings:?}");
+    for kind in ["Greeted", "Asked", "Gave", "LookedAt", "Voted", "FoundCodeWord"] {
+        assert!(used.contains(kind), "{kind}");
+    }
 }
 
 #[test]

@@ -6,9 +6,10 @@ use figurines_core::tools::studio::Sampler;
 use figurines_core::tools::studio::timeline::{BarKind, Shift, Timeline};
 use figurines_core::tools::studio::trial::{Step, Trial};
 use figurines_core::town::draft::{Change, Draft, Key, Shape};
+use figurines_core::town::{Level, Source};
 use serde_json::json;
 
-use crate::support::{BASES, bundled, files, release_of};
+use crate::support::{BASES, bundled, files, release_of, storied_fairground};
 
 fn draft_of(town: &str) -> Draft {
     Draft::of(release_of(&files(town, "toml")).authored())
@@ -114,6 +115,7 @@ fn a_trial_starts_where_it_is_told_and_a_sample_fills_in_its_elements() {
         thing: Some(bundled().town.things[0].id.clone()),
         steps,
         language: None,
+        qualities: Default::default(),
     };
     let played = trial.play(bundled()).unwrap();
     let lines = &played.phones[0].lines;
@@ -136,4 +138,22 @@ fn a_trial_starts_where_it_is_told_and_a_sample_fills_in_its_elements() {
             .map(|it| sampler.elements().contains(&it.into())),
         [true, true, false]
     );
+}
+
+#[test]
+fn a_survey_shows_the_town_at_an_hour_under_chosen_qualities() {
+    let survey = |time: &str, blows| {
+        let qualities = [("blows".into(), Level::Number(blows))].into();
+        let trial = Trial { time: time.parse().ok(), qualities, ..Trial::default() };
+        trial.survey(storied_fairground()).unwrap()
+    };
+    let is_shut = |time, blows| survey(time, blows).places[&"tent".into()].is_shut;
+    assert_eq!(
+        [is_shut("06:10", 0), is_shut("06:10", 6), is_shut("08:00", 0)],
+        [false, true, true]
+    );
+    let is_offered = |time| {
+        survey(time, 0).places[&"aid".into()].on_offer.contains(&Source::Dilemma("strength".into()))
+    };
+    assert_eq!([is_offered("06:10"), is_offered("06:35")], [false, true]);
 }

@@ -52,6 +52,12 @@ pub fn fairground() -> Arc<Release> {
     RELEASE.clone()
 }
 
+/// The same in today's format, with something of everything that a town can remember.
+pub fn storied_fairground() -> Arc<Release> {
+    let parts = ["fairground", "fairground-story"];
+    release_of(&parts.map(|it| files(&format!("tests/towns/{it}.toml"), "toml")).concat())
+}
+
 /// A game on the town's first schedule, just opened.
 pub fn open_game(release: Arc<Release>, seed: u64) -> Run {
     let schedule = release.schedule(None).unwrap();

@@ -20,10 +20,10 @@ const ROUTES: &[(&str, &str)] = &[
     ("admin operator kiosk", "GET desk, POST desk/preview, POST sign-ups"),
     ("admin operator projector", "GET board, POST board/calibration, POST board/commands"),
     ("admin operator spectator", "GET screen"),
-    ("admin operator author", "GET venue, GET /plan.svg, POST session/password"),
+    ("admin operator author", "GET venue, GET /plan.svg, POST session/password, GET unanswered"),
     (
         "admin operator",
-        "GET today, POST orders, POST estimate, GET tuning, POST duty, GET needs, POST needs/claim, POST needs/close, \
+        "GET today, GET story, POST orders, POST estimate, GET tuning, POST duty, GET needs, POST needs/claim, POST needs/close, \
          GET sign-ups, POST sign-ups/approve, POST sign-ups/decline, POST characters, GET players, GET player, \
          GET player/texts, POST player/number, POST player/card/cancel, GET why, GET statistics, POST proposals, GET /cards, GET /report, \
          GET board/control, POST board/look, POST board/spotlight, GET screen/lines, POST screen/lines, POST screen/approval",

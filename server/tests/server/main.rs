@@ -44,6 +44,7 @@ mod process;
 mod routes;
 mod settings;
 mod sign_up;
+mod story;
 mod studio;
 mod town_files;
 mod town_folder;

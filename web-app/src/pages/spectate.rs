@@ -1,13 +1,13 @@
 //! `/spectate`: the town's latest texts, for a public room.
 
-use figurines_core::protocol::story::Bulletin;
 use figurines_core::protocol::screen::{Screen, ScreenLine};
+use figurines_core::protocol::story::Bulletin;
 use figurines_core::protocol::{Direction, GetTown, TownState, Update, Watch};
 use figurines_live::LiveEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::ui::{Silhouette, every, fetch, TownMap, qualities, tally};
+use crate::ui::{Silhouette, TownMap, every, fetch, qualities, tally};
 
 const SHOWN: usize = 6;
 /// However fast the town talks, the screen leaves time to read.
@@ -71,10 +71,8 @@ pub fn page() -> AnyView {
     view! {
         <main>
             <header>
-                {map}
-                <h1>{name}</h1>
-                <p class="time">{move || clock().map(|it| it.time.to_string())}</p>
-                <p>{caption}</p>
+                {map} <h1>{name}</h1>
+                <p class="time">{move || clock().map(|it| it.time.to_string())}</p> <p>{caption}</p>
                 <p role="status">{status}</p>
             </header>
             {move || news(bulletin.get())}

@@ -37,7 +37,13 @@ pub fn TownMap(
             </text>
         }
     });
-    let characters = town.characters.iter().map(|it| view! { <text x=it.at[0] y=it.at[1]>{it.name.clone()}</text> });
+    let characters = town.characters.iter().map(|it| {
+        view! {
+            <text x=it.at[0] y=it.at[1]>
+                {it.name.clone()}
+            </text>
+        }
+    });
     view! {
         <svg class="map" viewBox=format!("0 0 {width} {depth}") role="img" aria-label=label>
             {layers.collect_view()}

@@ -2,9 +2,9 @@
 
 use figurines_core::protocol::TownView;
 use figurines_core::protocol::sign_up::Preview;
-use figurines_core::rules::{PlayTimes, Registration, RegistrationError, MOST_PERIODS};
+use figurines_core::rules::{MOST_PERIODS, PlayTimes, Registration, RegistrationError};
 use figurines_core::time::TimeOfDay;
-use figurines_core::town::{Figurine, Phrase, Phrases, Pronouns, Question, Period};
+use figurines_core::town::{Figurine, Period, Phrase, Phrases, Pronouns, Question};
 use leptos::prelude::*;
 
 use super::bound::{Bound, bind};
@@ -165,7 +165,8 @@ pub fn hours(value: Bound<Option<PlayTimes>>, say: &dyn Fn(Phrase) -> String) ->
                 move |time| edit(&|all| all.get_mut(nth).into_iter().for_each(|it| *of(it) = time)),
             )
         };
-        let on_click = move || edit(&|all| drop(all.drain(nth.min(all.len())..(nth + 1).min(all.len()))));
+        let on_click =
+            move || edit(&|all| drop(all.drain(nth.min(all.len())..(nth + 1).min(all.len()))));
         view! {
             <div class="pair">
                 <Pick label=from.clone() options=clock.clone() value=end(|it| &mut it.from) />

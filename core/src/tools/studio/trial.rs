@@ -1,7 +1,6 @@
 //! The author's test phone. A trial is played afresh from its start, so after an edit it comes to
 //! the same point with the new words.
 
-
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -47,8 +46,8 @@ pub struct Played {
     pub time: TimeOfDay,
     pub phones: Vec<Phone>,
     /// The town's qualities and the first player's, before the first step.
-pub at_first: BTreeMap<QualityId, Level>,
-/// The same, as they now stand.
+    pub at_first: BTreeMap<QualityId, Level>,
+    /// The same, as they now stand.
     pub qualities: BTreeMap<QualityId, Level>,
 }
 
@@ -65,8 +64,8 @@ pub struct Phone {
 pub struct Survey {
     pub town: TownView,
     pub places: BTreeMap<DestinationId, PlaceSurvey>,
-/// What is on offer at the hub.
-pub on_the_way: Vec<Source>,
+    /// What is on offer at the hub.
+    pub on_the_way: Vec<Source>,
     pub qualities: BTreeMap<QualityId, Level>,
 }
 
@@ -140,7 +139,13 @@ impl Trial {
             )
         });
         let town = TownView::of(&release, &Scene::of(run, run.game_time()));
-        Some(Survey { places: places.collect(), on_the_way: run.on_offer(first, None), town, qualities: stage.qualities(first) })
+        let on_the_way = run.on_offer(first, None);
+        Some(Survey {
+            places: places.collect(),
+            on_the_way,
+            town,
+            qualities: stage.qualities(first),
+        })
     }
 
     pub fn play(&self, release: Arc<Release>) -> Option<Played> {
@@ -150,7 +155,7 @@ impl Trial {
         stage.give(first, self.thing.clone().map(Source::Thing));
         stage.play(Input::Staff(StaffAction::SetHealth { player: first, health: self.health }));
         let at_first = stage.qualities(first);
-for step in &self.steps {
+        for step in &self.steps {
             match step {
                 Step::Text(player, text) => {
                     stage.write(*player, Direction::In, stage.run.town_time(), text);
@@ -174,7 +179,9 @@ for step in &self.steps {
             phone.health = stage.run.player(id)?.health.value();
         }
         Some(Played {
-            time: stage.run.town_time(), at_first, qualities: stage.qualities(first),
+            time: stage.run.town_time(),
+            at_first,
+            qualities: stage.qualities(first),
             phones: stage.phones,
         })
     }

@@ -17,7 +17,7 @@ pub enum Job {
     /// Takes in the changes, checks the draft, and plays the trial on it.
     Check(Vec<Change>, Option<Trial>),
     Survey(Trial),
-Rehearse {
+    Rehearse {
         players: u32,
         seed: u64,
         /// Without it, the town's first.
@@ -30,7 +30,7 @@ Rehearse {
 pub enum Report<Findings> {
     Checked(Vec<Problem>, Option<Played>),
     Surveyed(Option<Box<Survey>>),
-/// In thousandths.
+    /// In thousandths.
     Progress(u64),
     Rehearsed(Findings),
     Failed(String),

@@ -137,10 +137,12 @@ pub fn check_use(release: &Release, problems: &mut Problems) {
     for (id, quality) in &town.qualities {
         let path = format!("qualities.{id}");
         if !changed.contains(id) {
-            problems.warning(&path, format!("nothing sets `{id}`; give an effect a `set` or an `add`, unless staff will set it"));
+            let remedy = "give an effect a `set` or an `add`, unless staff will set it";
+            problems.warning(&path, format!("nothing sets `{id}`; {remedy}"));
         }
         if !read.contains(id) && quality.label.is_none() {
-            problems.warning(path, format!("nothing reads `{id}`; use it in an `if` or a text, give it a `label`, or remove it"));
+            let remedy = "use it in an `if` or a text, give it a `label`, or remove it";
+            problems.warning(path, format!("nothing reads `{id}`; {remedy}"));
         }
     }
 }

@@ -47,7 +47,8 @@ pub fn check(release: &Release, problems: &mut Problems) {
         let at_the_end = town.day().ends()..=town.day().ends();
         if !reach.can_hold(&Vec::from_iter(&ending.condition), &earlier, &at_the_end) {
             let message = format!(
-                "nothing leads to the ending `{}`: its `if` never holds, or an earlier ending's always does too; {REMEDY}",
+                "nothing leads to the ending `{}`: its `if` never holds, \
+                 or an earlier ending's always does too; {REMEDY}",
                 ending.id
             );
             problems.warning(format!("ending.{}", ending.id), message);

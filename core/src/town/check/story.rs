@@ -114,7 +114,9 @@ pub fn unstated_format(release: &Release, problems: &mut Problems) {
         town.asides.len(),
     ];
     if parts.iter().any(|&count| count > 0) {
-        let message = "this town names no format, so it plays in the classic manner, with no GIVE and no dilemmas on arrival; write `format = 2` on the first line of a file, or `format = 1` to keep that";
+        let message = "this town names no format, so it plays in the classic manner, \
+                       with no GIVE and no dilemmas on arrival; write `format = 2` on the \
+                       first line of a file, or `format = 1` to keep that";
         problems.warning("town", message);
     }
 }

@@ -39,7 +39,8 @@ impl Report<'_> {
     pub fn texts_sentence(&self) -> String {
         let found = &self.found;
         format!(
-            "A player gets {} a day at the median, and {} at worst. Texts are {}% full, and {} are under 50 characters. \
+            "A player gets {} a day at the median, and {} at worst. Texts are {}% full, \
+             and {} are under 50 characters. \
              A player who is playing sends {:.1} a day, of which {} are not understood.",
             counted(found.median_texts_a_day, "text"),
             found.most_texts_a_day,

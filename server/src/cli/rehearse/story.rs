@@ -71,7 +71,10 @@ impl Report<'_> {
                 @if let Some(ending) = &found.ending { p { "This run ends in " b { (ending) } "." } }
                 @if !sizes.is_empty() {
                     table {
-                        thead { tr { th { "Runs that ended in" } @for players in sizes.keys() { th { (counted(*players, "player")) } } } }
+                        thead { tr {
+                            th { "Runs that ended in" }
+                            @for players in sizes.keys() { th { (counted(*players, "player")) } }
+                        } }
                         @for ending in &self.release.town.endings {
                             tr {
                                 th { (ending.id) }
@@ -81,7 +84,7 @@ impl Report<'_> {
                     }
                 }
                 .charts {
-                    (bars("Players, by the choices that they made", Tone::Sea, &found.players_by_choices, |it| it.to_string()))
+                    (bars("Players, by their choices", Tone::Sea, &found.players_by_choices, |it| it.to_string()))
                     @for (id, figures) in numbers { (self.chart(id.as_str(), figures)) }
                 }
                 @if !others.is_empty() {

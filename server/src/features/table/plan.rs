@@ -28,7 +28,8 @@ pub fn svg(edition: &Edition) -> String {
             rect #outline width=(width) height=(depth) fill="#fff" stroke="#000" {}
             @for (layer, nth) in map.layers().into_iter().zip(1..) {
                 @let (fill, stroke, line) = paint(layer.ground.name());
-                g id={ (layer.ground.name()) @if !map.changing.is_empty() { "-" (nth) } } fill=(fill) stroke=(stroke) stroke-width=(line)
+                g id={ (layer.ground.name()) @if !map.changing.is_empty() { "-" (nth) } }
+                    fill=(fill) stroke=(stroke) stroke-width=(line)
                     stroke-linecap="round" stroke-linejoin="round" {
                     @for outline in layer.outlines { path d=(outline.0) {} }
                 }

@@ -1,11 +1,11 @@
 //! Has a worker check the draft, survey it, and play it on the test phone, as it changes.
 
-use figurines_core::tools::studio::trial::Trial;
 use figurines_core::time::{GameTime, Span};
+use figurines_core::tools::studio::trial::Trial;
 use figurines_core::tools::studio::worker::{Job, Report};
 use leptos::prelude::*;
 
-use super::state::{Fault, Studio, Panel};
+use super::state::{Fault, Panel, Studio};
 use crate::client::Worker;
 use crate::ui::effect;
 
@@ -13,7 +13,7 @@ use crate::ui::effect;
 pub fn start(studio: Studio) {
     let is_busy = RwSignal::new(false);
     let is_due = RwSignal::new(false);
-let is_survey_due = RwSignal::new(false);
+    let is_survey_due = RwSignal::new(false);
     let worker = Worker::new(studio.base_files.get_value(), move |_, report| {
         match report {
             Report::Checked(problems, played) => {
@@ -25,15 +25,16 @@ let is_survey_due = RwSignal::new(false);
                 });
                 studio.faults.set(Some(faults.collect()));
                 studio.played.set(played);
-is_survey_due.set(true);
-}
-Report::Surveyed(survey) => studio.survey.set(survey.map(|it| *it)),
+                is_survey_due.set(true);
+            }
+            Report::Surveyed(survey) => studio.survey.set(survey.map(|it| *it)),
             Report::Failed(why) => studio.say(format!("The checks have failed: {why}")),
             Report::Progress(_) | Report::Rehearsed(_) => {}
         }
         is_busy.set(false);
     });
-    let trial = Memo::new(move |_| Some(Trial { qualities: studio.supposed.get(), ..studio.trial.get()? }));
+    let trial =
+        Memo::new(move |_| Some(Trial { qualities: studio.supposed.get(), ..studio.trial.get()? }));
     let moment = Memo::new(move |_| {
         let time = GameTime(0) + Span::minutes(studio.cursor.get().into());
         let time = Some(studio.draft.read_untracked().day().face(time));

@@ -18,7 +18,8 @@ pub fn view(studio: Studio) -> AnyView {
     let parts = Shape::town().fields().iter().map(|it| &*it.key).filter(|&it| it != "format");
     let parts = parts.chain([PROPOSALS, UNANSWERED]).map(|part| {
         let is_chosen = move || (chosen.get() == part).to_string();
-        let choose = move |_| match Key::is_cut_up(part) || [PROPOSALS, UNANSWERED].contains(&part) {
+        let choose = move |_| match Key::is_cut_up(part) || [PROPOSALS, UNANSWERED].contains(&part)
+        {
             true => chosen.set(part),
             false => open(studio, part.into()),
         };
@@ -31,7 +32,7 @@ pub fn view(studio: Studio) -> AnyView {
     let list = move || match chosen.get() {
         PROPOSALS => untrack(|| proposals::view(studio)),
         UNANSWERED => untrack(|| unanswered::view(studio)),
-part => untrack(|| members(studio, part)),
+        part => untrack(|| members(studio, part)),
     };
     view! {
         <div class="content">
@@ -94,7 +95,7 @@ fn members(studio: Studio, part: &'static str) -> AnyView {
     let asked = match part {
         "translation" => "The code of a new language",
         "hour" => "The start of a new hour",
-"code_word" => "A new code word",
+        "code_word" => "A new code word",
         _ => "The name of a new one",
     };
     view! {

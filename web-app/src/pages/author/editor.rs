@@ -51,8 +51,8 @@ fn references(studio: Studio, key: &Key) -> impl IntoView + use<> {
     let task = Task::default();
     let id = RwSignal::new(key.id().to_owned());
     let stored = StoredValue::new(key.clone());
-    let has_id =
-        (key.id_field().is_some() && key.kind() != "footprint") || matches!(key.kind(), "snippets" | "qualities");
+    let has_id = (key.id_field().is_some() && key.kind() != "footprint")
+        || matches!(key.kind(), "snippets" | "qualities");
     let submit = move || {
         if let Err(why) = rename(studio, &stored.get_value(), id.get().trim()) {
             task.refuse("id", &why);

@@ -32,7 +32,8 @@ pub fn town(draft: &Draft) -> TownView {
         map,
         places,
         figurines: vec![],
-        questions: vec![], characters: vec![],
+        questions: vec![],
+        characters: vec![],
     }
 }
 

@@ -1,15 +1,15 @@
 //! The town at the time cursor, under the qualities that are supposed: what is open, who is where,
 //! and what is on offer.
 
-use figurines_core::tools::studio::trial::Survey;
 use figurines_core::ids::DestinationId;
 use figurines_core::tools::studio::timeline::{BarKind, Minute, Timeline};
+use figurines_core::tools::studio::trial::Survey;
 use figurines_core::town::draft::Key;
 use leptos::prelude::*;
 
 use super::items::links;
-use super::{map, qualities};
 use super::state::Studio;
+use super::{map, qualities};
 use crate::ui::{Bubble, Pick, TownMap, or_none};
 
 #[derive(Default, PartialEq)]
@@ -34,7 +34,8 @@ impl Moment {
             let place = row.place.as_str().into();
             let seen = survey.and_then(|it| it.places.get(&place));
             let on_offer = seen.map(|it| &it.on_offer).or(survey.map(|it| &it.on_the_way));
-            let holds = |key: &Key| on_offer.is_none_or(|all| all.iter().any(|it| it.to_string() == key.0));
+            let holds =
+                |key: &Key| on_offer.is_none_or(|all| all.iter().any(|it| it.to_string() == key.0));
             let bars = row.bars.iter().filter(|it| (it.from..it.to.max(it.from + 1)).contains(&at));
             let is_shut = seen.map_or_else(|| bars.clone().any(|it| it.is_shut), |it| it.is_shut);
             let happening = bars.filter(|it| it.kind != BarKind::Ground && holds(&it.id.key));
@@ -54,9 +55,11 @@ impl Moment {
 
 pub fn view(studio: Studio) -> AnyView {
     let Studio { draft, cursor, survey, .. } = studio;
-    let town = Memo::new(move |_| survey.get().map_or_else(|| map::town(&draft.read()), |it| it.town));
+    let town =
+        Memo::new(move |_| survey.get().map_or_else(|| map::town(&draft.read()), |it| it.town));
     let timeline = Memo::new(move |_| Timeline::of(&draft.read(), |_, _| true));
-    let moment = Memo::new(move |_| Moment::of(&timeline.read(), cursor.get(), survey.read().as_ref()));
+    let moment =
+        Memo::new(move |_| Moment::of(&timeline.read(), cursor.get(), survey.read().as_ref()));
     let mark = move |it: &Scene| {
         let [x, y] = town.read().map.footprint(&it.place)?.at;
         let radius = 60 + 14 * it.in_scope.min(5);
@@ -74,7 +77,10 @@ pub fn view(studio: Studio) -> AnyView {
     };
     let levels = Signal::derive(move || survey.get().map(|it| it.qualities).unwrap_or_default());
     let place = RwSignal::new(None::<DestinationId>);
-    let places = Memo::new(move |_| or_none("Read a place…", town.get().places.into_iter().map(|it| (it.id, it.label))));
+    let places = Memo::new(move |_| {
+        let places = town.get().places.into_iter();
+        or_none("Read a place…", places.map(|it| (it.id, it.label)))
+    });
     let description = move || {
         let text = survey.read().as_ref()?.places.get(&place.get()?)?.description.clone()?;
         Some(view! { <Bubble>{text}</Bubble> })

@@ -3,12 +3,12 @@
 use figurines_core::ids::PlayerId;
 use figurines_core::protocol::Direction;
 use figurines_core::time::{Span, TimeOfDay};
-use figurines_core::tools::studio::trial::{Step, Trial, Played};
+use figurines_core::tools::studio::trial::{Played, Step, Trial};
 use figurines_core::town::Source;
 use leptos::prelude::*;
 
-use super::{items, qualities};
 use super::state::Studio;
+use super::{items, qualities};
 use crate::ui::{Bound, Bubble, Button, Choice, Field, Form, Pick, or_none};
 
 pub fn view(studio: Studio) -> AnyView {
@@ -86,8 +86,8 @@ pub fn view(studio: Studio) -> AnyView {
         </div>
         <p class="hint" role="status">
             {state}
-{changed}
-</p>
+            {changed}
+        </p>
         <Form class="inline" on_submit=send>
             <Field label="Text the town" value=text />
             <button class="primary">"Send"</button>

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use figurines_core::protocol::studio::DraftNews;
 use figurines_core::tools::studio::timeline::{BarId, Minute};
-use figurines_core::tools::studio::trial::{Played, Trial, Survey};
+use figurines_core::tools::studio::trial::{Played, Survey, Trial};
 use figurines_core::town::draft::{Change, Draft, Item, Key};
-use figurines_core::town::{Bases, SourceFile, Voice, Level};
+use figurines_core::town::{Bases, Level, SourceFile, Voice};
 use leptos::prelude::*;
 use serde_json::Value;
 

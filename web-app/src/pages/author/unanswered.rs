@@ -63,7 +63,10 @@ mod tests {
     fn a_question_becomes_a_topic_once() {
         let orrell = json!({ "topic": [{ "id": "book", "name": "the book" }] });
         let (once, nth) = with_topic(orrell, "the sea");
-        assert_eq!([&once["topic"][nth]["id"], &once["topic"][nth]["name"]], ["topic-2", "the sea"]);
+        assert_eq!(
+            [&once["topic"][nth]["id"], &once["topic"][nth]["name"]],
+            ["topic-2", "the sea"]
+        );
         assert_eq!(with_topic(once.clone(), "the sea"), (once, 1));
     }
 }

@@ -1,8 +1,8 @@
 //! The town format's keys, in an author's words. A key that is not here is shown as it is.
 
-use figurines_core::town::TextType;
 use figurines_core::tools::studio::timeline::each;
-use figurines_core::town::draft::{Draft, Key, Field};
+use figurines_core::town::TextType;
+use figurines_core::town::draft::{Draft, Field, Key};
 use serde_json::Value;
 
 pub fn label(key: &str) -> String {
@@ -29,27 +29,27 @@ pub fn label(key: &str) -> String {
         "wording" => "The game's own words",
         "pages" => "The pages' words",
         "town" => "The town",
-"if" => "Only if",
-"set" => "Sets",
-"add" => "Adds to",
-"of" => "Belongs to",
-"one_of" => "Its words",
-"starts" => "Starts as",
-"max" => "At most",
-"min" => "At least",
-"topic" => "Topics",
-"reply" => "Replies",
-"gift" => "When given something",
-"use" => "When used",
-"drop" => "When left somewhere",
-"taken" => "Uses the thing up",
-"unknown" => "When they do not know",
-"declines" => "When they refuse a gift",
-"shut" => "When it is shut",
-"part" => "What the player did towards it",
-"tie" => "With a tie",
-"empty" => "With no votes",
-"layer" => "Layers that come and go",
+        "if" => "Only if",
+        "set" => "Sets",
+        "add" => "Adds to",
+        "of" => "Belongs to",
+        "one_of" => "Its words",
+        "starts" => "Starts as",
+        "max" => "At most",
+        "min" => "At least",
+        "topic" => "Topics",
+        "reply" => "Replies",
+        "gift" => "When given something",
+        "use" => "When used",
+        "drop" => "When left somewhere",
+        "taken" => "Uses the thing up",
+        "unknown" => "When they do not know",
+        "declines" => "When they refuse a gift",
+        "shut" => "When it is shut",
+        "part" => "What the player did towards it",
+        "tie" => "With a tie",
+        "empty" => "With no votes",
+        "layer" => "Layers that come and go",
         other => &other.replace(['_', '-'], " "),
     };
     let mut letters = words.chars();
@@ -67,15 +67,16 @@ pub fn label_of(field: &Field) -> String {
 /// What kind of thing an item is.
 pub fn kind_of(key: &Key) -> String {
     label(match key.kind() {
-"text" => "translated text",
-"qualities" => "quality",
-kind => kind,
-})
+        "text" => "translated text",
+        "qualities" => "quality",
+        kind => kind,
+    })
 }
 
 /// The first thing that an item says, to know it by in a list.
 pub fn gist(value: &Value) -> String {
-    let keys = ["text", "outside", "opening", "ask", "about", "description", "long_name", "look", "of"];
+    let keys =
+        ["text", "outside", "opening", "ask", "about", "description", "long_name", "look", "of"];
     let texts = keys.into_iter().map(|key| &value[key]).chain([value]);
     texts.filter_map(|it| each(it).first()?.as_str()).next().unwrap_or_default().to_owned()
 }
@@ -145,8 +146,12 @@ mod tests {
 
     #[test]
     fn a_reply_is_known_by_its_id_and_its_condition() {
-        let members = [json!({ "id": "owing", "if": "debt > 0" }), json!({ "id": "t", "name": "tides" })];
-        assert_eq!(members.map(|it| summary(&it, &Draft::default())), ["owing, if debt > 0", "tides"]);
+        let members =
+            [json!({ "id": "owing", "if": "debt > 0" }), json!({ "id": "t", "name": "tides" })];
+        assert_eq!(
+            members.map(|it| summary(&it, &Draft::default())),
+            ["owing, if debt > 0", "tides"]
+        );
     }
 
     #[test]

@@ -1,15 +1,15 @@
 //! Where I am, and what I can do.
 
-use figurines_core::protocol::story::Bulletin;
 use figurines_core::protocol::Line;
 use figurines_core::protocol::play::{GetStory, Play, PlayerRequest, Situation, Story};
+use figurines_core::protocol::story::Bulletin;
 use figurines_core::rules::Status;
 use figurines_core::town::Phrase;
 use leptos::prelude::*;
 
 use super::site::{Site, keepsake_link, map, say};
 use super::story::{self, Grouping};
-use crate::ui::{Button, Field, Form, Hint, Outcome, Task, fact, live, watch, qualities, tally};
+use crate::ui::{Button, Field, Form, Hint, Outcome, Task, fact, live, qualities, tally, watch};
 
 const LATEST: usize = 3;
 

@@ -8,7 +8,7 @@ mod values;
 use std::collections::BTreeSet;
 
 use figurines_core::tools::studio::timeline::each;
-use figurines_core::town::draft::{Draft, Field, Shape, Variant, Key};
+use figurines_core::town::draft::{Draft, Field, Key, Shape, Variant};
 use figurines_core::town::{HUB, TextType};
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -55,7 +55,10 @@ pub fn view(place: Place, shape: &'static Shape, caption: Caption) -> AnyView {
             view! { <Tick label=caption.label value /> }.into_any()
         }
         Shape::List(member, _)
-            if matches!(member.text_type(), Some(TextType::Name | TextType::Plain | TextType::Word)) =>
+            if matches!(
+                member.text_type(),
+                Some(TextType::Name | TextType::Plain | TextType::Word)
+            ) =>
         {
             text::lines(place, caption, member.text_type() != Some(&TextType::Word))
         }
@@ -125,8 +128,8 @@ fn scalar(place: Place, text_type: &'static TextType, caption: Caption) -> AnyVi
         TextType::Id(kind) if !is_own_id => return reference(place, kind, caption),
         TextType::Template => return text::template(place, caption),
         TextType::Condition => return story::condition(place, caption),
-TextType::Word => return story::word(place, caption),
-TextType::TimeOfDay => "time",
+        TextType::Word => return story::word(place, caption),
+        TextType::TimeOfDay => "time",
         TextType::Date => "date",
         _ => "text",
     };
@@ -181,7 +184,8 @@ fn table(place: Place, fields: &'static [Field]) -> AnyView {
     });
     let field = move |it: &'static Field| {
         let caption = Caption {
-            label: label_of(it), about: it.about.clone(),
+            label: label_of(it),
+            about: it.about.clone(),
             is_kept: it.is_required,
             default: it.default.clone(),
         };
@@ -276,14 +280,16 @@ fn list(place: Place, list: &Shape, shape: &'static Shape, caption: Caption) -> 
 fn folded(place: Place, body: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
     let studio = place.studio;
     let said = ["text", "name", "outlines"];
-    let is_new = said.iter().all(|key| each(&place.value.read_untracked()[key]).iter().all(|it| it == ""));
+    let is_new =
+        said.iter().all(|key| each(&place.value.read_untracked()[key]).iter().all(|it| it == ""));
     let was_opened = RwSignal::new(is_new);
     let is_made = Memo::new(move |before| {
         let is_wanted = studio.wanted.read().as_ref().is_some_and(|it| place.holds(it));
         before == Some(&true) || was_opened.get() || is_wanted
     });
     let is_wrong = move || {
-        let is_within = |(key, at): &(Key, String)| *key == *place.key.read_value() && place.holds(at);
+        let is_within =
+            |(key, at): &(Key, String)| *key == *place.key.read_value() && place.holds(at);
         studio.faults.read().iter().flatten().filter_map(|it| it.at.as_ref()).any(is_within)
     };
     view! {

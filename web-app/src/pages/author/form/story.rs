@@ -51,7 +51,11 @@ pub fn condition(place: Place, caption: Caption) -> AnyView {
     };
     view! {
         <label for=id.clone()>{caption.label.clone()}</label>
-        <div class="condition" on:pointerenter=move |_| is_wanted.set(true) on:focusin=move |_| is_wanted.set(true)>
+        <div
+            class="condition"
+            on:pointerenter=move |_| is_wanted.set(true)
+            on:focusin=move |_| is_wanted.set(true)
+        >
             <textarea
                 id=id
                 rows="1"
@@ -82,7 +86,8 @@ fn terms(draft: &Draft) -> Vec<(&'static str, Vec<String>)> {
         let keys = items::keys(draft, kind);
         (group, keys.iter().map(|key| format!("{before}{}{after}", key.id())).collect())
     });
-    let first = [("Qualities", qualities.collect()), ("Time and state", always.map(Into::into).into())];
+    let first =
+        [("Qualities", qualities.collect()), ("Time and state", always.map(Into::into).into())];
     first.into_iter().chain(of_items).filter(|it: &(_, Vec<_>)| !it.1.is_empty()).collect()
 }
 
@@ -114,11 +119,16 @@ pub fn changes(place: Place, member: &'static Shape, label: &str) -> AnyView {
             Some(quality) => level(inner, id.to_string(), quality),
             None => view! { <p>{id.to_string()}</p> }.into_any(),
         };
-        let body = (super::holder(inner, control, String::new()), remove_button(inner, id.as_str(), false.into()));
+        let body = (
+            super::holder(inner, control, String::new()),
+            remove_button(inner, id.as_str(), false.into()),
+        );
         view! { <div class="member">{body}</div> }
     };
     let add = move |chosen: Option<(QualityId, Level)>| {
-        chosen.inspect(|(id, level)| place.within(Part::Field(id.to_string())).set(Some(json!(level))));
+        chosen.inspect(|(id, level)| {
+            place.within(Part::Field(id.to_string())).set(Some(json!(level)))
+        });
     };
     let label = format!("Add a quality: {label}");
     let more = move || {
@@ -156,7 +166,8 @@ pub fn start(place: Place, caption: Caption) -> AnyView {
         let own = all.remove(&QualityId::from(place.key.read_value().id()))?;
         Some(Quality { starts: None, ..own })
     });
-    (move || quality.get().map(|it| untrack(|| level(place, caption.label.clone(), &it)))).into_any()
+    (move || quality.get().map(|it| untrack(|| level(place, caption.label.clone(), &it))))
+        .into_any()
 }
 
 /// One of the words of the quality that the vote which is being edited decides.
@@ -164,7 +175,8 @@ pub fn word(place: Place, caption: Caption) -> AnyView {
     let options = Memo::new(move |_| {
         let draft = place.studio.draft.read();
         let id = draft.value(&place.key.read_value())["quality"].as_str().unwrap_or_default();
-        let words = declared(&draft).remove(&QualityId::from(id)).into_iter().flat_map(|it| it.one_of);
+        let words =
+            declared(&draft).remove(&QualityId::from(id)).into_iter().flat_map(|it| it.one_of);
         let none = (String::new(), "None".to_owned());
         Vec::from_iter([none].into_iter().chain(words.map(|it| (it.to_string(), it.to_string()))))
     });

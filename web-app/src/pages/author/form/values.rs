@@ -5,8 +5,22 @@ use figurines_core::town::draft::Field;
 use serde_json::{Value, json};
 
 /// Optional fields that are shown even when they are empty.
-const USUAL: [&str; 14] =
-    ["text", "scopes", "from", "to", "arc", "aliases", "criterion", "a", "b", "if", "ends", "topic", "reply", "label"];
+const USUAL: [&str; 14] = [
+    "text",
+    "scopes",
+    "from",
+    "to",
+    "arc",
+    "aliases",
+    "criterion",
+    "a",
+    "b",
+    "if",
+    "ends",
+    "topic",
+    "reply",
+    "label",
+];
 
 #[derive(Clone)]
 pub enum Part {

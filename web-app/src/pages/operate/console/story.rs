@@ -23,8 +23,7 @@ pub fn page() -> impl IntoView {
             <div class="split">
                 {qualities(story)}
                 <div class="form">
-                    {move || votes(&story.read())}
-                    {move || turning_points(&story.read())}
+                    {move || votes(&story.read())} {move || turning_points(&story.read())}
                 </div>
             </div>
             <div class="split">{move || cast(&story.read())}{unanswered(story)}</div>
@@ -62,7 +61,8 @@ fn qualities(story: Memo<Backstage>) -> AnyView {
 
 fn quality(task: Task, story: Memo<Backstage>, id: QualityId, quality: &Quality) -> AnyView {
     let name = id.to_string();
-    let public = quality.label.as_ref().map(|it| format!("shown as “{it}”")).unwrap_or_default();
+    let public =
+        quality.label.as_ref().map(|it| format!("shown as “{}”", it.as_str())).unwrap_or_default();
     let start = quality.start();
     let id = StoredValue::new(id);
     let now = Memo::new(move |_| {
@@ -112,8 +112,7 @@ fn votes(story: &Backstage) -> Option<AnyView> {
     let tallies = story.votes.iter().map(|it| {
         view! {
             <div class="panel">
-                {tally(it.clone())}
-                <p class="hint">{if it.is_open { "Open" } else { "Closed" }}</p>
+                {tally(it.clone())} <p class="hint">{if it.is_open { "Open" } else { "Closed" }}</p>
             </div>
         }
     });

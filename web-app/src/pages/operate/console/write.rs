@@ -1,13 +1,13 @@
 //! Writing to players, with what it will cost.
 
-use figurines_core::protocol::story::GetBackstage;
-use figurines_core::protocol::console::{Estimate, Order, OrderKind, Recipients, GetEstimate};
+use figurines_core::protocol::console::{Estimate, GetEstimate, Order, OrderKind, Recipients};
 use figurines_core::protocol::figures::counted;
 use figurines_core::protocol::players::FindPlayers;
+use figurines_core::protocol::story::GetBackstage;
 use leptos::prelude::*;
 
 use crate::pages::operate::layout::Heading;
-use crate::pages::operate::texts::{cost};
+use crate::pages::operate::texts::cost;
 use crate::pages::operate::venue::console;
 use crate::ui::{Bubble, Choice, Confirmed, Field, Outcome, Pick, Task, fetch, options, or_none};
 
@@ -41,8 +41,11 @@ pub fn page() -> impl IntoView {
         (options.len() > 1).then(|| view! { <Pick label="From" options value=speaker /> })
     };
     // Until a player is found, the text is still previewed, and reaches nobody.
-    let estimate = fetch(move || GetEstimate { to: to().unwrap_or(Recipients::Everyone), text: text.get(), speaker: speaker.get() });
-let estimate = estimate.value;
+    let estimate = fetch(move || {
+        let to = to().unwrap_or(Recipients::Everyone);
+        GetEstimate { to, text: text.get(), speaker: speaker.get() }
+    });
+    let estimate = estimate.value;
     let estimate = Signal::derive(move || match to() {
         Some(_) => estimate.get(),
         None => estimate.get().map(|it| Estimate { recipients: 0, ..it }),

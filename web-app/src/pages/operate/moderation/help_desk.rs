@@ -1,9 +1,7 @@
 //! One player's need, beside their story.
 
 use figurines_core::ids::PlayerId;
-use figurines_core::protocol::console::{
-    Case, CaseItem, Claim, Evidence, GetCase, Recipients, Settle,
-};
+use figurines_core::protocol::console::{Case, CaseItem, Claim, Evidence, GetCase, Settle};
 use figurines_core::protocol::from_word;
 use figurines_core::protocol::players::GetDossier;
 use figurines_core::rules::Alert;

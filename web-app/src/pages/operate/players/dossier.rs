@@ -50,7 +50,9 @@ fn composer(player: PlayerId, is_staff: bool) -> impl IntoView {
     let text = RwSignal::new(String::new());
     let deed = move || match is_staff {
         true => OrderKind::Play { player, text: text.get() },
-        false => OrderKind::Write { to: Recipients::Player(player), text: text.get(), speaker: None },
+        false => {
+            OrderKind::Write { to: Recipients::Player(player), text: text.get(), speaker: None }
+        }
     };
     let send = move || task.run(|id| Order { id, deed: deed() }, move |()| text.write().clear());
     let label = if is_staff { "Text the town as them" } else { "Write to them" };
