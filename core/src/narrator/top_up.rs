@@ -13,7 +13,8 @@ impl Filling<'_> {
     pub fn top_up(&mut self, topics: &[Topic]) {
         // A lesson or a reminder of the present would be out of place before later news.
         let is_last = !topics.contains(&Topic::Earlier) && !topics.contains(&Topic::EarlierArrival);
-        let is_asked = self.game.players[self.reader].dilemma.is_some();
+        let is_asked =
+            self.game.players[self.reader].dilemma.is_some() || !self.question.prose.is_empty();
         if self.is_thin()
             && is_last
             && !is_asked

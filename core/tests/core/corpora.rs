@@ -151,8 +151,10 @@ fn the_usual_verbs_are_understood() {
             "say" => " hello",
             _ => "",
         };
-        for typed in [row[0].to_owned(), format!("{}{object}", row[0])] {
-            assert_eq!(command(&release, &typed).map(|it| it.name()), Some(row[1]), "{typed}");
-        }
+        let read = |typed: &str| command(&release, typed).map(|it| it.name());
+        // The corpus has no label for addressing a character.
+        let alone = if ["ask", "talk"].contains(&row[0]) { row[0] } else { row[1] };
+        assert_eq!(read(row[0]), Some(alone));
+        assert_eq!(read(&format!("{}{object}", row[0])), Some(row[1]), "{}", row[0]);
     }
 }

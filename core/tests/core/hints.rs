@@ -31,6 +31,8 @@ fn the_first_way_on_leads_round_the_whole_town() {
 fn a_newcomer_is_offered_the_two_nearest_destinations() {
     let mut game = open_game(bundled(), 1);
     let ada = join(&mut game, "Ada");
+    // Until then, only its answers are offered.
+    text(&mut game, ada, "a");
     let town = &game.release().town;
     let at = |id| town.map.footprint(id).unwrap().at.map(f64::from);
     let [x, y] = at(&game.spot(ada).unwrap().destination);

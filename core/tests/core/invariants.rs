@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use figurines_core::ids::{PlayerId, ThingId};
+use figurines_core::ids::{PlayerId, ThingId, VoteId};
 use figurines_core::narrator::TextKind;
 use figurines_core::rules::{AgeBand, Cause, GameEvent, Happening, Location, Stage, Status};
 use figurines_core::run::{Input, Outcome, Record, RecordKind, Run};
 use figurines_core::sms;
 use figurines_core::time::{GameTime, WallTime};
+use figurines_core::town::Letter;
 
 /// A game whose every step is checked.
 pub struct Watched {
@@ -15,6 +16,7 @@ pub struct Watched {
     pub outcomes: Vec<Outcome>,
     stored: BTreeMap<(RecordKind, u64), Record>,
     instances: BTreeMap<ThingId, usize>,
+    votes: BTreeMap<(VoteId, PlayerId), Letter>,
     game_time: GameTime,
 }
 
@@ -26,6 +28,7 @@ impl Watched {
             game,
             outcomes: Vec::new(),
             stored: BTreeMap::new(),
+            votes: BTreeMap::new(),
             instances,
         }
     }
@@ -47,7 +50,7 @@ impl Watched {
         let outcome = self.game.step(now, input);
         self.silos_hold();
         self.things_hold();
-        self.story_holds();
+        self.story_holds(&outcome);
         self.health_holds(&outcome);
         self.texts_hold(&outcome, |player| before.get(&player).map(|(status, _)| *status));
         self.storage_holds();
@@ -112,7 +115,12 @@ impl Watched {
         }
     }
 
-    fn story_holds(&self) {
+    fn story_holds(&mut self, outcome: &Outcome) {
+        for event in &outcome.events {
+            if let Happening::Voted { vote, letter } = &event.what {
+                self.votes.insert((vote.clone(), event.player.unwrap()), *letter);
+            }
+        }
         let game = &self.game;
         let town = &game.release().town;
         for (id, quality) in &town.qualities {
@@ -122,8 +130,8 @@ impl Watched {
         }
         for vote in &town.votes {
             let mut counts = [0; 3];
-            let cast = game.players().filter_map(|(_, it)| *it.past.votes.get(&vote.id)?);
-            cast.for_each(|letter| counts[letter as usize] += 1);
+            let cast = self.votes.iter().filter(|(key, _)| key.0 == vote.id);
+            cast.for_each(|(_, &letter)| counts[letter as usize] += 1);
             assert_eq!(game.poll(&vote.id).unwrap_or_default().counts, counts);
         }
     }

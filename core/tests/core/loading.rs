@@ -116,7 +116,7 @@ fn broken_syntax_is_given_its_likely_cause() {
     check("\n[[event]]\nid\u{a0}= 'bell' # ! non-breaking");
     check("```toml # ! copied from");
     check("[wording]\nwoke = ' ' # ! is empty");
-    check("format = 2 # ! upgrade Figurines");
+    check("format = 3 # ! upgrade Figurines");
 }
 
 #[test]

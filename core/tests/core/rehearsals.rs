@@ -46,9 +46,8 @@ fn the_seed_alone_decides_the_run() {
 #[test]
 fn the_bundled_town_makes_a_good_month_for_a_thousand() {
     let (found, texts) = rehearse(bundled(), players(1_000));
-    let unmet: Vec<_> = found.unmet().map(|it| &it.path).collect();
-    assert!(unmet.len() * 50 <= found.content.len(), "{unmet:#?}");
-    for mission in &found.missions {
+    // The others belong to a story that went another way.
+    for mission in found.missions.iter().filter(|it| it.given >= 10) {
         assert!(
             mission.won > 0 && mission.failed > 0,
             "{}: {} won, {} failed",
@@ -76,12 +75,11 @@ fn the_bundled_town_makes_a_good_month_for_a_thousand() {
     );
     // Only speech that is gathered from several players may share a longer text.
     assert_eq!(
-        texts
-            .iter()
-            .map(|(_, text)| text.as_str())
-            .find(|text| (sms::segments(text) > 1 && text.matches('"').count() < 4)
-                || text.contains(['{', '}'])
-                || text.contains("  ")),
+        texts.iter().map(|(_, text)| text.as_str()).find(|text| (sms::segments(text) > 1
+            && text.matches('"').count() < 4)
+            || text.contains(['{', '}'])
+            || text.contains("  ")
+            || text.as_bytes().windows(3).any(|it| matches!(it, [b'a'..=b'z', b'.', b'A'..=b'Z']))),
         None
     );
 }
@@ -106,18 +104,33 @@ fn the_bundled_town_is_full_of_choices_and_its_texts_are_worth_their_price() {
 }
 
 #[test]
-fn the_audience_decides_the_ending_and_uses_every_verb() {
+fn ten_audiences_reach_three_endings_use_every_verb_and_meet_nearly_everything() {
     let mut used = BTreeSet::new();
     let mut endings = BTreeSet::new();
+    let mut readers = BTreeMap::<String, u32>::new();
+    let mut verdicts = BTreeMap::<_, [u32; 2]>::new();
     for seed in 1..=10 {
-        let rehearsal = Rehearsal::new(bundled(), &Plan { seed, ..players(40) }).unwrap();
+        let rehearsal = Rehearsal::new(bundled(), &Plan { seed, ..players(300) }).unwrap();
         let found = rehearsal.finish(&mut |_, _, _, outcome| {
-            let kinds = outcome.events.iter().map(|it| format!("{:?}", it.what));
+            let kinds =
+                outcome.events.iter().filter(|_| seed == 1).map(|it| format!("{:?}", it.what));
             used.extend(kinds.filter_map(|it| it.split([' ', '(']).next().map(String::from)));
         });
         endings.extend(found.ending);
+        // Many replies are for a rare turn of a player's own story.
+        for it in found.content.into_iter().filter(|it| it.kind != "reaction") {
+            *readers.entry(it.path).or_default() += it.players;
+        }
+        for it in found.missions {
+            let [won, failed] = verdicts.entry(it.id).or_default();
+            *won += it.won;
+            *failed += it.failed;
+        }
     }
     assert!(endings.len() >= 3, "{endings:?}");
+    assert_eq!(verdicts.iter().find(|(_, both)| both.contains(&0)), None);
+    let unmet = Vec::from_iter(readers.iter().filter(|(_, players)| **players == 0));
+    assert!(unmet.len() * 50 <= readers.len(), "{unmet:#?}");
     for kind in ["Greeted", "Asked", "Gave", "LookedAt", "Voted", "FoundCodeWord"] {
         assert!(used.contains(kind), "{kind}");
     }
@@ -203,7 +216,7 @@ fn an_arrival_leaves_out_nobody_and_nothing_that_it_has_room_for() {
             }
             let things = game.things_by(player).map(|(id, _)| release.thing(id).unwrap());
             let stems: Vec<&str> = things.map(|it| &it.name[..3]).collect();
-            if !stems.is_empty() && room > 60 {
+            if !stems.is_empty() && room > 45 {
                 looked_at[1] += 1;
                 assert!(stems.iter().any(|stem| words.contains(stem)), "{words}");
             }

@@ -62,7 +62,7 @@ async fn the_public_learns_only_what_is_told(database: Database) {
     let lines = screen["lines"].to_string().to_lowercase();
     assert!(!lines.contains("vote a") && !lines.contains("spade"), "{lines}");
     let own = finder.get("/play/now");
-    assert_eq!(own["qualities"], json!([{ "label": "Stones carried", "value": "1" }]));
+    assert_eq!(own["situation"]["qualities"], json!([{ "label": "Stones carried", "value": "1" }]));
     let pages = ["/", "/map.svg", "/api/v1/town", "/api/v1/phrases", "/api/v1/play/data.json"];
     let mut seen = Vec::from_iter(pages.map(|it| other.page(it).text));
     seen.extend([screen, own, other.get("/play/now")].map(|it| it.to_string()));
