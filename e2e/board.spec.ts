@@ -270,5 +270,5 @@ test("the spectator screen shows the town's texts, and an operator takes one off
   await line.getByRole("button", { name: "Show" }).click();
   await expect(page.locator(".words")).toHaveText([await line.locator(".what span").innerText()]);
   await line.getByRole("button", { name: "Hide" }).click();
-  await expect(page.getByRole("listitem")).toHaveCount(0);
+  await expect(page.locator(".words")).toHaveCount(0);
 });

@@ -78,7 +78,7 @@ for (const [colorScheme, width, height] of [
     await expect(page.getByRole("heading", { name: "Who will you be?" })).toBeVisible();
     await expectAccessible(page);
     await join(page, "Newcomer");
-    await page.getByRole("button", { name: "UPDATE" }).click();
+    await page.locator(".hints button").last().click();
     await expect(page.locator(".from-you:not(.unsent)")).toBeVisible();
     await expectAccessible(page);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);

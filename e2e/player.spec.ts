@@ -81,6 +81,8 @@ test("a player signs in, catches up, plays, keeps their story and is erased", as
     await expect(page.getByRole("definition").filter({ hasText: "book" })).toBeVisible();
     await expect(page.getByText("pick up book")).toBeInViewport();
     await look(page, "replied");
+    // The library has a dilemma for whoever comes.
+    await tap(page, "A");
     await page.getByRole("button", { name: /^GO / }).first().tap();
     await expect(page.getByRole("heading", { name: /^On the way/ })).toBeVisible();
     await look(page, "playing");

@@ -9,7 +9,7 @@ function rehearse(...args: string[]): Record<string, unknown> {
 }
 
 test("a rehearsal in WebAssembly finds just what two native ones do", async ({ page, demo }) => {
-  const { price, bill, budget, ...native } = rehearse();
+  const { price, bill, budget, endings, ...native } = rehearse();
   expect(rehearse().digest).toBe(native.digest);
   expect(native.texts_out).toBeGreaterThan(5_000);
 
@@ -40,7 +40,8 @@ test("the report needs no other file, and is accessible", async ({ page }, info)
   const fetched: string[] = [];
   page.on("request", (request) => fetched.push(request.url()));
   await page.goto(report.href);
-  await expect(page.locator(".chart svg")).toHaveCount(9);
+  await expect(page.locator(".chart svg")).toHaveCount(14);
+  await expect(page.getByRole("heading", { name: /^Choices, and what/ })).toBeVisible();
   await page.getByText(/, lurker$/).click();
   await expect(page.locator("details[open] li").first()).toContainText("Welcome to Low Marram");
   expect(fetched.filter((url) => !url.startsWith("data:"))).toEqual([report.href]);

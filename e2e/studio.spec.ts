@@ -1,54 +1,20 @@
-import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { expect, type Locator, type Page } from "@playwright/test";
+import { expect, type Page } from "@playwright/test";
 import {
-  BINARY,
   expectAccessible,
   join,
   picture,
   received,
   send,
-  serve,
-  temporaryFolder,
   test,
 } from "./fixtures.ts";
-
-const side = (page: Page): Locator => page.getByRole("complementary");
-const field = (page: Page, label: string): Locator => side(page).getByLabel(label, { exact: true });
-const press = (page: Page, name: string): Promise<void> =>
-  page.getByRole("button", { name, exact: true }).last().click();
-const turnTo = (page: Page, name: string): Promise<void> =>
-  page.getByRole("radio", { name, exact: true }).check();
-
-async function add(page: Page, kind: string, name: string): Promise<void> {
-  await turnTo(page, "Content");
-  await page.getByRole("navigation").getByRole("button", { name: kind, exact: true }).click();
-  await page.getByLabel("The name of a new one").fill(name);
-  await page.getByRole("main").getByRole("button", { name: "Add", exact: true }).click();
-  await expect(side(page).getByRole("heading", { name })).toBeVisible();
-}
-
-async function publish(page: Page): Promise<void> {
-  await turnTo(page, "Publish");
-  await press(page, "Publish…");
-  await press(page, "Publish");
-  await expect(page.getByText("Published. Players have it now.")).toBeVisible();
-}
+import { add, field, openStarter, press, publish, side, turnTo } from "./studio.ts";
 
 test("an author grows a new town, tries it, publishes it to a live player, and goes back", async ({
   context,
   page,
 }) => {
   test.slow();
-  const [town, data] = [`${temporaryFolder()}/town`, temporaryFolder()];
-  execFileSync(BINARY, ["new", town]);
-  writeFileSync(
-    `${data}/figurines.toml`,
-    'demo = true\nseed = 1\n[calendar]\ndays = 2\nopens = "00:00"\ncloses = "00:00"',
-  );
-  const server = await serve(page, data, "--town", town);
-  await page.getByRole("link", { name: "Studio" }).click();
-  await expect(page.getByRole("button", { name: "No problems" })).toBeVisible();
+  const server = await openStarter(page);
 
   await test.step("a destination", async () => {
     await add(page, "Destination", "the well");
@@ -200,7 +166,7 @@ test("two authors lose no edit, even offline", async ({ browser, page: one, demo
   await field(other, "Long name").fill("the offline library");
   await expect(other.getByText("Offline. 1 edit kept here")).toBeVisible();
   await field(one, "Long name").fill("the online library");
-  await expect(one.getByText("Saved")).toBeVisible();
+  await expect(one.getByText("Saved", { exact: true })).toBeVisible();
   await other.reload();
   await other.unroute("**/api/v1/draft");
   await expect(side(other).getByRole("alert")).toContainText(

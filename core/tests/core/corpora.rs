@@ -153,7 +153,7 @@ fn the_usual_verbs_are_understood() {
         };
         let read = |typed: &str| command(&release, typed).map(|it| it.name());
         // The corpus has no label for addressing a character.
-        let alone = if ["ask", "talk"].contains(&row[0]) { row[0] } else { row[1] };
+        let alone = if row[0] == "talk" { "talk" } else { row[1] };
         assert_eq!(read(row[0]), Some(alone));
         assert_eq!(read(&format!("{}{object}", row[0])), Some(row[1]), "{}", row[0]);
     }

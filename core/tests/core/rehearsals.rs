@@ -214,9 +214,11 @@ fn an_arrival_leaves_out_nobody_and_nothing_that_it_has_room_for() {
                 let quotes = text.prose.quotes();
                 assert!(quotes.iter().any(|it| company.contains(&it.author)), "{words}");
             }
-            let things = game.things_by(player).map(|(id, _)| release.thing(id).unwrap());
-            let stems: Vec<&str> = things.map(|it| &it.name[..3]).collect();
-            if !stems.is_empty() && room > 45 {
+            let things =
+                Vec::from_iter(game.things_by(player).map(|(id, _)| release.thing(id).unwrap()));
+            let stems = Vec::from_iter(things.iter().map(|it| &it.name[..3]));
+            let names = things.iter().map(|it| it.long_plural.as_ref().unwrap_or(&it.plural).len());
+            if names.max().is_some_and(|name| room > name + 30) {
                 looked_at[1] += 1;
                 assert!(stems.iter().any(|stem| words.contains(stem)), "{words}");
             }

@@ -35,6 +35,24 @@ fn a_town_cut_into_items_is_the_same_town() {
 }
 
 #[test]
+fn an_ending_is_ranked_anew_and_the_town_has_it_so() {
+    let draft = draft_of("../content/low-marram");
+    let endings = |draft: &Draft| {
+        let keys = draft.ranking(&"ending.any".into());
+        Vec::from_iter(keys.into_iter().map(|it| it.id().to_owned()))
+    };
+    let mut expected = endings(&draft);
+    let third = Key::new("ending", &expected[2]);
+    let moved = with(draft.clone(), draft.ranked(&third, 0));
+    expected[..3].rotate_right(1);
+    let town = moved.load(&BASES).town.unwrap();
+    assert_eq!(Vec::from_iter(town.endings.iter().map(|it| it.id.as_str())), expected);
+    let has_moved = |id: &String| draft.ranks_otherwise(&moved, &Key::new("ending", id));
+    assert_eq!(Vec::from_iter(expected.iter().map(has_moved)), [true, true, true, false]);
+    assert_eq!(moved.ranked(&third, 0), []);
+}
+
+#[test]
 fn a_rename_follows_every_reference_and_a_deletion_knows_what_it_breaks() {
     for town in ["../content/low-marram", "../content/starter"] {
         let mut draft = draft_of(town);

@@ -1,5 +1,6 @@
 //! What the author's studio does to a [draft](crate::town::draft), without its pages.
 
+mod ranks;
 mod references;
 mod sample;
 pub mod sheets;

@@ -38,7 +38,7 @@ impl Key {
     }
 
     /// The path of the list that it is in.
-    pub(super) fn holder(&self) -> &str {
+    pub(crate) fn holder(&self) -> &str {
         self.0[..self.0.len() - self.id().len()].trim_end_matches('.')
     }
 

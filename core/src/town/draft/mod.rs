@@ -253,6 +253,10 @@ impl Draft {
     pub fn title(&self, key: &Key) -> String {
         let value = self.value(key);
         let named = |field: &str| value[field].as_str().filter(|it| !it.is_empty());
+        if key.kind() == "qualities" {
+            // Conditions and effects know it by this, whatever its label.
+            return key.id().to_owned();
+        }
         let name = named("label").or(named("name"));
         name.map_or_else(|| key.id().replace(['-', '_'], " "), str::to_owned)
     }

@@ -33,7 +33,9 @@ impl Lexicon {
         let reader = Reader { lexicon: self, situation, text, words, ends };
         let command = reader
             .answer()
-            .or_else(|| reader.completion(Leeway::Verbatim))
+            .or_else(|| {
+                reader.completion(Leeway::Verbatim).filter(|_| !reader.passes_over_topics())
+            })
             .or_else(|| reader.command())
             // A name alone means GO, unless it completes what the game asked about.
             .or_else(|| reader.completion(Leeway::Part))
@@ -347,6 +349,13 @@ impl Reader<'_> {
             })?;
             self.named(verb, &self.words[start..end], Leeway::Whole)
         })
+    }
+
+    /// Topics are only on offer. Whatever one is called, HELP is still HELP and VOTE A a vote.
+    fn passes_over_topics(&self) -> bool {
+        let words = self.lexicon.without(&self.words, &[Keyword::Courtesy]);
+        self.situation.asked() == Some(Verb::Ask)
+            && self.lexicon.leading(&words).any(|(keyword, _)| keyword.is_verb())
     }
 
     fn completion(&self, leeway: Leeway) -> Option<Command> {

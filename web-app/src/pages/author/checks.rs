@@ -5,7 +5,7 @@ use figurines_core::tools::studio::trial::Trial;
 use figurines_core::tools::studio::worker::{Job, Report};
 use leptos::prelude::*;
 
-use super::state::{Fault, Panel, Studio};
+use super::state::{Fault, Panel, Studio, View};
 use crate::client::Worker;
 use crate::ui::effect;
 
@@ -39,7 +39,7 @@ pub fn start(studio: Studio) {
         let time = GameTime(0) + Span::minutes(studio.cursor.get().into());
         let time = Some(studio.draft.read_untracked().day().face(time));
         let trial = Trial { time, qualities: studio.supposed.get(), ..Trial::default() };
-        (studio.panel.get() == Panel::Moment).then_some(trial)
+        (studio.panel.get() == Panel::Moment || studio.view.get() == View::Map).then_some(trial)
     });
     Effect::new(move || is_due.set(trial.read().is_some()));
     Effect::new(move || is_survey_due.set(moment.read().is_some()));

@@ -7,7 +7,7 @@ use figurines_core::protocol::studio::Revised;
 use figurines_core::tools::studio::timeline::each;
 use figurines_core::town::draft::{Draft, Key};
 use leptos::prelude::*;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::items::MOST_LISTED;
 use super::state::Studio;
@@ -26,6 +26,7 @@ pub fn changes(before: &Draft, after: &Draft, users: &BTreeMap<String, u32>) -> 
         let (what, title) = match (old, new) {
             (Value::Null, _) => ("Added", after.title(key)),
             (_, Value::Null) => ("Removed", before.title(key)),
+            _ if old == new => ("Moved", after.title(key)),
             _ => ("Changed", after.title(key)),
         };
         let touched = touched(key, [old, new], users);
@@ -39,7 +40,11 @@ pub fn changes(before: &Draft, after: &Draft, users: &BTreeMap<String, u32>) -> 
                     <span class="what">{titled(title, kind_of(key))}</span>
                     <span class="aside">{note}</span>
                 </summary>
-                {table(old, new, ["Before", "After"])}
+                {if old == new {
+                    table(&rank(before, key), &rank(after, key), ["Before", "After"])
+                } else {
+                    table(old, new, ["Before", "After"])
+                }}
             </details>
         }
     });
@@ -50,10 +55,15 @@ pub fn changes(before: &Draft, after: &Draft, users: &BTreeMap<String, u32>) -> 
     .into_any()
 }
 
-/// An item that has only moved within its list is not among them.
+fn rank(draft: &Draft, key: &Key) -> Value {
+    json!({ "rank": draft.ranking(key).iter().position(|it| *it == key).map(|it| it + 1) })
+}
+
+/// An item that has only moved within its list is among them if its rank counts.
 pub fn changed(before: &Draft, after: &Draft) -> Vec<Key> {
     let keys = before.changes_to(after).into_iter().map(|(key, _)| key);
-    keys.filter(|key| before.value(key) != after.value(key)).collect()
+    keys.filter(|key| before.value(key) != after.value(key) || before.ranks_otherwise(after, key))
+        .collect()
 }
 
 /// An event touches those who are where it happens, or used to.
@@ -142,7 +152,6 @@ fn differences(field: &str, old: &Value, new: &Value) -> Vec<[String; 3]> {
 mod tests {
     use super::*;
     use figurines_core::town::draft::Item;
-    use serde_json::json;
 
     #[test]
     fn differences_are_named_down_to_the_field() {
@@ -160,6 +169,21 @@ mod tests {
         };
         assert_eq!(changed(&draft(1, "Rain."), &draft(2, "Rain.")), []);
         assert_eq!(changed(&draft(1, "Rain."), &draft(1, "Hail.")), ["event.rain".into()]);
+    }
+
+    #[test]
+    fn endings_that_change_places_have_changed_but_not_those_pushed_along() {
+        let draft = |ids: &[&str]| {
+            let item =
+                |(id, position)| (Key::new("ending", id), Item { position, value: 1.into() });
+            Draft::from_iter(ids.iter().copied().zip(0..).map(item))
+        };
+        let before = draft(&["a", "b", "c"]);
+        assert_eq!(
+            changed(&before, &draft(&["b", "a", "c"])),
+            ["ending.a", "ending.b"].map(Key::from)
+        );
+        assert_eq!(changed(&before, &draft(&["d", "a", "b", "c"])), ["ending.d".into()]);
     }
 
     #[test]

@@ -9,7 +9,7 @@ use super::state::Studio;
 use super::words::kind_of;
 use super::{form, items};
 use crate::client::Rehearsed;
-use crate::ui::{Button, Confirmed, Field, Form, Outcome, Task};
+use crate::ui::{Bound, Button, Confirmed, Field, Form, Outcome, Pick, Task};
 
 pub fn view(studio: Studio) -> AnyView {
     let opened = Memo::new(move |_| {
@@ -39,9 +39,32 @@ fn item(studio: Studio, key: Key) -> AnyView {
             <h2>{move || studio.draft.read().title(&place.key.read_value())}</h2>
             <p class="hint">{met}</p>
         </header>
+        {key.is_ranked().then(|| rank(studio, place.key))}
         {form::view(place, shape, Caption::new(label))}
         {(key.kind() == "destination").then(|| descriptions(studio, &key))}
         {(key.parts().len() > 1).then(|| references(studio, &key))}
+    }
+    .into_any()
+}
+
+fn rank(studio: Studio, key: StoredValue<Key>) -> AnyView {
+    let options = Memo::new(move |_| {
+        let count = studio.draft.read().ranking(&key.read_value()).len();
+        Vec::from_iter((0..count).map(|rank| (rank, format!("{} of {count}", rank + 1))))
+    });
+    let now = move || {
+        let key = key.read_value();
+        studio.draft.read().ranking(&key).iter().take_while(|it| ***it != *key).count()
+    };
+    let value = Bound::new(now, move |rank| {
+        let changes = studio.draft.read_untracked().ranked(&key.read_value(), rank);
+        studio.change(changes);
+    });
+    view! {
+        <div class="field" hidden=move || options.read().len() < 2>
+            {move || view! { <Pick label="Rank" options=options.get() value /> }}
+            <p class="hint">"Where several hold at once, the earlier comes first."</p>
+        </div>
     }
     .into_any()
 }

@@ -3,7 +3,7 @@
 use figurines_core::time::TimeOfDay;
 use figurines_core::tools::studio::timeline::BarKind;
 use figurines_core::town::HUB;
-use figurines_core::town::draft::{Draft, Key};
+use figurines_core::town::draft::{Change, Draft, Key};
 use leptos::prelude::*;
 use serde_json::{Value, json};
 
@@ -45,8 +45,20 @@ pub fn add(studio: Studio, holder: &str, words: &str) {
     let Some((key, value)) = change else {
         return studio.say("An hour is named by its start, such as 06:00, and only once.");
     };
-    studio.set(key.clone(), Some(value), "new");
+    let changes = adding(&studio.draft.read_untracked(), &key, value);
+    studio.change(changes);
     studio.open(key, None);
+}
+
+/// The last ending is the one for when no other holds, so a new one goes before it.
+fn adding(draft: &Draft, key: &Key, value: Value) -> Vec<Change> {
+    let (_, mut new) = draft.setting(key.clone(), value);
+    let last = draft.members("ending").pop().filter(|_| key.kind() == "ending");
+    let mut last = last.map(|(key, item)| (key.clone(), item.clone()));
+    if let Some((new, (_, last))) = new.as_mut().zip(last.as_mut()) {
+        std::mem::swap(&mut new.position, &mut last.position);
+    }
+    [(key.clone(), new)].into_iter().chain(last.map(|(key, item)| (key, Some(item)))).collect()
 }
 
 fn new_item(draft: &Draft, holder: &str, words: &str) -> Option<(Key, Value)> {
@@ -79,6 +91,16 @@ mod tests {
         assert_eq!([&value["id"], &value["name"]], ["old-mill", "Old mill"]);
         let (_, event) = new_item(&Draft::default(), "event", "rain").unwrap();
         assert_eq!(event["scopes"], json!([{ "at": HUB }]));
+    }
+
+    #[test]
+    fn a_new_ending_goes_before_the_last_and_a_new_event_after() {
+        let mut draft = Draft::default();
+        for key in ["ending.a", "ending.b", "ending.c", "event.b", "event.a"] {
+            adding(&draft, &key.into(), json!({})).into_iter().for_each(|it| drop(draft.apply(it)));
+        }
+        assert_eq!(keys(&draft, "ending"), ["ending.b", "ending.c", "ending.a"].map(Key::from));
+        assert_eq!(keys(&draft, "event"), ["event.b", "event.a"].map(Key::from));
     }
 
     #[test]

@@ -42,7 +42,14 @@ fn key_of(destination: &DestinationId) -> Key {
 }
 
 pub fn view(studio: Studio) -> AnyView {
-    let town = Memo::new(move |_| town(&studio.draft.read()));
+    // The places follow the draft at once. Which layers are there takes a survey.
+    let town = Memo::new(move |_| {
+        let mut town = town(&studio.draft.read());
+        if let Some(survey) = &*studio.survey.read() {
+            town.map.changing.clone_from(&survey.town.map.changing);
+        }
+        town
+    });
     let task = Task::default();
     let board = NodeRef::<Div>::new();
     let underlay = Memo::new(move |_| studio.live.read().as_ref()?.underlay);

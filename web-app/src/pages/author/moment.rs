@@ -100,8 +100,8 @@ pub fn view(studio: Studio) -> AnyView {
             prop:value=move || cursor.get()
             on:input=move |it| cursor.set(event_target_value(&it).parse().unwrap_or(0))
         />
-        {qualities::supposing(studio, levels)}
         <div class="moment">{map}</div>
+        {qualities::supposing(studio, levels)}
         <div class="more" hidden=move || survey.read().is_none()>
             {move || view! { <Pick label="The description of" options=places.get() value=place /> }}
         </div>

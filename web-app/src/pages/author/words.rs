@@ -75,10 +75,13 @@ pub fn kind_of(key: &Key) -> String {
 
 /// The first thing that an item says, to know it by in a list.
 pub fn gist(value: &Value) -> String {
-    let keys =
-        ["text", "outside", "opening", "ask", "about", "description", "long_name", "look", "of"];
+    let keys = ["text", "outside", "opening", "ask", "about", "description", "long_name", "look"];
     let texts = keys.into_iter().map(|key| &value[key]).chain([value]);
-    texts.filter_map(|it| each(it).first()?.as_str()).next().unwrap_or_default().to_owned()
+    let texts = texts.chain(["of", "if", "at"].map(|key| &value[key]));
+    let first = texts.filter_map(|it| each(it).first()?.as_str()).next().unwrap_or_default();
+    // A text that varies is known better by its first words than by its first condition.
+    let varied = first.strip_prefix("{if ").and_then(|it| it.split_once(": "));
+    varied.and_then(|(_, words)| words.split('|').next()).unwrap_or(first).to_owned()
 }
 
 /// A line to know a step, a topic, a reply or the like by.
@@ -142,6 +145,8 @@ mod tests {
     fn the_gist_is_the_first_wording_of_the_main_text() {
         assert_eq!(gist(&json!({ "about": "A note", "text": ["Rain.", "Drizzle."] })), "Rain.");
         assert_eq!(gist(&json!({ "weight": 3 })), "");
+        assert_eq!(gist(&json!({ "look": "{if time < 14:00: Tall.|Taller.}" })), "Tall.");
+        assert_eq!(gist(&json!({ "at": "12:00" })), "12:00");
     }
 
     #[test]

@@ -18,7 +18,7 @@ use web_sys::{HtmlElement, HtmlInputElement};
 
 use self::place::{Caption, Place};
 pub use self::values::lengthened;
-use self::values::{Brackets, Part, is_prominent, number, variant_of};
+use self::values::{Brackets, Part, is_prominent, number, raised, variant_of};
 use super::items;
 use super::state::{Fault, Studio};
 use super::words::{label, label_of, summary};
@@ -236,7 +236,9 @@ fn list(place: Place, list: &Shape, shape: &'static Shape, caption: Caption) -> 
         let is_needed = move || is_fixed || count.get() <= least;
         let body = move || {
             let field = view(inner, shape, Caption { is_kept, ..Caption::new(label.clone()) });
-            (field, remove_button(inner, &nth, Signal::derive(is_needed))).into_any()
+            let raise =
+                (at > 0 && shape.field("if").is_some()).then(|| raise_button(place, at, &nth));
+            (field, raise, remove_button(inner, &nth, Signal::derive(is_needed))).into_any()
         };
         match shape.field("id") {
             Some(_) => folded(inner, body),
@@ -301,6 +303,17 @@ fn folded(place: Place, body: impl Fn() -> AnyView + Send + Sync + 'static) -> A
         </details>
     }
     .into_any()
+}
+
+/// Of members with conditions, the first that holds is the one that counts.
+fn raise_button(list: Place, at: usize, name: &str) -> impl IntoView + use<> {
+    let label = format!("Move up: {name}");
+    let raise = move |_| list.set(Some(raised(&list.value.get(), at)));
+    view! {
+        <button type="button" class="quiet add" aria-label=label on:click=raise>
+            "↑ Move up"
+        </button>
+    }
 }
 
 fn remove_button(place: Place, name: &str, hidden: Signal<bool>) -> impl IntoView + use<> {

@@ -34,6 +34,7 @@ pub fn template(place: Place, caption: Caption) -> AnyView {
     let menu = view! {
         <select aria-label=menu_label on:change=move |event| _ = insert(event)>
             <option>"{…}"</option>
+            <option>"{if health < 50: this|that}"</option>
             {elements.into_iter().map(|it| view! { <option>{it}</option> }).collect_view()}
         </select>
     };

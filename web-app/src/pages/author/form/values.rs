@@ -5,7 +5,7 @@ use figurines_core::town::draft::Field;
 use serde_json::{Value, json};
 
 /// Optional fields that are shown even when they are empty.
-const USUAL: [&str; 14] = [
+const USUAL: [&str; 17] = [
     "text",
     "scopes",
     "from",
@@ -20,6 +20,9 @@ const USUAL: [&str; 14] = [
     "topic",
     "reply",
     "label",
+    "at",
+    "max",
+    "one_of",
 ];
 
 #[derive(Clone)]
@@ -90,6 +93,13 @@ pub fn lengthened(list: &Value, length: usize, stem: &str, mut blank: Value) -> 
     members.into()
 }
 
+/// The list, with one member moved before the one above it.
+pub fn raised(list: &Value, at: usize) -> Value {
+    let mut members = each(list).to_vec();
+    members.get_mut(at.saturating_sub(1)..=at).into_iter().for_each(<[_]>::reverse);
+    members.into()
+}
+
 /// What is no number stays as it was typed, for the checks to say what is wrong with it.
 pub fn number(typed: &str) -> Option<Value> {
     (!typed.is_empty()).then(|| typed.parse::<i64>().map_or(json!(typed), Value::from))
@@ -108,6 +118,12 @@ pub fn lines_of(text: &str) -> Vec<Value> {
 mod tests {
     use super::*;
     use figurines_core::town::draft::Shape;
+
+    #[test]
+    fn a_member_is_raised_unless_it_is_first_or_gone() {
+        let expected = [json!([1, 2, 3]), json!([1, 3, 2]), json!([1, 2, 3])];
+        assert_eq!([0, 2, 3].map(|at| raised(&json!([1, 2, 3]), at)), expected);
+    }
 
     #[test]
     fn a_field_makes_its_table_and_its_removal_keeps_the_order() {

@@ -5,7 +5,7 @@ use figurines_core::protocol::console::{Order, OrderKind};
 use figurines_core::protocol::figures::{counted, grouped};
 use figurines_core::protocol::statistics::{GetUnanswered, Unanswered};
 use figurines_core::protocol::story::{Backstage, GetBackstage};
-use figurines_core::town::{Branch, Level, Quality};
+use figurines_core::town::{Branch, Level, Quality, QualityKind};
 use leptos::prelude::*;
 
 use crate::pages::operate::layout::Heading;
@@ -77,7 +77,11 @@ fn quality(task: Task, story: Memo<Backstage>, id: QualityId, quality: &Quality)
         typed.set(None);
         task.run_saying(|id| Order { id, deed: deed.clone() }, "It is changed.");
     };
-    let control = level_control(format!("{name}: {}", quality.kind()), quality, level);
+    let label = match quality.kind() {
+        kind @ QualityKind::Number(_) => format!("{name}: {kind}"),
+        QualityKind::Flag | QualityKind::Words(_) => name.clone(),
+    };
+    let control = level_control(label, quality, level);
     let question = format!("Change {name}?");
     view! {
         <li>
