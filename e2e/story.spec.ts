@@ -152,7 +152,13 @@ test("a story is written in forms, tried, played, and steered from the console",
     await page.getByRole("button", { name: /^lanterns/ }).click();
     await field(page, "At most").fill("6");
     await turnTo(page, "Publish");
-    await expect(page.getByRole("main").getByText(/lanterns.*6/).first()).toBeVisible();
+    await expect(
+      page
+        .getByRole("main")
+        .getByText(/lanterns.*6/)
+        .first(),
+    ).toBeVisible();
+    await expect(page.locator(".changes summary")).toHaveText([/lanterns/]);
     await picture(page, "story-losses");
     await publish(page);
     await expect(screen.getByText("Lanterns lit 6")).toBeVisible();

@@ -1,12 +1,5 @@
 import { expect, type Page } from "@playwright/test";
-import {
-  expectAccessible,
-  join,
-  picture,
-  received,
-  send,
-  test,
-} from "./fixtures.ts";
+import { expectAccessible, join, picture, received, send, test } from "./fixtures.ts";
 import { add, field, openStarter, press, publish, side, turnTo } from "./studio.ts";
 
 test("an author grows a new town, tries it, publishes it to a live player, and goes back", async ({

@@ -59,6 +59,12 @@ impl Narrator {
         let mut before = Draft::default();
         let mut question = Draft::default();
         for (position, it) in news.iter().enumerate() {
+            let is_repeated = it.topic == Topic::Update
+                && !game.release().town.is_classic()
+                && news[..position].last().is_some_and(|last| last.draft.prose == it.draft.prose);
+            if is_repeated {
+                continue;
+            }
             let ends_with_question = it.topic == Topic::Question && position + 1 == news.len();
             if ends_with_question { &mut question } else { &mut before }
                 .continue_with(space, &it.draft);

@@ -187,9 +187,16 @@ fn a_budget_needs_the_least_thrift_that_keeps_within_it() {
 
 #[test]
 fn an_arrival_leaves_out_nobody_and_nothing_that_it_has_room_for() {
-    let release = bundled();
+    let starter = release_of(&files("../content/starter", "toml"));
+    let [in_a_month, in_an_evening] = [(bundled(), 1000), (starter, 300)].map(arrivals_with_room);
+    let looked_at = [0, 1].map(|nth| in_a_month[nth] + in_an_evening[nth]);
+    assert!(looked_at.iter().all(|&count| count > 10), "{looked_at:?}");
+}
+
+/// How many had room for a player, and for a thing. Each must have used it.
+fn arrivals_with_room((release, audience): (Arc<Release>, u32)) -> [u32; 2] {
     let mut looked_at = [0, 0];
-    let rehearsal = Rehearsal::new(release.clone(), &players(1000)).unwrap();
+    let rehearsal = Rehearsal::new(release.clone(), &players(audience)).unwrap();
     rehearsal.finish(&mut |game, _, _, outcome| {
         for event in outcome.events.iter().filter(|it| matches!(it.what, Happening::Arrived(_))) {
             let player = event.player.unwrap();
@@ -214,8 +221,9 @@ fn an_arrival_leaves_out_nobody_and_nothing_that_it_has_room_for() {
                 let quotes = text.prose.quotes();
                 assert!(quotes.iter().any(|it| company.contains(&it.author)), "{words}");
             }
+            let edition = release.edition(&record.profile.language);
             let things =
-                Vec::from_iter(game.things_by(player).map(|(id, _)| release.thing(id).unwrap()));
+                Vec::from_iter(game.things_by(player).map(|(id, _)| edition.thing(id).unwrap()));
             let stems = Vec::from_iter(things.iter().map(|it| &it.name[..3]));
             let names = things.iter().map(|it| it.long_plural.as_ref().unwrap_or(&it.plural).len());
             if names.max().is_some_and(|name| room > name + 30) {
@@ -224,7 +232,7 @@ fn an_arrival_leaves_out_nobody_and_nothing_that_it_has_room_for() {
             }
         }
     });
-    assert!(looked_at.iter().all(|&count| count > 10), "{looked_at:?}");
+    looked_at
 }
 
 #[test]

@@ -53,7 +53,10 @@ impl Reader<'_> {
             }
         };
         if self.is_whoever(words) {
-            return (is_anyone_here || keyword == Keyword::Talk)
+            // With no character to greet, `talk hello` is speech.
+            let is_bare =
+                self.lexicon.without(words, &[Keyword::Filler, Keyword::Pronoun]).is_empty();
+            return (is_anyone_here || (keyword == Keyword::Talk && is_bare))
                 .then_some(Command::Talk(Target::Missing));
         } else if let Some(command) = self.talk_to(words) {
             return Some(command);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use figurines_core::protocol::figures::counted;
 use figurines_core::protocol::studio::Revised;
 use figurines_core::tools::studio::timeline::each;
-use figurines_core::town::draft::{Draft, Key};
+use figurines_core::town::draft::{Draft, Key, Shape};
 use leptos::prelude::*;
 use serde_json::{Value, json};
 
@@ -22,7 +22,7 @@ pub fn changes(before: &Draft, after: &Draft, users: &BTreeMap<String, u32>) -> 
         return view! { <p class="empty">"There is no difference."</p> }.into_any();
     }
     let rows = keys.iter().take(MOST_LISTED).map(|key| {
-        let [old, new] = [before, after].map(|it| it.value(key));
+        let [old, new] = &[before, after].map(|it| meaning(key, it));
         let (what, title) = match (old, new) {
             (Value::Null, _) => ("Added", after.title(key)),
             (_, Value::Null) => ("Removed", before.title(key)),
@@ -62,8 +62,33 @@ fn rank(draft: &Draft, key: &Key) -> Value {
 /// An item that has only moved within its list is among them if its rank counts.
 pub fn changed(before: &Draft, after: &Draft) -> Vec<Key> {
     let keys = before.changes_to(after).into_iter().map(|(key, _)| key);
-    keys.filter(|key| before.value(key) != after.value(key) || before.ranks_otherwise(after, key))
-        .collect()
+    let differs = |key: &Key| {
+        let [old, new] = [before, after].map(|it| meaning(key, it));
+        old != new || before.ranks_otherwise(after, key)
+    };
+    keys.filter(differs).collect()
+}
+
+/// A release spells out the defaults that an author left unsaid, which is no change.
+fn meaning(key: &Key, draft: &Draft) -> Value {
+    let mut value = draft.value(key).clone();
+    key.shape().inspect(|shape| drop_defaults(shape, &mut value));
+    value
+}
+
+fn drop_defaults(shape: &Shape, value: &mut Value) {
+    match (shape, value) {
+        (Shape::Table(fields), Value::Object(table)) => table.retain(|key, value| {
+            let Some(field) = fields.iter().find(|it| it.key == *key) else { return true };
+            let is_default = field.default.as_ref() == Some(value) || *value == json!([]);
+            drop_defaults(&field.shape, value);
+            field.is_required || !is_default
+        }),
+        (Shape::List(member, _) | Shape::OneOrMany(member), Value::Array(members)) => {
+            members.iter_mut().for_each(|it| drop_defaults(member, it));
+        }
+        _ => {}
+    }
 }
 
 /// An event touches those who are where it happens, or used to.
@@ -184,6 +209,18 @@ mod tests {
             ["ending.a", "ending.b"].map(Key::from)
         );
         assert_eq!(changed(&before, &draft(&["d", "a", "b", "c"])), ["ending.d".into()]);
+    }
+
+    #[test]
+    fn a_default_that_is_spelt_out_is_no_change() {
+        let draft = |topic: Value| {
+            let value = json!({ "id": "wick", "topic": [topic] });
+            Draft::from_iter([("character.wick".into(), Item { position: 0, value })])
+        };
+        let unsaid = draft(json!({ "id": "lamps" }));
+        let said = |secret| draft(json!({ "id": "lamps", "aliases": [], "secret": secret }));
+        assert_eq!(changed(&unsaid, &said(false)), []);
+        assert_eq!(changed(&unsaid, &said(true)), ["character.wick".into()]);
     }
 
     #[test]
