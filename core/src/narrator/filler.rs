@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use super::mind::{Draft, Known, Mind, Topic};
 use super::page::Page;
 use super::refusals::keyword_in_capitals;
-use super::{Prose, Reader, news};
+use super::{Prose, Reader, news, story};
 use crate::ids::{PlayerId, TextId};
 use crate::rules::{Game, Health, Place};
 use crate::sms;
-use crate::town::{Keyword, Letter, Wording};
+use crate::town::{Keyword, Wording};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Filler {
@@ -274,15 +274,7 @@ impl Filling<'_> {
     fn vote(&mut self) -> Option<()> {
         let page = self.page();
         let vote = page.edition.vote(&self.game.uncast_vote(self.reader)?.id)?;
-        let vote_for = |letter: Letter| {
-            page.then(
-                keyword_in_capitals(page, Keyword::Vote),
-                keyword_in_capitals(page, letter.keyword()),
-            )
-        };
-        let commands =
-            page.join(vote.options().map(|(letter, _)| vote_for(letter)), &page.edition.grammar.or);
-        let plain = page.piece(&commands).say(Wording::VoteOpen);
+        let plain = story::how_to_vote(page, vote);
         let drafts = vote.reminder.iter().map(|reminder| page.tell(reminder)).chain([plain]);
         self.write(self.first_that_fits(drafts)).map(drop)
     }

@@ -260,13 +260,13 @@ impl Gist {
 impl Missed {
     pub fn add(&mut self, gist: Option<Gist>) {
         self.count = self.count.saturating_add(1);
-        if let Some(Gist { prose, is_kept: true, .. }) = gist {
-            self.kept.push(prose);
+        if let Some(Gist { prose, is_kept: true, .. }) = &gist {
+            self.kept.push(prose.clone());
             self.kept.drain(..self.kept.len().saturating_sub(MOST_KEPT));
-            return;
         }
-        // The latest is kept, but nothing else displaces word of a mission.
-        self.last = self.last.take().into_iter().chain(gist).max_by_key(|gist| gist.is_of_mission);
+        // The latest is kept, but nothing else displaces word of a mission or a turning point.
+        let all = self.last.take().into_iter().chain(gist);
+        self.last = all.max_by_key(|gist| (gist.is_kept, gist.is_of_mission));
     }
 }
 

@@ -6,6 +6,7 @@
 mod compose;
 mod elements;
 mod filler;
+mod item;
 mod lists;
 mod mind;
 mod news;

@@ -1,54 +1,16 @@
 //! What each event has to say to each reader.
 
-use crate::town::parser::Noun;
 use std::collections::BTreeSet;
 
+use super::item::{NewsItem, Pace, always, at_once, paced, reply};
 use super::mind::{Draft, Mind, Topic};
 use super::page::Page;
 use super::{Prose, TextKind, refusals, story};
-use crate::ids::{CharacterId, DilemmaId, PlayerId};
+use crate::ids::{CharacterId, PlayerId};
 use crate::rules::{Arrival, Cause, Game, GameEvent, Happening, Place, Standstill, Thrift};
 use crate::time::GameTime;
+use crate::town::parser::Noun;
 use crate::town::{Audience, EffectRef, Fact, Hour, MissionEnd, Side, Source, Wording, Wordings};
-
-/// News before it is known whether, and when, the reader will get it.
-pub struct NewsItem {
-    pub draft: Draft,
-    pub topic: Topic,
-    pub pace: Pace,
-    pub kind: TextKind,
-    pub asks: Option<DilemmaId>,
-    /// What a reader who misses it must be told later.
-    pub to_keep: Option<Prose>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Pace {
-    /// At once, even to a dormant player or while the game is closed.
-    Always,
-    AtOnce,
-    /// At once, unless the player has just had a text.
-    Gathered,
-    Reply,
-    ErrorReply,
-}
-
-fn paced(draft: Draft, topic: Topic, pace: Pace) -> NewsItem {
-    NewsItem { draft, topic, pace, kind: TextKind::News, asks: None, to_keep: None }
-}
-
-pub fn at_once(draft: Draft, topic: Topic) -> NewsItem {
-    paced(draft, topic, Pace::AtOnce)
-}
-
-pub fn reply(draft: Draft, topic: Topic) -> NewsItem {
-    paced(draft, topic, Pace::Reply)
-}
-
-/// It goes even to a dormant player, and even while the game is closed.
-fn always(draft: Draft, kind: TextKind) -> NewsItem {
-    NewsItem { kind, ..paced(draft, Topic::Bare, Pace::Always) }
-}
 
 /// What an event says to the player whom it happened to. `step` is all the events around it.
 pub fn for_player(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Vec<NewsItem> {

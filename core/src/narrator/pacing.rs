@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::item::{NewsItem, Pace};
 use super::mind::{Mind, Missed, News};
-use super::news::{self, NewsItem, Pace};
+use super::news;
 use super::page::Page;
 use super::{Narrator, OutgoingText, TextKind, notices};
 use crate::dice::{Dice, Fingerprint};

@@ -1,13 +1,13 @@
 //! The words for characters, gifts, votes, turning points and endings.
 
 use super::Prose;
+use super::item::{NewsItem, at_once, reply};
 use super::mind::{Draft, Topic};
-use super::news::{NewsItem, at_once, reply};
 use super::page::Page;
 use crate::ids::CharacterId;
 use crate::rules::{Happening, Status};
 use crate::town::parser::Noun;
-use crate::town::{Fact, Source, Wording};
+use crate::town::{Fact, Keyword, Letter, Source, Vote, Wording};
 
 pub fn news(page: Page<'_>, what: &Happening) -> Option<NewsItem> {
     let edition = page.edition;
@@ -48,6 +48,12 @@ pub fn news(page: Page<'_>, what: &Happening) -> Option<NewsItem> {
             reply(page.thing(thing).subject(Some(*other)).say(Wording::Gave), Topic::Things)
         }
         Happening::LookedAt(sight) => reply(look(page, sight)?, Topic::Other),
+        // A letter alone would answer the dilemma.
+        Happening::VoteAsked { vote } if page.game.players[page.reader].dilemma.is_some() => {
+            let vote = edition.vote(vote)?;
+            let plain = || page.then(page.tell(&vote.text), how_to_vote(page, vote));
+            at_once(vote.reminder.as_ref().map_or_else(plain, |it| page.tell(it)), Topic::Bare)
+        }
         Happening::VoteAsked { vote } => {
             at_once(page.tell(&edition.vote(vote)?.text), Topic::Question)
         }
@@ -66,6 +72,15 @@ pub fn news(page: Page<'_>, what: &Happening) -> Option<NewsItem> {
         }
         _ => return None,
     })
+}
+
+pub fn how_to_vote(page: Page<'_>, vote: &Vote) -> Draft {
+    let command = |letter: Letter| {
+        let letter = page.edition.command(letter.keyword(), "");
+        Draft::from(Prose::plain(page.edition.command(Keyword::Vote, &letter)))
+    };
+    let commands = page.join(vote.options().map(|it| command(it.0)), &page.edition.grammar.or);
+    page.piece(&commands).say(Wording::VoteOpen)
 }
 
 /// Names as many topics as fit, and at least `fewest`.

@@ -12,12 +12,6 @@ use crate::town::{
 const OF_EACH: usize = 2;
 
 impl Edition {
-    /// A command in the words that the game teaches: "PICK UP ladder".
-    pub fn command(&self, keyword: Keyword, target: &str) -> String {
-        let keyword = self.keyword(keyword).unwrap_or_default().to_uppercase();
-        if target.is_empty() { keyword } else { [&keyword, &self.grammar.space, target].concat() }
-    }
-
     /// About how a character's words will arrive, for whoever is typing them.
     pub fn as_said_by(&self, character: &Character, words: &str) -> String {
         let template = self.wording(Wording::CharacterSays).and_then(|it| it.first());

@@ -2,7 +2,7 @@
 
 use super::{Game, Happening, Stage, TimerKind};
 use crate::ids::{DestinationId, DilemmaId, PlayerId};
-use crate::town::{Chance, Facts, Letter, Response, Source};
+use crate::town::{Chance, Dilemma, Facts, Letter, Response, Source};
 
 impl Game {
     /// Those that the hub's draw could give: for a destination, or with none on the way.
@@ -27,9 +27,16 @@ impl Game {
         let current = self.release.dilemma_scopes.current(place, self.game_time()).into_iter();
         let new =
             current.filter(|id| !had.contains_key(id)).filter_map(|id| self.release.dilemma(id));
-        let fitting =
-            new.filter(|it| comes_so(it.chance) && self.for_player(player).allow(&it.condition));
+        let fitting = new.filter(|it| comes_so(it.chance) && self.can_be_asked(player, it));
         fitting.map(|it| it.id.clone()).collect()
+    }
+
+    /// Whether its `if` holds, and that of at least one option.
+    pub(super) fn can_be_asked(&self, player: PlayerId, dilemma: &Dilemma) -> bool {
+        let facts = self.for_player(player);
+        let mut options = dilemma.letters().filter_map(|it| dilemma.option(it)).peekable();
+        facts.allow(&dilemma.condition)
+            && (options.peek().is_none() || options.any(|it| facts.allow(&it.condition)))
     }
 
     /// The letters that the player's open dilemma offers them.

@@ -3,7 +3,7 @@
 use super::state::Queued;
 use super::{Game, TimerKind, local_events, votes};
 use crate::ids::{DestinationId, DilemmaId, PlayerId};
-use crate::town::{Chance, Facts};
+use crate::town::Chance;
 
 /// Why a player is looked at again once the action in hand is over.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -67,10 +67,7 @@ fn next_queued(game: &mut Game, player: PlayerId) -> Option<DilemmaId> {
     while !game.players[player].queued.is_empty() {
         let Queued { dilemma, at } = game.players.edit(player).queued.remove(0);
         let is_there = at.is_none_or(|at| game.spot(player).is_some_and(|it| it.destination == at));
-        let holds = game
-            .release
-            .dilemma(&dilemma)
-            .is_some_and(|it| game.for_player(player).allow(&it.condition));
+        let holds = game.release.dilemma(&dilemma).is_some_and(|it| game.can_be_asked(player, it));
         if is_there && holds && !game.players[player].past.dilemmas.contains_key(&dilemma) {
             return Some(dilemma);
         }

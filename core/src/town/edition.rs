@@ -169,6 +169,12 @@ impl Edition {
         self.town.turning_points.get(*self.turning_points.get(id)?)
     }
 
+    /// A command in the words that the game teaches: "PICK UP ladder".
+    pub fn command(&self, keyword: Keyword, target: &str) -> String {
+        let keyword = self.keyword(keyword).unwrap_or_default().to_uppercase();
+        if target.is_empty() { keyword } else { [&keyword, &self.grammar.space, target].concat() }
+    }
+
     pub fn vote(&self, id: &VoteId) -> Option<&Vote> {
         self.town.votes.iter().find(|vote| vote.id == *id)
     }

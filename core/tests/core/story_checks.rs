@@ -88,6 +88,9 @@ fn a_condition_that_is_wrong_or_can_never_hold() {
         ("tide = slack", "can never hold"),
         ("muddy and not muddy", "can never hold"),
         ("time > 09:00", "can never hold"),
+        ("at(green)", "can never hold"),
+        ("seen(it)", "can never hold"),
+        ("ending = wet", "there is no ending `wet`"),
     ] {
         check(&event(&format!("if = '{condition}' #!")), words);
     }
@@ -103,6 +106,7 @@ fn every_variant_of_a_text_is_measured() {
     let long = "a".repeat(161);
     check(&event(&format!("text = '{{if muddy: Mud.|{long}}}' #!")), "161 characters");
     check(&event("text = '{if muddy: A façade.|Dry.}' #!"), "not in the GSM alphabet");
+    check(&event("text = '{if tide = slack: Still.|Moving.}' #!"), "can never hold");
     check(&event("text = '{if mudy: Mud.}' #!"), "did you mean `muddy`?");
 }
 
@@ -128,6 +132,27 @@ fn a_character_whom_nobody_can_meet() {
     check(&with_mark("scopes = []"), "nobody can meet `miller`");
     check(&with_mark("scopes = [{ at = 'green' }]\nside = 'inside'"), "there is no inside");
     check(&character("scopes = [{ at = 'mill' }]\nif = 'tide = slack' #!"), "nobody can meet");
+    let vault = "\n[[destination]]\nid = 'vault'\nname = 'the vault'\nif = 'tide = slack'\nshut = 'No.'\n\
+        description = [{ id = 'd', outside = 'Iron.', inside = 'Gold.' }]";
+    let shut_in = problems(&(character("scopes = [{ at = 'vault' }]\nside = 'inside'") + vault));
+    assert!(shut_in.iter().any(|it| it.message.contains("never opens")), "{shut_in:#?}");
+}
+
+#[test]
+fn votes_that_are_open_together() {
+    let vote = |id: &str, head: &str, keys: &str| {
+        format!(
+            "[[vote]]{head}\nid = '{id}'\nlabel = 'Tide?'\ntext = 'Text A or B.'\nquality = 'tide'\n\
+             tie = 'in'\nempty = 'in'\na = {{ label = 'In', means = 'in' }}\n\
+             b = {{ label = 'Out', means = 'out' }}\n{keys}\n"
+        )
+    };
+    let first = vote("first", "", "to = '08:00'");
+    assert_eq!(problems(&format!("{QUALITIES}{first}{}", vote("next", "", "from = '08:00'"))), []);
+    let early = vote("next", " #!", "from = '07:59'");
+    check(&format!("{QUALITIES}{first}{early}"), "open together with `first`");
+    let late = vote("late", "", "from = '09:00'");
+    check(&format!("{}\n{late}", event("if = 'voted(late)' #!")), "can never hold");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What a bot texts next.
 
 use super::habits::Temperament;
-use super::story::Mood;
+use super::mood::Mood;
 use super::typing::type_out;
 use crate::dice::Dice;
 use crate::ids::{DestinationId, PlayerId};

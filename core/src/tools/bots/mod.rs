@@ -3,6 +3,7 @@
 mod brain;
 mod habits;
 mod missions;
+mod mood;
 mod names;
 mod story;
 mod troupe;

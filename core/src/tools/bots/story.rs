@@ -1,31 +1,9 @@
 //! How a bot deals with characters, gifts, votes and code words.
 
 use super::brain::Brain;
-use crate::dice::{Dice, Fingerprint};
+
 use crate::ids::DestinationId;
 use crate::town::{Character, Fact, Keyword, Letter, Thing};
-
-/// What sets one audience apart from another. Without it, three hundred bots would average out, and
-/// every rehearsal would end alike.
-#[derive(Debug, Clone, Copy)]
-pub struct Mood(pub u64);
-
-impl Mood {
-    /// How much it is drawn to one answer of one question. In part, it leans to a letter throughout.
-    fn leaning(self, question: &str, letter: Letter) -> u32 {
-        1 + self.roll(&[question, letter.key()], 6) + self.roll(&[letter.key()], 6)
-    }
-
-    /// In percent, how readily it carries things to where they are wanted.
-    fn zeal(self) -> u32 {
-        10 + self.roll(&[], 90)
-    }
-
-    fn roll(self, about: &[&str], bound: u32) -> u32 {
-        let seed = about.iter().fold(Fingerprint::default().number(self.0), Fingerprint::text);
-        Dice::new(seed.value()).below(bound)
-    }
-}
 
 /// Where a thing is wanted, and what to text there.
 struct Errand<'a> {
@@ -74,26 +52,22 @@ impl<'a> Brain<'a> {
 
     pub(super) fn look(&mut self) -> Option<String> {
         let things = self.held().into_iter().chain(self.things_here()).map(|it| it.name.as_str());
-        let characters = self.game.characters_by(self.me).into_iter().map(|it| it.name.as_str());
-        let players = self
-            .game
-            .company(self.me)
-            .into_iter()
-            .map(|it| &*self.game.players[it].profile.nickname);
-        let sight = *self.dice.pick(&Vec::from_iter(things.chain(characters).chain(players)))?;
+        let sight = *self.dice.pick(&Vec::from_iter(things.chain(self.names_here())))?;
         Some(self.command(Keyword::LookAt, sight))
     }
 
     /// Offers what it holds to anyone who is here.
     pub(super) fn offer(&mut self) -> Option<String> {
-        let characters = self.game.characters_by(self.me).into_iter().map(|it| it.name.as_str());
-        let players = self
-            .game
-            .company(self.me)
-            .into_iter()
-            .map(|it| &*self.game.players[it].profile.nickname);
-        let name = *self.dice.pick(&Vec::from_iter(characters.chain(players)))?;
+        let name = *self.dice.pick(&self.names_here())?;
         self.give_to(name)
+    }
+
+    fn names_here(&self) -> Vec<&'a str> {
+        let game = self.game;
+        let characters = game.characters_by(self.me).into_iter().map(|it| it.name.as_str());
+        let players =
+            game.company(self.me).into_iter().map(|it| &*game.players[it].profile.nickname);
+        characters.chain(players).collect()
     }
 
     /// It has read a poster.

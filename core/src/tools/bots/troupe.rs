@@ -1,6 +1,6 @@
 //! All the bots of a run, and whose turn it is.
 
-use super::story::Mood;
+use super::mood::Mood;
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;

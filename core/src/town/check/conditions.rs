@@ -108,6 +108,7 @@ fn examine(town: &Town, test: &Test, is_of_town: bool) -> Result<(), Fault> {
             let what = match fact {
                 Fact::Place => "there is no destination".to_owned(),
                 Fact::Held => "there is no thing".to_owned(),
+                Fact::Ending => "there is no ending".to_owned(),
                 _ => format!("{name} cannot be"),
             };
             among(&what, word, words)

@@ -1,8 +1,8 @@
 //! All the content that has an `if` or changes a quality, each piece with what stands in its way.
 
-use crate::ids::CharacterId;
 use std::ops::RangeInclusive;
 
+use crate::ids::{CharacterId, DestinationId};
 use crate::time::{GameTime, TimeOfDay};
 use crate::town::{Audience, Branch, Changes, Condition, Effect, Reaction, Scope, Source, Town};
 
@@ -14,6 +14,8 @@ pub struct Offer<'a> {
     pub outer: Vec<&'a Condition>,
     /// From its earliest moment to its latest.
     pub hours: RangeInclusive<GameTime>,
+    /// Where the player must be. With none, anywhere.
+    pub places: Vec<&'a DestinationId>,
     /// Each with the path of its effect.
     pub changes: Vec<(String, &'a Changes)>,
 }
@@ -26,11 +28,12 @@ impl<'a> Offer<'a> {
             condition: condition.as_ref(),
             outer,
             hours: self.hours.clone(),
+            places: self.places.clone(),
             changes: Vec::new(),
         }
     }
 
-    fn during(self, hours: RangeInclusive<GameTime>) -> Self {
+    pub fn during(self, hours: RangeInclusive<GameTime>) -> Self {
         Self { hours, ..self }
     }
 
@@ -48,23 +51,30 @@ impl<'a> Offer<'a> {
     }
 }
 
-pub fn all(town: &Town) -> Vec<Offer<'_>> {
-    let day = town.day();
-    let root = Offer {
+/// What the whole town is offered, all day.
+pub fn anywhere<'a>(town: &Town) -> Offer<'a> {
+    Offer {
         path: String::new(),
         condition: None,
         outer: Vec::new(),
-        hours: day.range(None, None),
+        hours: town.day().range(None, None),
+        places: Vec::new(),
         changes: Vec::new(),
-    };
+    }
+}
+
+pub fn all<'a>(town: &'a Town) -> Vec<Offer<'a>> {
+    let day = town.day();
+    let root = anywhere(town);
     let timed = |path, condition, from: Option<TimeOfDay>, to| {
         root.part(path, condition).during(day.range(from, to))
     };
-    let scoped = |path, condition, scopes: &[Scope]| {
+    let scoped = |path, condition, scopes: &'a [Scope]| {
         let ranges = scopes.iter().map(|it| day.range(it.from, it.to).into_inner());
         let whole = ranges.reduce(|one, other| (one.0.min(other.0), one.1.max(other.1)));
-        root.part(path, condition)
-            .during(whole.map_or(root.hours.clone(), |(start, end)| start..=end))
+        let hours = whole.map_or(root.hours.clone(), |(start, end)| start..=end);
+        let places = scopes.iter().flat_map(|it| it.at.iter()).collect();
+        Offer { hours, places, ..root.part(path, condition) }
     };
     let mut all = Vec::new();
     for it in &town.events {

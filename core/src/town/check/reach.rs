@@ -2,15 +2,15 @@
 //! of those that the town's effects can bring about. In doubt, it takes a condition to be possible.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::RangeInclusive;
 
-use super::conditions::Domain;
+use super::conditions::{self, Domain};
 use super::offers::{self, Offer};
-use crate::ids::QualityId;
+use crate::ids::{DestinationId, QualityId};
 use crate::time::{GameTime, Span};
 use crate::town::condition::{Operand, Test};
 use crate::town::{
-    Changes, Condition, Fact, Facts, Level, Problems, QualityKind, Release, StoryDay, Town,
+    Changes, Condition, Fact, Facts, Level, Part, Problems, QualityKind, Release, Side, StoryDay,
+    Town, Vote,
 };
 
 /// For one condition.
@@ -32,7 +32,7 @@ pub fn check(release: &Release, problems: &mut Problems) {
     }
     for offer in closed.iter().filter(|it| it.condition.is_some()) {
         // A part of something that is out of reach is not at fault itself.
-        if reach.can_hold(&offer.outer, &[], &offer.hours) {
+        if reach.can_hold(&offer.outer, &[], offer) {
             let message = match offer.path.split('.').collect::<Vec<_>>()[..] {
                 ["character", id] => {
                     format!("nobody can meet `{id}`, as their `if` never holds in their hours")
@@ -42,9 +42,39 @@ pub fn check(release: &Release, problems: &mut Problems) {
             problems.warning(format!("{}.if", offer.path), format!("{message}; {REMEDY}"));
         }
     }
+    for character in town.characters.iter().filter(|it| it.side == Some(Side::Inside)) {
+        let is_never_open = |at: &DestinationId| {
+            let outcomes = town
+                .turning_points
+                .iter()
+                .flat_map(|it| [Some(&it.outcome), it.otherwise.as_ref()]);
+            closed.iter().any(|it| it.path == format!("destination.{at}"))
+                && !outcomes.flatten().any(|it| it.open.contains(at))
+        };
+        let mut places = character.scopes.iter().flat_map(|it| it.at.iter()).peekable();
+        if places.peek().is_some() && places.all(is_never_open) {
+            problems.warning(
+                format!("character.{}", character.id),
+                format!(
+                    "nobody can meet `{}`: they stay behind a door that never opens",
+                    character.id
+                ),
+            );
+        }
+    }
+    for (path, template) in conditions::templates_in(release) {
+        for part in template.all_parts() {
+            if let Part::If(condition, _) = part
+                && !reach.can_hold(&[condition], &[], &offers::anywhere(town))
+            {
+                problems
+                    .warning(&path, format!("an `{{if}}` in this text can never hold; {REMEDY}"));
+            }
+        }
+    }
     let mut earlier = Vec::new();
     for ending in &town.endings {
-        let at_the_end = town.day().ends()..=town.day().ends();
+        let at_the_end = offers::anywhere(town).during(town.day().ends()..=town.day().ends());
         if !reach.can_hold(&Vec::from_iter(&ending.condition), &earlier, &at_the_end) {
             let message = format!(
                 "nothing leads to the ending `{}`: its `if` never holds, \
@@ -94,15 +124,10 @@ impl<'a> Reach<'a> {
     /// The `if` of what holds a part is read at the same moment as the part's own.
     fn admits(&mut self, offer: &Offer<'_>) -> bool {
         let all = Vec::from_iter(offer.outer.iter().copied().chain(offer.condition));
-        self.can_hold(&all, &[], &offer.hours)
+        self.can_hold(&all, &[], offer)
     }
 
-    fn can_hold(
-        &mut self,
-        all: &[&Condition],
-        none: &[&Condition],
-        hours: &RangeInclusive<GameTime>,
-    ) -> bool {
+    fn can_hold(&mut self, all: &[&Condition], none: &[&Condition], offer: &Offer<'_>) -> bool {
         let tests = Vec::from_iter(all.iter().chain(none).flat_map(|it| it.simple_tests()));
         let mut facts = BTreeSet::from_iter(tests.iter().filter_map(|it| it.fact().cloned()));
         for test in &tests {
@@ -117,7 +142,7 @@ impl<'a> Reach<'a> {
             }
         }
         let choices =
-            Vec::from_iter(facts.into_iter().map(|it| (self.worth_trying(&it, &tests, hours), it)));
+            Vec::from_iter(facts.into_iter().map(|it| (self.worth_trying(&it, &tests, offer), it)));
         let tries =
             choices.iter().fold(1_usize, |all, (levels, _)| all.saturating_mul(levels.len()));
         if tries > MOST_TRIES.min(self.tries_left) {
@@ -130,12 +155,35 @@ impl<'a> Reach<'a> {
         })
     }
 
-    fn worth_trying(
-        &self,
-        fact: &Fact,
-        tests: &[&Test],
-        hours: &RangeInclusive<GameTime>,
-    ) -> Vec<Level> {
+    /// All that a fact can be, if where and when something is offered leaves few ways.
+    fn settled_by(&self, offer: &Offer<'_>, fact: &Fact) -> Option<Vec<Level>> {
+        let places = Some(&offer.places).filter(|it| !it.is_empty());
+        let has_inside = |id: &DestinationId| {
+            self.town.destinations.iter().any(|it| it.id == *id && it.has_inside())
+        };
+        let is_yet_to_open =
+            |vote: &Vote| self.town.day().range(vote.from, vote.to).start() > offer.hours.end();
+        let no = Level::Flag(false);
+        Some(match fact {
+            Fact::Place => places?.iter().map(Level::word).collect(),
+            Fact::Side if !places?.iter().any(|it| has_inside(it)) => {
+                vec![Level::word(Side::Outside.key()), no]
+            }
+            Fact::Seen(id) if offer.path == format!("event.{id}") => vec![no],
+            Fact::Voted(id)
+                if self.town.votes.iter().any(|it| it.id == *id && is_yet_to_open(it)) =>
+            {
+                vec![no]
+            }
+            _ => return None,
+        })
+    }
+
+    fn worth_trying(&self, fact: &Fact, tests: &[&Test], offer: &Offer<'_>) -> Vec<Level> {
+        if let Some(levels) = self.settled_by(offer, fact) {
+            return levels;
+        }
+        let hours = &offer.hours;
         let operands = tests.iter().filter_map(|test| match test {
             Test::Compare(own, _, operand) if own == fact => Some(operand),
             _ => None,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::town::parser::{Anywhere, Reading, fold};
-use crate::town::{Problems, Release};
+use crate::town::{Problems, Release, Vote};
 
 /// In characters.
 const LONGEST_CODE_WORD: usize = 60;
@@ -24,13 +24,7 @@ pub fn check(release: &Release, problems: &mut Problems) {
             _ => {}
         }
     }
-    for vote in &town.votes {
-        let (opens, closes) = release.day().range(vote.from, vote.to).into_inner();
-        if opens == closes {
-            problems
-                .error(format!("vote.{}.to", vote.id), "this closes as it opens; make `to` later");
-        }
-    }
+    votes(release, problems);
     for (nth, ending) in town.endings.iter().enumerate() {
         let path = format!("ending.{}", ending.id);
         match (nth + 1 == town.endings.len(), &ending.condition) {
@@ -62,6 +56,31 @@ pub fn check(release: &Release, problems: &mut Problems) {
     code_words(release, problems);
 }
 
+fn votes(release: &Release, problems: &mut Problems) {
+    let votes = &release.town.votes;
+    let hours = |vote: &Vote| release.day().range(vote.from, vote.to).into_inner();
+    for (nth, vote) in votes.iter().enumerate() {
+        let (opens, closes) = hours(vote);
+        let overlaps = |other: &&Vote| hours(other).0 < closes && opens < hours(other).1;
+        if opens == closes {
+            problems
+                .error(format!("vote.{}.to", vote.id), "this closes as it opens; make `to` later");
+        } else if let Some(other) = votes[..nth].iter().find(overlaps) {
+            let path = format!("vote.{}", vote.id);
+            let fault = format!(
+                "this is open together with `{}`, and VOTE cannot say which is meant",
+                other.id
+            );
+            match (&vote.condition, &other.condition) {
+                (Some(_), Some(_)) => {
+                    problems.warning(path, format!("{fault}; see that no player has both"));
+                }
+                _ => problems.error(path, format!("{fault}; close one before the other opens")),
+            }
+        }
+    }
+}
+
 fn code_words(release: &Release, problems: &mut Problems) {
     if release.town.code_words.is_empty() {
         return;
@@ -75,7 +94,8 @@ fn code_words(release: &Release, problems: &mut Problems) {
         }
         for it in &town.characters {
             let all = it.aliases.iter().chain([&it.name]);
-            names.extend(all.map(|name| (key(name), format!("character.{}", it.id))));
+            let keys = all.map(|name| key(name)).chain(fold(&it.name).into_iter().map(Into::into));
+            names.extend(keys.map(|key| (key, format!("character.{}", it.id))));
         }
     }
     for code_word in &release.town.code_words {

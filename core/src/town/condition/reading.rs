@@ -150,7 +150,11 @@ impl<'a> Reader<'a> {
                 None => Fact::Quality(name.into()),
             },
         };
-        let Ok(comparison) = self.take("", comparison) else { return Ok(Test::Is(fact)) };
+        if !self.0.first().is_some_and(|it| it.starts_with(['<', '>', '=', '!', '≤', '≥', '≠']))
+        {
+            return Ok(Test::Is(fact));
+        }
+        let comparison = self.take("one of `=`, `!=`, `<`, `<=`, `>` and `>=`", comparison)?;
         Ok(match self.operand()? {
             Operand::Number(hour @ 0..24) if name == "hour" => by_the_hour(comparison, hour as u8),
             operand => Test::Compare(fact, comparison, operand),
@@ -166,7 +170,10 @@ impl<'a> Reader<'a> {
     }
 
     fn operand(&mut self) -> Result<Operand, ConditionError> {
-        if self.0.get(1) == Some(&"%") {
+        if matches!(self.0.get(1), Some(&("." | ","))) {
+            self.0 = &self.0[1..];
+            return Err(self.refusal("a whole number or share, with no point or comma"));
+        } else if self.0.get(1) == Some(&"%") {
             let percent = self.take("a whole share up to 65535%", |it| it.parse::<u16>().ok())?;
             for word in ["%", "of", "players"] {
                 self.expect(word, "`of players`")?;
@@ -262,7 +269,9 @@ mod tests {
             ("", "it needs a quality"),
             ("a and", "it needs a quality"),
             ("a && b", "`&` where it needs `and` or `or`"),
-            ("a => 2", "`=>` where it needs `and` or `or`"),
+            ("a => 2", "`=>` where it needs one of `=`"),
+            ("a ≥ 2", "`≥` where it needs one of `=`"),
+            ("a >= 40.5% of players", "a whole number or share"),
             ("(a or b", "or `)`"),
             ("tide = 'out'", "without quotes"),
             ("a >= 40%", "`of players`"),

@@ -149,7 +149,10 @@ impl Survey {
                     None => {}
                 }
             } else if self.problems.len() < MOST_PROBLEMS {
-                let remedy = suggest::remedy(key, known().map(|(name, _)| name));
+                let remedy = match &**key {
+                    "format" => "put it on the file's first line, above every [heading]".to_owned(),
+                    _ => suggest::remedy(key, known().map(|(name, _)| name)),
+                };
                 misspelt.extend(suggest::nearest(key, known().map(|(name, _)| name.as_str())));
                 self.refuse(child, &path, format!("`{key}` means nothing here; {remedy}"));
             }

@@ -76,9 +76,12 @@ impl Reader<'_> {
             who.is_found().then(|| ask(who, length))
         });
         // `Ask the lady about the bell` is for a character, and `ask Bo about the bell` is not.
-        let addressee = &words[..about.map_or(1, |(at, _)| at)];
+        let telling = self.lexicon.telling(words);
+        let addressee = about.map_or(&telling[..1], |(at, _)| &words[..at]);
         let is_for_a_player = || self.player(addressee, Leeway::Whole).is_found();
-        let is_a_question = about.is_some() || self.names_a_topic(words, Leeway::Among);
+        // What follows TALK is likelier to be a name than a mistyped topic.
+        let leeway = if keyword == Keyword::Talk { Leeway::Verbatim } else { Leeway::Among };
+        let is_a_question = about.is_some() || self.names_a_topic(words, leeway);
         named.or_else(|| {
             let from = about.map_or(0, |(at, length)| at + length);
             (is_anyone_here && is_a_question && !is_for_a_player())
@@ -108,8 +111,21 @@ impl Reader<'_> {
             Target::Unknown
                 if self.situation.player_named(&self.lexicon.telling(words).concat()).is_none() =>
             {
-                let leeway = if leeway == Leeway::Verbatim { Leeway::Exact } else { Leeway::Whole };
-                self.among(words, &self.lexicon.characters, leeway)
+                let all = &self.lexicon.characters;
+                if leeway == Leeway::Verbatim {
+                    return self.among(words, all, Leeway::Exact);
+                }
+                let by_surname =
+                    || self.among(words, all.iter().filter(|it| it.is_name), Leeway::Verbatim);
+                match self.among(words, all, Leeway::Whole) {
+                    Target::Unknown
+                        if let one @ Target::One(_) = by_surname()
+                            && !self.names_a_topic(words, Leeway::Verbatim) =>
+                    {
+                        one
+                    }
+                    whole => whole,
+                }
             }
             here => here,
         }

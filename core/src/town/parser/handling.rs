@@ -59,6 +59,10 @@ impl Reader<'_> {
             (someone, _) if someone.is_found() => someone,
             (_, Target::One(thing)) if !self.situation.in_reach(&thing) => Target::Unknown,
             (_, thing) if thing.is_found() => thing.map(Noun::Thing),
+            // The library is no typo for the librarian.
+            _ if self.among(words, &self.lexicon.destinations, Leeway::Exact).is_found() => {
+                Target::Unknown
+            }
             _ => self.someone(words, leeway),
         }
     }

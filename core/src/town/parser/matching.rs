@@ -12,7 +12,7 @@ pub struct Candidate<T> {
     words: Vec<Spelling>,
     joined: Spelling,
     /// A thing's own name beats another's alias, so that every suggestion works when typed back.
-    is_name: bool,
+    pub is_name: bool,
 }
 
 impl<T> Candidate<T> {

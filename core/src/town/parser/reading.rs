@@ -18,7 +18,11 @@ impl Lexicon {
         let cut = text.char_indices().nth(MAX_TEXT_LENGTH).map_or(text.len(), |(end, _)| end);
         let text = &text[..cut];
         let code_word = (!self.code_words.is_empty()).then(|| self.code_words.get(&fold(text)));
-        match code_word.flatten().filter(|it| situation.may_send(it)) {
+        let names_whom = || {
+            matches!(situation.asked(), Some(Verb::Give | Verb::Find | Verb::Block))
+                && situation.player_named(&fold(text).concat()).is_some()
+        };
+        match code_word.flatten().filter(|it| situation.may_send(it) && !names_whom()) {
             Some(id) => Reading::Command(Command::CodeWord(id.clone())),
             None => self.read_plainly(text, situation),
         }
