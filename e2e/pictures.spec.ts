@@ -17,6 +17,9 @@ test("the README's pictures show a town in play", async ({ demo, page }) => {
   await page.goto(demo.author);
   await expect(page.getByRole("button", { name: "No problems" })).toBeVisible();
   await page.getByRole("radio", { name: "Moment", exact: true }).check();
+  await page.getByLabel("The description of").selectOption("Library");
+  // The story's first hour, and not that of a draft that had yet to load.
+  await expect(page.getByRole("complementary").getByText(/faintly, of shrimps/)).toBeVisible();
   await picture(page, "timeline");
 
   await page.goto(demo.board);

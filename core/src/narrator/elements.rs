@@ -82,7 +82,7 @@ impl<'a> Page<'a> {
             Slot::Thing | Slot::Held => match self.thing_in(element.slot) {
                 Some(thing) => self.fill_thing(thing, &element.facet, draft),
                 None if element.slot == Slot::Held => {
-                    self.include(self.edition.wording(Wording::Nothing), draft, pen)
+                    self.include(self.edition.wording(Wording::Nothing), draft, pen);
                 }
                 None => {}
             },

@@ -291,7 +291,7 @@ pub fn mark(game: &Game, reader: PlayerId, mind: &mut Mind, event: &GameEvent) {
             told.held = Some(thing.clone());
         }
         Happening::Gave { thing, to: Noun::Player(to) } if *to == reader => {
-            told.held = Some(thing.clone())
+            told.held = Some(thing.clone());
         }
         Happening::Greeted { character } => _ = told.characters.insert(character.clone()),
         Happening::Dropped { thing } => _ = told.things.insert(thing.clone()),

@@ -126,7 +126,7 @@ pub(crate) fn obey(game: &mut Game, action: &StaffAction) -> Result<(), Rejectio
         }
         StaffAction::Remove { player } => game.leave_town(player, Happening::Removed),
         StaffAction::SetQuality { player, ref quality, ref level } => {
-            qualities::set_by_hand(game, player, quality, level)?
+            qualities::set_by_hand(game, player, quality, level)?;
         }
         StaffAction::Write { player, ref text, ref speaker } => {
             let speaker = known_speaker(game, speaker)?;

@@ -16,7 +16,7 @@ pub(super) fn look_at(
             return Err(game.why_absent(player, other));
         }
         Noun::Character(ref who) => {
-            drop(characters::addressed(game, player, Target::One(who.clone()))?)
+            drop(characters::addressed(game, player, Target::One(who.clone()))?);
         }
         _ => {}
     }

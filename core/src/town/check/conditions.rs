@@ -23,7 +23,7 @@ pub fn check(release: &Release, unreadable: &BTreeSet<String>, problems: &mut Pr
             match examine(&release.town, test, is_of_town) {
                 Err(Fault::Missing { id, .. }) if unreadable.contains(&id) => {}
                 Err(Fault::Missing { message, .. } | Fault::Other(message)) => {
-                    problems.error(&path, message)
+                    problems.error(&path, message);
                 }
                 Ok(()) => {}
             }

@@ -47,11 +47,10 @@ pub fn check(edition: &Edition, problems: &mut Problems) {
     }
     // These stand in many texts, so each is reported where it is written.
     let is_sent = |path: &str| {
-        !path.contains(".aliases")
-            && !path.ends_with(".ask")
-            && path != "town.invitation"
-            && !(path.ends_with(".label") && path.starts_with("qualities."))
-            && !path.starts_with("town.hints")
+        let labels_a_quality = path.starts_with("qualities.") && path.ends_with(".label");
+        let is_for_a_page =
+            path.ends_with(".ask") || path == "town.invitation" || path.starts_with("town.hints");
+        !(path.contains(".aliases") || labels_a_quality || is_for_a_page)
     };
     let names = edition.leaves.iter().filter(|it| it.text_type == TextType::Name);
     let names = names.map(|it| (it.path.as_str(), &it.text)).filter(|(path, _)| is_sent(path));

@@ -37,7 +37,7 @@ pub fn start(studio: Studio) {
         Memo::new(move |_| Some(Trial { qualities: studio.supposed.get(), ..studio.trial.get()? }));
     let moment = Memo::new(move |_| {
         let time = GameTime(0) + Span::minutes(studio.cursor.get().into());
-        let time = Some(studio.draft.read_untracked().day().face(time));
+        let time = Some(studio.draft.read().day().face(time));
         let trial = Trial { time, qualities: studio.supposed.get(), ..Trial::default() };
         (studio.panel.get() == Panel::Moment || studio.view.get() == View::Map).then_some(trial)
     });

@@ -127,7 +127,7 @@ pub fn changes(place: Place, member: &'static Shape, label: &str) -> AnyView {
     };
     let add = move |chosen: Option<(QualityId, Level)>| {
         chosen.inspect(|(id, level)| {
-            place.within(Part::Field(id.to_string())).set(Some(json!(level)))
+            place.within(Part::Field(id.to_string())).set(Some(json!(level)));
         });
     };
     let label = format!("Add a quality: {label}");
