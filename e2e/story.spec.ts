@@ -152,12 +152,8 @@ test("a story is written in forms, tried, played, and steered from the console",
     await page.getByRole("button", { name: /^lanterns/ }).click();
     await field(page, "At most").fill("6");
     await turnTo(page, "Publish");
-    await expect(
-      page
-        .getByRole("main")
-        .getByText(/lanterns.*6/)
-        .first(),
-    ).toBeVisible();
+    // The dialog that asks whether to publish has it too.
+    await expect(page.getByText("`lanterns`, now 7, will become 6.").last()).toBeVisible();
     await expect(page.locator(".changes summary")).toHaveText([/lanterns/]);
     await picture(page, "story-losses");
     await publish(page);

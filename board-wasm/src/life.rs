@@ -23,6 +23,8 @@ const MOST_DOTS: u32 = 400;
 pub fn crowds(canvas: &Canvas, town: &TownView, grid: &Grid, view: &BoardView) -> Drawn {
     hour(canvas, town, view)?;
     let mut taken = BTreeSet::new();
+    let names = crate::town::characters_names(canvas, town);
+    let is_clear = |at: Point| !names.iter().any(|it| it.contains((at.x, at.y)));
     let figurine = canvas.token("figurine");
     let yours = canvas.token("yours");
     for crowd in &view.crowds {
@@ -31,7 +33,8 @@ pub fn crowds(canvas: &Canvas, town: &TownView, grid: &Grid, view: &BoardView) -
             f64::from(footprint.size) * 0.7 + 18.0 * f64::from(crowd.players.min(MOST_DOTS)).sqrt();
         canvas.ink(&figurine, if view.look.map { 0.13 } else { 0.4 });
         canvas.glow(footprint.at.into(), radius, view.look.arrows.as_str())?;
-        let spots = grid.around(footprint.at).filter(|&spot| taken.insert(spot));
+        let spots =
+            grid.around(footprint.at).filter(|&spot| is_clear(spot.at()) && taken.insert(spot));
         for (nth, spot) in (0..crowd.players.min(MOST_DOTS)).zip(spots).filter(|_| view.look.map) {
             match nth {
                 0 if view.followed.as_ref() == Some(&crowd.at) => {

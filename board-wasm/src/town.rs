@@ -3,7 +3,7 @@
 use figurines_core::protocol::board::{Mark, Point};
 use figurines_core::protocol::{Sighting, TownView};
 use figurines_core::town::{Outline, Terrain};
-use kurbo::{BezPath, PathEl};
+use kurbo::{BezPath, PathEl, Rect};
 use web_sys::CanvasWindingRule;
 
 use crate::canvas::{Canvas, Drawn, Writing};
@@ -59,6 +59,16 @@ fn characters(canvas: &Canvas, town: &TownView) -> Drawn {
     canvas.ink(&canvas.token("character"), 1.0);
     let name = |it: &Sighting| canvas.write(Writing::new(&it.name, it.at.into(), TEXT_MILLIMETRES));
     town.characters.iter().try_for_each(name)
+}
+
+/// Where the characters' names stand, with a margin.
+pub fn characters_names(canvas: &Canvas, town: &TownView) -> Vec<Rect> {
+    let area = |it: &Sighting| {
+        let Point { x, y } = it.at.into();
+        let width = canvas.length_of(&it.name, TEXT_MILLIMETRES) + TEXT_MILLIMETRES;
+        Rect::from_center_size((x, y), (width, 1.8 * TEXT_MILLIMETRES))
+    };
+    town.characters.iter().map(area).collect()
 }
 
 /// On a small screen, names grow beyond their true size to stay legible.
