@@ -23,7 +23,7 @@ const MOST_DOTS: u32 = 400;
 pub fn crowds(canvas: &Canvas, town: &TownView, grid: &Grid, view: &BoardView) -> Drawn {
     hour(canvas, town, view)?;
     let mut taken = BTreeSet::new();
-    let names = crate::town::characters_names(canvas, town);
+    let names = town::characters_names(canvas, town);
     let is_clear = |at: Point| !names.iter().any(|it| it.contains((at.x, at.y)));
     let figurine = canvas.token("figurine");
     let yours = canvas.token("yours");
