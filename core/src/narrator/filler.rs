@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::mind::{Draft, Known, Mind, Topic};
 use super::page::Page;
 use super::refusals::keyword_in_capitals;
-use super::{Prose, Reader, news, story};
+use super::{Reader, news, story};
 use crate::ids::{PlayerId, TextId};
 use crate::rules::{Game, Health, Place};
 use crate::sms;
@@ -258,10 +258,7 @@ impl Filling<'_> {
         if here.is_empty() || (!self.repeats && ids.is_subset(&page.mind.told.characters)) {
             return None;
         }
-        let names = here.iter().filter_map(|it| page.edition.character(&it.id));
-        let names = page
-            .join(names.map(|it| Draft::from(Prose::plain(&*it.name))), &page.edition.grammar.and);
-        let listed = page.count(here.len()).piece(&names).say(Wording::CharactersHere);
+        let listed = page.characters_here()?;
         let lesson = (!page.has_used(Keyword::Talk) && !page.has_used(Keyword::Ask)).then(|| {
             page.then(listed.clone(), page.character(&here[0].id).say(Wording::TeachTalk))
         });

@@ -3,6 +3,7 @@
 use std::borrow::Borrow;
 use std::cmp::Reverse;
 
+use super::Prose;
 use super::mind::{Draft, Known};
 use super::page::Page;
 use crate::ids::{PlayerId, ThingId};
@@ -68,6 +69,14 @@ impl<'a> Page<'a> {
     }
 
     /// A name, with health for an incapacitated player, and in full also their looks and thing.
+    /// The sentence that names them, if there are any.
+    pub fn characters_here(self) -> Option<Draft> {
+        let here = self.game.characters_by(self.reader);
+        let names = here.iter().filter_map(|it| self.edition.character(&it.id));
+        let names = self.join(names.map(|it| Draft::from(Prose::plain(&*it.name))), &self.edition.grammar.and);
+        (!here.is_empty()).then(|| self.count(here.len()).piece(&names).say(Wording::CharactersHere))
+    }
+
     fn listed_player(self, id: PlayerId, in_full: bool) -> Draft {
         let page = self.player(id);
         let player = &self.game.players[id];

@@ -6,6 +6,7 @@
 mod compose;
 mod elements;
 mod filler;
+mod guidance;
 mod item;
 mod lists;
 mod mind;

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use super::item::{NewsItem, Pace, always, at_once, paced, reply};
 use super::mind::{Draft, Mind, Topic};
 use super::page::Page;
-use super::{Prose, TextKind, refusals, story};
+use super::{Prose, TextKind, guidance, refusals, story};
 use crate::ids::{CharacterId, PlayerId};
 use crate::rules::{Arrival, Cause, Game, GameEvent, Happening, Place, Standstill, Thrift};
 use crate::time::GameTime;
-use crate::town::parser::Noun;
+use crate::town::parser::{Enquiry, Noun};
 use crate::town::{Audience, EffectRef, Fact, Hour, MissionEnd, Side, Source, Wording, Wordings};
 
 /// What an event says to the player whom it happened to. `step` is all the events around it.
@@ -97,8 +97,14 @@ fn one_item(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Option<New
         Happening::Refused(refusal) => {
             paced(refusals::explain(page, refusal), Topic::Other, Pace::ErrorReply)
         }
-        Happening::NotUnderstood { .. } => {
-            paced(page.say(Wording::NotUnderstood), Topic::Other, Pace::ErrorReply)
+        Happening::NotUnderstood { text, .. } => {
+            paced(guidance::not_understood(page, text), Topic::Other, Pace::ErrorReply)
+        }
+        Happening::Enquired(enquiry) => guidance::answer(page, *enquiry),
+        Happening::LeftUndone { is_understood } => {
+            let wording = if *is_understood { Wording::RestUndone } else { Wording::RestNotUnderstood };
+            // It goes with the reply to what was done, however soon that is.
+            reply(page.say_or(wording, Wording::NotUnderstood), Topic::Bare)
         }
         Happening::NotPlayed { why, first: true } => {
             let draft = match why {
@@ -273,6 +279,9 @@ pub fn mark(game: &Game, reader: PlayerId, mind: &mut Mind, event: &GameEvent) {
     match &event.what {
         Happening::Refused(refusal) if refusals::lists_things(refusal) => {
             told.things.extend(game.things_by(reader).map(|(thing, _)| thing.clone()));
+        }
+        Happening::Enquired(Enquiry::WhoIsHere) => {
+            told.company = Some(game.company(reader).into_iter().collect());
         }
         Happening::SetOff { .. } => (told.place, told.company) = (true, Some(BTreeSet::new())),
         // FIND may have led through the door, and its news does not say so.

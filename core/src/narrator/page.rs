@@ -114,6 +114,11 @@ impl<'a> Page<'a> {
         self.edition.wording(wording).map_or_else(Draft::default, |it| self.tell(it))
     }
 
+    /// For a sentence that a language with no base may lack.
+    pub fn say_or(self, wording: Wording, otherwise: Wording) -> Draft {
+        self.say(if self.edition.wording(wording).is_some() { wording } else { otherwise })
+    }
+
     /// A piece of content, with its capitals and its stop.
     pub fn tell(self, wordings: &Wordings) -> Draft {
         self.choose(wordings).map_or_else(Draft::default, |template| self.sentence(template))

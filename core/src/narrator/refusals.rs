@@ -5,29 +5,27 @@ use super::mind::Draft;
 use super::page::Page;
 use crate::ids::{CharacterId, DestinationId};
 use crate::rules::Refusal;
-use crate::town::parser::{Noun, Verb};
+use crate::town::parser::{MOST_CHOICES, Noun, Verb};
 use crate::town::{Facet, Keyword, Slot, Wording};
 
-/// A question names this many of the things that may have been meant.
-const MOST_CHOICES: usize = 5;
-
 pub fn explain(page: Page<'_>, refusal: &Refusal) -> Draft {
-    let with_what_lies_here = |wording| and_what_lies_here(page, page.say(wording));
+    let and_what_lies_here = |wording| with_what_lies_here(page, page.say(wording));
     match refusal {
         Refusal::NoTarget(Verb::Go) => page.say(Wording::GoWhere),
         Refusal::NoTarget(Verb::Find) => page.say(Wording::FindWhom),
         Refusal::NoTarget(Verb::Block) => page.say(Wording::BlockWhom),
         Refusal::NoTarget(Verb::Talk | Verb::Ask) => page.say(Wording::NobodyToAsk),
-        Refusal::NoTarget(Verb::LookAt) => with_what_lies_here(Wording::NotHere),
+        Refusal::NoTarget(Verb::LookAt) => and_what_lies_here(Wording::NotHere),
         Refusal::NoTarget(Verb::Give) => {
             page.game.held(page.reader).map_or(page, |it| page.thing(it)).say(Wording::GiveToWhom)
         }
-        Refusal::NoTarget(Verb::PickUp | Verb::Use) => with_what_lies_here(Wording::PickUpWhat),
+        Refusal::NoTarget(Verb::PickUp | Verb::Use) => and_what_lies_here(Wording::PickUpWhat),
         Refusal::Ambiguous(verb, choices) => {
             let commands =
                 choices.iter().take(MOST_CHOICES).map(|choice| command(page, *verb, choice));
             let list = page.join(commands, &page.edition.grammar.or);
-            page.count(choices.len()).piece(&list).say(Wording::Which)
+            let asking = if choices.len() == 1 { Wording::DidYouMean } else { Wording::Which };
+            page.count(choices.len()).piece(&list).say_or(asking, Wording::Which)
         }
         Refusal::TooWeak(Verb::Go) => page.say(Wording::TooWeakToGo),
         Refusal::TooWeak(Verb::Find) => page.say(Wording::TooWeakToFind),
@@ -45,7 +43,13 @@ pub fn explain(page: Page<'_>, refusal: &Refusal) -> Draft {
             let own = page.edition.character(who).and_then(|it| it.declines.as_ref());
             own.map_or_else(|| page.say(Wording::Declined), |it| page.tell(it))
         }
-        Refusal::NotCarried(thing) => page.thing(thing).brief(true).say(Wording::NotCarried),
+        Refusal::NotCarried(thing) => page.thing(thing).brief(true).say_or(Wording::NotCarried, Wording::NotHere),
+        Refusal::NoUseTo(other, thing) => {
+            page.player(*other).thing(thing).brief(true).say_or(Wording::NoUseTo, Wording::NothingHappens)
+        }
+        Refusal::NoSuchSubject(thing) => {
+            page.thing(thing).brief(true).say_or(Wording::NoSuchSubject, Wording::NoSuchPlayer)
+        }
         Refusal::HandsFull(other) => page.player(*other).say(Wording::HandsFull),
         Refusal::TooWeakToTake(other) => page.player(*other).say(Wording::TooWeakToTake),
         Refusal::NoVote => page.say(Wording::NoVote),
@@ -61,9 +65,9 @@ pub fn explain(page: Page<'_>, refusal: &Refusal) -> Draft {
         Refusal::PlayerGone(other) => page.player(*other).say(Wording::PlayerGone),
         Refusal::PlayerResting(other) => page.player(*other).say(Wording::PlayerResting),
         Refusal::FindOnTheWay => page.say(Wording::FindOnTheWay),
-        Refusal::NotHere => with_what_lies_here(Wording::NotHere),
+        Refusal::NotHere => and_what_lies_here(Wording::NotHere),
         Refusal::NothingHere => page.say(Wording::NothingHere),
-        Refusal::NothingHeld => with_what_lies_here(Wording::NothingHeld),
+        Refusal::NothingHeld => and_what_lies_here(Wording::NothingHeld),
         Refusal::AlreadyHeld(thing) => page.thing(thing).say(Wording::AlreadyHeld),
         Refusal::NothingHappens(thing) => page.thing(thing).say(Wording::NothingHappens),
         Refusal::NoDilemma => page.say(Wording::NoDilemma),
@@ -97,7 +101,7 @@ pub fn lists_things(refusal: &Refusal) -> bool {
     )
 }
 
-fn and_what_lies_here(page: Page<'_>, refusal: Draft) -> Draft {
+pub fn with_what_lies_here(page: Page<'_>, refusal: Draft) -> Draft {
     let things = page.things_here();
     let with = |list| page.then(refusal.clone(), list);
     let mut shortest = with(page.say(Wording::NoThingsHere));
@@ -111,17 +115,7 @@ fn and_what_lies_here(page: Page<'_>, refusal: Draft) -> Draft {
 }
 
 /// What to text for one of the choices: "PICK UP red box".
-fn command(page: Page<'_>, verb: Verb, choice: &Noun) -> Draft {
-    let keyword = match verb {
-        Verb::Go => Keyword::Go,
-        Verb::Find => Keyword::Find,
-        Verb::PickUp => Keyword::PickUp,
-        Verb::Use => Keyword::Use,
-        Verb::Block => Keyword::Block,
-        Verb::Talk | Verb::Ask => Keyword::Talk,
-        Verb::Give => Keyword::Give,
-        Verb::LookAt => Keyword::LookAt,
-    };
+pub fn command(page: Page<'_>, verb: Verb, choice: &Noun) -> Draft {
     let name = match choice {
         Noun::Thing(thing) => page.thing(thing).element(Slot::Thing, Facet::Name),
         Noun::Player(player) => page.player(*player).element(Slot::Player, Facet::Plain),
@@ -130,7 +124,9 @@ fn command(page: Page<'_>, verb: Verb, choice: &Noun) -> Draft {
             Prose::plain(page.edition.destination(id).map_or("", |it| it.label())).into()
         }
     };
-    page.then(keyword_in_capitals(page, keyword), name)
+    let is_subject = verb == Verb::Use && !matches!(choice, Noun::Thing(_));
+    let on = page.edition.keyword(Keyword::On).filter(|_| is_subject).unwrap_or_default();
+    page.then(page.then(keyword_in_capitals(page, verb.keyword()), Prose::plain(on).into()), name)
 }
 
 pub fn keyword_in_capitals(page: Page<'_>, keyword: Keyword) -> Draft {

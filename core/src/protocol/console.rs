@@ -6,6 +6,7 @@ use crate::rules::{Alert, Game, Status};
 use crate::run::{DayTexts, Run};
 use crate::sms::Size;
 use crate::time::{Phase, TimeOfDay, WallTime};
+use crate::town::parser::Alias;
 use crate::town::{Level, Tuning};
 
 calls! {
@@ -143,6 +144,9 @@ data! {
         Write { to: Recipients, text: String, speaker: Option<CharacterId> },
         /// One of the town's.
         SetQuality { quality: QualityId, level: Level },
+        /// Adds an alias at once. It outlasts any release of the town.
+        Teach(Alias),
+        Unteach { words: String },
         /// Texts the game as a staff character.
         Play { player: PlayerId, text: String },
     }

@@ -100,7 +100,8 @@ impl ScreenLine {
                         | LookedAt(_)
                 )
             });
-        let text = sms::tidy(text);
+        // A signature or a quotation is not for the room.
+        let text = sms::tidy(&game.lexicon().own_words(text).ok()?);
         let names_the_unwilling = || {
             let found = outcome.events.iter().filter_map(|it| match it.what {
                 Found { other }

@@ -3,10 +3,14 @@
 use crate::ids::{CharacterId, DestinationId};
 use crate::rules::{DayTally, Game};
 use crate::time::WallTime;
+use crate::town::Keyword;
+use crate::town::parser::{Alias, Meaning};
 
 calls! {
     /// The figures behind the console's charts.
     Operators may Get "/statistics" GetStatistics {} -> Statistics;
+    /// The aliases that staff have taught, and all that one can mean.
+    Operators may Get "/words" GetWords {} -> Words;
     /// Ask the authors to teach the game a text that it did not understand.
     Operators may Post "/proposals" Propose { text: String } -> ();
     /// The texts that operators have proposed as aliases.
@@ -29,10 +33,24 @@ data! {
         pub misunderstood: Vec<Misunderstood>,
     }
 
+    /// Texts that stumble on the same words.
     pub struct Misunderstood {
+        pub words: String,
+        /// The commonest of them.
         pub text: String,
+        /// That, and the next few.
+        pub alike: Vec<String>,
         pub times: u64,
+        /// What the words may mean.
+        pub guess: Option<Meaning>,
         pub is_proposed: bool,
+    }
+
+    pub struct Words {
+        /// The latest first.
+        pub taught: Vec<Alias>,
+        /// Each with its label.
+        pub meanings: Vec<(Meaning, String)>,
     }
 
     pub struct Unanswered {
@@ -45,6 +63,30 @@ data! {
         pub text: String,
         pub by: String,
         pub at: WallTime,
+    }
+}
+
+impl Words {
+    pub fn of(game: &Game) -> Self {
+        let release = game.release();
+        let town = &release.town;
+        let keywords = Meaning::KEYWORDS.into_iter().filter(|&it| Meaning::Keyword(it).is_in(release));
+        let keywords = keywords.map(|it| {
+            let label = match it {
+                Keyword::Greeting => "A greeting".to_owned(),
+                Keyword::HowToPlay => "Question: how to play".to_owned(),
+                Keyword::WhereTo => "Question: where to go".to_owned(),
+                Keyword::Courtesy => "Nothing: skip it, like “please”".to_owned(),
+                verb => format!("Command: {}", release.command(verb, "")),
+            };
+            (Meaning::Keyword(it), label)
+        });
+        let places = town.destinations.iter().map(|it| (Meaning::Destination(it.id.clone()), format!("Place: {}", it.label())));
+        let things = town.things.iter().map(|it| (Meaning::Thing(it.id.clone()), format!("Thing: {}", &*it.name)));
+        let cast = town.characters.iter().map(|it| (Meaning::Character(it.id.clone()), format!("Character: {}", &*it.name)));
+        let mut named = Vec::from_iter(places.chain(things).chain(cast));
+        named.sort_by(|(_, one), (_, other)| one.cmp(other));
+        Self { taught: game.taught().iter().rev().cloned().collect(), meanings: keywords.chain(named).collect() }
     }
 }
 

@@ -79,7 +79,8 @@ pub(super) fn addressed(
     let named = match target {
         Target::One(one) => vec![one],
         Target::Several(all) => all,
-        Target::Missing | Target::Unknown => here.clone(),
+        Target::Missing => here.clone(),
+        Target::Unknown => return Err(Refusal::NoSuchPlayer),
     };
     let present = Vec::from_iter(named.iter().filter(|it| here.contains(it)).cloned());
     match named.into_iter().next() {

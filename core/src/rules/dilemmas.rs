@@ -61,6 +61,7 @@ impl Game {
         let record = self.players.edit(player);
         record.past.dilemmas.insert(dilemma.clone(), None);
         record.ballot = None;
+        record.texting.recall.choices.clear();
         record.dilemma = Some(dilemma.clone());
         self.emit(player, Happening::DilemmaGiven { dilemma: dilemma.clone() });
         await_answer(self, player, dilemma);

@@ -45,6 +45,7 @@ impl Erasure {
         | Happening::Reported { words, .. }
         | Happening::WroteToStaff { words }
         | Happening::NotUnderstood { text: words, .. }
+        | Happening::UnknownName { text: words }
         | Happening::Stumped { words, .. }
         | Happening::StaffWrote { text: words, .. }
         | Happening::StaffBroadcast { text: words, .. } = what

@@ -10,7 +10,7 @@ use crate::ids::{
     EventId, MissionId, PlayerId, QualityId, ReleaseId, ThingId, TurningPointId, VoteId,
 };
 use crate::time::{GameTime, WallTime};
-use crate::town::parser::{Noun, Verb};
+use crate::town::parser::{Enquiry, Noun, Verb};
 use crate::town::{Audience, Branch, EffectRef, Letter, Level, MissionEnd, Response, Source};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -60,6 +60,8 @@ pub enum Happening {
     },
     Published,
     Tuned,
+    /// Staff have added an alias, or taken one away.
+    Taught,
     ThriftChanged(Thrift),
     SetAside(Culprit),
     Turned {
@@ -124,6 +126,7 @@ pub enum Happening {
         other: PlayerId,
     },
     Looked,
+    Enquired(Enquiry),
     PickedUp {
         thing: ThingId,
     },
@@ -164,6 +167,14 @@ pub enum Happening {
     NotUnderstood {
         text: String,
         in_a_row: u32,
+    },
+    /// A command whose target has no name that the game knows. Its refusal follows.
+    UnknownName {
+        text: String,
+    },
+    /// The rest of a text, after one of its commands.
+    LeftUndone {
+        is_understood: bool,
     },
     Ignored(Ignored),
     /// A text that could not be played. `first` is whether it is the first since that was so.
@@ -341,6 +352,9 @@ pub enum Refusal {
     NoVote,
     CodeWordUsed,
     CodeWordTaken,
+    NoUseTo(PlayerId, ThingId),
+    /// The thing was to be used on something that is nobody.
+    NoSuchSubject(ThingId),
 }
 
 impl Refusal {
@@ -356,6 +370,9 @@ impl Refusal {
 #[serde(rename_all = "snake_case")]
 pub enum Ignored {
     Reaction,
+    AutoReply,
+    /// It has no words of its sender's own.
+    Empty,
     /// Error replies are paused.
     NotUnderstood,
 }
@@ -418,6 +435,7 @@ impl Happening {
             | Self::Reported { words, .. }
             | Self::WroteToStaff { words }
             | Self::Stumped { words, .. }
+            | Self::UnknownName { text: words }
             | Self::NotUnderstood { text: words, .. } => Some(words),
             _ => None,
         }
@@ -474,7 +492,7 @@ impl Happening {
 
     /// Whether a player's text came to nothing.
     pub fn is_slip(&self) -> bool {
-        matches!(self, Self::Refused(_) | Self::NotUnderstood { .. } | Self::NotPlayed { .. })
+        matches!(self, Self::Refused(_) | Self::NotUnderstood { .. } | Self::UnknownName { .. } | Self::LeftUndone { .. } | Self::NotPlayed { .. })
     }
 
     /// The content that it came from.

@@ -68,6 +68,7 @@ pub(super) fn set_off(game: &mut Game, player: PlayerId, from: Spot, to: &Destin
     game.enter(player, silo);
     let record = game.players.edit(player);
     record.past.journeys = record.past.journeys.saturating_add(1);
+    record.texting.recall.came_from = Some(from.destination.clone());
     record.journey = Some(Journey {
         from: from.destination.clone(),
         to: to.clone(),

@@ -32,6 +32,7 @@ mod standpoint;
 mod state;
 mod step;
 pub(crate) mod tallies;
+mod teaching;
 mod things;
 mod thrift;
 pub(crate) mod trials;
@@ -68,6 +69,7 @@ pub use thrift::Thrift;
 
 use crate::ids::{InstanceId, PlayerId, ReleaseId, SiloId, SlotId, ThingId};
 use crate::time::{Calendar, GameTime, OpenTime, Phase, TimeOfDay, WallTime};
+use crate::town::parser::Lexicon;
 use crate::town::{Release, Tuning};
 
 const MOST_COUNTED: usize = 10;
@@ -84,6 +86,8 @@ pub struct Setup {
 #[derive(Debug)]
 pub struct Game {
     release: Arc<Release>,
+    /// The release's, with what staff have taught.
+    lexicon: Arc<Lexicon>,
     calendar: Calendar,
     pub(crate) world: World,
     pub(crate) players: Records<PlayerId, Player>,
@@ -100,6 +104,7 @@ impl Game {
     pub(crate) fn new(release: Arc<Release>, setup: Setup) -> Self {
         let mut game = Self {
             world: World::new(&setup, release.day().ends()),
+            lexicon: release.lexicon_with(&[]),
             release,
             calendar: setup.calendar,
             players: Records::default(),
@@ -125,8 +130,9 @@ impl Game {
     ) -> Self {
         let index = Index::default();
         let turn = Turn::default();
+        let lexicon = release.lexicon_with(&world.taught);
         let mut game =
-            Self { release, calendar, world, players, silos, instances, qualities, index, turn };
+            Self { release, lexicon, calendar, world, players, silos, instances, qualities, index, turn };
         game.index = game.derive_index();
         game
     }

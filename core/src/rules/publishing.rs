@@ -74,6 +74,7 @@ pub(crate) fn adopt(game: &mut Game, release: Arc<Release>) -> Result<(), InUse>
     let passed = waiting.map_or(game.game_time(), |start| start.min(game.game_time()));
     game.world.scopes_from = game.world.scopes_from.max(passed);
     game.release = release;
+    game.relearn();
     game.world.release.advance();
     spawn_missing_instances(game);
     qualities::refit(game);

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::RegistrationError;
 use crate::ids::{CharacterId, DestinationId, PlayerId, QualityId};
+use crate::town::parser::Unteachable;
 
 /// Why an input had no effect. A player's text is never rejected: it gets a reply instead.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
@@ -12,6 +13,8 @@ use crate::ids::{CharacterId, DestinationId, PlayerId, QualityId};
 pub enum Rejection {
     #[error(transparent)]
     Registration(#[from] RegistrationError),
+    #[error(transparent)]
+    Unteachable(#[from] Unteachable),
     #[error("there is no player {0}")]
     NoSuchPlayer(PlayerId),
     #[error("player {0} is not in the town")]

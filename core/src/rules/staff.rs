@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::state::{Broadcast, RoundKind};
 use super::{
-    Arrival, Game, Happening, Health, Rejection, Spot, days, erasure, players, qualities, safety,
+    Arrival, Game, Happening, Health, Rejection, Spot, days, erasure, players, qualities, safety, teaching,
 };
 use crate::ids::{CharacterId, DestinationId, GroupId, PlayerId, QualityId};
 use crate::sms;
 use crate::time::{Span, WallTime};
-use crate::town::parser::MAX_TEXT_LENGTH;
+use crate::town::parser::{Alias, MAX_TEXT_LENGTH};
 use crate::town::{Level, Side, Tuning};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -71,6 +71,11 @@ pub enum StaffAction {
         player: Option<PlayerId>,
         quality: QualityId,
         level: Level,
+    },
+    /// Adds an alias, which outlasts any release.
+    Teach(Alias),
+    Unteach {
+        words: String,
     },
     /// Takes the player out of town without a word, and forgets all that they said of themselves.
     Erase {
@@ -141,6 +146,8 @@ pub(crate) fn obey(game: &mut Game, action: &StaffAction) -> Result<(), Rejectio
                 Some(Broadcast { at: at.clone(), text: staff_text(text)?, speaker });
             days::start_round(game, RoundKind::Broadcast);
         }
+        StaffAction::Teach(ref alias) => teaching::teach(game, alias)?,
+        StaffAction::Unteach { ref words } => teaching::unteach(game, words),
         StaffAction::Erase { player } => erasure::erase(game, player),
     }
     Ok(())

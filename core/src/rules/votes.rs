@@ -62,6 +62,7 @@ pub(super) fn put(game: &mut Game, player: PlayerId, vote: VoteId) {
     record.past.votes.entry(vote.clone()).or_default();
     if record.dilemma.is_none() {
         record.ballot = Some(vote.clone());
+        record.texting.recall.choices.clear();
         game.start_timer(player, TimerKind::Dilemma, game.tuning().delays.dilemma);
     }
     game.emit(player, Happening::VoteAsked { vote });

@@ -49,6 +49,8 @@ pub enum Input {
         asked: Option<DilemmaId>,
     },
     SetThrift(Thrift),
+    /// Where players can see the map.
+    SetMapLink(Option<String>),
     Staff(StaffAction),
 }
 

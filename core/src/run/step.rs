@@ -9,6 +9,7 @@ use crate::rules::{
     tallies,
 };
 use crate::time::WallTime;
+use crate::town::parser::Noun;
 
 /// At the same moment a rule comes first, so that its news can share a text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,6 +78,7 @@ impl Step<'_> {
                 game.world.thrift = thrift;
                 game.announce(Happening::ThriftChanged(thrift));
             }),
+            Input::SetMapLink(ref link) => self.run.game.world.map_link.clone_from(link),
             Input::Staff(ref action) => self.act(Cause::Staff, |game| staff::obey(game, action))?,
         }
         Ok(())
@@ -131,6 +133,15 @@ impl Step<'_> {
     }
 
     fn send(&mut self, texts: Vec<OutgoingText>) {
+        let game = &mut self.run.game;
+        for together in texts.chunk_by(|one, other| one.player == other.player) {
+            let named = together.iter().flat_map(|text| {
+                let players = text.prose.quotes().iter().map(|it| it.author).filter(|&it| it != text.player);
+                game.lexicon().named_in(text.prose.as_str()).into_iter().chain(players.map(Noun::Player))
+            });
+            let named = Vec::from_iter(named);
+            game.note_named(together[0].player, named, together.iter().all(|it| it.kind.is_asked_for()));
+        }
         for text in texts {
             tallies::count_text_out(&mut self.run.game, text.player, text.prose.segments());
             self.outcome.texts.push(text);

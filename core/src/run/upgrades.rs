@@ -4,8 +4,13 @@ use serde_json::{Value, json};
 
 use super::RecordKind;
 
+/// Version 4 only added to version 3.
 pub fn upgraded(kind: RecordKind, version: u32, old: Value) -> Value {
-    from_version_2(kind, if version < 2 { from_version_1(kind, old) } else { old })
+    match version {
+        ..=1 => from_version_2(kind, from_version_1(kind, old)),
+        2 => from_version_2(kind, old),
+        _ => old,
+    }
 }
 
 /// Version 2 knew which dilemmas a player had had, and not what they had answered.

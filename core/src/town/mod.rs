@@ -13,6 +13,7 @@ pub mod draft;
 mod edition;
 mod effect;
 mod ending;
+mod keyword;
 mod load;
 mod local_event;
 mod map;
@@ -53,6 +54,7 @@ pub use dilemma::{Chance, Dilemma, DilemmaOption, Letter, Response};
 pub use edition::{Edition, Translation};
 pub use effect::{Audience, Effect, EffectRef, Source};
 pub use ending::{Ending, Epilogue};
+pub use keyword::Keyword;
 pub use load::{
     Allowance, Bases, Loaded, MAX_FILE_BYTES, SourceFile, decode, load, load_json, read_settings,
     set_field,
@@ -83,7 +85,7 @@ pub use thing::{
 pub use tuning::{Delays, Experience, HubWeights, Limits, Tuning};
 pub use turning_point::{Branch, Consequence, TurningPoint};
 pub use upgrade::upgrade_item;
-pub use voice::{Grammar, HealthBand, Keyword, Name, Voice};
+pub use voice::{Grammar, HealthBand, Name, Voice};
 pub use vote::{TallyShown, Vote, VoteOption};
 pub use wording::Wording;
 

@@ -3,6 +3,7 @@
 use super::triggers::Triggers;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Deref, RangeInclusive};
+use std::sync::Arc;
 
 use super::parser::{Lexicon, OptOuts};
 use super::{
@@ -20,7 +21,7 @@ pub struct Release {
     authored: Town,
     original: Edition,
     translations: Vec<Edition>,
-    lexicon: Lexicon,
+    lexicon: Arc<Lexicon>,
     pub(super) opt_outs: OptOuts,
     pub event_scopes: Scoped<LocalEventId>,
     pub dilemma_scopes: Scoped<DilemmaId>,
@@ -62,7 +63,7 @@ impl Release {
         moments.extend(places.map(|scope| *day.range(scope.from, scope.to).start()));
         moments.extend(event_scopes.by_start.keys());
         Self {
-            lexicon: Lexicon::new(editions.clone()),
+            lexicon: Arc::new(Lexicon::new(editions.clone())),
             opt_outs: OptOuts::new(editions.map(|it| &it.voice).chain(bases.voices())),
             event_scopes,
             dilemma_scopes: Scoped::new(day, town.dilemmas.iter().map(|it| (&it.id, &it.scopes))),
@@ -88,7 +89,7 @@ impl Release {
         self.authored.day()
     }
 
-    pub fn lexicon(&self) -> &Lexicon {
+    pub fn lexicon(&self) -> &Arc<Lexicon> {
         &self.lexicon
     }
 

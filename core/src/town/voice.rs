@@ -7,7 +7,7 @@ use std::ops::Deref;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Manner, Phrase, Wording, Wordings};
+use super::{Keyword, Manner, Phrase, Wording, Wordings};
 use crate::ids::SnippetId;
 use crate::sms;
 
@@ -117,111 +117,6 @@ impl Grammar {
         let noun = sms::gsm_spelling(noun).to_lowercase();
         let fitting = self.a.iter().filter(|(beginning, _)| noun.starts_with(*beginning));
         fitting.max_by_key(|(beginning, _)| beginning.len()).map_or("", |(_, article)| article)
-    }
-}
-
-/// A kind of word that the parser knows. The first word of each command is the one that the
-/// game teaches.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "snake_case")]
-pub enum Keyword {
-    Go,
-    // These come before the commands whose words they share, and so are tried first.
-    Talk,
-    Ask,
-    LookAt,
-    Give,
-    Vote,
-    Say,
-    Find,
-    PickUp,
-    Drop,
-    Use,
-    Update,
-    Rest,
-    Help,
-    LeaveTown,
-    Block,
-    Report,
-    AnswerA,
-    AnswerB,
-    AnswerC,
-    AnswerOther,
-    AnswerIntro,
-    Courtesy,
-    LeadIn,
-    Filler,
-    Negation,
-    Idiom,
-    Everyday,
-    Reaction,
-    Indoors,
-    Landmark,
-    Towards,
-    About,
-    Recipient,
-    Pronoun,
-    Hours,
-    Minutes,
-    Numbers,
-    Address,
-    Stop,
-    NoMore,
-    Messages,
-    StopFiller,
-    MaybeStop,
-    Signature,
-    Start,
-    Yes,
-    No,
-}
-
-impl Keyword {
-    pub const VERBS: [Self; 17] = [
-        Self::Go,
-        Self::Talk,
-        Self::Ask,
-        Self::LookAt,
-        Self::Give,
-        Self::Vote,
-        Self::Say,
-        Self::Find,
-        Self::PickUp,
-        Self::Drop,
-        Self::Use,
-        Self::Update,
-        Self::Rest,
-        Self::Help,
-        Self::LeaveTown,
-        Self::Block,
-        Self::Report,
-    ];
-
-    /// Its key in a town file.
-    pub fn key(self) -> String {
-        let key = serde_json::to_value(self).unwrap_or_default();
-        key.as_str().unwrap_or_default().to_owned()
-    }
-
-    /// The command that its words make when they name no character or thing.
-    pub fn falls_back_on(self) -> Option<Self> {
-        match self {
-            Self::Talk | Self::Ask => Some(Self::Say),
-            Self::LookAt => Some(Self::Update),
-            _ => None,
-        }
-    }
-
-    /// Whether it begins a command.
-    pub fn is_verb(self) -> bool {
-        self <= Self::Report
-    }
-
-    /// Whether it is for stopping and starting texts, which is no part of the game.
-    pub fn is_about_texting(self) -> bool {
-        self >= Self::Stop
     }
 }
 

@@ -76,6 +76,10 @@ wordings! {
     ListedPlayer[Player, List], ListedHolding[Player, Thing], ListedWearing[Player, Thing],
     OtherPlayers[Count], TwoThings[Thing], FewThings[Thing], ManyThings[Thing], OtherThings,
 
+    // Guidance. A language with no base may leave these out.
+    Greeting, HowToPlay, Suggestion[List], Places[List], MapLink[Text], MapOnCard, DidYouMean[List],
+    RestUndone, RestNotUnderstood, NoUseTo[Player, Thing], NoSuchSubject[Thing],
+
     // Those from here on may be left out in the classic manner. Empty lists.
     Nobody, Nothing,
 
@@ -98,7 +102,7 @@ wordings! {
 impl Wording {
     /// Whether a language with no base may leave it out, and so leave it unsaid.
     pub fn is_optional(self) -> bool {
-        self == Self::CameLate
+        self == Self::CameLate || (Self::Greeting..=Self::NoSuchSubject).contains(&self)
     }
 
     pub fn is_used_in(self, manner: Manner) -> bool {

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 
 use figurines_core::rules::Happening;
 use figurines_core::sms::{self, Encoding};
-use figurines_core::town::parser::{Anywhere, Command, Reading, Target};
+use figurines_core::town::parser::{Anywhere, Command, Target};
 use figurines_core::town::{Release, SourceFile};
 
+use crate::phrasings::scene;
 use crate::support::{bundled, hamlet, join, open_game, path, release_of, text};
 
 fn corpus(name: &str) -> Option<String> {
@@ -27,55 +28,65 @@ fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
 }
 
 fn command(release: &Release, text: &str) -> Option<Command> {
-    match release.lexicon().read(text, &Anywhere) {
-        Reading::Command(command) => Some(command),
-        Reading::Reaction | Reading::NotUnderstood => None,
-    }
+    release.lexicon().read(text, &Anywhere).command()
 }
 
 #[test]
-fn chat_seldom_acts_and_never_leaves_town() {
+fn chat_is_not_taken_for_an_act() {
     let Some(chat) = corpus("chat.txt") else { return };
     let release = bundled();
-    let commands: Vec<_> =
-        chat.lines().filter_map(|line| Some((line, command(&release, line)?))).collect();
-    let acts = |it: &Command| ["go", "answer", "drop", "use", "rest"].contains(&it.name());
-    let acting: Vec<_> = commands.iter().filter(|(_, command)| acts(command)).collect();
-    println!("{} of {} texts act", acting.len(), chat.lines().count());
-    assert!(acting.len() * 200 <= chat.lines().count(), "{acting:#?}");
-    assert!(commands.iter().all(|(_, command)| *command != Command::LeaveTown));
+    let busy = "at pier; came-from cafe; holding rope; lying book, bun; with Bo, Cy, perch; named book, lido; \
+                last use rope; question crabs-crossing";
+    for situation in ["", busy].map(|it| scene(it).in_town(&release).unwrap()) {
+        let read = |line| Some((line, release.lexicon().read(line, &situation).command()?));
+        let mut acts = Vec::from_iter(chat.lines().filter_map(read));
+        // A text that begins with SAY is speech, whatever follows. The other two change nothing.
+        let is_harmless = |name| ["help", "update", "say"].contains(&name);
+        assert!(acts.iter().filter(|(_, it)| it.name() == "say").count() * 500 <= chat.lines().count(), "{acts:#?}");
+        acts.retain(|(_, command)| !is_harmless(command.name()));
+        println!("{} of {} texts act", acts.len(), chat.lines().count());
+        assert!(acts.len() * 2_000 <= chat.lines().count(), "{acts:#?}");
+    }
 }
 
-/// How many misspellings within two edits were tried, reached their destination, and reached another.
-fn reach(release: &Release, misspellings: &str) -> [usize; 3] {
-    let mut tried = 0;
-    let mut right = 0;
-    let mut wrong = 0;
-    for row in rows(misspellings).filter(|row| strsim::osa_distance(row[0], row[1]) <= 2) {
-        let has_word =
-            |name: &str| name.to_lowercase().split(' ').any(|word| word == row[1] && word != "the");
-        for destination in release.town.destinations.iter().filter(|it| has_word(&it.name)) {
-            let typed = destination.name.to_lowercase().replace(row[1], row[0]);
-            tried += 1;
-            match command(release, &format!("go to {typed}")) {
-                Some(Command::Go(Target::One(id))) if id == destination.id => right += 1,
-                Some(Command::Go(Target::One(_))) => wrong += 1,
-                _ => {}
+/// How many misspellings were tried and reached their destination, and those that reached another.
+#[derive(Default)]
+struct Reach {
+    tried: usize,
+    right: usize,
+    astray: Vec<String>,
+}
+
+impl Reach {
+    fn add(&mut self, release: &Release, misspellings: &str, most_edits: usize) {
+        for row in rows(misspellings).filter(|row| strsim::osa_distance(row[0], row[1]) <= most_edits) {
+            let has_word = |name: &str| name.to_lowercase().split(' ').any(|word| word == row[1] && word != "the");
+            for destination in release.town.destinations.iter().filter(|it| has_word(&it.name)) {
+                let typed = destination.name.to_lowercase().replace(row[1], row[0]);
+                self.tried += 1;
+                match command(release, &format!("go to {typed}")) {
+                    Some(Command::Go(Target::One(id))) if id == destination.id => self.right += 1,
+                    Some(Command::Go(Target::One(id))) => self.astray.push(format!("{typed}: {id}")),
+                    other => println!("MISS {typed} {} {other:?}", row[1]),
+                }
             }
         }
     }
-    [tried, right, wrong]
-}
 
-fn assert_reach([tried, right, wrong]: [usize; 3]) {
-    println!("of {tried} misspellings, {right} reach their destination and {wrong} another");
-    assert!(tried >= 50 && right * 100 >= tried * 95 && wrong * 200 <= tried);
+    fn assert_95_percent(&self) {
+        let Self { tried, right, astray } = self;
+        println!("of {tried} misspellings, {right} reach their destination and these another: {astray:?}");
+        assert!(*tried >= 50 && right * 100 >= tried * 95);
+    }
 }
 
 #[test]
 fn misspellings_reach_the_bundled_destinations() {
     let Some(misspellings) = corpus("misspellings.tsv") else { return };
-    assert_reach(reach(&bundled(), &misspellings));
+    let mut reach = Reach::default();
+    reach.add(&bundled(), &misspellings, usize::MAX);
+    reach.assert_95_percent();
+    assert!(reach.astray.is_empty());
 }
 
 /// The corpus has few misspellings of any one town's words, so here every word names a place.
@@ -90,7 +101,7 @@ fn misspellings_reach_destinations_of_any_name() {
         .into_iter()
         .collect();
     let towns = words.len() / 50;
-    let mut total = [0; 3];
+    let mut reach = Reach::default();
     for first in (0..towns).step_by(4) {
         let places = words.iter().skip(first).step_by(towns);
         let places: String = places
@@ -100,12 +111,10 @@ fn misspellings_reach_destinations_of_any_name() {
             "town.toml",
             format!("town = {{ name = 'Any', language = 'en' }}\n{places}"),
         )]);
-        total
-            .iter_mut()
-            .zip(reach(&release, &misspellings))
-            .for_each(|(total, more)| *total += more);
+        reach.add(&release, &misspellings, 2);
     }
-    assert_reach(total);
+    reach.assert_95_percent();
+    assert!(reach.astray.len() * 1_000 <= reach.tried);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use figurines_core::time::{WallTime, Zone};
 use figurines_core::tools::studio::sheets::{self, Row, Sheet};
 use figurines_core::tools::transcript::{self, ScriptError, Venue};
 use figurines_core::town::draft::Draft;
-use figurines_core::town::parser::{Anywhere, Command, MAX_TEXT_LENGTH, Reading, Target};
+use figurines_core::town::parser::{Anywhere, Command, MAX_TEXT_LENGTH, Reading};
 use figurines_core::town::{self, Condition, Problem, Release, SourceFile, Template};
 use figurines_fuzz::check;
 use jiff::tz::TimeZone;
@@ -65,13 +65,6 @@ fn admit(run: &mut Watched, entry: Registration) -> Option<PlayerId> {
 }
 
 fn assert_is_read_soundly(release: &Release, text: &str) {
-    fn named<T>(target: Target<T>) -> Vec<T> {
-        match target {
-            Target::Missing | Target::Unknown => Vec::new(),
-            Target::One(one) => vec![one],
-            Target::Several(all) => Some(all).filter(|all| all.len() > 1).unwrap(),
-        }
-    }
     let lexicon = release.lexicon();
     lexicon.may_hold_an_address(text);
     assert_eq!(release.preference_in(text), release.preference_in(&format!("{text} ")));
@@ -79,14 +72,15 @@ fn assert_is_read_soundly(release: &Release, text: &str) {
     assert_eq!(reading, lexicon.read(text, &Anywhere));
     match reading {
         Reading::Command(Command::Go(to)) => {
-            assert!(named(to).iter().all(|id| release.destination(id).is_some()));
+            assert!(to.into_vec().iter().all(|id| release.destination(id).is_some()));
         }
-        Reading::Command(Command::PickUp(thing) | Command::Use(thing)) => {
-            assert!(named(thing).iter().all(|id| release.thing(id).is_some()));
+        Reading::Command(Command::PickUp(thing) | Command::Use(thing, _)) => {
+            assert!(thing.into_vec().iter().all(|id| release.thing(id).is_some()));
         }
         Reading::Command(Command::Say(words) | Command::Help(words) | Command::Report(words)) => {
             assert!(words.chars().count() <= MAX_TEXT_LENGTH);
         }
+        Reading::Chain(_, rest) => assert!(rest.len() < text.len()),
         Reading::Command(Command::Rest(Some(length))) => assert!(length.millis() >= 0),
         _ => {}
     }

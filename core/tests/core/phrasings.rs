@@ -1,45 +1,62 @@
-//! Everyday turns of phrase, as Low Marram reads them.
+//! Everyday turns of phrase, as the bundled towns read them.
 
-use figurines_core::town::SourceFile;
-use figurines_core::town::parser::{Anywhere, Command, Reading, Target};
+use figurines_core::tools::explaining::{Asking, Scene, explain};
+use figurines_core::town::{Release, SourceFile};
 
-use crate::support::{bundled, hamlet, release_of};
+use crate::support::{bundled, files, hamlet, path, release_of};
 
-fn read(text: &str) -> Option<Command> {
-    match bundled().lexicon().read(text, &Anywhere) {
-        Reading::Command(command) => Some(command),
-        _ => None,
+/// From `named lantern, pier; no-question`.
+pub fn scene(options: &str) -> Scene {
+    let mut scene = Scene::default();
+    let mut words = Vec::new();
+    for option in options.split("; ").filter(|it| !it.is_empty()) {
+        let (key, value) = option.split_once(' ').unwrap_or((option, ""));
+        let list = Vec::from_iter(value.split(", ").map(str::to_owned));
+        match key {
+            "at" => scene.at = Some(value.into()),
+            "came-from" => scene.came_from = Some(value.into()),
+            "holding" => scene.holding = Some(value.into()),
+            "last" => scene.last = Some(value.into()),
+            "lying" => scene.lying = list,
+            "with" => scene.with = list,
+            "elsewhere" => scene.elsewhere = list,
+            "named" => scene.named = list,
+            "which" => scene.which = list,
+            "question" => scene.question = Asking::Id(value.into()),
+            "no-question" => scene.question = Asking::Nothing,
+            "option" => {
+                words.push(value.to_owned());
+                scene.question = Asking::Options(words.clone());
+            }
+            _ => panic!("there is no option `{key}`"),
+        }
     }
+    scene
+}
+
+fn check(release: &Release, table: &str) {
+    let table = std::fs::read_to_string(path(&format!("tests/phrasings/{table}.txt"))).unwrap();
+    let mut situation = Scene::default().in_town(release).unwrap();
+    let mut wrong = Vec::new();
+    for line in table.lines().filter(|it| !it.is_empty() && !it.starts_with('#')) {
+        let Some((text, expected)) = line.rsplit_once(" => ") else {
+            situation = scene(line.trim_matches(['[', ']'])).in_town(release).unwrap();
+            continue;
+        };
+        let read = explain(release, &situation, &text.replace("\\n", "\n")).in_words();
+        wrong.extend((read != expected).then(|| format!("{line}\n    is read as {read}")));
+    }
+    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
 }
 
 #[test]
-fn a_landmark_is_not_the_goal() {
-    for (text, goal) in [
-        ("go from the town hall to the pier", "pier"),
-        ("go to the pier from the post office", "pier"),
-        ("go to the pub near the town hall", "pub"),
-        ("go to the pub from the library", "pub"),
-        ("go to the pub next to the water tower", "pub"),
-        ("drop in at the cafe", "cafe"),
-    ] {
-        assert_eq!(read(text), Some(Command::Go(Target::One(goal.into()))), "{text}");
-    }
-    assert_eq!(read("walk out of the church"), Some(Command::Go(Target::Missing)));
-    assert!(matches!(read("go pier or town hall"), Some(Command::Go(Target::Several(_)))));
+fn english_is_read_as_it_is_meant() {
+    check(&bundled(), "english");
 }
 
 #[test]
-fn an_idiom_takes_and_drops_nothing() {
-    for (text, name) in [
-        ("take a look", "update"),
-        ("take a break", "rest"),
-        ("get help", "help"),
-        ("ask for help", "help"),
-    ] {
-        assert_eq!(read(text).map(|it| it.name()), Some(name), "{text}");
-    }
-    assert_eq!(read("take the bus"), Some(Command::PickUp(Target::Unknown)));
-    assert_eq!(read("drop by the cafe"), None);
+fn german_is_read_as_it_is_meant() {
+    check(&release_of(&files("../content/starter", "toml")), "german");
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! Wording never changes the game. Names and keywords are not wording: the parser reads them.
+//! It also reads the words of an option, and what `it` and `there` last stood for.
 
 use std::sync::Arc;
 
 use figurines_core::rules::{Happening, Setup};
 use figurines_core::run::{Input, Run};
 use figurines_core::tools::rehearsal::{Plan, Rehearsal};
-use figurines_core::town::{Release, Town};
+use figurines_core::town::{Release, Response, Town};
 use serde_json::{Value, json};
 
 use crate::support::{BASES, bundled, fairground, files, join, open_game, release_of, text};
@@ -60,13 +61,17 @@ fn reword_within(value: &mut Value, is_template: bool, reword: fn(&str) -> Strin
     }
 }
 
-/// Compares all that is known of players, silos and things, but for the counts of texts sent.
+/// Compares all that is known of players, silos and things, but for what their texts cost and named.
 pub fn assert_same_game(wording: &str, usual: &Run, other: &Run) {
     let players = |game: &Run| {
         Vec::from_iter(game.players().map(|(id, player)| {
             let mut player = player.clone();
             player.attendance.texts_out = 0;
             player.attendance.segments = 0;
+            let mut player = json!(player);
+            let recall = player.pointer_mut("/texting/recall").and_then(Value::as_object_mut);
+            recall.map(|it| it.shift_remove("named"));
+            player["texting"].as_object_mut().map(|it| it.retain(|_, value| *value != json!({})));
             (player, game.is_dormant(id))
         }))
     };
@@ -94,7 +99,18 @@ fn wording_never_changes_a_month_of_bots() {
         &mut |_, now, input, outcome| {
             // A tick's limit counts texts too, so each town is let do all that is due.
             let is_tick = matches!(input, Input::Tick { .. });
-            inputs.push((now, if is_tick { Input::Tick { limit: u32::MAX } } else { input }));
+            let mut input = if is_tick { Input::Tick { limit: u32::MAX } } else { input };
+            // An answer in words quotes the wording, so it is replayed as its letter.
+            for event in &outcome.events {
+                match (&mut input, &event.what) {
+                    (Input::Text { text, .. }, Happening::DilemmaAnswered { response: Response::Chosen(letter), .. }) => {
+                        *text = letter.key().into();
+                    }
+                    (Input::Text { text, .. }, Happening::Voted { letter, .. }) => *text = format!("vote {}", letter.key()),
+                    _ => {}
+                }
+            }
+            inputs.push((now, input));
             events.extend(outcome.events);
         },
     );

@@ -3,8 +3,10 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use figurines_core::run::Input;
 use tokio::time::sleep;
 
+use crate::engine::InputKey;
 use crate::features::{console, privacy, screen, sign_up};
 use crate::http::{Services, passes};
 use crate::messaging::{incoming, notes};
@@ -12,12 +14,12 @@ use crate::messaging::{incoming, notes};
 const TIDY_EVERY: Duration = Duration::from_secs(60);
 const WATCH_EVERY: Duration = Duration::from_secs(2);
 
-/// Runs until the server stops.
-pub async fn keep_house(services: Services) {
+/// Runs until the server stops. `site` is where players reach it, if that is known.
+pub async fn keep_house(services: Services, site: Option<String>) {
     let Services { db, engine, messaging, notifier, .. } = &services;
     let tidying = async {
         while engine.leading().await.is_some() {
-            if let Err(error) = tidy(&services).await {
+            if let Err(error) = tidy(&services, site.as_deref()).await {
                 tracing::error!("housekeeping failed, and will be tried again: {error:#}");
             }
             sleep(TIDY_EVERY).await;
@@ -37,8 +39,12 @@ pub async fn keep_house(services: Services) {
     }
 }
 
-async fn tidy(Services { db, engine, settings, .. }: &Services) -> Result<()> {
+async fn tidy(Services { db, engine, settings, .. }: &Services, site: Option<&str>) -> Result<()> {
     let now = engine.now();
+    let link = site.map(|site| format!("{site}/map.svg"));
+    if engine.ask(|game| game.map_link().map(str::to_owned)).await? != link {
+        engine.submit(&InputKey::new("map-link", now.0), Input::SetMapLink(link)).await?;
+    }
     notes::forget_strangers(db, now).await?;
     incoming::forget_heard(db, now).await?;
     passes::forget_expired(db, now).await?;

@@ -55,7 +55,9 @@ pub async fn serve(
     let runtime = tokio::runtime::Handle::current();
     let mut engine = tokio::task::spawn_blocking(move || runtime.block_on(engine));
     let outbox = tokio::spawn(messaging.clone().deliver());
-    tokio::spawn(chores::keep_house(services.clone()));
+    let own = Some(link(&listener)?).filter(|_| listener.local_addr().is_ok_and(|it| !it.ip().is_unspecified()));
+    let site = services.settings.public_url().map(str::to_owned).or(own);
+    tokio::spawn(chores::keep_house(services.clone(), site));
     tokio::spawn(messaging.clone().keep_up(last_alive));
     let routes = tokio::spawn(connections::serve(listener, http::router(services, ROUTES)));
     let ended = tokio::select! {

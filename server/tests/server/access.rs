@@ -25,7 +25,7 @@ const ROUTES: &[(&str, &str)] = &[
         "admin operator",
         "GET today, GET story, POST orders, POST estimate, GET tuning, POST duty, GET needs, POST needs/claim, POST needs/close, \
          GET sign-ups, POST sign-ups/approve, POST sign-ups/decline, POST characters, GET players, GET player, \
-         GET player/texts, POST player/number, POST player/card/cancel, GET why, GET statistics, POST proposals, GET /cards, GET /report, \
+         GET player/texts, POST player/number, POST player/card/cancel, GET why, GET statistics, GET words, POST proposals, GET /cards, GET /report, \
          GET board/control, POST board/look, POST board/spotlight, GET screen/lines, POST screen/lines, POST screen/approval",
     ),
     (

@@ -2,13 +2,16 @@
 
 use crate::ids::{PlayerId, ThingId};
 use crate::rules::{Game, Refusal, reactions, things};
-use crate::town::parser::Verb;
+use crate::town::parser::{Target, Verb};
 use crate::town::{Source, ThingDrop};
 
-pub(super) fn drop_held(game: &mut Game, player: PlayerId) -> Result<(), Refusal> {
+pub(super) fn drop_held(game: &mut Game, player: PlayerId, named: Target<ThingId>) -> Result<(), Refusal> {
     game.ensure_able(player, Verb::PickUp)?;
     let instance = game.players[player].held.ok_or(Refusal::NothingHeld)?;
     let thing = game.instances[instance].thing.clone();
+    if let Some(other) = named.into_vec().into_iter().next().filter(|it| *it != thing) {
+        return Err(Refusal::NotCarried(other));
+    }
     // Its `if` is read while the thing is still in hand.
     let reaction = reaction_here(game, player, &thing).map(|it| (it.reaction.id.clone(), it.taken));
     things::put_down(game, player);

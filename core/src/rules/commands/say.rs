@@ -10,6 +10,14 @@ const REMEMBERED: usize = 10;
 /// wording or translation changes what may be said.
 const FRAME: usize = 9;
 
+/// Whoever else is there hears it too.
+pub(super) fn tell(game: &mut Game, player: PlayerId, whom: PlayerId, words: &str) -> Result<(), Refusal> {
+    if whom != player && !game.company(player).contains(&whom) {
+        return Err(game.why_absent(player, whom));
+    }
+    say(game, player, words)
+}
+
 pub(super) fn say(game: &mut Game, player: PlayerId, words: &str) -> Result<(), Refusal> {
     // Within its double quotes, speech must not be able to pass for the game or for others.
     let words = sms::tidy(words).replace('"', "'");

@@ -1,10 +1,9 @@
 //! TALK TO and ASK.
 
-use super::KEPT_OF_A_MISUNDERSTANDING;
+use super::kept;
 use crate::ids::{CharacterId, PlayerId, TopicId};
 use crate::rules::state::{HeardReply, Talk};
 use crate::rules::{Game, Happening, Refusal, characters, reactions};
-use crate::sms;
 use crate::town::Source;
 use crate::town::parser::{Target, Verb};
 
@@ -40,7 +39,7 @@ pub(super) fn ask(
     if answer(game, player, &character, words).is_none() {
         let talk = speak_to(game, player, &character);
         talk.shrugs = talk.shrugs.saturating_add(1);
-        let words = sms::tidy(&String::from_iter(words.chars().take(KEPT_OF_A_MISUNDERSTANDING)));
+        let words = kept(game, words);
         game.emit(player, Happening::Stumped { character, words });
     }
     Ok(())
@@ -66,7 +65,7 @@ fn topic_in(game: &Game, player: PlayerId, who: &CharacterId, words: &str) -> Op
     let is_open = |id: &TopicId| {
         character.topic(id).is_some_and(|it| game.reply_to(player, who, it).is_some())
     };
-    game.release.lexicon().topics_in(words, who, is_open).into_iter().next()
+    game.lexicon().topics_in(words, who, is_open).into_iter().next()
 }
 
 /// The player's next text may be no more than a topic.

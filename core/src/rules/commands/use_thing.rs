@@ -2,18 +2,31 @@
 
 use super::one;
 use crate::ids::{InstanceId, PlayerId, ThingId};
-use crate::rules::{Cast, Game, Happening, Occurrence, Refusal, reactions, things};
+use crate::rules::{Cast, Game, Happening, Occurrence, Refusal, characters, reactions, things};
 use crate::town::parser::{Noun, Target, Verb};
 use crate::town::{Afterwards, Audience, Side, Source, Thing, ThingKind};
+
+/// What a thing is used on. Whoever is named is its only subject.
+#[derive(Clone, Copy, PartialEq)]
+enum Aim {
+    Anyone,
+    Player(PlayerId),
+    Character,
+    /// It may be a door, or a name that nobody has.
+    SomethingElse,
+}
 
 pub(super) fn use_thing(
     game: &mut Game,
     player: PlayerId,
     target: Target<ThingId>,
+    on: Target<Noun>,
 ) -> Result<(), Refusal> {
     game.ensure_able(player, Verb::Use)?;
-    if target != Target::Missing {
-        let named = one(Verb::Use, target, Noun::Thing, Refusal::NotHere)?;
+    let named = (target != Target::Missing).then(|| one(Verb::Use, target, Noun::Thing, Refusal::NotHere));
+    let named = named.transpose()?;
+    let aim = aim(game, player, on)?;
+    if let Some(named) = named {
         if game.held(player) != Some(&named) {
             things::take(game, player, &named)?;
             // Picking it up may have met a criterion that left them in no state to use it.
@@ -27,7 +40,10 @@ pub(super) fn use_thing(
     let release = game.release.clone();
     let thing = release.thing(&game.instances[instance].thing).ok_or(Refusal::NothingHeld)?;
 
-    if let Some(verdict) = game.verdict(player, &Occurrence::Used(thing.id.clone())) {
+    // A mission's effects are on its player in need, whoever was named.
+    let suits = |in_need: Option<PlayerId>| in_need.is_none_or(|it| aim == Aim::Anyone || aim == Aim::Player(it));
+    let verdict = game.verdict(player, &Occurrence::Used(thing.id.clone()));
+    if let Some(verdict) = verdict.filter(|it| suits(it.assignment.in_need)) {
         let afterwards = game.criterion(&verdict).and_then(|criterion| criterion.after_use);
         let source = verdict.source();
         let used = Happening::Used { thing: thing.id.clone(), subjects: Vec::new(), source };
@@ -46,10 +62,23 @@ pub(super) fn use_thing(
         use_up(game, player, instance, special.after_use.unwrap_or(thing.afterwards()));
         reactions::react(game, player, &source, Some(&thing.id));
     } else {
-        use_plainly(game, player, instance, thing)?;
+        use_plainly(game, player, instance, thing, aim)?;
     }
     game.tell_helpers(player, &Occurrence::InNeedUsed(thing.id.clone()));
     Ok(())
+}
+
+fn aim(game: &Game, player: PlayerId, on: Target<Noun>) -> Result<Aim, Refusal> {
+    match on {
+        Target::Missing => Ok(Aim::Anyone),
+        Target::Unknown => Ok(Aim::SomethingElse),
+        named => match one(Verb::Use, named, |it| it, Refusal::NoSuchPlayer)? {
+            Noun::Player(other) if other == player || game.company(player).contains(&other) => Ok(Aim::Player(other)),
+            Noun::Player(other) => Err(game.why_absent(player, other)),
+            Noun::Character(who) => characters::addressed(game, player, Target::One(who)).map(|_| Aim::Character),
+            Noun::Destination(_) | Noun::Thing(_) => Ok(Aim::SomethingElse),
+        },
+    }
 }
 
 fn use_plainly(
@@ -57,9 +86,19 @@ fn use_plainly(
     player: PlayerId,
     instance: InstanceId,
     thing: &Thing,
+    aim: Aim,
 ) -> Result<(), Refusal> {
-    let subjects = subjects(game, player, thing.kind);
     let wants_a_subject = !matches!(thing.kind, ThingKind::Food | ThingKind::Clothing);
+    let suits = |other: PlayerId| thing.kind != ThingKind::Medicine || game.players[other].is_incapacitated();
+    let subjects = match aim {
+        Aim::Anyone => subjects(game, player, thing.kind),
+        Aim::Player(other) if other == player => Vec::new(),
+        Aim::Player(other) if wants_a_subject && suits(other) => vec![other],
+        Aim::Player(other) => return Err(Refusal::NoUseTo(other, thing.id.clone())),
+        Aim::Character => return Err(Refusal::NothingHappens(thing.id.clone())),
+        Aim::SomethingElse if wants_a_subject => return Err(Refusal::NoSuchSubject(thing.id.clone())),
+        Aim::SomethingElse => Vec::new(),
+    };
     if wants_a_subject && subjects.is_empty() && thing.on_self.is_none() {
         return Err(Refusal::NothingHappens(thing.id.clone()));
     }

@@ -11,7 +11,7 @@ use crate::ids::{
 };
 use crate::rules::{AgeBand, Attendance, PlayTimes, Profile, Standstill};
 use crate::time::{LocalDay, OpenTime, WallTime};
-use crate::town::parser::Verb;
+use crate::town::parser::{Recall, Verb};
 use crate::town::{EffectRef, Keyword, Letter, Level, MissionEnd, Response, Source};
 
 #[serde_with::apply(
@@ -216,6 +216,9 @@ pub struct Texting {
     pub misunderstood: u32,
     /// The command that the game asked them to complete.
     pub asked: Option<Verb>,
+    pub recall: Recall,
+    /// How often they have sent the same greeting or question again.
+    pub repeats: DailyCount,
     /// The last reason that they were given for a text not being played.
     pub standstill: Option<Standstill>,
     /// Segments of speech.

@@ -10,6 +10,7 @@ use crate::ids::{
 use crate::rules::{DayTally, Setup, Thrift};
 use crate::time::{Clock, GameTime, Phase, WallTime};
 use crate::town::Tuning;
+use crate::town::parser::Alias;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct World {
@@ -34,6 +35,11 @@ pub struct World {
     pub tallies: Vec<DayTally>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub story: Story,
+    /// By staff.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub taught: Vec<Alias>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub map_link: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -103,6 +109,8 @@ impl World {
             broadcast: None,
             tallies: Vec::new(),
             story: Story::default(),
+            taught: Vec::new(),
+            map_link: None,
         }
     }
 }

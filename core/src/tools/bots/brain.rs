@@ -2,11 +2,12 @@
 
 use super::habits::Temperament;
 use super::mood::Mood;
-use super::typing::type_out;
+use super::typing::Thumbs;
 use crate::dice::Dice;
 use crate::ids::{DestinationId, PlayerId};
 use crate::rules::{Game, Player, Stage};
-use crate::town::{Edition, Keyword, Thing, ThingKind};
+use crate::town::parser::QuestionId;
+use crate::town::{Edition, Keyword, Letter, Thing, ThingKind};
 
 /// Below this a bot looks after itself.
 const UNWELL: u8 = 45;
@@ -25,11 +26,17 @@ pub struct Brain<'a> {
 impl<'a> Brain<'a> {
     /// `is_spoken_to` is whether someone has just met or addressed it.
     pub fn text(&mut self, is_spoken_to: bool) -> Option<String> {
+        let text = self.decide(is_spoken_to)?;
+        let is_exact = self.edition.town.code_words.iter().any(|it| it.word == text) || text.ends_with('”');
+        Some(if is_exact { text } else { self.thumbs().wrap(&text) })
+    }
+
+    fn decide(&mut self, is_spoken_to: bool) -> Option<String> {
         let leanings = self.temperament.leanings();
         if let Some(dilemma) = &self.player.dilemma {
             // Some would rather not choose.
             let letter = self.choose(dilemma.as_str(), &self.game.letters_for(self.me))?;
-            return self.dice.chance(85).then(|| self.command(letter.keyword(), ""));
+            return self.dice.chance(85).then(|| self.answer(QuestionId::Dilemma(dilemma.clone()), letter));
         }
         if let Some(vote) = self.vote() {
             return Some(vote);
@@ -68,6 +75,7 @@ impl<'a> Brain<'a> {
             (Some(Keyword::Rest), 2),
             (None, 4),
             (Some(Keyword::Help), 1),
+            (Some(Keyword::HowToPlay), 8),
             (Some(Keyword::Talk), only_if(is_with_a_character, 12 + leanings.talk)),
             (Some(Keyword::LookAt), only_if(has(Keyword::LookAt), leanings.look) / 2),
             (
@@ -91,7 +99,9 @@ impl<'a> Brain<'a> {
             Keyword::Talk => return self.converse(),
             Keyword::LookAt => return self.look(),
             Keyword::Give => return self.offer(),
-            Keyword::PickUp => &self.dice.pick(&here)?.name,
+            Keyword::HowToPlay => return self.wonder(),
+            Keyword::PickUp => return self.dice.pick(&here).map(|thing| self.take(thing)),
+            Keyword::Drop if self.dice.chance(50) => self.edition.keyword(Keyword::It).unwrap_or_default(),
             Keyword::Find => {
                 let friend = self.dice.pick(&self.player.acquaintances)?.player;
                 &self.game.player(friend)?.profile.nickname
@@ -156,6 +166,43 @@ impl<'a> Brain<'a> {
     }
 
     pub(super) fn command(&mut self, keyword: Keyword, target: &str) -> String {
-        type_out(self.dice, self.edition, keyword, target)
+        self.thumbs().command(keyword, target)
+    }
+
+    fn thumbs(&mut self) -> Thumbs<'_> {
+        Thumbs { dice: self.dice, edition: self.edition }
+    }
+
+    /// Mostly by its letter, and sometimes by its number or its words.
+    pub(super) fn answer(&mut self, question: QuestionId, letter: Letter) -> String {
+        let words = match self.dice.below(10) {
+            0 => self.game.lexicon().option_words(&question, letter),
+            1 if letter == Letter::A => Some("1".to_owned()),
+            _ => None,
+        };
+        words.unwrap_or_else(|| self.command(letter.keyword(), ""))
+    }
+
+    /// What a newcomer sends, or their phone.
+    fn wonder(&mut self) -> Option<String> {
+        use Keyword::{Back, Greeting, HowToPlay, WhatHeld, WhereTo, WhoIsHere};
+        match self.dice.pick(&[Greeting, HowToPlay, WhereTo, WhatHeld, WhoIsHere, Back, Keyword::Reaction])? {
+            Keyword::Reaction => {
+                let text = self.dice.pick(&self.edition.town.bots.sayings)?;
+                self.thumbs().reaction(text)
+            }
+            &keyword => self.thumbs().any(keyword).map(str::to_owned),
+        }
+    }
+
+    /// Now and then it says in the same text what it will do next.
+    fn take(&mut self, thing: &Thing) -> String {
+        let take = self.command(Keyword::PickUp, &thing.name);
+        let then = match self.dice.below(10) {
+            0 => self.edition.keyword(Keyword::It).map(|it| self.command(Keyword::Use, it)),
+            1 => self.set_off(),
+            _ => None,
+        };
+        then.map_or(take.clone(), |then| self.thumbs().both(&take, &then))
     }
 }

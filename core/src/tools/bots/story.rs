@@ -3,6 +3,7 @@
 use super::brain::Brain;
 
 use crate::ids::DestinationId;
+use crate::town::parser::QuestionId;
 use crate::town::{Character, Fact, Keyword, Letter, Thing};
 
 /// Where a thing is wanted, and what to text there.
@@ -28,7 +29,7 @@ impl<'a> Brain<'a> {
         self.dice.chance(if is_uncast { 80 } else { 2 }).then_some(())?;
         let letter =
             self.choose(vote.id.as_str(), &Vec::from_iter(vote.options().map(|it| it.0)))?;
-        let letter = self.command(letter.keyword(), "");
+        let letter = self.answer(QuestionId::Vote(vote.id.clone()), letter);
         let is_asked = is_uncast && self.game.ballot(self.me).is_some();
         Some(if is_asked { letter } else { self.command(Keyword::Vote, &letter) })
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::sms;
-use crate::town::parser::{Anywhere, Command, Reading, fold};
+use crate::town::parser::{Anywhere, Command, Reading, SLOT, fold};
 use crate::town::{Name, Problems, Release};
 
 /// Shorter words are one letter apart too often for it to be anyone's fault.
@@ -21,7 +21,7 @@ struct Alias<'a> {
 pub fn check(release: &Release, problems: &mut Problems) {
     let alias = |owner: String, name| {
         let written = Name::as_str(name);
-        let typed = release.lexicon().telling(&fold(written)).concat();
+        let typed = release.lexicon().key(written);
         Alias { owner, written, typed }
     };
     let mut destinations = Vec::new();
@@ -90,7 +90,7 @@ fn keywords(release: &Release, problems: &mut Problems) {
     let keywords = release.editions().flat_map(|it| &it.voice.keywords);
     for (&keyword, words) in keywords.filter(|(it, _)| it.is_verb()) {
         for word in words {
-            let message = match meanings.insert(fold(word), keyword) {
+            let message = match meanings.insert((fold(word), word.contains(SLOT)), keyword) {
                 _ if sms::is_carriers_stop(word) => {
                     format!("carriers take `{word}` as opting out; choose another word")
                 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use crate::town::parser::fold;
 use crate::town::{Character, Problems, Release, Side};
 
 pub fn check(release: &Release, problems: &mut Problems) {
@@ -18,7 +17,7 @@ pub fn check(release: &Release, problems: &mut Problems) {
                 problems.warning(&path, "this topic has no reply; add one");
             }
             for name in topic.aliases.iter().chain([&topic.name]) {
-                let typed = release.lexicon().telling(&fold(name)).concat();
+                let typed = release.lexicon().key(name);
                 if let Some(other) = names.insert(typed, &topic.id).filter(|it| **it != topic.id) {
                     let message = format!(
                         "`{}` also names the topic `{other}`; keep it for one",

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::town::parser::{Anywhere, Reading, fold};
+use crate::town::parser::{Anywhere, Command, Reading, Target, fold};
 use crate::town::{Problems, Release, Vote};
 
 /// In characters.
@@ -85,7 +85,7 @@ fn code_words(release: &Release, problems: &mut Problems) {
     if release.town.code_words.is_empty() {
         return;
     }
-    let key = |words: &str| release.lexicon().telling(&fold(words)).concat();
+    let key = |words: &str| release.lexicon().key(words);
     let mut names = BTreeMap::new();
     for town in release.editions().map(|it| &it.town) {
         for it in &town.things {
@@ -109,6 +109,12 @@ fn code_words(release: &Release, problems: &mut Problems) {
             _ if release.preference_in(word).is_some() || release.yes_or_no(word).is_some() => {
                 "is a word for stopping or starting texts".to_owned()
             }
+            // A code word comes first, and these have other words.
+            Reading::Command(command) if is_a_nicety(release, word, &command) => {
+                let message = format!("while it works, the code word `{word}` is no longer read as `{}`", command.name());
+                problems.warning(format!("{path}.word"), message);
+                continue;
+            }
             Reading::Command(command) => format!("is read as the command `{}`", command.name()),
             _ if let Some(owner) = names.insert(key(word), path.clone()) => {
                 format!("also names `{owner}`")
@@ -119,6 +125,16 @@ fn code_words(release: &Release, problems: &mut Problems) {
             format!("{path}.word"),
             format!("the code word `{word}` {fault}; choose another"),
         );
+    }
+}
+
+/// `Map`, `again` or `2`, as against a keyword, a letter or a name.
+fn is_a_nicety(release: &Release, word: &str, command: &Command) -> bool {
+    let is_letter = word.chars().count() == 1 && !word.contains(char::is_numeric);
+    match command {
+        Command::Enquire(_) | Command::Go(Target::Missing) => !release.lexicon().has_a_verb(word),
+        Command::Update | Command::Answer(_) => !is_letter && !release.lexicon().has_a_verb(word),
+        _ => false,
     }
 }
 

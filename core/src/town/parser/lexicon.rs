@@ -5,73 +5,121 @@ use std::collections::BTreeMap;
 use smol_str::SmolStr;
 
 use super::addresses::Addresses;
-use super::typos::Spelling;
-use super::{Candidate, fold};
+use super::matching::Rank;
+use super::options::{OptionWords, QuestionId};
+use super::phrases::{Phrase, Phrases};
+use super::recall::Names;
+use super::typos::{Ear, Spelling};
+use super::{Candidate, Noun, fold};
 use crate::ids::{CharacterId, CodeWordId, DestinationId, ThingId, TopicId};
-use crate::town::{Edition, Keyword, Name};
+use crate::town::{Edition, Keyword, Name, Town};
 
 #[derive(Debug, Clone, Default)]
 pub struct Lexicon {
-    /// Phrases by their first word, the longest first.
-    phrases: BTreeMap<SmolStr, Vec<(Vec<SmolStr>, Keyword)>>,
+    pub(super) phrases: Phrases,
+    pub(super) ear: Ear,
     /// Commands with their spaces taken out, to be matched despite a typo.
     pub(super) verbs: Vec<(Spelling, Keyword)>,
+    /// The words that the game teaches for its commands.
+    pub(super) taught_verbs: Vec<Vec<SmolStr>>,
     pub(super) numbers: BTreeMap<SmolStr, i64>,
     pub(super) destinations: Vec<Candidate<DestinationId>>,
     pub(super) things: Vec<Candidate<ThingId>>,
     pub(super) characters: Vec<Candidate<CharacterId>>,
     pub(super) topics: BTreeMap<CharacterId, Vec<Candidate<TopicId>>>,
     pub(super) code_words: BTreeMap<Vec<SmolStr>, CodeWordId>,
+    pub(super) options: BTreeMap<QuestionId, Vec<OptionWords>>,
+    pub(super) names: Names,
     addresses: Addresses,
 }
 
 impl Lexicon {
     pub(crate) fn new<'a>(editions: impl Iterator<Item = &'a Edition> + Clone) -> Self {
-        let mut lexicon = Self { addresses: Addresses::new(editions.clone()), ..Self::default() };
-        let keywords = editions.clone().flat_map(|edition| &edition.voice.keywords);
-        for (&keyword, phrases) in keywords {
-            if keyword != Keyword::Address && !keyword.is_about_texting() {
-                lexicon.learn(keyword, phrases);
+        let mut lexicon = Self {
+            addresses: Addresses::new(editions.clone()),
+            ear: Ear::new(editions.clone().map(|it| &it.voice)),
+            ..Self::default()
+        };
+        for (&keyword, phrases) in editions.clone().flat_map(|it| &it.voice.keywords) {
+            if keyword == Keyword::Numbers {
+                let firsts = phrases.iter().map(|it| fold(it).into_iter().next());
+                lexicon.numbers.extend(firsts.zip(1..).filter_map(|(it, nth)| Some((it?, nth))));
+            } else if keyword.is_verb() {
+                lexicon.taught_verbs.extend(phrases.first().map(|it| fold(it)));
+            }
+            if keyword.is_a_phrase_of_play() {
+                phrases.iter().for_each(|phrase| lexicon.learn(keyword, phrase));
             }
         }
         for edition in editions {
-            for it in &edition.town.destinations {
-                let others = it.long_name.iter().chain(&it.label).chain(&it.aliases);
-                lexicon.destinations.extend(lexicon.candidates(&it.id, &it.name, others));
-            }
-            for it in &edition.town.things {
-                let long = it.long_name.iter().chain(&it.long_plural);
-                let others = long.chain([&it.plural]).chain(&it.aliases);
-                lexicon.things.extend(lexicon.candidates(&it.id, &it.name, others));
-            }
-            for it in &edition.town.characters {
-                lexicon.characters.extend(lexicon.candidates(&it.id, &it.name, it.aliases.iter()));
-                let topics = it
-                    .topics
-                    .iter()
-                    .flat_map(|it| lexicon.candidates(&it.id, &it.name, it.aliases.iter()));
-                let topics = Vec::from_iter(topics);
-                lexicon.topics.entry(it.id.clone()).or_default().extend(topics);
-            }
-            lexicon
-                .code_words
-                .extend(edition.town.code_words.iter().map(|it| (fold(&it.word), it.id())));
+            lexicon.learn_names(&edition.town);
+            lexicon.learn_options(edition);
         }
         lexicon
     }
 
-    pub(super) fn learn(&mut self, keyword: Keyword, phrases: &[String]) {
-        for (phrase, position) in phrases.iter().map(|phrase| fold(phrase)).zip(1..) {
-            let Some(first) = phrase.first().cloned() else { continue };
-            if keyword == Keyword::Numbers {
-                self.numbers.insert(first.clone(), position);
-            } else if keyword.is_verb() {
-                self.verbs.push((Spelling::new(&phrase.concat()), keyword));
-            }
-            let known = self.phrases.entry(first).or_default();
-            let place = known.partition_point(|(other, _)| other.len() >= phrase.len());
-            known.insert(place, (phrase, keyword));
+    pub(super) fn learn(&mut self, keyword: Keyword, written: &str) {
+        let phrase = Phrase::new(keyword, written);
+        if keyword.is_verb() && phrase.particle.is_none() {
+            self.verbs.push((self.ear.spelling(&phrase.words.concat()), keyword));
         }
+        self.phrases.learn(phrase);
+    }
+
+    fn learn_names(&mut self, town: &Town) {
+        for it in &town.destinations {
+            let names = ranked(&it.name, it.label.iter(), it.long_name.iter(), &it.aliases);
+            let noun = Noun::Destination(it.id.clone());
+            names.for_each(|(name, rank)| self.learn_name(&noun, name, rank));
+        }
+        for it in &town.things {
+            let long = it.long_name.iter().chain(&it.long_plural);
+            let names = ranked(&it.name, [&it.plural].into_iter(), long, &it.aliases);
+            let noun = Noun::Thing(it.id.clone());
+            names.for_each(|(name, rank)| self.learn_name(&noun, name, rank));
+        }
+        for it in &town.characters {
+            let noun = Noun::Character(it.id.clone());
+            self.learn_name(&noun, &it.name, Rank::Name);
+            it.aliases.iter().for_each(|alias| self.learn_name(&noun, alias, Rank::Alias));
+            for topic in &it.topics {
+                let names = ranked(&topic.name, [].into_iter(), topic.aliases.iter(), &[]);
+                let names = names.map(|(name, rank)| self.candidate(&topic.id, name, rank));
+                let names = Vec::from_iter(names);
+                self.topics.entry(it.id.clone()).or_default().extend(names);
+            }
+        }
+        self.code_words.extend(town.code_words.iter().map(|it| (fold(&it.word), it.id())));
+    }
+
+    pub(super) fn learn_name(&mut self, noun: &Noun, name: &str, rank: Rank) {
+        match noun {
+            Noun::Destination(id) => self.destinations.push(self.candidate(id, name, rank)),
+            Noun::Thing(id) => self.things.push(self.candidate(id, name, rank)),
+            // Few are ever present, so a part of any of their names is enough.
+            Noun::Character(id) => {
+                self.characters.push(self.candidate(id, name, rank.min(Rank::Long)));
+            }
+            Noun::Player(_) => return,
+        }
+        let words = fold(name);
+        let bare = self.phrases.past(&words, &[Keyword::Filler]);
+        self.names.add(bare, noun.clone(), rank == Rank::Alias);
+    }
+
+    pub(super) fn candidate<T: Clone>(&self, id: &T, name: &str, rank: Rank) -> Candidate<T> {
+        let words = fold(name);
+        let telling = self.phrases.telling(&words);
+        Candidate::new(id.clone(), if telling.is_empty() { &words } else { &telling }, rank, &self.ear)
+    }
+
+    /// What two names share if the parser could not tell them apart.
+    pub(crate) fn key(&self, name: &str) -> String {
+        self.phrases.telling(&fold(name)).concat()
+    }
+
+    pub(crate) fn has_a_verb(&self, text: &str) -> bool {
+        self.phrases.find(&fold(text), &Keyword::VERBS).is_some()
     }
 
     /// Whether a person should look at `text` before a room does, lest it tells where someone lives.
@@ -79,52 +127,21 @@ impl Lexicon {
         self.addresses.may_be_in(text)
     }
 
-    fn candidates<'a, T: Clone>(
-        &self,
-        id: &T,
-        name: &'a Name,
-        others: impl Iterator<Item = &'a Name>,
-    ) -> Vec<Candidate<T>> {
-        let names = std::iter::once((name, true)).chain(others.map(|alias| (alias, false)));
-        let candidates = names.map(|(name, is_name)| {
-            let words = fold(name);
-            let telling = self.telling(&words);
-            Candidate::new(id.clone(), if telling.is_empty() { &words } else { &telling }, is_name)
-        });
-        candidates.collect()
+    /// Whether a text is no more than `ok` or `thanks`.
+    pub fn is_only_manners(&self, text: &str) -> bool {
+        let kinds = [Keyword::Courtesy, Keyword::Agree, Keyword::Disagree, Keyword::SignOff];
+        self.phrases.are_all(&fold(text), &kinds)
     }
+}
 
-    /// The phrases that `words` begin with, the longest first, each with its length.
-    pub(super) fn leading<'a>(
-        &'a self,
-        words: &'a [SmolStr],
-    ) -> impl Iterator<Item = (Keyword, usize)> + 'a {
-        let phrases = words.first().and_then(|first| self.phrases.get(first)).into_iter().flatten();
-        let fitting = phrases.filter(|(phrase, _)| words.starts_with(phrase));
-        fitting.map(|(phrase, keyword)| (*keyword, phrase.len()))
-    }
-
-    /// The length of the longest phrase of one of these kinds that `words` begin with.
-    pub(super) fn begins(&self, words: &[SmolStr], kinds: &[Keyword]) -> Option<usize> {
-        self.leading(words).find(|(keyword, _)| kinds.contains(keyword)).map(|(_, length)| length)
-    }
-
-    pub(super) fn is(&self, word: &SmolStr, kind: Keyword) -> bool {
-        self.begins(std::slice::from_ref(word), &[kind]).is_some()
-    }
-
-    pub(super) fn without(&self, mut words: &[SmolStr], kinds: &[Keyword]) -> Vec<SmolStr> {
-        let mut kept = Vec::new();
-        while let Some(first) = words.first() {
-            let skipped = self.begins(words, kinds);
-            kept.extend(skipped.is_none().then(|| first.clone()));
-            words = &words[skipped.unwrap_or(1)..];
-        }
-        kept
-    }
-
-    /// The words that could name something.
-    pub(crate) fn telling(&self, words: &[SmolStr]) -> Vec<SmolStr> {
-        self.without(words, &[Keyword::Filler, Keyword::Courtesy])
-    }
+fn ranked<'a>(
+    name: &'a Name,
+    forms: impl Iterator<Item = &'a Name>,
+    long: impl Iterator<Item = &'a Name>,
+    aliases: &'a [Name],
+) -> impl Iterator<Item = (&'a Name, Rank)> {
+    std::iter::once((name, Rank::Name))
+        .chain(forms.map(|it| (it, Rank::Form)))
+        .chain(long.map(|it| (it, Rank::Long)))
+        .chain(aliases.iter().map(|it| (it, Rank::Alias)))
 }

@@ -2,8 +2,16 @@
 
 use smol_str::SmolStr;
 
-use super::Target;
-use super::typos::Spelling;
+use super::typos::{Cost, ENDING, Ear, LEFT_OUT, SLIP, Spelling};
+use super::{Lexicon, Target};
+use crate::town::Keyword;
+
+/// Words beyond these are not an attempt at a name.
+const MAX_WORDS: usize = 16;
+/// What it costs to give only a part of a name.
+const IN_PART: Cost = 5;
+/// Of two guesses that cost no further apart than this, the player is asked.
+const CLOSE: Cost = 3;
 
 /// One name of something.
 #[derive(Debug, Clone)]
@@ -11,14 +19,33 @@ pub struct Candidate<T> {
     pub id: T,
     words: Vec<Spelling>,
     joined: Spelling,
-    /// A thing's own name beats another's alias, so that every suggestion works when typed back.
-    pub is_name: bool,
+    pub rank: Rank,
+}
+
+/// Players mostly type what they have read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    /// It beats all others that are spelt the same, so that every suggestion works when typed back.
+    Name,
+    /// A plural, or a label on the map.
+    Form,
+    Long,
+    Alias,
 }
 
 impl<T> Candidate<T> {
-    pub fn new(id: T, words: &[SmolStr], is_name: bool) -> Self {
-        let joined = Spelling::new(&words.concat());
-        Self { id, joined, words: words.iter().map(|word| Spelling::new(word)).collect(), is_name }
+    pub fn new(id: T, words: &[SmolStr], rank: Rank, ear: &Ear) -> Self {
+        let joined = ear.spelling(&words.concat());
+        Self { id, joined, words: words.iter().map(|word| ear.spelling(word)).collect(), rank }
+    }
+
+    /// The same name, with its id made into another type.
+    pub fn of<U>(&self, id: impl Fn(T) -> U) -> Candidate<U>
+    where
+        T: Clone,
+    {
+        let Self { words, joined, rank, .. } = self.clone();
+        Candidate { id: id(self.id.clone()), words, joined, rank }
     }
 
     pub fn has_word(&self, word: &str) -> bool {
@@ -27,11 +54,11 @@ impl<T> Candidate<T> {
 }
 
 /// How far the words may stray. The surer the keyword, the further.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
 pub enum Leeway {
     /// A whole name, as written.
     Exact,
-    /// Any part of a name, as written.
+    /// Any part of a name, as written or with an ending.
     Verbatim,
     /// A whole name and nothing else, with at most a small typo.
     Whole,
@@ -39,112 +66,188 @@ pub enum Leeway {
     Part,
     /// The same, or a whole name among other words.
     Among,
+    /// The same, or something far enough off that the player must be asked.
+    Far,
 }
 
-/// Lower is better, in this order.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+impl Leeway {
+    /// The most that a typo in a word of this many letters may cost.
+    pub fn allows(self, length: usize) -> Cost {
+        let by_length = |costs: &[Cost]| costs[length.saturating_sub(2).min(costs.len() - 1)];
+        match self {
+            Self::Exact => 0,
+            Self::Verbatim => ENDING,
+            Self::Whole => by_length(&[6, 6, 6, 6, 10, 10, 13, 17]),
+            Self::Part | Self::Among => by_length(&[6, 7, 9, 13, 17, 20, 22, 26]),
+            Self::Far => by_length(&[6, 13, 17, 18, 21, 23, 26, 30]),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
 struct Fit {
     spare_words: usize,
-    edits: usize,
+    cost: Cost,
     is_partial: bool,
-    is_alias: bool,
+    /// Whether it is near enough to act on.
+    is_sure: bool,
+    rank: Rank,
+    /// A bit for each typed word that has gone to the name.
+    spent: u32,
 }
 
-/// A bit for each typed word that has gone to a name.
-type Spent = u32;
-
-/// Words beyond these are not an attempt at a name.
-const MAX_WORDS: usize = 16;
-
-/// `is_everyday` tells a word in its own right, such as `home`, from a typo.
-pub fn nearest<'a, T: Clone + PartialEq + 'a>(
-    typed: &[SmolStr],
-    candidates: impl IntoIterator<Item = &'a Candidate<T>>,
-    leeway: Leeway,
-    is_everyday: impl Fn(&SmolStr) -> bool,
-) -> Target<T> {
-    if typed.is_empty() {
-        return Target::Missing;
-    } else if typed.len() > MAX_WORDS {
-        return Target::Unknown;
+impl Fit {
+    /// Lower is better.
+    fn score(&self) -> (usize, Cost) {
+        let unread = match self.rank {
+            Rank::Name | Rank::Form => 0,
+            Rank::Long | Rank::Alias => CLOSE + 1,
+        };
+        (self.spare_words, self.cost + unread + if self.is_partial { IN_PART } else { 0 })
     }
-    let joined = Spelling::new(&typed.concat());
-    let mut candidates: Vec<_> = candidates.into_iter().collect();
-    // Most names are spelt right, and then nothing else need be measured.
-    if leeway == Leeway::Exact || candidates.iter().any(|it| it.joined == joined) {
-        candidates.retain(|it| it.joined == joined);
+
+    fn is_a_name(&self) -> bool {
+        self.rank <= Rank::Form && !self.is_partial
     }
-    let words = typed
-        .iter()
-        .map(|word| (Spelling::new(word), if is_everyday(word) { Leeway::Exact } else { leeway }));
-    let query = Query { words: words.collect(), joined, leeway };
-    let fits: Vec<((Fit, Spent), &T)> =
-        candidates.into_iter().filter_map(|it| Some((query.fit(it)?, &it.id))).collect();
-    let Some((best, best_spent)) = fits.iter().map(|(fit, _)| *fit).min() else {
-        return Target::Unknown;
-    };
-    let mut found = Vec::new();
-    for ((fit, spent), id) in fits {
-        // Only an exact name outranks an alias. Between two guesses, the player is asked.
-        let is_guess = best.spare_words > 0 || best.edits > 0 || best.is_partial;
-        let ties = fit == best || (is_guess && Fit { is_alias: best.is_alias, ..fit } == best);
+
+    fn rivals(&self, best: &Self) -> bool {
+        let [(spare, score), (fewest, lowest)] = [self, best].map(Self::score);
+        // `Binge` is nearer to `bingo` than to `bridge`, but only the bridge is on the map.
+        let is_better_known = self.is_a_name()
+            && !best.is_a_name()
+            && (best.cost > SLIP || (best.is_partial && self.is_sure && best.rank >= Rank::Long));
         // Of two names side by side, the longer is no likelier.
-        let is_beside = spent & best_spent == 0 && fit.edits <= best.edits;
-        if (ties || is_beside) && !found.contains(id) {
-            found.push(id.clone());
+        let is_beside = self.spent & best.spent == 0 && self.cost <= best.cost;
+        is_beside || (spare == fewest && (score <= lowest + CLOSE || is_better_known))
+    }
+}
+
+impl Lexicon {
+    /// `typed` has no filler in it.
+    pub(super) fn nearest<'a, T: Clone + PartialEq + 'a>(
+        &self,
+        typed: &[SmolStr],
+        candidates: impl IntoIterator<Item = &'a Candidate<T>> + Clone,
+        leeway: Leeway,
+    ) -> Target<T> {
+        if typed.is_empty() {
+            return Target::Missing;
+        } else if typed.len() > MAX_WORDS {
+            return Target::Unknown;
+        }
+        // Most names are spelt right, and then nothing need be measured.
+        let joined = typed.concat();
+        let exact = Vec::from_iter(candidates.clone().into_iter().filter(|it| it.joined.text == joined));
+        if let Some(is_name) = exact.iter().map(|it| it.rank == Rank::Name).max() {
+            let best = exact.iter().filter(|it| is_name == (it.rank == Rank::Name));
+            return Target::of(distinct(best.map(|it| &it.id)));
+        } else if leeway == Leeway::Exact {
+            return Target::Unknown;
+        }
+        let query = Query::new(self, typed, leeway);
+        let fits = candidates.into_iter().filter_map(|it| Some((query.fit(it)?, &it.id)));
+        let mut fits = Vec::from_iter(fits);
+        fits.sort_by_key(|(fit, _)| (!fit.is_sure, fit.score()));
+        let Some(&(best, _)) = fits.first().filter(|(it, _)| it.is_sure || leeway == Leeway::Far) else {
+            return Target::Unknown;
+        };
+        let found = distinct(fits.iter().filter(|(fit, _)| fit.rivals(&best)).map(|(_, id)| *id));
+        if best.is_sure { Target::of(found) } else { Target::Several(found) }
+    }
+}
+
+pub fn distinct<'a, T: Clone + PartialEq + 'a>(all: impl Iterator<Item = &'a T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for one in all {
+        if !kept.contains(one) {
+            kept.push(one.clone());
         }
     }
-    if found.len() == 1 { Target::One(found.remove(0)) } else { Target::Several(found) }
+    kept
 }
 
-struct Query {
+struct Query<'a> {
+    ear: &'a Ear,
     /// Each with how far it may stray.
     words: Vec<(Spelling, Leeway)>,
-    joined: Spelling,
+    /// For when spaces are missing or misplaced: `lite house`, `policestaton`.
+    joined: Option<Spelling>,
     leeway: Leeway,
 }
 
-impl Query {
-    fn fit<T>(&self, candidate: &Candidate<T>) -> Option<(Fit, Spent)> {
-        let whole =
-            |edits| Fit { spare_words: 0, edits, is_partial: false, is_alias: !candidate.is_name };
-        if self.joined == candidate.joined {
-            return Some((whole(0), Spent::MAX));
-        }
-        // Spaces may be missing or misplaced: `light house`, `policestation`.
-        let is_strict = |leeway| matches!(leeway, Leeway::Exact | Leeway::Verbatim);
-        let may_run_together = self.words.len() != candidate.words.len()
-            && !self.words.iter().any(|&(_, leeway)| is_strict(leeway));
-        let run_together =
-            may_run_together.then(|| self.joined.typo_of(&candidate.joined, Leeway::Whole));
+impl<'a> Query<'a> {
+    fn new(lexicon: &'a Lexicon, typed: &[SmolStr], leeway: Leeway) -> Self {
+        let ear = &lexicon.ear;
+        // Far-off names are measured too, as one of them may cast doubt on a nearer alias.
+        let reach = if leeway >= Leeway::Part { Leeway::Far } else { leeway };
+        let words = Vec::from_iter(typed.iter().map(|word| {
+            let is_everyday = lexicon.phrases.is(word, Keyword::Everyday);
+            (ear.spelling(word), if is_everyday { Leeway::Exact } else { reach })
+        }));
+        let may_run_together = words.iter().all(|(_, reach)| *reach >= Leeway::Whole);
+        Self { ear, words, joined: may_run_together.then(|| ear.spelling(&typed.concat())), leeway }
+    }
 
+    fn fit<T>(&self, candidate: &Candidate<T>) -> Option<Fit> {
+        // In `bandage Bo` the name is there already, and the rest is no typo.
+        let is_spelt_out = || self.words.iter().any(|(it, _)| it.text == candidate.joined.text);
+        let run_together = self.run_together(candidate).filter(|_| !is_spelt_out());
+        let by_word = self.word_by_word(candidate);
+        by_word.into_iter().chain(run_together).min_by_key(|it| (!it.is_sure, it.score()))
+    }
+
+    fn run_together<T>(&self, candidate: &Candidate<T>) -> Option<Fit> {
+        let joined = self.joined.as_ref().filter(|_| self.words.len() != candidate.words.len())?;
+        let most = Leeway::Whole.allows(candidate.joined.length);
+        let cost = self.ear.cost(joined, &candidate.joined, most)?;
+        let rank = candidate.rank;
+        Some(Fit { spare_words: 0, cost, is_partial: false, is_sure: true, rank, spent: u32::MAX })
+    }
+
+    fn word_by_word<T>(&self, candidate: &Candidate<T>) -> Option<Fit> {
+        let may_be_spare = self.leeway >= Leeway::Among;
+        let rank = candidate.rank;
+        let mut fit = Fit { spare_words: 0, cost: 0, is_partial: false, is_sure: true, rank, spent: 0 };
         // A bit for each of the name's words that has been matched.
         let mut used = 0_u32;
-        let mut spent = 0;
-        let mut fit = whole(0);
-        for (nth, (word, leeway)) in self.words.iter().enumerate() {
+        for (nth, (word, reach)) in self.words.iter().enumerate() {
             let known = candidate.words.iter().take(MAX_WORDS).enumerate();
-            let unused = known.filter(|(at, _)| used >> at & 1 == 0);
-            match unused.filter_map(|(at, known)| Some((word.typo_of(known, *leeway)?, at))).min() {
-                Some((edits, at)) => {
-                    fit.edits += edits;
+            let costs = known.filter(|(at, _)| used >> at & 1 == 0).filter_map(|(at, known)| {
+                Some((self.ear.cost(word, known, reach.allows(known.length))?, at, known.length))
+            });
+            match costs.min() {
+                Some((cost, at, length)) => {
+                    fit.cost += cost;
+                    fit.is_sure &= cost <= self.sure_limit(rank, length, candidate.words.len());
+                    fit.spent |= 1 << nth;
                     used |= 1 << at;
-                    spent |= 1 << nth;
                 }
-                None => fit.spare_words += 1,
+                None if may_be_spare => fit.spare_words += 1,
+                None => return None,
             }
         }
-        fit.is_partial = (used.count_ones() as usize) < candidate.words.len();
-        let allowed = match (fit.spare_words > 0, fit.is_partial) {
-            (false, false) => true,
-            (false, true) => self.leeway != Leeway::Whole,
+        let matched = used.count_ones() as usize;
+        fit.is_partial = matched < candidate.words.len();
+        // A `boat` is not the `boat oar`, and a `gull` is not even like the `full moon`.
+        fit.is_sure &= !(fit.is_partial && rank == Rank::Alias && matched == 1);
+        let is_allowed = match (fit.spare_words > 0, fit.is_partial) {
+            (false, false) => fit.is_sure || fit.cost <= Leeway::Far.allows(candidate.joined.length),
+            (false, true) if self.leeway == Leeway::Whole => false,
+            (false, true) => (fit.is_sure && rank <= Rank::Form) || fit.cost <= LEFT_OUT,
             // Among other words, a far-fetched typo is more likely one of them.
-            (true, false) => {
-                self.leeway == Leeway::Among && fit.edits <= candidate.joined.length / 5
-            }
+            (true, false) => fit.is_sure && fit.cost <= Leeway::Whole.allows(candidate.joined.length),
             (true, true) => false,
         };
-        let run_together = run_together.flatten().map(|edits| (whole(edits), Spent::MAX));
-        allowed.then_some((fit, spent)).into_iter().chain(run_together).min()
+        is_allowed.then_some(fit)
+    }
+
+    /// The other words of a name vouch for a typo in one, and an alias has fewer to spare.
+    fn sure_limit(&self, rank: Rank, length: usize, of_words: usize) -> Cost {
+        match self.leeway {
+            leeway if leeway < Leeway::Part => leeway.allows(length),
+            _ if of_words > 1 && self.words.len() >= of_words => Leeway::Far.allows(length),
+            _ if rank == Rank::Alias => Leeway::Part.allows(length.saturating_sub(1)).max(LEFT_OUT),
+            _ => Leeway::Part.allows(length),
+        }
     }
 }

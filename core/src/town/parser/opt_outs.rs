@@ -2,7 +2,8 @@
 
 use smol_str::SmolStr;
 
-use super::{Anywhere, Command, Lexicon, Reading, fold};
+use super::phrases::{Phrase, Phrases};
+use super::{Anywhere, Command, Noise, Reading, fold};
 use crate::sms;
 use crate::town::Keyword::{
     self, Courtesy, LeadIn, MaybeStop, Messages, No, NoMore, Signature, Start, Stop, StopFiller,
@@ -26,7 +27,7 @@ pub enum Preference {
 /// The words for it, of every base as well as of the town: anyone may come to hold the phone.
 #[derive(Debug, Clone, Default)]
 pub struct OptOuts {
-    words: Lexicon,
+    words: Phrases,
     /// The words for STOP that a typo may hide.
     spellings: Vec<SmolStr>,
 }
@@ -44,6 +45,10 @@ impl Release {
         } else if !is_mistyped && !opt_outs.has(&words, &[Stop, MaybeStop, Messages]) {
             return None;
         }
+        // Our own texts speak of stopping, and a phone may quote them. A quotation alone may be meant.
+        let own = self.lexicon().own_words(text).ok()?;
+        let text = if own.is_empty() { text } else { &own };
+        let words = fold(text);
         let reading = self.lexicon().read(text, &Anywhere);
         let is_quoted = matches!(reading, Reading::Command(Command::Say(_) | Command::Report(_)));
         let clauses = clauses(text).map(fold).filter(|it| !opt_outs.is_only_manners(it));
@@ -53,7 +58,12 @@ impl Release {
             return Some(Preference::Stop);
         }
         let is_doubtful = match reading {
-            Reading::NotUnderstood => is_mistyped || opt_outs.hints(&words),
+            Reading::Noise(Noise::AutoReply) => false,
+            // `Stop the van` may answer a dilemma.
+            _ if words.len() > 1 && self.lexicon().is_an_option(&words) => false,
+            Reading::NotUnderstood | Reading::Command(Command::Enquire(_)) => {
+                is_mistyped || opt_outs.hints(&words)
+            }
             _ => opt_outs.is_only(&words, MaybeStop) || opt_outs.opens_doubtfully(&words),
         };
         is_doubtful.then_some(Preference::MaybeStop)
@@ -78,7 +88,7 @@ impl OptOuts {
         let mut opt_outs = Self::default();
         for (&keyword, phrases) in voices.flat_map(|voice| &voice.keywords) {
             if keyword.is_about_texting() || matches!(keyword, Courtesy | LeadIn) {
-                opt_outs.words.learn(keyword, phrases);
+                phrases.iter().for_each(|it| opt_outs.words.learn(Phrase::new(keyword, it)));
             }
             if keyword == Stop {
                 let words = phrases.iter().filter_map(|it| <[_; 1]>::try_from(fold(it)).ok());
@@ -135,7 +145,7 @@ impl OptOuts {
     }
 
     fn has(&self, words: &[SmolStr], kinds: &[Keyword]) -> bool {
-        (0..words.len()).any(|at| self.words.begins(&words[at..], kinds).is_some())
+        self.words.find(words, kinds).is_some()
     }
 
     /// What is left after each phrase of these kinds that `words` begin with.

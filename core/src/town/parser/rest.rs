@@ -19,9 +19,9 @@ impl Lexicon {
                 if amount.replace(millis_if_hours).is_some() {
                     return None;
                 }
-            } else if self.is(&piece, Keyword::Hours) {
+            } else if self.phrases.is(&piece, Keyword::Hours) {
                 total = total.saturating_add(amount.take().unwrap_or(HOUR));
-            } else if self.is(&piece, Keyword::Minutes) {
+            } else if self.phrases.is(&piece, Keyword::Minutes) {
                 total = total.saturating_add(amount.take()? / 60);
             } else {
                 return None;
@@ -42,7 +42,10 @@ impl Lexicon {
             if run.contains(|c: char| c.is_ascii_digit()) {
                 vec![run.trim_end_matches(['.', ',']).trim_start_matches([':', ',']).into()]
             } else {
-                self.telling(&fold(&run))
+                let words = self.phrases.telling(&fold(&run));
+                // `For a bit` gives no length, but `one` is a number.
+                let is_vague = |it: &SmolStr| self.phrases.is(it, Keyword::Vague) && !self.numbers.contains_key(it);
+                words.into_iter().filter(|it| !is_vague(it)).collect()
             }
         });
         pieces.collect()

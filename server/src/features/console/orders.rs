@@ -119,6 +119,10 @@ fn interpret(kind: OrderKind, game: &Game, now: WallTime) -> Answer<(Input, Stri
             let did = format!("set the town's {quality}{before} to {level}");
             order(StaffAction::SetQuality { player: None, quality, level }, &did)
         }
+        OrderKind::Teach(alias) => {
+            order(StaffAction::Teach(alias), "taught the game an alias")
+        }
+        OrderKind::Unteach { words } => order(StaffAction::Unteach { words }, "took an alias away"),
         OrderKind::Play { player, text } => {
             if !game.player(player).is_some_and(|it| it.profile.is_staff) {
                 return Err(Failure::conflict("only a staff character can be played from here"));

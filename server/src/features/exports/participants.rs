@@ -10,7 +10,7 @@ use figurines_core::protocol::word_for;
 use figurines_core::rules::{Attendance, BLANK, Profile, Status};
 use figurines_core::time::{GameTime, Span, WallTime};
 use figurines_core::town::Release;
-use figurines_core::town::parser::{Anywhere, Command, Reading, Target, mentions, name_key};
+use figurines_core::town::parser::{Anywhere, Command, Target, mentions, name_key};
 
 use crate::address::Address;
 use crate::db::{Db, sql};
@@ -120,17 +120,17 @@ impl Participants {
         if self.is_identified {
             return text.to_owned();
         }
-        let Reading::Command(command) = self.release.lexicon().read(text, &Anywhere) else {
+        let Some(command) = self.release.lexicon().read(text, &Anywhere).command() else {
             return BLANK.to_owned();
         };
         let named = match &command {
             Command::Help(_) | Command::Report(_) | Command::Block(_) => BLANK.to_owned(),
             _ if is_private => return BLANK.to_owned(),
-            Command::Drop | Command::Update | Command::LeaveTown | Command::Rest(_) => {
+            Command::Drop(_) | Command::Update | Command::Enquire(_) | Command::LeaveTown | Command::Rest(_) => {
                 return command.name().to_owned();
             }
             Command::Go(Target::One(destination)) => destination.to_string(),
-            Command::PickUp(Target::One(thing)) | Command::Use(Target::One(thing)) => {
+            Command::PickUp(Target::One(thing)) | Command::Use(Target::One(thing), _) => {
                 thing.to_string()
             }
             Command::Answer(Some(letter)) => letter.key().to_owned(),

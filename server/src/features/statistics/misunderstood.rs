@@ -2,16 +2,19 @@
 
 use anyhow::Result;
 use figurines_core::protocol::statistics::{
-    Dismiss, GetProposals, GetUnanswered, Misunderstood, Proposal, Propose, Unanswered,
+    Dismiss, GetProposals, GetUnanswered, GetWords, Words, Misunderstood, Proposal, Propose, Unanswered,
 };
 use figurines_core::rules::Happening;
 
-use crate::db::{Db, Rows, Tx, columns, row, sql};
-use crate::engine::Commit;
+use crate::db::{Db, Rows, Tx, row, sql};
+use crate::engine::{Commit, EngineHandle};
 use crate::http::{Answer, Caller};
 
 const LOOKED_AT: u32 = 5_000;
-const LISTED: u32 = 20;
+/// Of the different texts among those.
+const GROUPED: u32 = 1_000;
+const LISTED: usize = 30;
+const EXAMPLES: usize = 4;
 const QUESTIONS_LISTED: u32 = 100;
 const PROPOSALS_LISTED: u32 = 200;
 
@@ -19,7 +22,7 @@ pub async fn on_commit(tx: &mut Tx, commit: &Commit<'_>) -> Result<()> {
     let mut rows = Rows::new("misunderstood (event, player, text, asked_of)", "");
     for event in commit.events() {
         let (text, asked_of) = match &event.what {
-            Happening::NotUnderstood { text, .. } => (text, None),
+            Happening::NotUnderstood { text, .. } | Happening::UnknownName { text } => (text, None),
             Happening::Stumped { character, words } => (words, Some(character.as_str())),
             _ => continue,
         };
@@ -28,14 +31,33 @@ pub async fn on_commit(tx: &mut Tx, commit: &Commit<'_>) -> Result<()> {
     rows.insert(tx).await.map(drop)
 }
 
-pub async fn commonest(db: &Db) -> Result<Vec<Misunderstood>> {
-    let query = "SELECT text, COUNT(*) AS times,
-         (SELECT COUNT(*) FROM proposals WHERE proposals.text = latest.text) AS is_proposed
+/// In groups. What the game has since been taught is left out.
+pub async fn commonest(db: &Db, engine: &EngineHandle) -> Answer<Vec<Misunderstood>> {
+    let query = "SELECT text, COUNT(*) AS times
          FROM (SELECT event, text FROM misunderstood WHERE asked_of IS NULL ORDER BY event DESC LIMIT $1) AS latest
          WHERE text <> ''
          GROUP BY text ORDER BY COUNT(*) DESC, MAX(event) DESC LIMIT $2";
-    let query = sql!(query, LOOKED_AT, LISTED);
-    db.all(query, |row| Ok(columns!(row, Misunderstood { text, times, is_proposed }))).await
+    let texts = db.all(sql!(query, LOOKED_AT, GROUPED), |row| Ok((row.get("text")?, row.get("times")?))).await?;
+    let proposed = db.all(sql!("SELECT text FROM proposals"), |row| row.get::<String>("text")).await?;
+    let lexicon = engine.ask(|game| game.lexicon().clone()).await?;
+    // Reading them all again takes long enough to hold up webhooks.
+    let groups = tokio::task::spawn_blocking(move || lexicon.group_by_likeness(texts)).await;
+    let groups = groups.map_err(anyhow::Error::from)?.into_iter().take(LISTED).map(|group| {
+        let alike = Vec::from_iter(group.texts.iter().take(EXAMPLES).map(|(text, _)| text.clone()));
+        Misunderstood {
+            text: alike.first().cloned().unwrap_or_default(),
+            times: group.times(),
+            is_proposed: group.texts.iter().any(|(text, _)| proposed.contains(text)),
+            alike,
+            words: group.words,
+            guess: group.guess,
+        }
+    });
+    Ok(groups.collect())
+}
+
+pub async fn words(engine: EngineHandle, _: GetWords) -> Answer<Words> {
+    Ok(engine.ask(|game| Words::of(game)).await?)
 }
 
 pub async fn unanswered(db: Db, _: GetUnanswered) -> Answer<Vec<Unanswered>> {

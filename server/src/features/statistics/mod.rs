@@ -13,11 +13,11 @@ use crate::http::{Answer, Api, Route};
 
 pub fn routes(api: &mut Api) {
     api.call(statistics).call(misunderstood::propose).call(misunderstood::unanswered);
-    api.call(misunderstood::proposals).call(misunderstood::dismiss);
+    api.call(misunderstood::proposals).call(misunderstood::dismiss).call(misunderstood::words);
     api.add(Route::get("/report", Access::Operators, "The report for the funder."), funder::page);
 }
 
 async fn statistics(db: Db, engine: EngineHandle, _: GetStatistics) -> Answer<Statistics> {
-    let misunderstood = misunderstood::commonest(&db).await?;
+    let misunderstood = misunderstood::commonest(&db, &engine).await?;
     Ok(Statistics { misunderstood, ..engine.ask(|game| Statistics::of(game)).await? })
 }

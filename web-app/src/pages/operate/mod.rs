@@ -15,6 +15,7 @@ mod table;
 mod texts;
 mod traffic;
 mod venue;
+mod words;
 
 use figurines_core::protocol::accounts::{Account, GetSession, GetVenue, SignOut, Venue};
 use figurines_core::protocol::{Role, Watch};
@@ -54,6 +55,7 @@ pub fn page() -> AnyView {
                     <Route path=path!("story") view=console::story::page />
                     <Route path=path!("write") view=console::write::page />
                     <Route path=path!("pacing") view=console::pacing::page />
+                    <Route path=path!("words") view=words::page />
                     <Route path=path!("figures") view=statistics::page />
                     <Route path=path!("traffic") view=traffic::page />
                     <Route path=path!("staff") view=accounts::staff::page />
@@ -96,6 +98,7 @@ fn frame(venue: Memo<Venue>, account: &Account) -> impl IntoView + use<> {
         ("/story", "Story"),
         ("/write", "Write"),
         ("/pacing", "Pacing"),
+        ("/words", "Words"),
         ("/figures", "Figures"),
         ("/traffic", "Traffic"),
         ("/staff", "Staff"),

@@ -1,23 +1,20 @@
-//! Charts, what was not understood, and the report.
+//! Charts, and the report.
 
 use figurines_core::protocol::charts::{Chart, Tone};
-use figurines_core::protocol::statistics::{GetStatistics, Misunderstood, Propose, Statistics};
+use figurines_core::protocol::statistics::{GetStatistics, Statistics};
 use figurines_core::rules::DayTally;
 use leptos::prelude::*;
 
 use super::exports;
 use super::layout::Heading;
 use super::venue::console;
-use crate::ui::{Button, LinkButton, Outcome, Task, chart, watch};
+use crate::ui::{LinkButton, chart, watch};
 
 const BUSIEST: usize = 8;
 
 pub fn page() -> impl IntoView {
     let body = watch(|| GetStatistics {}).show(|statistics| {
-        view! {
-            <div class="charts">{move || charts(&statistics.read())}</div>
-            {misunderstood(statistics)}
-        }
+        view! { <div class="charts">{move || charts(&statistics.read())}</div> }
     });
     view! {
         <Heading title="Figures">
@@ -55,38 +52,5 @@ fn charts(Statistics { days, health, crowds, .. }: &Statistics) -> impl IntoView
             <figcaption>"The busiest destinations"</figcaption>
             <ol class="ranks">{busiest.collect_view()}</ol>
         </figure>
-    }
-}
-
-fn misunderstood(statistics: Memo<Statistics>) -> impl IntoView {
-    let task = Task::default();
-    let row = move |Misunderstood { text, times, is_proposed }| {
-        let proposal = Propose { text: text.clone() };
-        let propose = move || task.run(|_| proposal.clone(), drop);
-        let label = if is_proposed { "Proposed" } else { "Propose as an alias" };
-        view! {
-            <li>
-                <div>
-                    <span class="what" dir="auto">
-                        {text}
-                    </span>
-                    <span class="aside">{format!("{times}×")}</span>
-                    <Button label disabled=is_proposed on_click=propose />
-                </div>
-            </li>
-        }
-    };
-    let key = |it: &Misunderstood| (it.text.clone(), it.times, it.is_proposed);
-    view! {
-        <section>
-            <h2>"Texts that were not understood"</h2>
-            <Outcome task />
-            <p class="empty" hidden=move || !statistics.read().misunderstood.is_empty()>
-                "There have been none."
-            </p>
-            <ul class="rows">
-                <For each=move || statistics.get().misunderstood key=key children=row />
-            </ul>
-        </section>
     }
 }
