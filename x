@@ -74,7 +74,7 @@ build() {
 # Each name has a native benchmark, one in the browser, or both.
 bench() {
   local name names=("$@")
-  [ $# != 0 ] || names=(rehearsal story board console studio player load)
+  [ $# != 0 ] || names=(rehearsal parser story board console studio player load)
   build
   for name in "${names[@]}"; do
     if ! compgen -G "*/benches/$name*" >/dev/null && [ ! -e "e2e/$name.bench.ts" ]; then

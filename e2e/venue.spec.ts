@@ -133,7 +133,7 @@ for (const [width, height, colorScheme] of [
     });
 
     await test.step("the other pages", async () => {
-      for (const name of ["Board", "Screen", "Pacing", "Figures", "Staff", "Players"]) {
+      for (const name of ["Board", "Screen", "Pacing", "Words", "Figures", "Staff", "Players"]) {
         await tap(page, name);
         await look(page, name);
       }

@@ -15,7 +15,10 @@ const TEXTS_A_RUN: usize = 20_000;
 
 /// Each kind's texts, with a bar between them.
 const KINDS: [(&str, &str); 5] = [
-    ("Tidy", "go library|GO the pier|pick up rope|use|drop|update|b|say is anyone there?|rest 3|help"),
+    (
+        "Tidy",
+        "go library|GO the pier|pick up rope|use|drop|update|b|say is anyone there?|rest 3|help",
+    ),
     (
         "Wrapped",
         "can I go to the library please|hi, could you take me to the cinema? thanks x|pick the rope up|\

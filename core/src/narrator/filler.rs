@@ -60,9 +60,12 @@ impl Topic {
             Self::Go => &[HealthChange, Health, Held],
             Self::Collapse => &[Players],
             Self::Opening => &[LastMissed, Vote, HealthChange],
-            Self::Mission | Self::Question | Self::Recap | Self::Conversation | Self::Other => {
-                &[HealthChange]
-            }
+            Self::Mission
+            | Self::Question
+            | Self::Recap
+            | Self::Conversation
+            | Self::Guidance
+            | Self::Other => &[HealthChange],
             Self::Earlier | Self::Bare => &[],
         }
     }

@@ -73,8 +73,10 @@ impl<'a> Page<'a> {
     pub fn characters_here(self) -> Option<Draft> {
         let here = self.game.characters_by(self.reader);
         let names = here.iter().filter_map(|it| self.edition.character(&it.id));
-        let names = self.join(names.map(|it| Draft::from(Prose::plain(&*it.name))), &self.edition.grammar.and);
-        (!here.is_empty()).then(|| self.count(here.len()).piece(&names).say(Wording::CharactersHere))
+        let names = self
+            .join(names.map(|it| Draft::from(Prose::plain(&*it.name))), &self.edition.grammar.and);
+        (!here.is_empty())
+            .then(|| self.count(here.len()).piece(&names).say(Wording::CharactersHere))
     }
 
     fn listed_player(self, id: PlayerId, in_full: bool) -> Draft {

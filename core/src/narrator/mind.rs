@@ -108,6 +108,8 @@ pub enum Topic {
     Recap,
     /// A character's words, after which there is no need to say that they are here.
     Conversation,
+    /// What to text, after which a lesson would be one too many.
+    Guidance,
     Other,
     /// What stands outside the story takes no filler.
     Bare,

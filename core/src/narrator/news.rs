@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::item::{NewsItem, Pace, always, at_once, paced, reply};
-use super::mind::{Draft, Mind, Topic};
+use super::mind::{Draft, Mind, Seen, Topic};
 use super::page::Page;
 use super::{Prose, TextKind, guidance, refusals, story};
 use crate::ids::{CharacterId, PlayerId};
@@ -98,11 +98,12 @@ fn one_item(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Option<New
             paced(refusals::explain(page, refusal), Topic::Other, Pace::ErrorReply)
         }
         Happening::NotUnderstood { text, .. } => {
-            paced(guidance::not_understood(page, text), Topic::Other, Pace::ErrorReply)
+            paced(guidance::not_understood(page, text), Topic::Guidance, Pace::ErrorReply)
         }
         Happening::Enquired(enquiry) => guidance::answer(page, *enquiry),
         Happening::LeftUndone { is_understood } => {
-            let wording = if *is_understood { Wording::RestUndone } else { Wording::RestNotUnderstood };
+            let wording =
+                if *is_understood { Wording::RestUndone } else { Wording::RestNotUnderstood };
             // It goes with the reply to what was done, however soon that is.
             reply(page.say_or(wording, Wording::NotUnderstood), Topic::Bare)
         }
@@ -275,13 +276,14 @@ pub fn for_audience(page: Page<'_>, event: &GameEvent) -> Option<NewsItem> {
 
 /// Notes what the news of `event` has told its reader, so that filler does not repeat it.
 pub fn mark(game: &Game, reader: PlayerId, mind: &mut Mind, event: &GameEvent) {
-    let Mind { told, missed, .. } = mind;
+    let Mind { told, missed, notices, .. } = mind;
     match &event.what {
         Happening::Refused(refusal) if refusals::lists_things(refusal) => {
             told.things.extend(game.things_by(reader).map(|(thing, _)| thing.clone()));
         }
         Happening::Enquired(Enquiry::WhoIsHere) => {
             told.company = Some(game.company(reader).into_iter().collect());
+            notices.retain(|it| it.seen != Seen::Arriving);
         }
         Happening::SetOff { .. } => (told.place, told.company) = (true, Some(BTreeSet::new())),
         // FIND may have led through the door, and its news does not say so.

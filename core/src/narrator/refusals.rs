@@ -43,10 +43,14 @@ pub fn explain(page: Page<'_>, refusal: &Refusal) -> Draft {
             let own = page.edition.character(who).and_then(|it| it.declines.as_ref());
             own.map_or_else(|| page.say(Wording::Declined), |it| page.tell(it))
         }
-        Refusal::NotCarried(thing) => page.thing(thing).brief(true).say_or(Wording::NotCarried, Wording::NotHere),
-        Refusal::NoUseTo(other, thing) => {
-            page.player(*other).thing(thing).brief(true).say_or(Wording::NoUseTo, Wording::NothingHappens)
+        Refusal::NotCarried(thing) => {
+            page.thing(thing).brief(true).say_or(Wording::NotCarried, Wording::NotHere)
         }
+        Refusal::NoUseTo(other, thing) => page
+            .player(*other)
+            .thing(thing)
+            .brief(true)
+            .say_or(Wording::NoUseTo, Wording::NothingHappens),
         Refusal::NoSuchSubject(thing) => {
             page.thing(thing).brief(true).say_or(Wording::NoSuchSubject, Wording::NoSuchPlayer)
         }

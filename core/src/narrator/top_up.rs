@@ -13,8 +13,11 @@ impl Filling<'_> {
     pub fn top_up(&mut self, topics: &[Topic]) {
         // A lesson or a reminder of the present would be out of place before later news.
         let is_last = !topics.contains(&Topic::Earlier) && !topics.contains(&Topic::EarlierArrival);
-        let is_asked =
-            self.game.players[self.reader].dilemma.is_some() || !self.question.prose.is_empty();
+        let reader = &self.game.players[self.reader];
+        let is_asked = reader.dilemma.is_some()
+            || !reader.texting.recall.choices.is_empty()
+            || !self.question.prose.is_empty()
+            || topics.contains(&Topic::Guidance);
         if self.is_thin()
             && is_last
             && !is_asked

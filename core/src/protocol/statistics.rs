@@ -70,7 +70,8 @@ impl Words {
     pub fn of(game: &Game) -> Self {
         let release = game.release();
         let town = &release.town;
-        let keywords = Meaning::KEYWORDS.into_iter().filter(|&it| Meaning::Keyword(it).is_in(release));
+        let keywords =
+            Meaning::KEYWORDS.into_iter().filter(|&it| Meaning::Keyword(it).is_in(release));
         let keywords = keywords.map(|it| {
             let label = match it {
                 Keyword::Greeting => "A greeting".to_owned(),
@@ -81,12 +82,24 @@ impl Words {
             };
             (Meaning::Keyword(it), label)
         });
-        let places = town.destinations.iter().map(|it| (Meaning::Destination(it.id.clone()), format!("Place: {}", it.label())));
-        let things = town.things.iter().map(|it| (Meaning::Thing(it.id.clone()), format!("Thing: {}", &*it.name)));
-        let cast = town.characters.iter().map(|it| (Meaning::Character(it.id.clone()), format!("Character: {}", &*it.name)));
+        let places = town
+            .destinations
+            .iter()
+            .map(|it| (Meaning::Destination(it.id.clone()), format!("Place: {}", it.label())));
+        let things = town
+            .things
+            .iter()
+            .map(|it| (Meaning::Thing(it.id.clone()), format!("Thing: {}", &*it.name)));
+        let cast = town
+            .characters
+            .iter()
+            .map(|it| (Meaning::Character(it.id.clone()), format!("Character: {}", &*it.name)));
         let mut named = Vec::from_iter(places.chain(things).chain(cast));
         named.sort_by(|(_, one), (_, other)| one.cmp(other));
-        Self { taught: game.taught().iter().rev().cloned().collect(), meanings: keywords.chain(named).collect() }
+        Self {
+            taught: game.taught().iter().rev().cloned().collect(),
+            meanings: keywords.chain(named).collect(),
+        }
     }
 }
 

@@ -492,7 +492,14 @@ impl Happening {
 
     /// Whether a player's text came to nothing.
     pub fn is_slip(&self) -> bool {
-        matches!(self, Self::Refused(_) | Self::NotUnderstood { .. } | Self::UnknownName { .. } | Self::LeftUndone { .. } | Self::NotPlayed { .. })
+        matches!(
+            self,
+            Self::Refused(_)
+                | Self::NotUnderstood { .. }
+                | Self::UnknownName { .. }
+                | Self::LeftUndone { .. }
+                | Self::NotPlayed { .. }
+        )
     }
 
     /// The content that it came from.

@@ -131,8 +131,18 @@ impl Game {
         let index = Index::default();
         let turn = Turn::default();
         let lexicon = release.lexicon_with(&world.taught);
-        let mut game =
-            Self { release, lexicon, calendar, world, players, silos, instances, qualities, index, turn };
+        let mut game = Self {
+            release,
+            lexicon,
+            calendar,
+            world,
+            players,
+            silos,
+            instances,
+            qualities,
+            index,
+            turn,
+        };
         game.index = game.derive_index();
         game
     }

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::state::{Broadcast, RoundKind};
 use super::{
-    Arrival, Game, Happening, Health, Rejection, Spot, days, erasure, players, qualities, safety, teaching,
+    Arrival, Game, Happening, Health, Rejection, Spot, days, erasure, players, qualities, safety,
+    teaching,
 };
 use crate::ids::{CharacterId, DestinationId, GroupId, PlayerId, QualityId};
 use crate::sms;

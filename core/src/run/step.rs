@@ -136,11 +136,19 @@ impl Step<'_> {
         let game = &mut self.run.game;
         for together in texts.chunk_by(|one, other| one.player == other.player) {
             let named = together.iter().flat_map(|text| {
-                let players = text.prose.quotes().iter().map(|it| it.author).filter(|&it| it != text.player);
-                game.lexicon().named_in(text.prose.as_str()).into_iter().chain(players.map(Noun::Player))
+                let players =
+                    text.prose.quotes().iter().map(|it| it.author).filter(|&it| it != text.player);
+                game.lexicon()
+                    .named_in(text.prose.as_str())
+                    .into_iter()
+                    .chain(players.map(Noun::Player))
             });
             let named = Vec::from_iter(named);
-            game.note_named(together[0].player, named, together.iter().all(|it| it.kind.is_asked_for()));
+            game.note_named(
+                together[0].player,
+                named,
+                together.iter().all(|it| it.kind.is_asked_for()),
+            );
         }
         for text in texts {
             tallies::count_text_out(&mut self.run.game, text.player, text.prose.segments());

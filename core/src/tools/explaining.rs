@@ -4,10 +4,11 @@ use serde::Serialize;
 
 use crate::ids::{CharacterId, DestinationId, ThingId};
 use crate::suggest;
-use crate::town::parser::{
-    Command, Enquiry, Noise, Noun, Question, QuestionId, Reading, Situation, Supposed, Target, Verb, name_key,
-};
 use crate::town::Release;
+use crate::town::parser::{
+    Command, Enquiry, Noise, Noun, Question, QuestionId, Reading, Situation, Supposed, Target,
+    Verb, name_key,
+};
 
 /// A situation as a person gives it: content by its id or its name, and players by any name.
 #[derive(Debug, Clone, Default)]
@@ -87,10 +88,15 @@ impl Scene {
         }
         if let Some(text) = &self.last {
             let command = release.lexicon().read(text, &it).command();
-            it.recall.note_command(&command.ok_or(format!("the last text, `{text}`, is no command"))?);
+            it.recall
+                .note_command(&command.ok_or(format!("the last text, `{text}`, is no command"))?);
         }
         let nouns = |names: &[String]| {
-            let noun = |name: &String| it.player_named(&name_key(name)).map(Noun::Player).map_or_else(|| find.noun(name), Ok);
+            let noun = |name: &String| {
+                it.player_named(&name_key(name))
+                    .map(Noun::Player)
+                    .map_or_else(|| find.noun(name), Ok)
+            };
             names.iter().map(noun).collect::<Result<Vec<_>, _>>()
         };
         let [named, choices] = [nouns(&self.named)?, nouns(&self.which)?];
@@ -104,7 +110,8 @@ impl Scene {
             it.recall.note_text(named, false);
         }
         it.recall.choices = choices;
-        it.recall.came_from = self.came_from.as_deref().map(|it| find.destination(it)).transpose()?;
+        it.recall.came_from =
+            self.came_from.as_deref().map(|it| find.destination(it)).transpose()?;
         Ok(it)
     }
 }
@@ -114,18 +121,28 @@ impl Asking {
         Ok(Some(match self {
             Self::Nothing => return Ok(None),
             Self::Letters => Question::unworded(),
-            Self::Options(options) if options.len() > 3 => return Err("a question has at most 3 options".into()),
+            Self::Options(options) if options.len() > 3 => {
+                return Err("a question has at most 3 options".into());
+            }
             Self::Options(options) => Question::offering(options),
             Self::Id(id) if let Some(it) = release.dilemma(&id.as_str().into()) => {
                 Question::new(QuestionId::Dilemma(it.id.clone()), it.letters().collect())
             }
-            Self::Id(id) if let Some(it) = release.vote(&id.as_str().into()) => {
-                Question::new(QuestionId::Vote(it.id.clone()), it.options().map(|it| it.0).collect())
-            }
+            Self::Id(id) if let Some(it) = release.vote(&id.as_str().into()) => Question::new(
+                QuestionId::Vote(it.id.clone()),
+                it.options().map(|it| it.0).collect(),
+            ),
             Self::Id(id) => {
                 let town = &release.town;
-                let ids = town.dilemmas.iter().map(|it| it.id.as_str()).chain(town.votes.iter().map(|it| it.id.as_str()));
-                return Err(format!("there is no dilemma or vote `{id}`; {}", suggest::remedy(id, ids)));
+                let ids = town
+                    .dilemmas
+                    .iter()
+                    .map(|it| it.id.as_str())
+                    .chain(town.votes.iter().map(|it| it.id.as_str()));
+                return Err(format!(
+                    "there is no dilemma or vote `{id}`; {}",
+                    suggest::remedy(id, ids)
+                ));
             }
         }))
     }
@@ -135,7 +152,11 @@ struct Finder<'a>(&'a Release);
 
 impl Finder<'_> {
     fn destination(&self, name: &str) -> Result<DestinationId, String> {
-        self.find("destination", name, self.0.town.destinations.iter().map(|it| (it.id.as_str(), &*it.name)))
+        self.find(
+            "destination",
+            name,
+            self.0.town.destinations.iter().map(|it| (it.id.as_str(), &*it.name)),
+        )
     }
 
     fn thing(&self, name: &str) -> Result<ThingId, String> {
@@ -143,7 +164,11 @@ impl Finder<'_> {
     }
 
     fn character(&self, name: &str) -> Result<CharacterId, String> {
-        self.find("character", name, self.0.town.characters.iter().map(|it| (it.id.as_str(), &*it.name)))
+        self.find(
+            "character",
+            name,
+            self.0.town.characters.iter().map(|it| (it.id.as_str(), &*it.name)),
+        )
     }
 
     fn noun(&self, name: &str) -> Result<Noun, String> {
@@ -162,7 +187,9 @@ impl Finder<'_> {
         let key = |name: &str| self.0.lexicon().key(name);
         let found = all.clone().find(|(id, own)| *id == name || key(own) == key(name));
         let remedy = || suggest::remedy(name, all.map(|(id, _)| id));
-        found.map(|(id, _)| id.into()).ok_or_else(|| format!("there is no {kind} `{name}`; {}", remedy()))
+        found
+            .map(|(id, _)| id.into())
+            .ok_or_else(|| format!("there is no {kind} `{name}`; {}", remedy()))
     }
 }
 
@@ -201,7 +228,8 @@ impl Act {
         let on = if let Command::Use(_, on) = command { on.clone() } else { Target::Missing };
         let mut act = Self {
             command: Some(command.name()),
-            absent: is_absent(&on) || (is_absent(&target) && !matches!(command, Command::Find(_) | Command::Block(_))),
+            absent: is_absent(&on)
+                || (is_absent(&target) && !matches!(command, Command::Find(_) | Command::Block(_))),
             ..Self::default()
         };
         for (target, one) in [(target, &mut act.target), (on, &mut act.on)] {
@@ -211,7 +239,9 @@ impl Act {
             }
         }
         match command {
-            Command::Answer(letter) | Command::Vote(letter) => act.target = letter.map(|it| it.key().to_owned()),
+            Command::Answer(letter) | Command::Vote(letter) => {
+                act.target = letter.map(|it| it.key().to_owned())
+            }
             Command::CodeWord(id) => act.target = Some(id.to_string()),
             Command::Say(words) | Command::Tell(_, words) => act.words = Some(words.clone()),
             Command::Enquire(enquiry) => act.enquiry = Some(*enquiry),
@@ -225,6 +255,7 @@ impl Act {
         let enquiry = self.enquiry.map(|it| match it {
             Enquiry::Greeting => "a greeting",
             Enquiry::HowToPlay => "how to play",
+            Enquiry::HowTo(_) => "how to give a command",
             Enquiry::WhereTo => "where to go",
             Enquiry::WhatHeld => "what is held",
             Enquiry::WhoIsHere => "who is here",
@@ -236,7 +267,8 @@ impl Act {
             self.on.as_ref().map(|it| format!(" on {it}")),
             self.words.as_ref().filter(|it| !it.is_empty()).map(|it| format!(" {it:?}")),
             enquiry.map(|it| format!(": {it}")),
-            (!self.choices.is_empty()).then(|| format!(", and asks which: {}", self.choices.join(" or "))),
+            (!self.choices.is_empty())
+                .then(|| format!(", and asks which: {}", self.choices.join(" or "))),
             self.absent.then(|| ", but what it names is not there".to_owned()),
         ];
         parts.into_iter().flatten().collect()
@@ -249,7 +281,8 @@ impl Explanation {
             Some(Noise::Reaction) => "a phone's reaction, which is ignored".to_owned(),
             Some(Noise::AutoReply) => "an automatic reply, which is ignored".to_owned(),
             Some(Noise::Empty) => "no words of the player's own, so it is ignored".to_owned(),
-            None => Vec::from_iter([&self.first].into_iter().chain(&self.then).map(Act::in_words)).join("; then "),
+            None => Vec::from_iter([&self.first].into_iter().chain(&self.then).map(Act::in_words))
+                .join("; then "),
         }
     }
 }

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Keyword;
+
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -173,6 +175,30 @@ pub enum Phrase {
     LapsedHint,
     TryAgain,
     TooLate,
+}
+
+impl Phrase {
+    /// What follows a command where it is explained: "to a place on the map".
+    pub fn about(command: Keyword) -> Option<Self> {
+        Some(match command {
+            Keyword::Go => Self::AboutGo,
+            Keyword::Say => Self::AboutSay,
+            Keyword::Talk => Self::AboutTalk,
+            Keyword::Ask => Self::AboutAsk,
+            Keyword::Give => Self::AboutGive,
+            Keyword::LookAt => Self::AboutLookAt,
+            Keyword::Find => Self::AboutFind,
+            Keyword::PickUp => Self::AboutPickUp,
+            Keyword::Use => Self::AboutUse,
+            Keyword::Drop => Self::AboutDrop,
+            Keyword::Update => Self::AboutUpdate,
+            Keyword::Rest => Self::AboutRest,
+            Keyword::Help => Self::AboutHelp,
+            Keyword::Report => Self::AboutReport,
+            Keyword::LeaveTown => Self::AboutLeaveTown,
+            _ => return None,
+        })
+    }
 }
 
 /// All of them, in one language.

@@ -40,11 +40,11 @@ fn chat_is_not_taken_for_an_act() {
     for situation in ["", busy].map(|it| scene(it).in_town(&release).unwrap()) {
         let read = |line| Some((line, release.lexicon().read(line, &situation).command()?));
         let mut acts = Vec::from_iter(chat.lines().filter_map(read));
-        // A text that begins with SAY is speech, whatever follows. The other two change nothing.
-        let is_harmless = |name| ["help", "update", "say"].contains(&name);
-        assert!(acts.iter().filter(|(_, it)| it.name() == "say").count() * 500 <= chat.lines().count(), "{acts:#?}");
-        acts.retain(|(_, command)| !is_harmless(command.name()));
-        println!("{} of {} texts act", acts.len(), chat.lines().count());
+        // A text that begins with SAY or TELL is speech, whatever follows. The other two change nothing.
+        let spoken = acts.iter().filter(|(_, it)| it.name() == "say").count();
+        acts.retain(|(_, command)| !["say", "help", "update"].contains(&command.name()));
+        assert!(spoken * 200 <= chat.lines().count(), "{spoken} are spoken");
+        println!("{} of {} texts act, and {spoken} are spoken", acts.len(), chat.lines().count());
         assert!(acts.len() * 2_000 <= chat.lines().count(), "{acts:#?}");
     }
 }
@@ -59,24 +59,32 @@ struct Reach {
 
 impl Reach {
     fn add(&mut self, release: &Release, misspellings: &str, most_edits: usize) {
-        for row in rows(misspellings).filter(|row| strsim::osa_distance(row[0], row[1]) <= most_edits) {
-            let has_word = |name: &str| name.to_lowercase().split(' ').any(|word| word == row[1] && word != "the");
+        for row in
+            rows(misspellings).filter(|row| strsim::osa_distance(row[0], row[1]) <= most_edits)
+        {
+            let has_word = |name: &str| {
+                name.to_lowercase().split(' ').any(|word| word == row[1] && word != "the")
+            };
             for destination in release.town.destinations.iter().filter(|it| has_word(&it.name)) {
                 let typed = destination.name.to_lowercase().replace(row[1], row[0]);
                 self.tried += 1;
                 match command(release, &format!("go to {typed}")) {
                     Some(Command::Go(Target::One(id))) if id == destination.id => self.right += 1,
-                    Some(Command::Go(Target::One(id))) => self.astray.push(format!("{typed}: {id}")),
-                    other => println!("MISS {typed} {} {other:?}", row[1]),
+                    Some(Command::Go(Target::One(id))) => {
+                        self.astray.push(format!("{typed}: {id}"))
+                    }
+                    _ => {}
                 }
             }
         }
     }
 
-    fn assert_95_percent(&self) {
+    fn assert_good(&self) {
         let Self { tried, right, astray } = self;
-        println!("of {tried} misspellings, {right} reach their destination and these another: {astray:?}");
-        assert!(*tried >= 50 && right * 100 >= tried * 95);
+        println!(
+            "of {tried} misspellings, {right} reach their destination and these another: {astray:?}"
+        );
+        assert!(*tried >= 50 && right * 100 >= tried * 95 && astray.is_empty());
     }
 }
 
@@ -85,8 +93,7 @@ fn misspellings_reach_the_bundled_destinations() {
     let Some(misspellings) = corpus("misspellings.tsv") else { return };
     let mut reach = Reach::default();
     reach.add(&bundled(), &misspellings, usize::MAX);
-    reach.assert_95_percent();
-    assert!(reach.astray.is_empty());
+    reach.assert_good();
 }
 
 /// The corpus has few misspellings of any one town's words, so here every word names a place.
@@ -113,8 +120,7 @@ fn misspellings_reach_destinations_of_any_name() {
         )]);
         reach.add(&release, &misspellings, 2);
     }
-    reach.assert_95_percent();
-    assert!(reach.astray.len() * 1_000 <= reach.tried);
+    reach.assert_good();
 }
 
 #[test]

@@ -39,6 +39,8 @@ fn a_clear_request_stops_texts() {
         "look, stop texting me",
         "Help. Stop texting me",
         "stop bloody texting me",
+        "stop texting me \"You are at the green again\"",
+        "> You could text GO the pier\nSTOP",
         "Stopp!",
         "Abmelden",
         "keine Nachrichten mehr bitte",
@@ -74,6 +76,11 @@ fn play_is_never_taken_for_one() {
         "help how do I stop",
         "report he won't stop messaging me",
         "please",
+        "drop the kite. say Help! Stop!",
+        "Liked “Bo says that it is raining. Stop!”",
+        "> Do you want these texts to stop? Text STOP if so\ngo pier",
+        "Auto-reply: I'm driving, and will see your message when I stop",
+        "stop the van",
         "",
     ];
     let release = bundled();

@@ -58,8 +58,8 @@ fn a_run_of_state_version_2_and_town_format_1_goes_on_to_send_the_same_texts() {
 
 /// Five players try one command after another.
 fn play(game: &mut Run, turns: Range<usize>) -> String {
-    let commands = "go tent|a|take hat|go gate|look at bo|take mallet|use|give it to ada|b|info|talk to cy|\
-                    take tonic|go first aid|use tonic|ask ada|drop|help";
+    let commands = "go tent|a|take hat|go gate|look at bo|take mallet|use|say hi|b|update|find cy|\
+                    take tonic|go first aid|use tonic|tell everyone to run|drop|help";
     let commands = Vec::from_iter(commands.split('|'));
     let mut sent = Vec::new();
     for turn in turns {

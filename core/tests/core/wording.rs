@@ -103,10 +103,15 @@ fn wording_never_changes_a_month_of_bots() {
             // An answer in words quotes the wording, so it is replayed as its letter.
             for event in &outcome.events {
                 match (&mut input, &event.what) {
-                    (Input::Text { text, .. }, Happening::DilemmaAnswered { response: Response::Chosen(letter), .. }) => {
+                    (
+                        Input::Text { text, .. },
+                        Happening::DilemmaAnswered { response: Response::Chosen(letter), .. },
+                    ) => {
                         *text = letter.key().into();
                     }
-                    (Input::Text { text, .. }, Happening::Voted { letter, .. }) => *text = format!("vote {}", letter.key()),
+                    (Input::Text { text, .. }, Happening::Voted { letter, .. }) => {
+                        *text = format!("vote {}", letter.key())
+                    }
                     _ => {}
                 }
             }
@@ -127,7 +132,11 @@ fn wording_never_changes_a_month_of_bots() {
     for (name, release) in rewordings(&bundled()) {
         let (other, other_events) = replay(release);
         assert_ne!(texts_out(&usual), texts_out(&other), "{name} wording is too like the usual");
-        assert_eq!(usual_events.iter().zip(&other_events).find(|(it, other)| it != other), None);
+        let difference = usual_events.iter().zip(&other_events).find(|(it, other)| it != other);
+        let cause = difference.and_then(|(it, _)| {
+            inputs.iter().rfind(|(at, input)| *at <= it.wall && matches!(input, Input::Text { .. }))
+        });
+        assert_eq!(difference, None, "{name} wording, after {cause:?}");
         assert_eq!(usual_events.len(), other_events.len());
         assert_same_game(name, &usual, &other);
     }

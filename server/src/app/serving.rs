@@ -55,7 +55,8 @@ pub async fn serve(
     let runtime = tokio::runtime::Handle::current();
     let mut engine = tokio::task::spawn_blocking(move || runtime.block_on(engine));
     let outbox = tokio::spawn(messaging.clone().deliver());
-    let own = Some(link(&listener)?).filter(|_| listener.local_addr().is_ok_and(|it| !it.ip().is_unspecified()));
+    let own = Some(link(&listener)?)
+        .filter(|_| listener.local_addr().is_ok_and(|it| !it.ip().is_unspecified()));
     let site = services.settings.public_url().map(str::to_owned).or(own);
     tokio::spawn(chores::keep_house(services.clone(), site));
     tokio::spawn(messaging.clone().keep_up(last_alive));

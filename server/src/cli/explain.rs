@@ -77,7 +77,8 @@ struct Report {
 impl Explain {
     pub fn run(self, input: &mut dyn BufRead, out: &mut dyn Write) -> Result<()> {
         let release = towns::release(self.town.as_deref())?;
-        let situation = Scene::from(self.situation).in_town(&release).map_err(anyhow::Error::msg)?;
+        let situation =
+            Scene::from(self.situation).in_town(&release).map_err(anyhow::Error::msg)?;
         for (line, number) in input.split(b'\n').zip(1..) {
             let line = String::from_utf8_lossy(&line?).into_owned();
             let line = line.trim_end_matches('\r').trim_start_matches('\u{feff}');
@@ -87,7 +88,11 @@ impl Explain {
                 let text: String = serde_json::from_str(line).with_context(|| {
                     format!("line {number} is not a JSON string, such as \"go library\"")
                 })?;
-                writeln!(out, "{}", serde_json::to_string(&Report::of(&release, &situation, &text))?)?;
+                writeln!(
+                    out,
+                    "{}",
+                    serde_json::to_string(&Report::of(&release, &situation, &text))?
+                )?;
             }
         }
         Ok(())
@@ -98,18 +103,29 @@ impl Report {
     fn of(release: &Release, situation: &Supposed, text: &str) -> Self {
         let explanation = explain(release, situation, text);
         let sms::Size { encoding, segments, .. } = sms::measure(text);
-        Self { reaction: explanation.ignored == Some(Noise::Reaction), explanation, encoding, segments }
+        Self {
+            reaction: explanation.ignored == Some(Noise::Reaction),
+            explanation,
+            encoding,
+            segments,
+        }
     }
 
     fn in_words(&self) -> String {
         let encoding = if self.encoding == Encoding::Gsm7 { "GSM" } else { "UCS-2" };
-        format!("{} ({})", self.explanation.in_words(), counted(self.segments, &format!("{encoding} segment")))
+        format!(
+            "{} ({})",
+            self.explanation.in_words(),
+            counted(self.segments, &format!("{encoding} segment"))
+        )
     }
 }
 
 impl From<Situation> for Scene {
     fn from(it: Situation) -> Self {
-        let Situation { at, came_from, holding, lying, with, elsewhere, named, which, last, .. } = it;
+        let Situation {
+            at, came_from, holding, lying, with, elsewhere, named, which, last, ..
+        } = it;
         let question = match it.question {
             _ if it.no_question => Asking::Nothing,
             Some(id) => Asking::Id(id),

@@ -50,22 +50,23 @@ pub fn printable(edition: Option<&Edition>, title: &str, styles: &[&str], body: 
 pub fn keywords(edition: &Edition) -> Markup {
     let phrases = crate::towns::phrases(edition);
     let keywords = [
-        (Keyword::Go, Phrase::AboutGo),
-        (Keyword::Say, Phrase::AboutSay),
-        (Keyword::Talk, Phrase::AboutTalk),
-        (Keyword::Ask, Phrase::AboutAsk),
-        (Keyword::Find, Phrase::AboutFind),
-        (Keyword::PickUp, Phrase::AboutPickUp),
-        (Keyword::Use, Phrase::AboutUse),
-        (Keyword::Give, Phrase::AboutGive),
-        (Keyword::Drop, Phrase::AboutDrop),
-        (Keyword::LookAt, Phrase::AboutLookAt),
-        (Keyword::Update, Phrase::AboutUpdate),
-        (Keyword::Rest, Phrase::AboutRest),
-        (Keyword::Help, Phrase::AboutHelp),
-        (Keyword::Report, Phrase::AboutReport),
-        (Keyword::LeaveTown, Phrase::AboutLeaveTown),
+        Keyword::Go,
+        Keyword::Say,
+        Keyword::Talk,
+        Keyword::Ask,
+        Keyword::Find,
+        Keyword::PickUp,
+        Keyword::Use,
+        Keyword::Give,
+        Keyword::Drop,
+        Keyword::LookAt,
+        Keyword::Update,
+        Keyword::Rest,
+        Keyword::Help,
+        Keyword::Report,
+        Keyword::LeaveTown,
     ];
+    let keywords = keywords.into_iter().filter_map(|it| Some((it, Phrase::about(it)?)));
     // Some carriers answer HELP themselves, so its second word is given too.
     let words = |keyword| {
         let words = edition.voice.keywords.get(&keyword).into_iter().flatten();

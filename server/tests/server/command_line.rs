@@ -76,6 +76,23 @@ fn explain_answers_line_for_line() {
 }
 
 #[test]
+fn explain_takes_a_situation() {
+    let explain = |options: &[&str], text: &str| run(&[&["explain"], options].concat(), text).1;
+    assert!(explain(&["--named", "lantern"], "take it").starts_with("PICK UP lantern"));
+    assert!(
+        explain(&["--at", "pier", "--came-from", "the cafe"], "go back").starts_with("GO cafe")
+    );
+    assert!(explain(&["--option", "Yes", "--option", "No"], "nah").starts_with("ANSWER b"));
+    assert!(
+        explain(&["--at", "peir"], "look")
+            .contains("there is no destination `peir`; did you mean `pier`")
+    );
+    let two: Value =
+        serde_json::from_str(&explain(&["--json"], "\"take rope and go pier\"")).unwrap();
+    assert_eq!([&two["target"], &two["then"][0]["target"]], ["rope", "pier"]);
+}
+
+#[test]
 fn play_converses_and_checks_transcripts() {
     let (_, screen) = run(&["play", TOWN], "go mill\n\n/nonsense\n");
     assert!(

@@ -82,7 +82,7 @@ async fn one_operator_answers_a_request_once(database: Database) {
     venue.operator.ok("/proposals", json!({ "text": "xyzzy" }));
     assert_eq!(
         venue.operator.get("/statistics")["misunderstood"],
-        json!([{ "text": "xyzzy", "times": 3, "is_proposed": true }])
+        json!([{ "words": "xyzzy", "text": "xyzzy", "alike": ["xyzzy"], "times": 3, "guess": null, "is_proposed": true }])
     );
     assert_eq!(venue.admin.get("/proposals")[0]["by"], "Olive");
     venue.admin.ok("/proposals/dismiss", json!({ "text": "xyzzy" }));

@@ -51,3 +51,4 @@ mod town_folder;
 mod upkeep;
 mod uploads;
 mod venue;
+mod words;

@@ -5,7 +5,11 @@ use crate::rules::{Game, Refusal, reactions, things};
 use crate::town::parser::{Target, Verb};
 use crate::town::{Source, ThingDrop};
 
-pub(super) fn drop_held(game: &mut Game, player: PlayerId, named: Target<ThingId>) -> Result<(), Refusal> {
+pub(super) fn drop_held(
+    game: &mut Game,
+    player: PlayerId,
+    named: Target<ThingId>,
+) -> Result<(), Refusal> {
     game.ensure_able(player, Verb::PickUp)?;
     let instance = game.players[player].held.ok_or(Refusal::NothingHeld)?;
     let thing = game.instances[instance].thing.clone();

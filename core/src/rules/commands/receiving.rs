@@ -3,11 +3,15 @@
 use super::writer::Writer;
 use super::{carry_out, kept};
 use crate::ids::PlayerId;
-use crate::rules::{Cause, Game, Happening, Ignored, Refusal, Standstill, Status, tallies, turnout};
+use crate::rules::{
+    Cause, Game, Happening, Ignored, Refusal, Standstill, Status, tallies, turnout,
+};
 use crate::sms;
 use crate::time::{Phase, Span, WallTime};
 use crate::town::Keyword;
-use crate::town::parser::{Command, Enquiry, MAX_TEXT_LENGTH, MOST_CHOICES, Noise, Noun, Reading, Target};
+use crate::town::parser::{
+    Command, Enquiry, MAX_TEXT_LENGTH, MOST_CHOICES, Noise, Noun, Reading, Target,
+};
 
 /// A command this old is about a moment that has passed.
 pub const LATE: Span = Span::hours(2);
@@ -21,7 +25,9 @@ pub(crate) fn receive(game: &mut Game, player: PlayerId, text: &str, received: W
         Reading::Command(command) => (command, None),
         Reading::Chain(command, rest) => (command, Some(rest)),
         Reading::Noise(noise) => return game.emit(player, Happening::Ignored(noise.into())),
-        Reading::NotUnderstood if let Some(why) = why_not => return leave_unplayed(game, player, text, why),
+        Reading::NotUnderstood if let Some(why) = why_not => {
+            return leave_unplayed(game, player, text, why);
+        }
         Reading::NotUnderstood => return misunderstand(game, player, text),
     };
     let may_go_on = match why_not {
@@ -47,7 +53,13 @@ pub(crate) fn receive(game: &mut Game, player: PlayerId, text: &str, received: W
 }
 
 /// Plays the rest of a text, each command being read as things then stand.
-fn go_on(game: &mut Game, player: PlayerId, mut rest: Option<String>, mut may_go_on: bool, why_not: Option<Standstill>) {
+fn go_on(
+    game: &mut Game,
+    player: PlayerId,
+    mut rest: Option<String>,
+    mut may_go_on: bool,
+    why_not: Option<Standstill>,
+) {
     let mut undone = None;
     for played in 1.. {
         let Some(text) = rest.take() else { break };
@@ -77,7 +89,8 @@ fn go_on(game: &mut Game, player: PlayerId, mut rest: Option<String>, mut may_go
 
 /// Whether another command can follow, in the same place and with no new question open.
 fn play(game: &mut Game, player: PlayerId, command: Command) -> bool {
-    let questions = |game: &Game| (game.players[player].dilemma.clone(), game.players[player].ballot.clone());
+    let questions =
+        |game: &Game| (game.players[player].dilemma.clone(), game.players[player].ballot.clone());
     let before = questions(game);
     let texting = &mut game.players.edit(player).texting;
     texting.misunderstood = 0;
@@ -98,7 +111,8 @@ fn play(game: &mut Game, player: PlayerId, command: Command) -> bool {
     let record = &game.players[player];
     let has_set_off = verb == Some(Keyword::Go) && record.journey.is_some();
     let (dilemma, ballot) = questions(game);
-    let is_asked = (dilemma.is_some() && dilemma != before.0) || (ballot.is_some() && ballot != before.1);
+    let is_asked =
+        (dilemma.is_some() && dilemma != before.0) || (ballot.is_some() && ballot != before.1);
     is_done && record.is_active() && !has_set_off && !is_asked
 }
 

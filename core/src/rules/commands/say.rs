@@ -11,7 +11,12 @@ const REMEMBERED: usize = 10;
 const FRAME: usize = 9;
 
 /// Whoever else is there hears it too.
-pub(super) fn tell(game: &mut Game, player: PlayerId, whom: PlayerId, words: &str) -> Result<(), Refusal> {
+pub(super) fn tell(
+    game: &mut Game,
+    player: PlayerId,
+    whom: PlayerId,
+    words: &str,
+) -> Result<(), Refusal> {
     if whom != player && !game.company(player).contains(&whom) {
         return Err(game.why_absent(player, whom));
     }

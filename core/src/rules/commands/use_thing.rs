@@ -23,7 +23,8 @@ pub(super) fn use_thing(
     on: Target<Noun>,
 ) -> Result<(), Refusal> {
     game.ensure_able(player, Verb::Use)?;
-    let named = (target != Target::Missing).then(|| one(Verb::Use, target, Noun::Thing, Refusal::NotHere));
+    let named =
+        (target != Target::Missing).then(|| one(Verb::Use, target, Noun::Thing, Refusal::NotHere));
     let named = named.transpose()?;
     let aim = aim(game, player, on)?;
     if let Some(named) = named {
@@ -41,7 +42,9 @@ pub(super) fn use_thing(
     let thing = release.thing(&game.instances[instance].thing).ok_or(Refusal::NothingHeld)?;
 
     // A mission's effects are on its player in need, whoever was named.
-    let suits = |in_need: Option<PlayerId>| in_need.is_none_or(|it| aim == Aim::Anyone || aim == Aim::Player(it));
+    let suits = |in_need: Option<PlayerId>| {
+        in_need.is_none_or(|it| aim == Aim::Anyone || aim == Aim::Player(it))
+    };
     let verdict = game.verdict(player, &Occurrence::Used(thing.id.clone()));
     if let Some(verdict) = verdict.filter(|it| suits(it.assignment.in_need)) {
         let afterwards = game.criterion(&verdict).and_then(|criterion| criterion.after_use);
@@ -73,9 +76,13 @@ fn aim(game: &Game, player: PlayerId, on: Target<Noun>) -> Result<Aim, Refusal> 
         Target::Missing => Ok(Aim::Anyone),
         Target::Unknown => Ok(Aim::SomethingElse),
         named => match one(Verb::Use, named, |it| it, Refusal::NoSuchPlayer)? {
-            Noun::Player(other) if other == player || game.company(player).contains(&other) => Ok(Aim::Player(other)),
+            Noun::Player(other) if other == player || game.company(player).contains(&other) => {
+                Ok(Aim::Player(other))
+            }
             Noun::Player(other) => Err(game.why_absent(player, other)),
-            Noun::Character(who) => characters::addressed(game, player, Target::One(who)).map(|_| Aim::Character),
+            Noun::Character(who) => {
+                characters::addressed(game, player, Target::One(who)).map(|_| Aim::Character)
+            }
             Noun::Destination(_) | Noun::Thing(_) => Ok(Aim::SomethingElse),
         },
     }
@@ -89,14 +96,18 @@ fn use_plainly(
     aim: Aim,
 ) -> Result<(), Refusal> {
     let wants_a_subject = !matches!(thing.kind, ThingKind::Food | ThingKind::Clothing);
-    let suits = |other: PlayerId| thing.kind != ThingKind::Medicine || game.players[other].is_incapacitated();
+    let suits = |other: PlayerId| {
+        thing.kind != ThingKind::Medicine || game.players[other].is_incapacitated()
+    };
     let subjects = match aim {
         Aim::Anyone => subjects(game, player, thing.kind),
         Aim::Player(other) if other == player => Vec::new(),
         Aim::Player(other) if wants_a_subject && suits(other) => vec![other],
         Aim::Player(other) => return Err(Refusal::NoUseTo(other, thing.id.clone())),
         Aim::Character => return Err(Refusal::NothingHappens(thing.id.clone())),
-        Aim::SomethingElse if wants_a_subject => return Err(Refusal::NoSuchSubject(thing.id.clone())),
+        Aim::SomethingElse if wants_a_subject => {
+            return Err(Refusal::NoSuchSubject(thing.id.clone()));
+        }
         Aim::SomethingElse => Vec::new(),
     };
     if wants_a_subject && subjects.is_empty() && thing.on_self.is_none() {

@@ -79,7 +79,9 @@ impl Situation for Writer<'_> {
     fn question(&self) -> Option<Question> {
         let Self { game, player } = *self;
         match &game.players[player].dilemma {
-            Some(id) => Some(Question::new(QuestionId::Dilemma(id.clone()), game.letters_for(player))),
+            Some(id) => {
+                Some(Question::new(QuestionId::Dilemma(id.clone()), game.letters_for(player)))
+            }
             None => game.ballot(player).map(question_of),
         }
     }

@@ -27,7 +27,8 @@ impl<'a> Brain<'a> {
     /// `is_spoken_to` is whether someone has just met or addressed it.
     pub fn text(&mut self, is_spoken_to: bool) -> Option<String> {
         let text = self.decide(is_spoken_to)?;
-        let is_exact = self.edition.town.code_words.iter().any(|it| it.word == text) || text.ends_with('”');
+        let is_exact =
+            self.edition.town.code_words.iter().any(|it| it.word == text) || text.ends_with('”');
         Some(if is_exact { text } else { self.thumbs().wrap(&text) })
     }
 
@@ -36,7 +37,10 @@ impl<'a> Brain<'a> {
         if let Some(dilemma) = &self.player.dilemma {
             // Some would rather not choose.
             let letter = self.choose(dilemma.as_str(), &self.game.letters_for(self.me))?;
-            return self.dice.chance(85).then(|| self.answer(QuestionId::Dilemma(dilemma.clone()), letter));
+            return self
+                .dice
+                .chance(85)
+                .then(|| self.answer(QuestionId::Dilemma(dilemma.clone()), letter));
         }
         if let Some(vote) = self.vote() {
             return Some(vote);
@@ -101,7 +105,9 @@ impl<'a> Brain<'a> {
             Keyword::Give => return self.offer(),
             Keyword::HowToPlay => return self.wonder(),
             Keyword::PickUp => return self.dice.pick(&here).map(|thing| self.take(thing)),
-            Keyword::Drop if self.dice.chance(50) => self.edition.keyword(Keyword::It).unwrap_or_default(),
+            Keyword::Drop if self.dice.chance(50) => {
+                self.edition.keyword(Keyword::It).unwrap_or_default()
+            }
             Keyword::Find => {
                 let friend = self.dice.pick(&self.player.acquaintances)?.player;
                 &self.game.player(friend)?.profile.nickname
@@ -186,7 +192,15 @@ impl<'a> Brain<'a> {
     /// What a newcomer sends, or their phone.
     fn wonder(&mut self) -> Option<String> {
         use Keyword::{Back, Greeting, HowToPlay, WhatHeld, WhereTo, WhoIsHere};
-        match self.dice.pick(&[Greeting, HowToPlay, WhereTo, WhatHeld, WhoIsHere, Back, Keyword::Reaction])? {
+        match self.dice.pick(&[
+            Greeting,
+            HowToPlay,
+            WhereTo,
+            WhatHeld,
+            WhoIsHere,
+            Back,
+            Keyword::Reaction,
+        ])? {
             Keyword::Reaction => {
                 let text = self.dice.pick(&self.edition.town.bots.sayings)?;
                 self.thumbs().reaction(text)

@@ -18,29 +18,37 @@ impl<'a> Thumbs<'a> {
     /// Mostly in the word that the game teaches, sometimes in another, and sometimes with a slip.
     pub fn command(&mut self, keyword: Keyword, target: &str) -> String {
         // The other words for ASK have their `about` in them.
-        let may_vary = keyword.is_verb() && keyword != Keyword::Ask && self.dice.chance(OTHER_VERB_PERCENT);
+        let may_vary =
+            keyword.is_verb() && keyword != Keyword::Ask && self.dice.chance(OTHER_VERB_PERCENT);
         let other = may_vary.then(|| self.any(keyword)).flatten();
         let other = other.filter(|it| !(target.is_empty() && it.contains(SLOT)));
         let verb = other.or(self.edition.keyword(keyword)).unwrap_or_default();
         let verb = if self.dice.chance(25) { verb.to_uppercase() } else { verb.to_owned() };
-        let text = if verb.contains(SLOT) { verb.replace(SLOT, target) } else { self.join([&verb, target]) };
+        let text = if verb.contains(SLOT) {
+            verb.replace(SLOT, target)
+        } else {
+            self.join([&verb, target])
+        };
         let slips = keyword != Keyword::Say && self.dice.chance(TYPO_PERCENT);
         if slips { self.with_a_slip(&text) } else { text }
     }
 
     /// With some of what people and phones put around a command.
     pub fn wrap(&mut self, command: &str) -> String {
+        // Whatever came after speech would be spoken too.
+        let is_speech = self.edition.town.bots.sayings.iter().any(|it| command.ends_with(it));
         let lead_in = self.perhaps(Keyword::LeadIn, LEAD_IN_PERCENT);
         let courtesy = self.perhaps(Keyword::Courtesy, COURTESY_PERCENT);
-        let text = match self.dice.chance(50) {
+        let text = match is_speech || self.dice.chance(50) {
             true => self.join([courtesy, lead_in, command]),
             false => self.join([lead_in, command, courtesy]),
         };
         match self.dice.below(100) {
-            0..3 => text + " 🙂",
-            3..8 => text + "!",
+            0..3 if !is_speech => text + " 🙂",
+            3..8 if !is_speech => text + "!",
             8..10 => {
-                let footer = [Keyword::Footer, Keyword::Device].map(|it| self.edition.keyword(it).unwrap_or_default());
+                let footer = [Keyword::Footer, Keyword::Device]
+                    .map(|it| self.edition.keyword(it).unwrap_or_default());
                 format!("{text}\n\n{}", self.join(footer))
             }
             _ => text,
@@ -69,7 +77,8 @@ impl<'a> Thumbs<'a> {
     }
 
     fn join<const N: usize>(&self, words: [&str; N]) -> String {
-        Vec::from_iter(words.into_iter().filter(|it| !it.is_empty())).join(&self.edition.grammar.space)
+        Vec::from_iter(words.into_iter().filter(|it| !it.is_empty()))
+            .join(&self.edition.grammar.space)
     }
 
     fn with_a_slip(&mut self, text: &str) -> String {

@@ -89,8 +89,9 @@ fn keywords(release: &Release, problems: &mut Problems) {
     let mut meanings = BTreeMap::new();
     let keywords = release.editions().flat_map(|it| &it.voice.keywords);
     for (&keyword, words) in keywords.filter(|(it, _)| it.is_verb()) {
-        for word in words {
-            let message = match meanings.insert((fold(word), word.contains(SLOT)), keyword) {
+        // Commands may share one with a slot, as the name that fills it decides.
+        for word in words.iter().filter(|it| !it.contains(SLOT)) {
+            let message = match meanings.insert(fold(word), keyword) {
                 _ if sms::is_carriers_stop(word) => {
                     format!("carriers take `{word}` as opting out; choose another word")
                 }

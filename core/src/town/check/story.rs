@@ -111,7 +111,10 @@ fn code_words(release: &Release, problems: &mut Problems) {
             }
             // A code word comes first, and these have other words.
             Reading::Command(command) if is_a_nicety(release, word, &command) => {
-                let message = format!("while it works, the code word `{word}` is no longer read as `{}`", command.name());
+                let message = format!(
+                    "while it works, the code word `{word}` is no longer read as `{}`",
+                    command.name()
+                );
                 problems.warning(format!("{path}.word"), message);
                 continue;
             }

@@ -8,12 +8,13 @@ use super::reader::Reader;
 use super::typos::LEFT_OUT;
 use super::{Candidate, Command, Leeway, Noun, Question, Target, Verb};
 use crate::town::Keyword::{
-    self, Agree, AnswerIntro, Courtesy, Disagree, Everyday, Filler, Greeting, LeadIn, Negation, Prompt,
-    Pronoun, Vague,
+    self, Agree, AnswerIntro, Courtesy, Disagree, Everyday, Filler, Greeting, It, LeadIn, Negation,
+    Prompt, Pronoun, Vague,
 };
 use crate::town::Letter;
 
-const ORDINALS: [Keyword; 5] = [Keyword::First, Keyword::Second, Keyword::Third, Keyword::Fourth, Keyword::Fifth];
+const ORDINALS: [Keyword; 5] =
+    [Keyword::First, Keyword::Second, Keyword::Third, Keyword::Fourth, Keyword::Fifth];
 const WRAPPERS: [Keyword; 5] = [Courtesy, Greeting, LeadIn, Prompt, AnswerIntro];
 /// In words. A longer text is no answer in other words.
 const LONGEST_ANSWER: usize = 20;
@@ -29,12 +30,21 @@ impl Reader<'_> {
             Some(false) => return self.completed(verb, None),
             _ => self.position(choices.len()),
         };
-        let place = place.or_else(|| Some(self.letter(self.words).filter(|_| is_letter_free)?? as usize));
+        let place =
+            place.or_else(|| Some(self.letter(self.words).filter(|_| is_letter_free)?? as usize));
         let named = || {
             let names = self.names_of(choices);
             let words = self.phrases.past(self.words, &[Courtesy, LeadIn, AnswerIntro]);
-            match self.among(words, &names, Leeway::Part) {
-                Target::One(noun) if !self.phrases.begins_with_a_verb(words) => Some(noun),
+            let person = || self.someone(self.phrases.past(words, &[Keyword::On]), Leeway::Part);
+            match Some(self.among(words, &names, Leeway::Part))
+                .filter(Target::is_found)
+                .unwrap_or_else(person)
+            {
+                Target::One(noun)
+                    if choices.contains(&noun) && !self.phrases.begins_with_a_verb(words) =>
+                {
+                    Some(noun)
+                }
                 _ => None,
             }
         };
@@ -44,8 +54,12 @@ impl Reader<'_> {
     /// Among a few choices, any part of any name will do.
     fn names_of(&self, choices: &[Noun]) -> Vec<Candidate<Noun>> {
         let lexicon = self.lexicon;
-        let places = lexicon.destinations.iter().filter(|it| choices.contains(&Noun::Destination(it.id.clone())));
-        let things = lexicon.things.iter().filter(|it| choices.contains(&Noun::Thing(it.id.clone())));
+        let places = lexicon
+            .destinations
+            .iter()
+            .filter(|it| choices.contains(&Noun::Destination(it.id.clone())));
+        let things =
+            lexicon.things.iter().filter(|it| choices.contains(&Noun::Thing(it.id.clone())));
         let places = places.map(|it| it.of(Noun::Destination));
         let mut names = Vec::from_iter(places.chain(things.map(|it| it.of(Noun::Thing))));
         names.iter_mut().for_each(|it| it.rank = it.rank.min(Rank::Long));
@@ -55,7 +69,9 @@ impl Reader<'_> {
     fn completed(&self, verb: Verb, choice: Option<Noun>) -> Option<Command> {
         let last = self.situation.recall().last.as_ref();
         Some(match (verb, choice) {
-            (verb, None) => return self.aim(verb.keyword(), &[], Leeway::Exact).filter(|_| verb != Verb::Use),
+            (verb, None) => {
+                return self.aim(verb.keyword(), &[], Leeway::Exact).filter(|_| verb != Verb::Use);
+            }
             (Verb::Go, Some(Noun::Destination(id))) => Command::Go(Target::One(id)),
             (Verb::PickUp, Some(Noun::Thing(id))) => Command::PickUp(Target::One(id)),
             (Verb::Find, Some(Noun::Player(id))) => Command::Find(Target::One(id)),
@@ -65,9 +81,13 @@ impl Reader<'_> {
             (Verb::LookAt, Some(sight)) => Command::LookAt(Target::One(sight)),
             // The half that was not in doubt still holds.
             (Verb::Use, Some(choice)) => match (choice, last) {
-                (Noun::Thing(id), Some(Command::Use(_, on))) => Command::Use(Target::One(id), on.clone()),
+                (Noun::Thing(id), Some(Command::Use(_, on))) => {
+                    Command::Use(Target::One(id), on.clone())
+                }
                 (Noun::Thing(id), _) => Command::Use(Target::One(id), Target::Missing),
-                (whom, Some(Command::Use(thing, _))) => Command::Use(thing.clone(), Target::One(whom)),
+                (whom, Some(Command::Use(thing, _))) => {
+                    Command::Use(thing.clone(), Target::One(whom))
+                }
                 (whom, _) => Command::Use(Target::Missing, Target::One(whom)),
             },
             _ => return None,
@@ -89,7 +109,10 @@ impl Reader<'_> {
         // `A` may be a filler word too, so only what stands before the letter is dropped.
         let spoken = self.words.split_first().filter(|(first, _)| self.phrases.is(first, Filler));
         let letter = self.letter(self.words).or_else(|| self.letter(spoken?.1));
-        letter.unwrap_or_else(|| self.sure_option(vote.as_ref()).or_else(|| self.likely_option(self.words, vote.as_ref()?)))
+        letter.unwrap_or_else(|| {
+            self.sure_option(vote.as_ref())
+                .or_else(|| self.likely_option(self.words, vote.as_ref()?))
+        })
     }
 
     /// The inner none is a letter that no question offers.
@@ -98,7 +121,10 @@ impl Reader<'_> {
         self.phrases.are_all(rest, &[Courtesy, AnswerIntro]).then_some(letter)
     }
 
-    fn first_letter<'w>(&self, mut words: &'w [SmolStr]) -> Option<(Option<Letter>, &'w [SmolStr])> {
+    fn first_letter<'w>(
+        &self,
+        mut words: &'w [SmolStr],
+    ) -> Option<(Option<Letter>, &'w [SmolStr])> {
         loop {
             let letter = self.phrases.leading(words).find_map(|(keyword, length)| {
                 let letter = Letter::ALL.into_iter().find(|it| it.keyword() == keyword);
@@ -108,22 +134,39 @@ impl Reader<'_> {
             if let Some((letter, length)) = letter {
                 return Some((letter, &words[length..]));
             }
+            let is_bare_lead_in =
+                self.phrases.begins(words, &[AnswerIntro, Courtesy, Prompt]).is_none();
             words = &words[self.phrases.begins(words, &WRAPPERS)?..];
+            // `I c` is no answer.
+            if is_bare_lead_in && words.len() == 1 {
+                return None;
+            }
         }
     }
 
     /// Where in a list `2`, `the second one` or `the last` is.
     fn position(&self, length: usize) -> Option<usize> {
-        let words = self.phrases.past(self.words, &[Courtesy, Greeting, LeadIn, Prompt, AnswerIntro, Filler]);
+        let words = self
+            .phrases
+            .past(self.words, &[Courtesy, Greeting, LeadIn, Prompt, AnswerIntro, Filler]);
         let (first, rest) = words.split_first()?;
-        let number = || first.parse().ok().or_else(|| usize::try_from(*self.lexicon.numbers.get(first)?).ok());
+        let before = &self.words[..self.words.len() - words.len()];
+        let number = || {
+            first.parse().ok().or_else(|| usize::try_from(*self.lexicon.numbers.get(first)?).ok())
+        };
         let place = match ORDINALS.iter().position(|&it| self.phrases.is(first, it)) {
             _ if self.phrases.is(first, Keyword::Last) => length.checked_sub(1),
-            // `That one` is no number.
-            None if self.phrases.has(&self.words[..self.words.len() - words.len()], Keyword::It) => None,
+            // `That one` and `I'll take one` have no number in them.
+            None if self.phrases.is(first, It)
+                && self.phrases.find(before, &[It, Keyword::PickUp]).is_some() =>
+            {
+                None
+            }
             place => place.or_else(|| number()?.checked_sub(1)),
         };
-        place.filter(|&it| it < length && self.phrases.are_all(rest, &[Courtesy, Vague, AnswerIntro]))
+        place.filter(|&it| {
+            it < length && self.phrases.are_all(rest, &[Courtesy, Vague, AnswerIntro])
+        })
     }
 
     fn sure_option(&self, question: Option<&Question>) -> Option<Letter> {
@@ -141,18 +184,26 @@ impl Reader<'_> {
                 }
             }
             let is_it = |it: &&OptionWords| self.is_option(&it.words);
-            only(options.clone().filter(is_it).map(|it| it.letter)).or_else(|| self.agreement(question))
+            only(options.clone().filter(is_it).map(|it| it.letter))
+                .or_else(|| self.agreement(question))
         })
     }
 
     /// Whether the text is these words, wrapped or not. A keyword alone keeps its own meaning.
     fn is_option(&self, option: &[SmolStr]) -> bool {
-        let mut starts = 0..=self.words.len() - self.phrases.past(self.words, &[Courtesy, Greeting, LeadIn, AnswerIntro, Filler]).len();
-        let is_a_plea = option.len() == 1 && self.phrases.begins(option, &[Keyword::Help, Keyword::Report]).is_some();
+        let mut starts = 0..=self.words.len()
+            - self
+                .phrases
+                .past(self.words, &[Courtesy, Greeting, LeadIn, AnswerIntro, Filler])
+                .len();
+        let is_a_plea = option.len() == 1
+            && self.phrases.begins(option, &[Keyword::Help, Keyword::Report]).is_some();
         let is_leaving = self.phrases.begins(option, &[Keyword::LeaveTown]).is_some();
         !(is_a_plea || is_leaving)
             && starts.any(|at| {
-                self.words[at..].strip_prefix(option).is_some_and(|rest| self.phrases.are_all(rest, &[Courtesy]))
+                self.words[at..]
+                    .strip_prefix(option)
+                    .is_some_and(|rest| self.phrases.are_all(rest, &[Courtesy]))
             })
     }
 
@@ -176,7 +227,8 @@ impl Reader<'_> {
     }
 
     fn yes_or_no(&self, words: &[SmolStr]) -> Option<bool> {
-        let is_only = |kind| self.phrases.has(words, kind) && self.phrases.are_all(words, &[kind, Courtesy]);
+        let is_only =
+            |kind| self.phrases.has(words, kind) && self.phrases.are_all(words, &[kind, Courtesy]);
         // `No thanks` and `oh no` have their courtesies, and some of those also mean yes.
         [Disagree, Agree].into_iter().find(|&kind| is_only(kind)).map(|kind| kind == Agree)
     }
@@ -184,9 +236,9 @@ impl Reader<'_> {
     /// An option in other words, unless they make a better `command`.
     pub fn answer_in_words(&self, command: Option<&Command>) -> Option<Command> {
         let is_better = |command: &Command| match command {
-            Command::PickUp(Target::One(thing)) | Command::Use(Target::One(thing), _) | Command::Drop(Target::One(thing)) => {
-                self.situation.in_reach(thing)
-            }
+            Command::PickUp(Target::One(thing))
+            | Command::Use(Target::One(thing), _)
+            | Command::Drop(Target::One(thing)) => self.situation.in_reach(thing),
             Command::Say(_) => self.begins_as_taught(self.phrases.past(self.words, &[Courtesy])),
             Command::Update => self.phrases.telling(self.words).len() == 1,
             Command::Talk(Target::One(who)) => self.situation.characters_here().contains(who),
@@ -195,7 +247,8 @@ impl Reader<'_> {
         if command.is_some_and(is_better) || self.words.len() > LONGEST_ANSWER {
             return None;
         }
-        self.likely_option(self.words, &self.situation.question()?).map(|it| Command::Answer(Some(it)))
+        self.likely_option(self.words, &self.situation.question()?)
+            .map(|it| Command::Answer(Some(it)))
     }
 
     /// Whether words that follow an answer speak for another.
@@ -203,7 +256,8 @@ impl Reader<'_> {
         let words = self.phrases.past(self.words, &[Keyword::Or, Negation, Courtesy]);
         let other = self.situation.question().and_then(|it| self.likely_option(words, &it));
         let other = other.or_else(|| self.letter(words)?);
-        words.len() < self.phrases.past(self.words, &[Courtesy]).len() || other.is_some_and(|it| Some(it) != answer)
+        words.len() < self.phrases.past(self.words, &[Courtesy]).len()
+            || other.is_some_and(|it| Some(it) != answer)
     }
 
     /// The one option that has all the telling words, or nearly all and no other's.
@@ -214,15 +268,20 @@ impl Reader<'_> {
         let words = self.phrases.past(words, &WRAPPERS);
         let typed = self.phrases.without(words, &[Filler, Courtesy, Vague, Pronoun, Negation]);
         let holders = Vec::from_iter(typed.iter().map(|word| {
-            let has = |it: &&OptionWords| it.words.iter().any(|known| self.is_same_word(word, known));
+            let has =
+                |it: &&OptionWords| it.words.iter().any(|known| self.is_same_word(word, known));
             Vec::from_iter(options.clone().filter(has).map(|it| it.letter))
         }));
         let strays = holders.iter().filter(|it| it.is_empty()).count();
-        let is_telling = typed.iter().zip(&holders).any(|(word, it)| !it.is_empty() && !self.phrases.is(word, Everyday));
+        let is_telling = typed
+            .iter()
+            .zip(&holders)
+            .any(|(word, it)| !it.is_empty() && !self.phrases.is(word, Everyday));
         if !is_telling || strays * 2 >= typed.len() {
             return None;
         }
-        let has_all = |letter: &Letter| holders.iter().all(|it| it.is_empty() || it.contains(letter));
+        let has_all =
+            |letter: &Letter| holders.iter().all(|it| it.is_empty() || it.contains(letter));
         let letter = only(question.letters.iter().copied().filter(has_all))?;
         let mut wordings = options.filter(|it| it.letter == letter);
         wordings.any(|it| self.phrases.has(&it.words, Negation) == is_negated).then_some(letter)
@@ -234,7 +293,13 @@ impl Reader<'_> {
         let is_both = |verb| self.phrases.is(typed, verb) && self.phrases.is(known, verb);
         let is_slip = || {
             typed.chars().next() == known.chars().next()
-                && ear.cost(&ear.spelling(typed), &ear.spelling(known), Leeway::Whole.allows(known.len()).min(LEFT_OUT + 1)).is_some()
+                && ear
+                    .cost(
+                        &ear.spelling(typed),
+                        &ear.spelling(known),
+                        Leeway::Whole.allows(known.len()).min(LEFT_OUT + 1),
+                    )
+                    .is_some()
         };
         typed == known || is_slip() || [Keyword::PickUp, Keyword::Give].into_iter().any(is_both)
     }

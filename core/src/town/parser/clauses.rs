@@ -34,7 +34,8 @@ impl Lexicon {
             matches!(situation.asked(), Some(Verb::Give | Verb::Find | Verb::Block))
                 && situation.player_named(&reader.words.concat()).is_some()
         };
-        match self.code_words.get(reader.words).filter(|it| situation.may_send(it) && !names_whom()) {
+        match self.code_words.get(reader.words).filter(|it| situation.may_send(it) && !names_whom())
+        {
             Some(id) => Reading::Command(Command::CodeWord(id.clone())),
             None => reader.noise().map_or_else(|| reader.reading(), Reading::Noise),
         }
@@ -61,10 +62,13 @@ impl Reader<'_> {
             let whole = self.strictly().clause().filter(Command::is_whole);
             let whole = whole.filter(|it| !matches!(it, Command::Ask(..)));
             let mut joints = joints.iter();
-            whole.map(Reading::Command).or_else(|| joints.find_map(|&(at, joint)| self.part_at(at, joint)))
+            whole
+                .map(Reading::Command)
+                .or_else(|| joints.find_map(|&(at, joint)| self.part_at(at, joint)))
         };
         let past_preamble = || {
-            let mut pauses = joints.iter().filter(|(_, it)| matches!(it, Joint::Pause | Joint::Line));
+            let mut pauses =
+                joints.iter().filter(|(_, it)| matches!(it, Joint::Pause | Joint::Line));
             pauses.find_map(|&(at, _)| self.past_preamble(at))
         };
         let parted = if joints.is_empty() { None } else { parted() };
@@ -76,8 +80,9 @@ impl Reader<'_> {
         let joint = |at: usize| {
             let gap = self.gap_before(at);
             let rest = &self.words[at..];
-            let is_in_a_number = gap.len() == 1 && rest[0].starts_with(|c: char| c.is_ascii_digit());
-            let is_pause = |c: char| !c.is_whitespace() && !"-\"'“”„‘’".contains(c);
+            let is_in_a_number =
+                gap.len() == 1 && rest[0].starts_with(|c: char| c.is_ascii_digit());
+            let is_pause = |c: char| !c.is_whitespace() && !"-/\"'“”„‘’".contains(c);
             if self.phrases.begins(rest, &[Then]).is_some() || gap.contains(['&', '+']) {
                 Some(Joint::Conjunction)
             } else if gap.contains('\n') {
@@ -99,7 +104,8 @@ impl Reader<'_> {
     fn part_at(self, at: usize, joint: Joint) -> Option<Reading> {
         let head = self.part(0..at);
         let first = head.strictly().clause().filter(|it| head.can_be_followed(it, joint))?;
-        let tail = self.from(self.words.len() - self.phrases.past(&self.words[at..], &[Then]).len());
+        let tail =
+            self.from(self.words.len() - self.phrases.past(&self.words[at..], &[Then]).len());
         let chain = |first| Some(Reading::Chain(first, tail.text().to_owned()));
         let second = if joint == Joint::Keyword { tail.strictly() } else { tail }.command();
         let second = second.filter(|it| *it != Command::Enquire(Enquiry::Greeting));
@@ -125,7 +131,8 @@ impl Reader<'_> {
             _ if matches!(first, Command::Answer(_)) || may_go_on || joint == Joint::Line => {
                 Some(Reading::Command(first))
             }
-            _ => (is_short && (first.has_found() || is_sign_off)).then_some(Reading::Command(first)),
+            _ => (is_short && (is_sign_off || (first.has_found() && head.command().is_some())))
+                .then_some(Reading::Command(first)),
         }
     }
 
@@ -148,7 +155,9 @@ impl Reader<'_> {
         match command {
             Command::Answer(letter) => self.names_another_option(*letter),
             _ => {
-                self.phrases.find(self.words, &[Negation, Or]).is_some_and(|(at, _)| at < LONGEST_SIGN_OFF)
+                self.phrases
+                    .find(self.words, &[Negation, Or])
+                    .is_some_and(|(at, _)| at < LONGEST_SIGN_OFF)
                     || self.names_a_target_of(command)
             }
         }

@@ -77,6 +77,8 @@ pub enum Command {
 pub enum Enquiry {
     Greeting,
     HowToPlay,
+    /// How to give one command.
+    HowTo(Keyword),
     WhereTo,
     WhatHeld,
     WhoIsHere,
@@ -115,7 +117,7 @@ impl Command {
             Self::PickUp(_) => "pick_up",
             Self::Drop(_) => "drop",
             Self::Use(..) => "use",
-            Self::Enquire(Enquiry::Greeting | Enquiry::HowToPlay) => "help",
+            Self::Enquire(Enquiry::Greeting | Enquiry::HowToPlay | Enquiry::HowTo(_)) => "help",
             Self::Update | Self::Enquire(_) => "update",
             Self::Answer(_) => "answer",
             Self::Rest(_) => "rest",
@@ -171,7 +173,7 @@ impl Command {
 
     /// Whether the words after its keyword name something.
     pub(super) fn has_found(&self) -> bool {
-        matches!(self, Self::Use(_, Target::One(_)) | Self::Give(Some(_), _))
+        matches!(self, Self::Use(Target::Missing, Target::One(_)) | Self::Give(Some(_), _))
             || self.target().is_some_and(|it| it.is_found())
     }
 

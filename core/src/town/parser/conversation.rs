@@ -49,17 +49,27 @@ impl Reader<'_> {
             Some((self.situation.player_named(&words[..length].concat())?, length))
         });
         let is_for_nobody_here = self.phrases.begins(words, &[Keyword::Personal]).is_some()
-            || (self.situation.company().is_empty() && self.phrases.begins(words, &[Keyword::Pronoun]).is_some());
+            || (self.situation.company().is_empty()
+                && self.phrases.begins(words, &[Keyword::Pronoun]).is_some());
         match addressee {
-            Some((whom, length)) if self.phrases.name_nothing(&words[length..]) && !self.phrases.has(&words[length..], Keyword::Courtesy) => {
+            Some((whom, length))
+                if self.phrases.name_nothing(&words[length..])
+                    && !self.phrases.has(&words[length..], Keyword::Courtesy) =>
+            {
                 Some(Command::Tell(whom, String::new()))
             }
             Some((whom, _)) => Some(Command::Tell(whom, self.own_words(start))),
-            None if !self.phrases.is(&self.words[at.start], Keyword::Tell) && self.begins_as_taught(&self.words[at.clone()]) => Some(Command::Say(self.own_words(at.end))),
+            None if !self.phrases.is(&self.words[at.start], Keyword::Tell)
+                && self.begins_as_taught(&self.words[at.clone()]) =>
+            {
+                Some(Command::Say(self.own_words(at.end)))
+            }
             None if is_for_nobody_here || sureness != Sureness::Direct => None,
             // `Talk to Bob`, where there is no Bob, is nothing to say aloud.
             None if length > 1 && self.is_whoever(words) => Some(Command::Say(String::new())),
-            None if length > 1 && self.phrases.telling(words).len() <= 2 => Some(Command::Talk(Target::Unknown)),
+            None if length > 1 && self.phrases.telling(words).len() <= 2 => {
+                Some(Command::Talk(Target::Unknown))
+            }
             None => Some(Command::Say(self.own_words(start))),
         }
     }
@@ -80,7 +90,10 @@ impl Reader<'_> {
         // A keyword may end in its own word for `about`: `tell me about`.
         let has_about = at.len() > 1 && self.phrases.is(&self.words[at.end - 1], Keyword::About);
         let start = at.end - usize::from(has_about);
-        let is_to_a_player = || self.speech(at.clone(), Sureness::Direct).filter(|it| matches!(it, Command::Tell(..) | Command::Talk(_)));
+        let is_to_a_player = || {
+            self.speech(at.clone(), Sureness::Direct)
+                .filter(|it| matches!(it, Command::Tell(..) | Command::Talk(_)))
+        };
         let is_a_sight = || has_about.then(|| self.look(&self.words[at.end..])).flatten();
         let is_anyone_here = !self.situation.characters_here().is_empty();
         if has_about && !is_anyone_here {
@@ -172,8 +185,13 @@ impl Reader<'_> {
                 if leeway <= Leeway::Verbatim {
                     return self.among(words, all, Leeway::Exact);
                 }
-                let by_surname =
-                    || self.among(words, all.iter().filter(|it| it.rank == Rank::Name), Leeway::Verbatim);
+                let by_surname = || {
+                    self.among(
+                        words,
+                        all.iter().filter(|it| it.rank == Rank::Name),
+                        Leeway::Verbatim,
+                    )
+                };
                 match self.among(words, all, Leeway::Whole) {
                     Target::Unknown
                         if let one @ Target::One(_) = by_surname()

@@ -26,7 +26,8 @@ impl Reader<'_> {
 
     fn sole_thing_named(&self) -> Option<ThingId> {
         let named = self.situation.recall().named.iter();
-        let mut things = named.filter_map(|it| if let Noun::Thing(id) = it { Some(id) } else { None });
+        let mut things =
+            named.filter_map(|it| if let Noun::Thing(id) = it { Some(id) } else { None });
         things.next().filter(|_| things.next().is_none()).cloned()
     }
 
@@ -35,7 +36,9 @@ impl Reader<'_> {
         let held = self.situation.held();
         match self.thing(words, if leeway == Leeway::Far { Leeway::Among } else { leeway }) {
             _ if self.is_it(words) => Target::of(Vec::from_iter(held.cloned())),
-            Target::Several(all) if let Some(held) = held.filter(|it| all.contains(it)) => Target::One(held.clone()),
+            Target::Several(all) if let Some(held) = held.filter(|it| all.contains(it)) => {
+                Target::One(held.clone())
+            }
             named => named,
         }
     }
@@ -47,20 +50,28 @@ impl Reader<'_> {
             false => self.thing(words, leeway),
         };
         let alone = thing(words, if leeway > Leeway::Part { Leeway::Part } else { leeway });
-        let on = self.phrases.find(words, &[On]).filter(|(at, length)| !self.phrases.name_nothing(&words[at + length..]));
+        let on = self
+            .phrases
+            .find(words, &[On])
+            .filter(|(at, length)| !self.phrases.name_nothing(&words[at + length..]));
         if words.len() > LONGEST_GIFT {
             return Command::Use(alone, Target::Missing);
-        } else if let Some((at, length)) = on.filter(|_| !self.thing(words, Leeway::Verbatim).is_found()) {
+        } else if let Some((at, length)) =
+            on.filter(|_| !self.thing(words, Leeway::Verbatim).is_found())
+        {
             return Command::Use(thing(&words[..at], leeway), self.subject(&words[at + length..]));
         } else if alone != Target::Unknown {
             return Command::Use(alone, Target::Missing);
         }
         let splits = (1..words.len()).map(|at| words.split_at(at));
-        let on_someone = splits.flat_map(|(one, other)| [(one, other), (other, one)]).find_map(|(what, whom)| {
-            let whom = Some(self.someone(self.phrases.past(whom, &[With]), Leeway::Exact)).filter(Target::is_found)?;
-            let what = thing(self.phrases.past(what, &[With]), Leeway::Part);
-            what.is_found().then_some(Command::Use(what, whom))
-        });
+        let on_someone = splits.flat_map(|(one, other)| [(one, other), (other, one)]).find_map(
+            |(what, whom)| {
+                let whom = Some(self.someone(self.phrases.past(whom, &[With]), Leeway::Exact))
+                    .filter(Target::is_found)?;
+                let what = thing(self.phrases.past(what, &[With]), Leeway::Part);
+                what.is_found().then_some(Command::Use(what, whom))
+            },
+        );
         on_someone.unwrap_or_else(|| {
             // A word to spare may be a name, which must not be passed over for whoever is here.
             let found = thing(words, leeway);
@@ -76,7 +87,9 @@ impl Reader<'_> {
                 Target::of(Vec::from_iter(self.situation.writer().map(Noun::Player)))
             }
             someone if someone.is_found() => someone,
-            _ if matches!(&place, Target::One(it) if Some(it) == self.situation.here()) => Target::Missing,
+            _ if matches!(&place, Target::One(it) if Some(it) == self.situation.here()) => {
+                Target::Missing
+            }
             _ => Target::Unknown,
         }
     }
@@ -99,12 +112,14 @@ impl Reader<'_> {
         });
         // With nobody found, only a text that is plainly a gift is worth a question.
         let partial = readings.iter().find_map(|(what, to)| match to.first() {
-            None => (what.is_some() || words.is_empty()).then(|| Command::Give(what.clone(), Target::Missing)),
+            None => (what.is_some() || words.is_empty())
+                .then(|| Command::Give(what.clone(), Target::Missing)),
             Some(first) if self.phrases.is(first, Recipient) => {
                 let to = if self.is_whoever(&to[1..]) { Target::Missing } else { Target::Unknown };
                 Some(Command::Give(what.clone(), to))
             }
-            Some(_) => (what.is_some() && self.is_whoever(to)).then(|| Command::Give(what.clone(), Target::Missing)),
+            Some(_) => (what.is_some() && self.is_whoever(to))
+                .then(|| Command::Give(what.clone(), Target::Missing)),
         });
         whole.or(partial.filter(|_| sureness == Sureness::Direct))
     }
@@ -117,7 +132,10 @@ impl Reader<'_> {
             return meant;
         }
         let tries = [Leeway::Exact, leeway].into_iter().flat_map(|leeway| {
-            [self.character_here(words, leeway).map(Noun::Character), self.player(words, leeway).map(Noun::Player)]
+            [
+                self.character_here(words, leeway).map(Noun::Character),
+                self.player(words, leeway).map(Noun::Player),
+            ]
         });
         let mut found = tries.filter(Target::is_found);
         found.next().unwrap_or_else(|| self.character(words, leeway).map(Noun::Character))
@@ -141,9 +159,13 @@ impl Reader<'_> {
             (someone, _) if someone.is_found() => someone,
             (_, Target::One(thing)) if !self.situation.in_reach(&thing) => Target::Unknown,
             (_, thing) if thing.is_found() => thing.map(Noun::Thing),
-            _ if self.phrases.are_all(words, &[Myself]) => Target::of(Vec::from_iter(self.situation.writer().filter(|_| !words.is_empty()).map(Noun::Player))),
+            _ if self.phrases.are_all(words, &[Myself]) => Target::of(Vec::from_iter(
+                self.situation.writer().filter(|_| !words.is_empty()).map(Noun::Player),
+            )),
             // The library is no typo for the librarian.
-            _ if self.among(words, &self.lexicon.destinations, Leeway::Exact).is_found() => Target::Unknown,
+            _ if self.among(words, &self.lexicon.destinations, Leeway::Exact).is_found() => {
+                Target::Unknown
+            }
             _ => self.someone(words, leeway),
         }
     }

@@ -110,7 +110,12 @@ impl Lexicon {
     pub(super) fn candidate<T: Clone>(&self, id: &T, name: &str, rank: Rank) -> Candidate<T> {
         let words = fold(name);
         let telling = self.phrases.telling(&words);
-        Candidate::new(id.clone(), if telling.is_empty() { &words } else { &telling }, rank, &self.ear)
+        Candidate::new(
+            id.clone(),
+            if telling.is_empty() { &words } else { &telling },
+            rank,
+            &self.ear,
+        )
     }
 
     /// What two names share if the parser could not tell them apart.

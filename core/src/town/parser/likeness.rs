@@ -30,10 +30,15 @@ impl Lexicon {
         for (text, times) in texts {
             let Some((words, guess)) = self.stumbling_block(&text) else { continue };
             let spelling = self.ear.spelling(&self.phrases.telling(&words).concat());
-            let is_like = |known: &Spelling| self.ear.cost(&spelling, known, Leeway::Part.allows(known.length)).is_some();
+            let is_like = |known: &Spelling| {
+                self.ear.cost(&spelling, known, Leeway::Part.allows(known.length)).is_some()
+            };
             match groups.iter_mut().find(|(known, _)| is_like(known)) {
                 Some((_, group)) => group.texts.push((text, times)),
-                None => groups.push((spelling, Likeness { words: words.join(" "), guess, texts: vec![(text, times)] })),
+                None => groups.push((
+                    spelling,
+                    Likeness { words: words.join(" "), guess, texts: vec![(text, times)] },
+                )),
             }
         }
         let mut groups = Vec::from_iter(groups.into_iter().map(|(_, group)| group));
@@ -51,20 +56,28 @@ impl Lexicon {
         };
         let words = fold(&self.own_words(text).ok().filter(|it| !self.is_only_manners(it))?);
         let words = self.phrases.past(&words, &[Courtesy, Greeting, LeadIn, Prompt]);
-        let verb = self.phrases.at(words).find(|it| it.keyword.is_verb() && it.particle.as_ref().is_none_or(Vec::is_empty));
+        let verb = self
+            .phrases
+            .at(words)
+            .find(|it| it.keyword.is_verb() && it.particle.as_ref().is_none_or(Vec::is_empty));
         let name = (1..words.len()).filter(|_| verb.is_none()).find_map(|at| {
             let name = self.phrases.telling(&words[at..]);
             let is_place = self.nearest(&name, &self.destinations, Leeway::Exact).is_found();
             let is_thing = self.nearest(&name, &self.things, Leeway::Exact).is_found();
-            (is_place || is_thing).then_some((at, if is_place { Keyword::Go } else { Keyword::Use }))
+            (is_place || is_thing)
+                .then_some((at, if is_place { Keyword::Go } else { Keyword::Use }))
         });
         let (unknown, guess) = match (verb, name) {
-            (Some(verb), _) if !self.phrases.name_nothing(&words[verb.words.len()..]) => (&words[verb.words.len()..], guess),
+            (Some(verb), _) if !self.phrases.name_nothing(&words[verb.words.len()..]) => {
+                (&words[verb.words.len()..], guess)
+            }
             (_, Some((at, verb))) => (&words[..at], Some(Meaning::Keyword(verb))),
             _ => (words, guess),
         };
         let unknown = self.phrases.past(unknown, &[Filler, Courtesy]);
-        let end = (1..=unknown.len()).find(|&end| self.phrases.are_all(&unknown[end..], &[Filler, Courtesy, Vague, SignOff]))?;
+        let end = (1..=unknown.len()).find(|&end| {
+            self.phrases.are_all(&unknown[end..], &[Filler, Courtesy, Vague, SignOff])
+        })?;
         Some((unknown[..end].to_vec(), guess))
     }
 }

@@ -2,16 +2,18 @@
 
 use smol_str::SmolStr;
 
-use super::typos::{Cost, ENDING, Ear, LEFT_OUT, SLIP, Spelling};
+use super::typos::{Cost, DEAREST_EDIT, ENDING, Ear, LEFT_OUT, SLIP, Spelling};
 use super::{Lexicon, Target};
 use crate::town::Keyword;
 
 /// Words beyond these are not an attempt at a name.
 const MAX_WORDS: usize = 16;
+/// Many aliases are everyday words, which a longer text may have by chance.
+const MOST_AROUND_AN_ALIAS: usize = 2;
 /// What it costs to give only a part of a name.
-const IN_PART: Cost = 5;
+const IN_PART: Cost = 6;
 /// Of two guesses that cost no further apart than this, the player is asked.
-const CLOSE: Cost = 3;
+const CLOSE: Cost = 5;
 
 /// One name of something.
 #[derive(Debug, Clone)]
@@ -78,7 +80,7 @@ impl Leeway {
             Self::Exact => 0,
             Self::Verbatim => ENDING,
             Self::Whole => by_length(&[6, 6, 6, 6, 10, 10, 13, 17]),
-            Self::Part | Self::Among => by_length(&[6, 7, 9, 13, 17, 20, 22, 26]),
+            Self::Part | Self::Among => by_length(&[6, 7, 10, 13, 17, 20, 22, 26]),
             Self::Far => by_length(&[6, 13, 17, 18, 21, 23, 26, 30]),
         }
     }
@@ -118,7 +120,10 @@ impl Fit {
             && (best.cost > SLIP || (best.is_partial && self.is_sure && best.rank >= Rank::Long));
         // Of two names side by side, the longer is no likelier.
         let is_beside = self.spent & best.spent == 0 && self.cost <= best.cost;
-        is_beside || (spare == fewest && (score <= lowest + CLOSE || is_better_known))
+        let is_one_edit_too =
+            self.is_a_name() && self.is_sure && self.cost <= DEAREST_EDIT && best.cost > SLIP;
+        is_beside
+            || (spare == fewest && (score <= lowest + CLOSE || is_better_known || is_one_edit_too))
     }
 }
 
@@ -137,7 +142,8 @@ impl Lexicon {
         }
         // Most names are spelt right, and then nothing need be measured.
         let joined = typed.concat();
-        let exact = Vec::from_iter(candidates.clone().into_iter().filter(|it| it.joined.text == joined));
+        let exact =
+            Vec::from_iter(candidates.clone().into_iter().filter(|it| it.joined.text == joined));
         if let Some(is_name) = exact.iter().map(|it| it.rank == Rank::Name).max() {
             let best = exact.iter().filter(|it| is_name == (it.rank == Rank::Name));
             return Target::of(distinct(best.map(|it| &it.id)));
@@ -148,7 +154,8 @@ impl Lexicon {
         let fits = candidates.into_iter().filter_map(|it| Some((query.fit(it)?, &it.id)));
         let mut fits = Vec::from_iter(fits);
         fits.sort_by_key(|(fit, _)| (!fit.is_sure, fit.score()));
-        let Some(&(best, _)) = fits.first().filter(|(it, _)| it.is_sure || leeway == Leeway::Far) else {
+        let Some(&(best, _)) = fits.first().filter(|(it, _)| it.is_sure || leeway == Leeway::Far)
+        else {
             return Target::Unknown;
         };
         let found = distinct(fits.iter().filter(|(fit, _)| fit.rivals(&best)).map(|(_, id)| *id));
@@ -190,7 +197,9 @@ impl<'a> Query<'a> {
 
     fn fit<T>(&self, candidate: &Candidate<T>) -> Option<Fit> {
         // In `bandage Bo` the name is there already, and the rest is no typo.
-        let is_spelt_out = || self.words.iter().any(|(it, _)| it.text == candidate.joined.text);
+        let is_spelt_out = || {
+            self.words.iter().any(|(it, _)| self.ear.cost(it, &candidate.joined, ENDING).is_some())
+        };
         let run_together = self.run_together(candidate).filter(|_| !is_spelt_out());
         let by_word = self.word_by_word(candidate);
         by_word.into_iter().chain(run_together).min_by_key(|it| (!it.is_sure, it.score()))
@@ -207,7 +216,8 @@ impl<'a> Query<'a> {
     fn word_by_word<T>(&self, candidate: &Candidate<T>) -> Option<Fit> {
         let may_be_spare = self.leeway >= Leeway::Among;
         let rank = candidate.rank;
-        let mut fit = Fit { spare_words: 0, cost: 0, is_partial: false, is_sure: true, rank, spent: 0 };
+        let mut fit =
+            Fit { spare_words: 0, cost: 0, is_partial: false, is_sure: true, rank, spent: 0 };
         // A bit for each of the name's words that has been matched.
         let mut used = 0_u32;
         for (nth, (word, reach)) in self.words.iter().enumerate() {
@@ -231,11 +241,18 @@ impl<'a> Query<'a> {
         // A `boat` is not the `boat oar`, and a `gull` is not even like the `full moon`.
         fit.is_sure &= !(fit.is_partial && rank == Rank::Alias && matched == 1);
         let is_allowed = match (fit.spare_words > 0, fit.is_partial) {
-            (false, false) => fit.is_sure || fit.cost <= Leeway::Far.allows(candidate.joined.length),
+            (false, false) => {
+                fit.is_sure || fit.cost <= Leeway::Far.allows(candidate.joined.length)
+            }
             (false, true) if self.leeway == Leeway::Whole => false,
             (false, true) => (fit.is_sure && rank <= Rank::Form) || fit.cost <= LEFT_OUT,
             // Among other words, a far-fetched typo is more likely one of them.
-            (true, false) => fit.is_sure && fit.cost <= Leeway::Whole.allows(candidate.joined.length),
+            (true, false) => {
+                let most_spare = if rank == Rank::Alias { MOST_AROUND_AN_ALIAS } else { MAX_WORDS };
+                fit.is_sure
+                    && fit.cost <= Leeway::Whole.allows(candidate.joined.length)
+                    && fit.spare_words <= most_spare
+            }
             (true, true) => false,
         };
         is_allowed.then_some(fit)
@@ -244,6 +261,7 @@ impl<'a> Query<'a> {
     /// The other words of a name vouch for a typo in one, and an alias has fewer to spare.
     fn sure_limit(&self, rank: Rank, length: usize, of_words: usize) -> Cost {
         match self.leeway {
+            Leeway::Whole if rank == Rank::Alias && length < 8 => SLIP,
             leeway if leeway < Leeway::Part => leeway.allows(length),
             _ if of_words > 1 && self.words.len() >= of_words => Leeway::Far.allows(length),
             _ if rank == Rank::Alias => Leeway::Part.allows(length.saturating_sub(1)).max(LEFT_OUT),

@@ -7,8 +7,8 @@ use super::reader::Reader;
 use super::{Candidate, Leeway, Noun, Target, fold};
 use crate::ids::{DestinationId, PlayerId, ThingId};
 use crate::town::Keyword::{
-    self, Back, Courtesy, Everyday, Filler, He, Indoors, It, Landmark, Negation, Pronoun, She, There,
-    Towards, Vague,
+    self, Back, Courtesy, Everyday, Filler, He, Indoors, It, Landmark, Negation, Pronoun, She,
+    There, Towards, Vague,
 };
 use crate::town::Pronouns;
 
@@ -23,14 +23,20 @@ impl Reader<'_> {
         leeway: Leeway,
     ) -> Target<T> {
         // In `go anywhere but not the mill`, the one name is the wrong one.
-        let leeway = if leeway > Leeway::Part && self.phrases.has(words, Negation) { Leeway::Part } else { leeway };
+        let leeway = if leeway > Leeway::Part && self.phrases.has(words, Negation) {
+            Leeway::Part
+        } else {
+            leeway
+        };
         let telling = self.phrases.telling(words);
         let nearest = |words: &[_], leeway| self.lexicon.nearest(words, candidates.clone(), leeway);
         if telling.len() > LONGEST_NAME && leeway < Leeway::Among {
             return Target::Unknown;
         } else if telling.is_empty() {
             // A name may itself be a courtesy.
-            return Some(nearest(words, Leeway::Exact)).filter(Target::is_found).unwrap_or(Target::Missing);
+            return Some(nearest(words, Leeway::Exact))
+                .filter(Target::is_found)
+                .unwrap_or(Target::Missing);
         }
         // `Mr Kowal's place`, `one of the buns`. But a name may have such a word in it.
         let precise = self.phrases.without(&telling, &[Vague]);
@@ -45,7 +51,8 @@ impl Reader<'_> {
 
     /// Whether the words are a pronoun of this kind, and no more.
     fn stand_for(&self, words: &[SmolStr], kind: Keyword) -> bool {
-        self.phrases.are_all(words, &[kind, Filler, Courtesy, Vague]) && self.phrases.has(words, kind)
+        self.phrases.are_all(words, &[kind, Filler, Courtesy, Vague])
+            && self.phrases.has(words, kind)
     }
 
     pub fn is_it(&self, words: &[SmolStr]) -> bool {
@@ -65,10 +72,9 @@ impl Reader<'_> {
         } else if self.stand_for(words, Back) && !self.phrases.has(words, There) {
             return self.way_back();
         } else if self.stand_for(words, There) || self.is_it(words) {
-            let mut places = self.named(|it| if let Noun::Destination(id) = it { Some(id.clone()) } else { None });
-            if places.iter().any(|it| Some(it) != here) {
-                places.retain(|it| Some(it) != here);
-            }
+            let mut places = self
+                .named(|it| if let Noun::Destination(id) = it { Some(id.clone()) } else { None });
+            places.retain(|it| Some(it) != here);
             return Target::of(places);
         } else if let Some(here) = here.filter(|_| self.stand_for(words, Indoors)) {
             return Target::One(here.clone());
@@ -76,11 +82,19 @@ impl Reader<'_> {
         // A name may itself hold a word like "from". Chat is full of them, so only a sure GO skips any.
         let words = self.phrases.past(words, &[Back]);
         let goal = (leeway >= Leeway::Among).then(|| self.without_landmarks(words));
-        let goal = goal.filter(|goal| goal.len() < words.len() && named(words, Leeway::Verbatim) == Target::Unknown);
+        let goal = goal.filter(|goal| {
+            goal.len() < words.len() && named(words, Leeway::Verbatim) == Target::Unknown
+        });
         match named(goal.as_deref().unwrap_or(words), leeway) {
             // `Go home` and `go outside` are no misspelt names.
-            Target::Several(_) | Target::Unknown if self.phrases.are_all(words, &[Everyday, Filler, Courtesy]) => {
-                if self.phrases.has(words, Keyword::Personal) { Target::Unknown } else { Target::Missing }
+            Target::Several(_) | Target::Unknown
+                if self.phrases.are_all(words, &[Everyday, Filler, Courtesy]) =>
+            {
+                if self.phrases.has(words, Keyword::Personal) {
+                    Target::Unknown
+                } else {
+                    Target::Missing
+                }
             }
             found => found,
         }
@@ -107,40 +121,51 @@ impl Reader<'_> {
     pub fn thing(&self, words: &[SmolStr], leeway: Leeway) -> Target<ThingId> {
         let things = &self.lexicon.things;
         let exact = self.among(words, things, Leeway::Exact);
-        if matches!(&exact, Target::One(it) if self.situation.in_reach(it)) || exact == Target::Missing {
+        if matches!(&exact, Target::One(it) if self.situation.in_reach(it))
+            || exact == Target::Missing
+        {
             return exact;
         }
         let by_thing = things.chunk_by(|one, other| one.id == other.id);
         let in_reach = by_thing.filter(|names| self.situation.in_reach(&names[0].id));
         let in_reach = Vec::from_iter(in_reach.flatten());
         let nearby = self.among(words, in_reach.iter().copied(), leeway);
-        let is_part_of_a_name = |word: &SmolStr| in_reach.iter().any(|it| it.rank < Rank::Alias && it.has_word(word));
-        if in_reach.len() == things.len() || self.phrases.telling(words).iter().all(is_part_of_a_name) {
+        let is_part_of_a_name =
+            |word: &SmolStr| in_reach.iter().any(|it| it.rank < Rank::Alias && it.has_word(word));
+        if in_reach.len() == things.len()
+            || self.phrases.telling(words).iter().all(is_part_of_a_name)
+        {
             return nearby;
         }
         // A boat that is elsewhere is not a typo for the coat that is here.
         let names = things.iter().filter(|it| it.rank <= Rank::Form);
         match (exact, self.among(words, names, Leeway::Verbatim)) {
             (Target::One(meant), _) => Target::One(meant),
-            (_, Target::One(meant)) if !self.among(words, in_reach, Leeway::Verbatim).is_found() => Target::One(meant),
+            (_, Target::One(meant))
+                if !self.among(words, in_reach, Leeway::Verbatim).is_found() =>
+            {
+                Target::One(meant)
+            }
             _ => nearby,
         }
     }
 
     /// Those last named that are in reach, and `can_be` it.
     pub fn it(&self, can_be: impl Fn(&ThingId) -> bool) -> Target<ThingId> {
-        let mut things = self.named(|it| if let Noun::Thing(id) = it { Some(id.clone()) } else { None });
+        let mut things =
+            self.named(|it| if let Noun::Thing(id) = it { Some(id.clone()) } else { None });
         things.retain(|it| self.situation.in_reach(it) && can_be(it));
         Target::of(things)
     }
 
     /// Someone present whom `him` or `her` may be. None if the words are no such pronoun.
     pub fn him_or_her(&self, words: &[SmolStr], mut present: Vec<Noun>) -> Option<Target<Noun>> {
-        let ruled_out = match [He, She, Pronoun].into_iter().find(|&kind| self.stand_for(words, kind))? {
-            He => Some(Pronouns::She),
-            She => Some(Pronouns::He),
-            _ => None,
-        };
+        let ruled_out =
+            match [He, She, Pronoun].into_iter().find(|&kind| self.stand_for(words, kind))? {
+                He => Some(Pronouns::She),
+                She => Some(Pronouns::He),
+                _ => None,
+            };
         present.retain(|it| Some(self.situation.pronouns_of(it)) != ruled_out);
         let named = &self.situation.recall().named;
         if present.iter().any(|it| named.contains(it)) {
@@ -151,19 +176,27 @@ impl Reader<'_> {
 
     pub fn player(&self, words: &[SmolStr], leeway: Leeway) -> Target<PlayerId> {
         // A nickname may itself be a filler word, so the words are tried whole first.
-        let keys = [words.concat(), self.phrases.without(words, &[Courtesy]).concat(), self.phrases.telling(words).concat()];
+        let keys = [
+            words.concat(),
+            self.phrases.without(words, &[Courtesy]).concat(),
+            self.phrases.telling(words).concat(),
+        ];
         if let Some(player) = keys.iter().find_map(|key| self.situation.player_named(key)) {
             return Target::One(player);
         }
         let company = Vec::from_iter(self.situation.company().into_iter().map(Noun::Player));
         if let Some(present) = self.him_or_her(words, company) {
             let ids = present.into_vec().into_iter();
-            return Target::of(ids.filter_map(|it| if let Noun::Player(id) = it { Some(id) } else { None }).collect());
+            return Target::of(
+                ids.filter_map(|it| if let Noun::Player(id) = it { Some(id) } else { None })
+                    .collect(),
+            );
         } else if leeway == Leeway::Exact {
             return if keys[2].is_empty() { Target::Missing } else { Target::Unknown };
         }
         let about = self.situation.players_about().into_iter();
-        let candidates = about.map(|(id, name)| Candidate::new(id, &fold(name), Rank::Name, &self.lexicon.ear));
+        let candidates =
+            about.map(|(id, name)| Candidate::new(id, &fold(name), Rank::Name, &self.lexicon.ear));
         self.among(words, &Vec::from_iter(candidates), leeway)
     }
 }

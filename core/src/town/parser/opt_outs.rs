@@ -2,6 +2,7 @@
 
 use smol_str::SmolStr;
 
+use super::phone::QUOTES;
 use super::phrases::{Phrase, Phrases};
 use super::{Anywhere, Command, Noise, Reading, fold};
 use crate::sms;
@@ -46,11 +47,15 @@ impl Release {
             return None;
         }
         // Our own texts speak of stopping, and a phone may quote them. A quotation alone may be meant.
-        let own = self.lexicon().own_words(text).ok()?;
-        let text = if own.is_empty() { text } else { &own };
+        let own = self.lexicon().own_words(text).unwrap_or_else(|_| outside_quotation(text).into());
+        let text = if fold(&own).is_empty() { text } else { &own };
         let words = fold(text);
         let reading = self.lexicon().read(text, &Anywhere);
-        let is_quoted = matches!(reading, Reading::Command(Command::Say(_) | Command::Report(_)));
+        let mut last = reading.clone();
+        while let Reading::Chain(_, rest) = &last {
+            last = self.lexicon().read_plainly(rest, &Anywhere);
+        }
+        let is_quoted = matches!(last, Reading::Command(Command::Say(_) | Command::Report(_)));
         let clauses = clauses(text).map(fold).filter(|it| !opt_outs.is_only_manners(it));
         // What follows these belongs to them: `SAY Help! Stop!`
         let mut clauses = clauses.take(if is_quoted { 1 } else { usize::MAX });
@@ -75,6 +80,11 @@ impl Release {
         let words = fold(text);
         [Yes, No].into_iter().find(|&kind| opt_outs.is_only(&words, kind)).map(|kind| kind == Yes)
     }
+}
+
+fn outside_quotation(text: &str) -> String {
+    let Some((before, rest)) = text.split_once(QUOTES) else { return text.to_owned() };
+    [before, rest.rsplit_once(QUOTES).map_or("", |(_, after)| after)].join(". ")
 }
 
 /// A hyphen within a word, as in `opt-out`, ends nothing.

@@ -44,14 +44,19 @@ impl Question {
     /// One with these options, from A on.
     pub fn offering(options: &[impl AsRef<str>]) -> Self {
         let options = Letter::ALL.into_iter().zip(options);
-        let options = Vec::from_iter(options.map(|(letter, it)| OptionWords { letter, words: fold(it.as_ref()) }));
+        let options = Vec::from_iter(
+            options.map(|(letter, it)| OptionWords { letter, words: fold(it.as_ref()) }),
+        );
         Self { letters: options.iter().map(|it| it.letter).collect(), id: None, options }
     }
 }
 
 impl Lexicon {
     /// Each letter may have several: from the text, from its reminder, and in each language.
-    pub(super) fn options_of<'a>(&'a self, question: &'a Question) -> impl Iterator<Item = &'a OptionWords> + Clone {
+    pub(super) fn options_of<'a>(
+        &'a self,
+        question: &'a Question,
+    ) -> impl Iterator<Item = &'a OptionWords> + Clone {
         let own = question.id.as_ref().and_then(|id| self.options.get(id)).into_iter().flatten();
         own.chain(&question.options).filter(|it| question.letters.contains(&it.letter))
     }
@@ -74,7 +79,8 @@ impl Lexicon {
             (QuestionId::Dilemma(it.id.clone()), Vec::from_iter(texts), Vec::new())
         });
         let votes = edition.town.votes.iter().map(|it| {
-            let labels = it.options().map(|(letter, it)| OptionWords { letter, words: fold(&it.label) });
+            let labels =
+                it.options().map(|(letter, it)| OptionWords { letter, words: fold(&it.label) });
             let texts = [&it.text].into_iter().chain(&it.reminder);
             (QuestionId::Vote(it.id.clone()), Vec::from_iter(texts), Vec::from_iter(labels))
         });
@@ -114,11 +120,14 @@ impl Lexicon {
     fn markers(&self, text: &str) -> Vec<Marker> {
         let mut markers = Vec::<Marker>::new();
         for (word, end) in split(text) {
-            let Some(letter) = Letter::ALL.into_iter().find(|it| self.phrases.is(&word, it.keyword())) else {
+            let Some(letter) =
+                Letter::ALL.into_iter().find(|it| self.phrases.is(&word, it.keyword()))
+            else {
                 continue;
             };
             let start = text[..end].trim_end_matches(char::is_alphanumeric).len();
-            let is_marked = !text[start..end].contains(char::is_lowercase) || text[end..].starts_with([')', ':']);
+            let is_marked = !text[start..end].contains(char::is_lowercase)
+                || text[end..].starts_with([')', ':']);
             let is_under_way = markers.iter().any(|(it, _)| *it != Letter::A);
             match letter {
                 _ if !is_marked => {}
@@ -137,7 +146,8 @@ type Marker = (Letter, Range<usize>);
 /// Whether the letters follow their words, as in `Wait (A) or run (B)?`
 fn is_trailing(text: &str, markers: &[Marker]) -> bool {
     markers.last().is_some_and(|(_, at)| {
-        text[..at.start].ends_with('(') && !text[at.end..].trim_start_matches([')', ' ']).starts_with(char::is_alphanumeric)
+        text[..at.start].ends_with('(')
+            && !text[at.end..].trim_start_matches([')', ' ']).starts_with(char::is_alphanumeric)
     })
 }
 

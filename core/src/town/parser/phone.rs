@@ -21,7 +21,11 @@ impl Lexicon {
     pub fn own_words<'a>(&self, text: &'a str) -> Result<Cow<'a, str>, Noise> {
         self.unwrapped(text).map(|own| {
             let (words, ends): (Vec<_>, Vec<_>) = split(&own).into_iter().unzip();
-            Reader::new(self, &Anywhere, &own, &words, &ends).before_footer().text().to_owned().into()
+            Reader::new(self, &Anywhere, &own, &words, &ends)
+                .before_footer()
+                .text()
+                .to_owned()
+                .into()
         })
     }
 
@@ -36,9 +40,12 @@ impl Lexicon {
         for line in text.split(['\n', '\r']).map(str::trim).filter(|it| !it.is_empty()) {
             let words = fold(line);
             let is_rule = words.is_empty() && line.starts_with(['-', '—', '–', '_']);
-            let is_footer = words.len() <= LONGEST_FOOTER && self.phrases.begins(&words, &[Footer]).is_some();
+            let is_footer =
+                words.len() <= LONGEST_FOOTER && self.phrases.begins(&words, &[Footer]).is_some();
             let announces_a_quote = line.ends_with(':') && self.phrases.has(&words, Wrote);
-            if !own.is_empty() && (is_rule || is_footer || announces_a_quote || line.starts_with("--")) {
+            if !own.is_empty()
+                && (is_rule || is_footer || announces_a_quote || line.starts_with("--"))
+            {
                 break;
             } else if !announces_a_quote && !line.starts_with('>') {
                 own.push(line);
@@ -50,8 +57,12 @@ impl Lexicon {
     /// Phones react in their own language, which need not be one of the town's. So the shape
     /// counts as well as the words: a few words that are no command, and then a quotation.
     fn past_quotation<'a>(&self, text: &'a str) -> Result<&'a str, Noise> {
-        let opening = text.split_once(QUOTES).or_else(|| text.split_once(" ‘")).or_else(|| text.split_once(" '"));
-        let Some((before, rest)) = opening.filter(|(before, _)| !before.contains(['\n', '>'])) else {
+        let opening = text
+            .split_once(QUOTES)
+            .or_else(|| text.split_once(" ‘"))
+            .or_else(|| text.split_once(" '"));
+        let Some((before, rest)) = opening.filter(|(before, _)| !before.contains(['\n', '>']))
+        else {
             return Ok(text);
         };
         let introduction = fold(before);

@@ -4,7 +4,7 @@ use smol_str::SmolStr;
 
 use super::phrases::Phrase;
 use super::reader::{Reader, Sureness};
-use super::typos::{ENDING, NEXT_KEY, SLIP, WRONG_LETTER};
+use super::typos::{ADDED, ENDING, SLIP, WRONG_LETTER};
 use super::{Command, Leeway, Target, Verb};
 use crate::town::Keyword::{
     self, Courtesy, Everyday, Greeting, Idiom, LeadIn, Negation, Prompt, Staying, Then, Towards,
@@ -16,7 +16,8 @@ const LONGEST_OBJECT: usize = 8;
 impl Reader<'_> {
     pub fn clause(&self) -> Option<Command> {
         let sure = self.choice().or_else(|| self.answer());
-        let sure = sure.or_else(|| self.completion(Leeway::Verbatim).filter(|_| !self.passes_over_topics()));
+        let sure = sure
+            .or_else(|| self.completion(Leeway::Verbatim).filter(|_| !self.passes_over_topics()));
         sure.or_else(|| {
             let command = self.command();
             self.answer_in_words(command.as_ref())
@@ -38,13 +39,18 @@ impl Reader<'_> {
             } else if self.phrases.begins(rest, &[Idiom]).is_some() {
                 return None;
             }
-            let manners = self.phrases.begins(rest, &[Courtesy, Greeting, Prompt]);
+            let manners = self.phrases.begins(rest, &[Courtesy, Greeting, Prompt, Then]);
             let lead_in = self.phrases.begins(rest, &[LeadIn]);
-            if let Some(length) = lead_in.filter(|_| lead_in > manners) {
+            if let Some(length) = lead_in.filter(|_| lead_in >= manners) {
                 // `I'm going to the mill` and `I'm going to go to the mill` both lead somewhere.
-                let shorter = (1..length).find_map(|skipped| self.at(start + skipped, Sureness::LedIn));
+                let shorter =
+                    (1..length).find_map(|skipped| self.at(start + skipped, Sureness::LedIn));
                 if let Some(command) = shorter.filter(Command::has_found) {
-                    return Some(self.at(start + length, Sureness::LedIn).filter(Command::has_found).unwrap_or(command));
+                    return Some(
+                        self.at(start + length, Sureness::LedIn)
+                            .filter(Command::has_found)
+                            .unwrap_or(command),
+                    );
                 }
                 start += length;
                 sureness = Sureness::LedIn;
@@ -72,7 +78,9 @@ impl Reader<'_> {
                     continue;
                 }
                 Some(particle) => self.around(phrase.keyword, next, particle, sureness),
-                None => self.errand(phrase, next).or_else(|| self.after(phrase.keyword, start..next, sureness)),
+                None => self
+                    .errand(phrase, next)
+                    .or_else(|| self.after(phrase.keyword, start..next, sureness)),
             };
             match command {
                 Some(command) if command.has_found() => return Some(command),
@@ -89,12 +97,19 @@ impl Reader<'_> {
         let is_errand = phrase.keyword == Keyword::Go
             && self.phrases.at(rest).any(|it| it.keyword.is_verb() && it.keyword != Keyword::Go)
             && self.destination(&self.words[next..], Leeway::Verbatim) == Target::Unknown;
-        let command = is_errand.then(|| self.at(self.words.len() - rest.len(), Sureness::LedIn))??;
+        let command =
+            is_errand.then(|| self.at(self.words.len() - rest.len(), Sureness::LedIn))??;
         Some(command).filter(Command::has_found)
     }
 
     /// A keyword with a slot is a command only if the slot is filled: `put the rope down`.
-    fn around(&self, keyword: Keyword, next: usize, particle: &[SmolStr], sureness: Sureness) -> Option<Command> {
+    fn around(
+        &self,
+        keyword: Keyword,
+        next: usize,
+        particle: &[SmolStr],
+        sureness: Sureness,
+    ) -> Option<Command> {
         let words = &self.words[next..];
         let object = match particle {
             [] => words.to_vec(),
@@ -106,11 +121,22 @@ impl Reader<'_> {
                 if is_particle { [&words[..at], after].concat() } else { words.to_vec() }
             }
         };
-        let leeway = if sureness == Sureness::Guessed { Leeway::Verbatim } else { Leeway::Part };
-        let command = self.aim(keyword, &object, leeway)?;
-        let is_pronoun = sureness != Sureness::Guessed && !particle.is_empty() && self.is_it(&object);
+        // Such words are common in chat, where `open bar` does not mean the bear.
+        let leeway = if particle.is_empty() || sureness == Sureness::Guessed {
+            Leeway::Whole
+        } else {
+            Leeway::Part
+        };
+        let as_written = self.aim(keyword, &object, Leeway::Verbatim).filter(Command::has_found);
+        let command = as_written.or_else(|| self.aim(keyword, &object, leeway))?;
+        // `It` may be what an earlier command of the same text is about to name.
+        let is_pronoun = self.is_it(&object)
+            && keyword != Keyword::Go
+            && (sureness == Sureness::Direct
+                || (sureness == Sureness::LedIn && !particle.is_empty()));
         // With a particle it is plainly a command, even if the name is wrong.
-        let is_plain = sureness == Sureness::Direct && !particle.is_empty() && self.is_a_wrong_name(&object);
+        let is_plain =
+            sureness == Sureness::Direct && !particle.is_empty() && self.is_a_wrong_name(&object);
         (command.has_found() || is_pronoun || is_plain).then_some(command)
     }
 
@@ -124,7 +150,7 @@ impl Reader<'_> {
         let mut guesses = Vec::new();
         for end in [start + 2, start + 1].into_iter().filter(|&end| end <= self.words.len()) {
             let typed = ear.spelling(&self.words[start..end].concat());
-            let most = if typed.length > 2 { WRONG_LETTER } else { NEXT_KEY + SLIP };
+            let most = if typed.length > 2 { ADDED } else { WRONG_LETTER };
             let verbs = self.lexicon.verbs.iter().filter(|(_, it)| *it != Keyword::LeaveTown);
             guesses.extend(verbs.filter_map(|(known, keyword)| {
                 Some((ear.cost(&typed, known, most)?, end, known.length, *keyword))
@@ -140,7 +166,9 @@ impl Reader<'_> {
                 }
                 Keyword::Drop if is_slip && is_alone() => Sureness::Direct,
                 _ if is_slip && keyword != Keyword::Drop => Sureness::LedIn,
-                Keyword::Go | Keyword::Find | Keyword::PickUp | Keyword::Use | Keyword::Drop => Sureness::Guessed,
+                Keyword::Go | Keyword::Find | Keyword::PickUp | Keyword::Use | Keyword::Drop => {
+                    Sureness::Guessed
+                }
                 _ => return None,
             };
             self.after(keyword, start..end, sureness)
@@ -159,7 +187,9 @@ impl Reader<'_> {
             verbs.find_map(|it| match it.keyword {
                 Keyword::Rest => self.lexicon.rest(self.part(start..start + end).text()),
                 Keyword::Block => None,
-                Keyword::Give | Keyword::Use => self.aim(it.keyword, object, Leeway::Verbatim).filter(Command::has_found),
+                Keyword::Give | Keyword::Use => {
+                    self.aim(it.keyword, object, Leeway::Verbatim).filter(Command::has_found)
+                }
                 other => self.aim(other, object, Leeway::Whole).filter(Command::has_found),
             })
         })
@@ -181,7 +211,8 @@ impl Reader<'_> {
     /// Topics are only on offer. Whatever one is called, HELP is still HELP and VOTE A a vote.
     fn passes_over_topics(&self) -> bool {
         let words = self.phrases.past(self.words, &[Courtesy]);
-        self.situation.asked() == Some(Verb::Ask) && self.phrases.leading(words).any(|(it, _)| it.is_verb())
+        self.situation.asked() == Some(Verb::Ask)
+            && self.phrases.leading(words).any(|(it, _)| it.is_verb())
     }
 
     fn completion(&self, leeway: Leeway) -> Option<Command> {
@@ -189,7 +220,9 @@ impl Reader<'_> {
             Verb::Ask => self
                 .names_a_topic(self.words, leeway)
                 .then(|| Command::Ask(Target::Missing, self.text().to_owned())),
-            Verb::Talk => Some(self.character_here(self.words, leeway)).filter(Target::is_found).map(Command::Talk),
+            Verb::Talk => Some(self.character_here(self.words, leeway))
+                .filter(Target::is_found)
+                .map(Command::Talk),
             verb => self.aim(verb.keyword(), self.words, leeway).filter(Command::has_found),
         }
     }

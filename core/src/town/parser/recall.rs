@@ -105,7 +105,8 @@ impl Lexicon {
             found.extend(fitting.take_while(|it| it.words.len() == length));
             rest = &rest[length..];
         }
-        let is_outranked = |alias: &Name| found.iter().any(|it| !it.is_alias && is_alike(&it.of, &alias.of));
+        let is_outranked =
+            |alias: &Name| found.iter().any(|it| !it.is_alias && is_alike(&it.of, &alias.of));
         distinct(found.iter().filter(|it| !it.is_alias || !is_outranked(it)).map(|it| &it.of))
     }
 }

@@ -44,7 +44,9 @@ impl Lexicon {
             } else {
                 let words = self.phrases.telling(&fold(&run));
                 // `For a bit` gives no length, but `one` is a number.
-                let is_vague = |it: &SmolStr| self.phrases.is(it, Keyword::Vague) && !self.numbers.contains_key(it);
+                let is_vague = |it: &SmolStr| {
+                    self.phrases.is(it, Keyword::Vague) && !self.numbers.contains_key(it)
+                };
                 words.into_iter().filter(|it| !is_vague(it)).collect()
             }
         });

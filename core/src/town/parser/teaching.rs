@@ -32,7 +32,10 @@ pub enum Unteachable {
     NoWords,
     #[error("an alias has at most {} characters", Alias::LONGEST)]
     TooLong,
-    #[error("the game has been taught {} aliases; ask an author to move some into the town", Alias::MOST)]
+    #[error(
+        "the game has been taught {} aliases; ask an author to move some into the town",
+        Alias::MOST
+    )]
     TooMany,
     #[error("the town has no such place, thing, character or command")]
     NoSuchMeaning,
@@ -95,7 +98,9 @@ impl Meaning {
             Self::Destination(id) => release.destination(id).is_some(),
             Self::Thing(id) => release.thing(id).is_some(),
             Self::Character(id) => release.character(id).is_some(),
-            Self::Keyword(it) => Self::KEYWORDS.contains(it) && (!it.is_verb() || release.keyword(*it).is_some()),
+            Self::Keyword(it) => {
+                Self::KEYWORDS.contains(it) && (!it.is_verb() || release.keyword(*it).is_some())
+            }
         }
     }
 }
@@ -134,20 +139,35 @@ impl Lexicon {
     fn knows(&self, alias: &Alias) -> bool {
         let words = fold(&alias.words);
         let telling = self.phrases.telling(&words);
-        let is_name = |found: bool, is_of_its_kind: bool| found && (is_of_its_kind || alias.means.noun().is_none());
+        let is_name = |found: bool, is_of_its_kind: bool| {
+            found && (is_of_its_kind || alias.means.noun().is_none())
+        };
         let is_command = match self.read(&alias.words, &Anywhere) {
             Reading::Command(Command::Go(to)) => to == Target::Missing,
-            Reading::Command(command) => command.target().is_none_or(|it| it == Target::Missing) && !command.is_verbatim(),
+            Reading::Command(command) => {
+                command.target().is_none_or(|it| it == Target::Missing) && !command.is_verbatim()
+            }
             Reading::Noise(_) | Reading::Chain(..) => true,
             Reading::NotUnderstood => false,
         };
         let is_keyword = self.phrases.at(&words).any(|it| {
-            it.words.len() == words.len() && (it.keyword.is_verb() || it.keyword == Keyword::Negation) && it.particle.is_none()
+            it.words.len() == words.len()
+                && (it.keyword.is_verb() || it.keyword == Keyword::Negation)
+                && it.particle.is_none()
         });
         is_command
             || is_keyword
-            || is_name(self.nearest(&telling, &self.destinations, Leeway::Exact).is_found(), matches!(alias.means, Meaning::Destination(_)))
-            || is_name(self.nearest(&telling, &self.things, Leeway::Exact).is_found(), matches!(alias.means, Meaning::Thing(_)))
-            || is_name(self.nearest(&telling, &self.characters, Leeway::Exact).is_found(), matches!(alias.means, Meaning::Character(_)))
+            || is_name(
+                self.nearest(&telling, &self.destinations, Leeway::Exact).is_found(),
+                matches!(alias.means, Meaning::Destination(_)),
+            )
+            || is_name(
+                self.nearest(&telling, &self.things, Leeway::Exact).is_found(),
+                matches!(alias.means, Meaning::Thing(_)),
+            )
+            || is_name(
+                self.nearest(&telling, &self.characters, Leeway::Exact).is_found(),
+                matches!(alias.means, Meaning::Character(_)),
+            )
     }
 }

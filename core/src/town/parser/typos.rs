@@ -17,11 +17,12 @@ pub const SLIP: Cost = 6;
 pub const LEFT_OUT: Cost = 7;
 /// A vowel added or taken for another, or a key struck along with its neighbour.
 const NEAR_MISS: Cost = 8;
-pub const NEXT_KEY: Cost = 9;
-const ADDED: Cost = 10;
+const NEXT_KEY: Cost = 9;
+pub const ADDED: Cost = 10;
 pub const WRONG_LETTER: Cost = 13;
 /// People seldom get the first letter wrong.
 const AT_THE_START: Cost = 4;
+pub const DEAREST_EDIT: Cost = WRONG_LETTER + AT_THE_START;
 /// In letters. A longer word must be spelt right.
 const LONGEST: usize = 32;
 
@@ -75,7 +76,12 @@ impl Ear {
 
     pub fn spelling(&self, text: &str) -> Spelling {
         let letters = text.chars().fold(0, |all, letter| all | 1 << (u32::from(letter) % 64));
-        Spelling { letters, length: text.chars().count(), text: text.into(), sound: self.sound(text) }
+        Spelling {
+            letters,
+            length: text.chars().count(),
+            text: text.into(),
+            sound: self.sound(text),
+        }
     }
 
     fn sound(&self, mut rest: &str) -> SmolStr {
@@ -121,8 +127,23 @@ impl Ear {
             true => cost.min(cost / 2 + 4),
             false => cost,
         };
-        let cost = (discount(at_least) <= most).then(|| self.edits(&typed.text, &known.text));
-        cost.map(discount).filter(|&cost| cost <= most)
+        if discount(at_least) > most {
+            return None;
+        }
+        // `Libarie` has both an ending and a typo.
+        let respelt = self
+            .endings
+            .iter()
+            .filter(|(_, instead)| !instead.is_empty() && known.text.ends_with(instead));
+        let respelt = respelt.filter_map(|(ending, instead)| {
+            Some(
+                ENDING
+                    + self
+                        .edits(&[typed.text.strip_suffix(ending)?, instead].concat(), &known.text),
+            )
+        });
+        let cheapest = respelt.fold(discount(self.edits(&typed.text, &known.text)), Cost::min);
+        (cheapest <= most).then_some(cheapest)
     }
 
     fn is_form_of(&self, inflected: &Spelling, plain: &Spelling) -> bool {
@@ -147,7 +168,9 @@ impl Ear {
             match () {
                 () if is_doubled(&typed, at) => DOUBLED,
                 () if is_vowel(letter) => NEAR_MISS + first(at),
-                () if beside.any(|&it| self.neighbours.contains(&(it, letter))) => NEAR_MISS + first(at),
+                () if beside.any(|&it| self.neighbours.contains(&(it, letter))) => {
+                    NEAR_MISS + first(at)
+                }
                 () => ADDED + first(at),
             }
         }));
@@ -165,7 +188,8 @@ impl Ear {
             rows.rotate_left(1);
             rows[2][0] = rows[1][0] + added[i];
             for j in 0..known.len() {
-                let is_swap = i > 0 && j > 0 && typed[i] == known[j - 1] && typed[i - 1] == known[j];
+                let is_swap =
+                    i > 0 && j > 0 && typed[i] == known[j - 1] && typed[i - 1] == known[j];
                 rows[2][j + 1] = (rows[1][j] + replaced(i, j))
                     .min(rows[1][j + 1] + added[i])
                     .min(rows[2][j] + left_out(j))

@@ -22,12 +22,17 @@ impl Reader<'_> {
         let is_loose = sureness == Sureness::Direct && !self.is_strict;
         let is_alone = || self.phrases.name_nothing(words);
         // A town's own names come before these everyday words.
-        let alone = |command| (is_sure && is_alone() && self.place_alone(Leeway::Exact).is_none()).then_some(command);
+        let alone = |command| {
+            (is_sure && is_alone() && self.place_alone(Leeway::Exact).is_none()).then_some(command)
+        };
         let enquiry = |enquiry| alone(Command::Enquire(enquiry));
         match keyword {
-            Keyword::Go | Keyword::Find | Keyword::PickUp | Keyword::Use | Keyword::Drop | Keyword::Block => {
-                self.targeted(keyword, words, sureness)
-            }
+            Keyword::Go
+            | Keyword::Find
+            | Keyword::PickUp
+            | Keyword::Use
+            | Keyword::Drop
+            | Keyword::Block => self.targeted(keyword, words, sureness),
             Keyword::Give => self.gift(words, sureness),
             _ if !is_sure => None,
             Keyword::Talk | Keyword::Ask => self.conversation(keyword, at),
@@ -39,28 +44,47 @@ impl Reader<'_> {
             },
             Keyword::Help => Some(Command::Help(self.own_words(at.end))),
             Keyword::Report => Some(Command::Report(self.own_words(at.end))),
-            Keyword::Update => (is_alone() || (is_loose && self.is_a_wrong_name(words))).then_some(Command::Update),
+            Keyword::Update => {
+                (is_alone() || (is_loose && self.is_a_wrong_name(words))).then_some(Command::Update)
+            }
             Keyword::Rest => self.lexicon.rest(self.text_after(at.end)),
             // `Leave town?` wonders about it, and the game cannot be rejoined.
-            Keyword::LeaveTown if sureness == Sureness::Direct && !self.text().contains(['?', '？']) => {
+            Keyword::LeaveTown
+                if sureness == Sureness::Direct && !self.text().contains(['?', '？']) =>
+            {
                 self.phrases.are_all(words, &[Keyword::Courtesy]).then_some(Command::LeaveTown)
             }
             Keyword::Greeting if sureness == Sureness::Direct => {
-                let is_bare = self.phrases.are_all(words, &[Keyword::Greeting, Keyword::Courtesy, Keyword::Vague]);
-                if is_bare { Some(Command::Enquire(Enquiry::Greeting)) } else { self.greeting(words) }
+                let is_bare = self
+                    .phrases
+                    .are_all(words, &[Keyword::Greeting, Keyword::Courtesy, Keyword::Vague]);
+                if is_bare {
+                    Some(Command::Enquire(Enquiry::Greeting))
+                } else {
+                    self.greeting(words)
+                }
             }
             Keyword::HowToPlay => enquiry(Enquiry::HowToPlay),
             Keyword::HowTo => {
-                let is_of_play = words.len() <= LONGEST_HOW && self.phrases.begins_with_a_verb(words);
-                let is_of_travel = self.phrases.begins(words, &[Keyword::Go]).is_some();
-                is_of_play.then_some(Command::Enquire(if is_of_travel { Enquiry::WhereTo } else { Enquiry::HowToPlay }))
+                let verb = self
+                    .phrases
+                    .at(words)
+                    .find(|it| it.keyword.is_verb() && words.len() <= LONGEST_HOW)?;
+                let is_of_travel = verb.keyword == Keyword::Go;
+                Some(Command::Enquire(if is_of_travel {
+                    Enquiry::WhereTo
+                } else {
+                    Enquiry::HowTo(verb.keyword)
+                }))
             }
             Keyword::WhereTo => enquiry(Enquiry::WhereTo),
             Keyword::WhereIs => self.whereabouts_of(words),
             Keyword::WhatHeld => enquiry(Enquiry::WhatHeld),
             Keyword::WhoIsHere => enquiry(Enquiry::WhoIsHere),
             Keyword::WhatIsHere => enquiry(Enquiry::WhatIsHere),
-            Keyword::Again => alone(self.situation.recall().last.clone().unwrap_or(Command::Update)),
+            Keyword::Again => {
+                alone(self.situation.recall().last.clone().unwrap_or(Command::Update))
+            }
             Keyword::Back if sureness == Sureness::Direct => alone(Command::Go(self.way_back())),
             _ => None,
         }
@@ -79,12 +103,18 @@ impl Reader<'_> {
             (Target::One(_) | Target::Several(_), Sureness::Guessed) => !self.is_it(words),
             (Target::One(_) | Target::Several(_), _) | (Target::Missing, Sureness::Direct) => true,
             (Target::Missing, Sureness::LedIn) => {
-                command.has_found() || (is_of_what_is_held && (self.is_it(words) || self.situation.held().is_some()))
+                command.has_found()
+                    || (is_of_what_is_held
+                        && (self.is_it(words) || self.situation.held().is_some()))
             }
             (Target::Unknown, Sureness::Direct) => {
                 // `Get the door, I'm here` goes on as chat does.
-                let mut gaps = (self.words.len() - words.len() + 1..self.words.len()).map(|at| (at, self.gap_before(at)));
-                let goes_on = gaps.any(|(at, gap)| gap.contains([',', '.', '?', '!']) && !self.phrases.name_nothing(&self.words[at..]));
+                let mut gaps = (self.words.len() - words.len() + 1..self.words.len())
+                    .map(|at| (at, self.gap_before(at)));
+                let goes_on = gaps.any(|(at, gap)| {
+                    gap.contains([',', '.', '?', '!'])
+                        && !self.phrases.name_nothing(&self.words[at..])
+                });
                 (self.is_a_wrong_name(words) && !goes_on) || keyword == Keyword::Block
             }
             (Target::Unknown | Target::Missing, _) => false,
@@ -115,12 +145,14 @@ impl Reader<'_> {
     /// Whether the words after a command's keyword name anything that it could act on.
     pub fn names_a_target_of(&self, command: &Command) -> bool {
         let other = command.verb().and_then(|verb| self.aim(verb, self.words, Leeway::Among));
-        other.is_some_and(|it| it.target().is_some_and(|it| it.is_found())) && !self.is_it(self.words)
+        other.is_some_and(|it| it.target().is_some_and(|it| it.is_found()))
+            && !self.is_it(self.words)
     }
 
     /// As against chat: `take my advice`, `drop me a line`.
     pub fn is_a_wrong_name(&self, words: &[SmolStr]) -> bool {
-        self.phrases.telling(words).len() <= LONGEST_UNKNOWN_NAME && !self.phrases.has(words, Keyword::Personal)
+        self.phrases.telling(words).len() <= LONGEST_UNKNOWN_NAME
+            && !self.phrases.has(words, Keyword::Personal)
     }
 
     /// `Where is Bo?` and `where is the pier?`
@@ -138,7 +170,11 @@ impl Reader<'_> {
         let text = self.text_after(from);
         // The keyword may be within the quotation too: `Text "SAY hello"`.
         let before = &self.text()[..self.text().len() - text.len()];
-        let text = if before.matches(QUOTES).count() == 1 { text.trim_end().trim_end_matches(QUOTES) } else { text };
+        let text = if before.matches(QUOTES).count() == 1 {
+            text.trim_end().trim_end_matches(QUOTES)
+        } else {
+            text
+        };
         unquoted(text.strip_prefix([':', ',', '：', '、']).unwrap_or(text).trim()).to_owned()
     }
 }

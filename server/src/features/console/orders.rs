@@ -119,9 +119,7 @@ fn interpret(kind: OrderKind, game: &Game, now: WallTime) -> Answer<(Input, Stri
             let did = format!("set the town's {quality}{before} to {level}");
             order(StaffAction::SetQuality { player: None, quality, level }, &did)
         }
-        OrderKind::Teach(alias) => {
-            order(StaffAction::Teach(alias), "taught the game an alias")
-        }
+        OrderKind::Teach(alias) => order(StaffAction::Teach(alias), "taught the game an alias"),
         OrderKind::Unteach { words } => order(StaffAction::Unteach { words }, "took an alias away"),
         OrderKind::Play { player, text } => {
             if !game.player(player).is_some_and(|it| it.profile.is_staff) {

@@ -126,7 +126,11 @@ impl Participants {
         let named = match &command {
             Command::Help(_) | Command::Report(_) | Command::Block(_) => BLANK.to_owned(),
             _ if is_private => return BLANK.to_owned(),
-            Command::Drop(_) | Command::Update | Command::Enquire(_) | Command::LeaveTown | Command::Rest(_) => {
+            Command::Drop(_)
+            | Command::Update
+            | Command::Enquire(_)
+            | Command::LeaveTown
+            | Command::Rest(_) => {
                 return command.name().to_owned();
             }
             Command::Go(Target::One(destination)) => destination.to_string(),

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use figurines_core::protocol::statistics::{
-    Dismiss, GetProposals, GetUnanswered, GetWords, Words, Misunderstood, Proposal, Propose, Unanswered,
+    Dismiss, GetProposals, GetUnanswered, GetWords, Misunderstood, Proposal, Propose, Unanswered,
+    Words,
 };
 use figurines_core::rules::Happening;
 
@@ -37,8 +38,11 @@ pub async fn commonest(db: &Db, engine: &EngineHandle) -> Answer<Vec<Misundersto
          FROM (SELECT event, text FROM misunderstood WHERE asked_of IS NULL ORDER BY event DESC LIMIT $1) AS latest
          WHERE text <> ''
          GROUP BY text ORDER BY COUNT(*) DESC, MAX(event) DESC LIMIT $2";
-    let texts = db.all(sql!(query, LOOKED_AT, GROUPED), |row| Ok((row.get("text")?, row.get("times")?))).await?;
-    let proposed = db.all(sql!("SELECT text FROM proposals"), |row| row.get::<String>("text")).await?;
+    let texts = db
+        .all(sql!(query, LOOKED_AT, GROUPED), |row| Ok((row.get("text")?, row.get("times")?)))
+        .await?;
+    let proposed =
+        db.all(sql!("SELECT text FROM proposals"), |row| row.get::<String>("text")).await?;
     let lexicon = engine.ask(|game| game.lexicon().clone()).await?;
     // Reading them all again takes long enough to hold up webhooks.
     let groups = tokio::task::spawn_blocking(move || lexicon.group_by_likeness(texts)).await;

@@ -1,7 +1,9 @@
 //! What the game did not understand, and the aliases that staff have taught it.
 
 use figurines_core::protocol::console::{Order, OrderKind};
-use figurines_core::protocol::statistics::{GetStatistics, GetWords, Misunderstood, Propose, Words};
+use figurines_core::protocol::statistics::{
+    GetStatistics, GetWords, Misunderstood, Propose, Words,
+};
 use figurines_core::town::parser::{Alias, Meaning};
 use leptos::prelude::*;
 
@@ -68,14 +70,23 @@ impl Lesson {
             self.open.set(None);
         };
         let teach = move || {
-            let Some(means) = means.get() else { return task.refuse("means", "Choose what it means.") };
-            let done = format!("The game now knows “{}”. {}.", words.get().trim(), self.label(&means));
+            let Some(means) = means.get() else {
+                return task.refuse("means", "Choose what it means.");
+            };
+            let done =
+                format!("The game now knows “{}”. {}.", words.get().trim(), self.label(&means));
             let alias = Alias { words: words.get(), means };
-            task.run(|id| Order { id, deed: OrderKind::Teach(alias.clone()) }, move |()| conclude(done));
+            task.run(
+                |id| Order { id, deed: OrderKind::Teach(alias.clone()) },
+                move |()| conclude(done),
+            );
         };
         let propose = proposal.map(|text| {
             let propose = move || {
-                task.run(|_| Propose { text: text.clone() }, move |()| conclude("The authors have it.".into()));
+                task.run(
+                    |_| Propose { text: text.clone() },
+                    move |()| conclude("The authors have it.".into()),
+                );
             };
             view! { <Button label="Pass to the authors" on_click=propose /> }
         });
@@ -105,8 +116,10 @@ fn groups(all: Memo<Vec<Misunderstood>>, lesson: Lesson) -> impl IntoView {
             let Misunderstood { words, guess, text, is_proposed, .. } = group.get_untracked();
             is_open.get().then(|| lesson.form(words, guess, (!is_proposed).then_some(text)))
         };
-        let examples = move || Vec::from_iter(group.get().alike.iter().map(|it| format!("“{it}”"))).join("  ");
-        let label = Signal::derive(move || if is_open.get() { "Close" } else { "Teach…" }.to_owned());
+        let examples =
+            move || Vec::from_iter(group.get().alike.iter().map(|it| format!("“{it}”"))).join("  ");
+        let label =
+            Signal::derive(move || if is_open.get() { "Close" } else { "Teach…" }.to_owned());
         view! {
             <li>
                 <div>
@@ -138,7 +151,12 @@ fn taught(lesson: Lesson) -> impl IntoView {
     let task = Task::default();
     let row = move |Alias { words, means }| {
         let order = OrderKind::Unteach { words: words.clone() };
-        let unteach = move || task.run(|id| Order { id, deed: order.clone() }, move |()| lesson.task.done.set(String::new()));
+        let unteach = move || {
+            task.run(
+                |id| Order { id, deed: order.clone() },
+                move |()| lesson.task.done.set(String::new()),
+            )
+        };
         view! {
             <li>
                 <div>
@@ -152,7 +170,9 @@ fn taught(lesson: Lesson) -> impl IntoView {
         }
     };
     let is_open = Memo::new(move |_| lesson.is_open(""));
-    let label = Signal::derive(move || if is_open.get() { "Close" } else { "Teach another word…" }.to_owned());
+    let label = Signal::derive(move || {
+        if is_open.get() { "Close" } else { "Teach another word…" }.to_owned()
+    });
     view! {
         <section>
             <h2>"Taught by staff"</h2>
@@ -161,7 +181,11 @@ fn taught(lesson: Lesson) -> impl IntoView {
                 "Nothing yet."
             </p>
             <ul class="rows words">
-                <For each=move || lesson.words.get().taught key=|it| it.words.clone() children=row />
+                <For
+                    each=move || lesson.words.get().taught
+                    key=|it| it.words.clone()
+                    children=row
+                />
             </ul>
             <p>
                 <Button label on_click=move || lesson.toggle("") />
