@@ -222,6 +222,7 @@ impl Act {
             Target::Unknown => true,
             Target::One(Noun::Thing(thing)) => !situation.in_reach(thing),
             Target::One(Noun::Player(player)) => !situation.company().contains(player),
+            Target::One(Noun::Character(who)) => !situation.characters_here().contains(who),
             _ => false,
         };
         let target = command.target().unwrap_or(Target::Missing);

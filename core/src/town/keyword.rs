@@ -61,6 +61,7 @@ pub enum Keyword {
     Filler,
     Vague,
     Personal,
+    Hedge,
     Negation,
     Idiom,
     Everyday,
@@ -142,6 +143,14 @@ impl Keyword {
     /// Whether it begins a command.
     pub fn is_verb(self) -> bool {
         self <= Self::Report
+    }
+
+    /// Whether it is a whole question about playing.
+    pub fn is_an_enquiry(self) -> bool {
+        matches!(
+            self,
+            Self::HowToPlay | Self::WhereTo | Self::WhatHeld | Self::WhoIsHere | Self::WhatIsHere
+        )
     }
 
     /// Whether its entries are looked for in the texts that are played.

@@ -60,6 +60,35 @@ fn german_is_read_as_it_is_meant() {
 }
 
 #[test]
+fn no_name_swallows_the_command_after_it() {
+    let release = bundled();
+    let anywhere = Scene::default().in_town(&release).unwrap();
+    let town = &release.town;
+    let takes = town
+        .things
+        .iter()
+        .map(|it| (format!("take the {}", &*it.name), format!("PICK UP {}", it.id)));
+    let uses =
+        town.things.iter().map(|it| (format!("use {}", &*it.name), format!("USE {}", it.id)));
+    let journeys =
+        town.destinations.iter().map(|it| (format!("go {}", it.label()), format!("GO {}", it.id)));
+    let commands = Vec::from_iter(takes.chain(uses).chain(journeys));
+    let mut joints = [" and ", ", ", ". ", " then ", "\n", " ", ", and then "].into_iter().cycle();
+    let mut wrong = Vec::new();
+    for (first, second) in
+        commands.iter().flat_map(|one| commands.iter().map(move |other| (one, other))).step_by(3)
+    {
+        let text = [&first.0, joints.next().unwrap(), &second.0].concat();
+        let read = explain(&release, &anywhere, &text).in_words();
+        wrong.extend(
+            (read != format!("{}; then {}", first.1, second.1))
+                .then(|| format!("{text:?}: {read}")),
+        );
+    }
+    assert!(wrong.is_empty(), "{}, such as {:#?}", wrong.len(), &wrong[..wrong.len().min(30)]);
+}
+
+#[test]
 fn an_address_is_suspected_but_the_towns_own_streets_are_not() {
     let files = [
         hamlet(),

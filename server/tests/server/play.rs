@@ -143,8 +143,8 @@ async fn a_player_reads_only_their_own_story_and_can_erase_it(database: Database
             ))
             .text;
         let is_own = methods["get"]["x-access"] == "player";
-        // The map, which anyone may see, names every place.
-        let beside_the_map = read.rsplit("</svg>").next().unwrap();
+        // The map, which anyone may see, names every place, and so may a suggestion.
+        let beside_the_map = read.rsplit("</svg>").next().unwrap().replace("text GO the mill", "");
         assert!(
             !(read.contains("gooseberry")
                 || read.contains("123451")

@@ -14,7 +14,8 @@ async fn an_operator_teaches_a_word_that_outlasts_a_release_and_a_restart(databa
     for text in ["go to the granary", "Go granery please", "mosey to the mill", "thanks"] {
         venue.text(ada.number, text);
     }
-    venue.awaits(&ada, "You could text GO the mill or UPDATE. You");
+    venue.text(ada.number, "map");
+    venue.awaits(&ada, "The map");
     let groups = |venue: &Venue| {
         let all = venue.operator.get("/statistics")["misunderstood"].take();
         Vec::from_iter(
@@ -60,7 +61,7 @@ async fn an_operator_teaches_a_word_that_outlasts_a_release_and_a_restart(databa
         json!([{ "words": "mosey", "means": { "keyword": "go" } }])
     );
     assert_eq!(groups(&venue).len(), 1);
-    assert_replay_agrees(&database.open().await).await;
+    assert_replay_agrees(&database.open().await.unwrap()).await;
 }
 
 #[test]

@@ -104,8 +104,10 @@ fn play(game: &mut Game, player: PlayerId, command: Command) -> bool {
             true
         }
         Err(refusal) => {
+            let is_as_wished =
+                matches!(refusal, Refusal::AlreadyHeld(_) | Refusal::AlreadyThere { .. });
             refuse(game, player, refusal);
-            false
+            is_as_wished
         }
     });
     let record = &game.players[player];

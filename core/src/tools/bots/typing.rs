@@ -37,7 +37,11 @@ impl<'a> Thumbs<'a> {
     pub fn wrap(&mut self, command: &str) -> String {
         // Whatever came after speech would be spoken too.
         let is_speech = self.edition.town.bots.sayings.iter().any(|it| command.ends_with(it));
-        let lead_in = self.perhaps(Keyword::LeadIn, LEAD_IN_PERCENT);
+        let is_an_answer = command.chars().count() == 1;
+        let lead_in = match is_an_answer {
+            true => self.perhaps(Keyword::AnswerIntro, LEAD_IN_PERCENT),
+            false => self.perhaps(Keyword::LeadIn, if is_speech { 0 } else { LEAD_IN_PERCENT }),
+        };
         let courtesy = self.perhaps(Keyword::Courtesy, COURTESY_PERCENT);
         let text = match is_speech || self.dice.chance(50) {
             true => self.join([courtesy, lead_in, command]),

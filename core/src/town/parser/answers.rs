@@ -134,13 +134,13 @@ impl Reader<'_> {
             if let Some((letter, length)) = letter {
                 return Some((letter, &words[length..]));
             }
-            let is_bare_lead_in =
-                self.phrases.begins(words, &[AnswerIntro, Courtesy, Prompt]).is_none();
-            words = &words[self.phrases.begins(words, &WRAPPERS)?..];
+            let is_lead_in = self.phrases.begins(words, &[AnswerIntro, Courtesy, Prompt]).is_none();
+            let length = self.phrases.begins(words, &WRAPPERS)?;
             // `I c` is no answer.
-            if is_bare_lead_in && words.len() == 1 {
+            if is_lead_in && length == 1 && words.len() == 2 {
                 return None;
             }
+            words = &words[length..];
         }
     }
 
@@ -239,12 +239,17 @@ impl Reader<'_> {
             Command::PickUp(Target::One(thing))
             | Command::Use(Target::One(thing), _)
             | Command::Drop(Target::One(thing)) => self.situation.in_reach(thing),
-            Command::Say(_) => self.begins_as_taught(self.phrases.past(self.words, &[Courtesy])),
+            // `Get help` may be an option, but HELP is always HELP.
+            Command::Say(_) | Command::Help(_) => {
+                self.begins_as_taught(self.phrases.past(self.words, &[Courtesy]))
+            }
             Command::Update => self.phrases.telling(self.words).len() == 1,
             Command::Talk(Target::One(who)) => self.situation.characters_here().contains(who),
             other => other.target().is_none_or(|it| matches!(it, Target::One(_))),
         };
-        if command.is_some_and(is_better) || self.words.len() > LONGEST_ANSWER {
+        let is_wondering = self.text().trim_end().ends_with(['?', '？'])
+            && self.phrases.begins(self.words, &[LeadIn]).is_none();
+        if command.is_some_and(is_better) || is_wondering || self.words.len() > LONGEST_ANSWER {
             return None;
         }
         self.likely_option(self.words, &self.situation.question()?)
@@ -272,12 +277,16 @@ impl Reader<'_> {
                 |it: &&OptionWords| it.words.iter().any(|known| self.is_same_word(word, known));
             Vec::from_iter(options.clone().filter(has).map(|it| it.letter))
         }));
-        let strays = holders.iter().filter(|it| it.is_empty()).count();
+        // `Drink the water` adds to `drink` only what the question spoke of.
+        let setting = question.id.as_ref().and_then(|id| self.lexicon.settings.get(id));
+        let unheld = Vec::from_iter(typed.iter().zip(&holders).filter(|(_, it)| it.is_empty()));
+        let strays =
+            unheld.iter().filter(|(word, _)| setting.is_none_or(|it| !it.contains(*word))).count();
         let is_telling = typed
             .iter()
             .zip(&holders)
             .any(|(word, it)| !it.is_empty() && !self.phrases.is(word, Everyday));
-        if !is_telling || strays * 2 >= typed.len() {
+        if !is_telling || strays >= typed.len() - unheld.len() {
             return None;
         }
         let has_all =

@@ -1,8 +1,10 @@
 //! Where the first command of a text ends, and what to make of the words around it.
 
 use super::reader::Reader;
-use super::{Command, Enquiry, Lexicon, Noise, Reading, Situation, Target, Verb, split};
-use crate::town::Keyword::{Courtesy, Greeting, Negation, Or, SignOff, Then};
+use super::{Command, Enquiry, Leeway, Lexicon, Noise, Reading, Situation, Target, Verb, split};
+use crate::town::Keyword::{
+    Again, Courtesy, Greeting, Negation, Or, PickUp, SignOff, Then, Towards,
+};
 
 /// A first command is no longer than this, in words.
 const LONGEST_COMMAND: usize = 14;
@@ -56,15 +58,16 @@ impl Reader<'_> {
         if self.words.is_empty() {
             return Reading::Command(Command::Enquire(Enquiry::HowToPlay));
         }
+        if let Some(reading) = self.delivery() {
+            return reading;
+        }
         let joints = self.joints();
         let parted = || {
             // `Go to lost and found` has no joint after all. A question may run on to anything.
             let whole = self.strictly().clause().filter(Command::is_whole);
             let whole = whole.filter(|it| !matches!(it, Command::Ask(..)));
-            let mut joints = joints.iter();
-            whole
-                .map(Reading::Command)
-                .or_else(|| joints.find_map(|&(at, joint)| self.part_at(at, joint)))
+            let mut readings = joints.iter().filter_map(|&(at, joint)| self.part_at(at, joint));
+            whole.map(Reading::Command).or_else(|| readings.next())
         };
         let past_preamble = || {
             let mut pauses =
@@ -72,8 +75,23 @@ impl Reader<'_> {
             pauses.find_map(|&(at, _)| self.past_preamble(at))
         };
         let parted = if joints.is_empty() { None } else { parted() };
-        let whole = || self.clause().or_else(past_preamble).map(Reading::Command);
+        let whole = || self.clause().map(Reading::Command).or_else(past_preamble);
         parted.or_else(whole).unwrap_or(Reading::NotUnderstood)
+    }
+
+    /// `Take the book to the library` is a PICK UP and a GO, even where there is a `library book`.
+    fn delivery(self) -> Option<Reading> {
+        let at = (2..self.words.len().min(LONGEST_COMMAND))
+            .rfind(|&at| self.phrases.is(&self.words[at], Towards))?;
+        let tail = self.from(at);
+        (0..at)
+            .find(|&verb| self.phrases.at(&self.words[verb..]).any(|it| it.keyword == PickUp))?;
+        let first = self
+            .part(0..at)
+            .strictly()
+            .command()
+            .filter(|it| matches!(it, Command::PickUp(Target::One(_))))?;
+        tail.place_alone(Leeway::Whole).map(|_| Reading::Chain(first, tail.text().to_owned()))
     }
 
     fn joints(&self) -> Vec<(usize, Joint)> {
@@ -87,7 +105,10 @@ impl Reader<'_> {
                 Some(Joint::Conjunction)
             } else if gap.contains('\n') {
                 Some(Joint::Line)
+            } else if self.is_list_number(at - 1) {
+                None
             } else if (gap.contains(is_pause) && !is_in_a_number)
+                || self.is_list_number(at)
                 || gap.contains(" -")
                 || self.phrases.begins(rest, &[SignOff]).is_some()
             {
@@ -100,6 +121,24 @@ impl Reader<'_> {
         places.filter_map(|at| Some((at, joint(at)?))).collect()
     }
 
+    /// The `2` of `1. Take the key 2. Go to the hotel`.
+    pub fn is_list_number(&self, at: usize) -> bool {
+        self.words[at].chars().all(|it| it.is_ascii_digit())
+            && self.gap_before(at + 1).starts_with(['.', ')'])
+            && self.phrases.begins_with_a_verb(&self.words[at + 1..])
+    }
+
+    /// Whether any of its sentences is a command, other than a greeting.
+    fn has_a_command(self) -> bool {
+        let joints =
+            self.joints().into_iter().filter(|(_, it)| *it >= Joint::Pause).map(|(at, _)| at);
+        let ends = Vec::from_iter([0].into_iter().chain(joints).chain([self.words.len()]));
+        let sentences =
+            ends.windows(2).filter(|_| ends.len() > 2).map(|it| self.part(it[0]..it[1]));
+        let mut commands = [self].into_iter().chain(sentences).filter_map(|it| it.command());
+        commands.any(|it| it != Command::Enquire(Enquiry::Greeting))
+    }
+
     /// The reading in which the first command ends here.
     fn part_at(self, at: usize, joint: Joint) -> Option<Reading> {
         let head = self.part(0..at);
@@ -107,13 +146,24 @@ impl Reader<'_> {
         let tail =
             self.from(self.words.len() - self.phrases.past(&self.words[at..], &[Then]).len());
         let chain = |first| Some(Reading::Chain(first, tail.text().to_owned()));
-        let second = if joint == Joint::Keyword { tail.strictly() } else { tail }.command();
-        let second = second.filter(|it| *it != Command::Enquire(Enquiry::Greeting));
-        let is_answer = || joint == Joint::Conjunction && tail.answer().is_some();
         if joint == Joint::Keyword {
             let is_plain = |it: &Command| it.has_found() || tail.begins_as_taught(tail.words);
-            return second.filter(is_plain).and_then(|_| chain(first));
-        } else if second.is_some() || is_answer() {
+            return tail.strictly().command().filter(is_plain).and_then(|_| chain(first));
+        }
+        // In `go to lost and found and wait`, the name has not ended yet.
+        let longer = self.part(0..(self.words.len() - tail.words.len() + 1).min(self.words.len()));
+        let names = |it: &Command| it.target().map(Target::into_vec).unwrap_or_default();
+        let is_in_a_name = !matches!(first, Command::Ask(..))
+            && tail.strictly().command().is_none()
+            && !self.phrases.begins_with_a_verb(tail.words)
+            && !self.phrases.name_nothing(&longer.words[at..])
+            && longer
+                .strictly()
+                .clause()
+                .is_some_and(|it| names(&it).iter().any(|it| names(&first).contains(it)));
+        if is_in_a_name {
+            return None;
+        } else if tail.has_a_command() || (joint == Joint::Conjunction && tail.answer().is_some()) {
             return chain(first);
         }
         let is_manners = self.phrases.are_all(tail.words, &[Courtesy, Greeting, SignOff]);
@@ -164,13 +214,20 @@ impl Reader<'_> {
     }
 
     /// `I'm hungry. Go to the cafe.`
-    fn past_preamble(self, at: usize) -> Option<Command> {
+    fn past_preamble(self, at: usize) -> Option<Reading> {
         let is_harmless = at <= LONGEST_PREAMBLE && !self.phrases.has(&self.words[..at], Negation);
-        let command = is_harmless.then(|| self.from(at).strictly().command())??;
-        let is_plain = match &command {
-            Command::Enquire(enquiry) => *enquiry != Enquiry::Greeting,
+        let rest = Some(self.from(at))
+            .filter(|it| is_harmless && self.phrases.begins(it.words, &[Again]).is_none())?;
+        let whole = rest.strictly().command().filter(Command::is_whole).map(Reading::Command);
+        let reading = whole.or_else(|| {
+            let mut readings =
+                rest.joints().into_iter().filter_map(|(at, joint)| rest.part_at(at, joint));
+            readings.next().filter(|it| matches!(it, Reading::Chain(..)) && rest.has_a_command())
+        })?;
+        let is_plain = match reading.clone().command()? {
+            Command::Enquire(enquiry) => enquiry != Enquiry::Greeting,
             other => matches!(other.target(), Some(Target::One(_))),
         };
-        is_plain.then_some(command)
+        (is_plain && !self.part(0..at).has_a_command()).then_some(reading)
     }
 }

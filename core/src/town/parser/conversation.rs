@@ -168,8 +168,9 @@ impl Reader<'_> {
 
     /// The one whom a pronoun picks out, if it does.
     fn whichever_character(&self, words: &[SmolStr]) -> Target<CharacterId> {
-        let here = self.situation.characters_here().into_iter().map(Noun::Character);
-        match self.him_or_her(words, here.collect()) {
+        let here = self.situation.characters_here();
+        match self.him_or_her(words, |it| matches!(it, Noun::Character(who) if here.contains(who)))
+        {
             Some(Target::One(Noun::Character(who))) => Target::One(who),
             _ => Target::Missing,
         }

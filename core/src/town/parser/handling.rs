@@ -46,7 +46,7 @@ impl Reader<'_> {
     /// `the bandage`, `it on Bo`, `the bandage for Bo` or `Bo with the bandage`.
     pub fn use_of(&self, words: &[SmolStr], leeway: Leeway) -> Command {
         let thing = |words: &[SmolStr], leeway| match self.is_it(words) {
-            true => self.it(|_| true),
+            true => self.it_or_held(),
             false => self.thing(words, leeway),
         };
         let alone = thing(words, if leeway > Leeway::Part { Leeway::Part } else { leeway });
@@ -126,9 +126,7 @@ impl Reader<'_> {
 
     /// A character or a player. The better spelt name wins, and then the character.
     pub fn someone(&self, words: &[SmolStr], leeway: Leeway) -> Target<Noun> {
-        let characters = self.situation.characters_here().into_iter().map(Noun::Character);
-        let present = characters.chain(self.situation.company().into_iter().map(Noun::Player));
-        if let Some(meant) = self.him_or_her(words, present.collect()) {
+        if let Some(meant) = self.him_or_her(words, |_| true) {
             return meant;
         }
         let tries = [Leeway::Exact, leeway].into_iter().flat_map(|leeway| {
@@ -148,13 +146,25 @@ impl Reader<'_> {
         (sight.is_found() || is_elsewhere()).then_some(Command::LookAt(sight))
     }
 
-    /// What LOOK AT can describe.
-    pub fn sight(&self, words: &[SmolStr], leeway: Leeway) -> Target<Noun> {
-        let thing = match self.it(|_| true) {
-            _ if !self.is_it(words) => self.thing(words, leeway),
+    fn it_or_held(&self) -> Target<ThingId> {
+        match self.it(|_| true) {
             Target::Missing => Target::of(Vec::from_iter(self.situation.held().cloned())),
             named => named,
-        };
+        }
+    }
+
+    /// `Bandage Bo`, from someone who holds a bandage.
+    pub fn thing_as_a_verb(&self, words: &[SmolStr]) -> Option<Command> {
+        let held = Target::One(self.situation.held()?.clone());
+        let (thing, whom) = words.split_at_checked(1)?;
+        let whom = (self.thing(thing, Leeway::Exact) == held)
+            .then(|| self.someone(whom, Leeway::Exact))?;
+        whom.is_found().then_some(Command::Use(held, whom))
+    }
+
+    /// What LOOK AT can describe.
+    pub fn sight(&self, words: &[SmolStr], leeway: Leeway) -> Target<Noun> {
+        let thing = if self.is_it(words) { self.it_or_held() } else { self.thing(words, leeway) };
         match (self.someone(words, Leeway::Verbatim), thing) {
             (someone, _) if someone.is_found() => someone,
             (_, Target::One(thing)) if !self.situation.in_reach(&thing) => Target::Unknown,

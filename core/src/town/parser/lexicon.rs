@@ -1,6 +1,6 @@
 //! Every word that a town knows, in all of its languages at once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use smol_str::SmolStr;
 
@@ -29,6 +29,8 @@ pub struct Lexicon {
     pub(super) topics: BTreeMap<CharacterId, Vec<Candidate<TopicId>>>,
     pub(super) code_words: BTreeMap<Vec<SmolStr>, CodeWordId>,
     pub(super) options: BTreeMap<QuestionId, Vec<OptionWords>>,
+    /// All the words of each question.
+    pub(super) settings: BTreeMap<QuestionId, BTreeSet<SmolStr>>,
     pub(super) names: Names,
     addresses: Addresses,
 }
@@ -60,7 +62,9 @@ impl Lexicon {
 
     pub(super) fn learn(&mut self, keyword: Keyword, written: &str) {
         let phrase = Phrase::new(keyword, written);
-        if keyword.is_verb() && phrase.particle.is_none() {
+        if (keyword.is_verb() || (keyword.is_an_enquiry() && phrase.words.len() > 1))
+            && phrase.particle.is_none()
+        {
             self.verbs.push((self.ear.spelling(&phrase.words.concat()), keyword));
         }
         self.phrases.learn(phrase);

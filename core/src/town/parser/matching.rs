@@ -10,6 +10,7 @@ use crate::town::Keyword;
 const MAX_WORDS: usize = 16;
 /// Many aliases are everyday words, which a longer text may have by chance.
 const MOST_AROUND_AN_ALIAS: usize = 2;
+const MOST_AROUND_A_NAME: usize = 4;
 /// What it costs to give only a part of a name.
 const IN_PART: Cost = 6;
 /// Of two guesses that cost no further apart than this, the player is asked.
@@ -80,7 +81,7 @@ impl Leeway {
             Self::Exact => 0,
             Self::Verbatim => ENDING,
             Self::Whole => by_length(&[6, 6, 6, 6, 10, 10, 13, 17]),
-            Self::Part | Self::Among => by_length(&[6, 7, 10, 13, 17, 20, 22, 26]),
+            Self::Part | Self::Among => by_length(&[6, 7, 10, 12, 16, 20, 22, 26]),
             Self::Far => by_length(&[6, 13, 17, 18, 21, 23, 26, 30]),
         }
     }
@@ -120,10 +121,12 @@ impl Fit {
             && (best.cost > SLIP || (best.is_partial && self.is_sure && best.rank >= Rank::Long));
         // Of two names side by side, the longer is no likelier.
         let is_beside = self.spent & best.spent == 0 && self.cost <= best.cost;
-        let is_one_edit_too =
-            self.is_a_name() && self.is_sure && self.cost <= DEAREST_EDIT && best.cost > SLIP;
-        is_beside
-            || (spare == fewest && (score <= lowest + CLOSE || is_better_known || is_one_edit_too))
+        let is_one_edit_too = self.is_a_name() && self.cost <= DEAREST_EDIT && best.cost > SLIP;
+        // There is only one shop on the map, but others are called one too.
+        let is_a_part_too = self.is_partial && best.is_partial && self.cost <= best.cost;
+        let is_close =
+            score <= lowest + CLOSE || is_better_known || is_one_edit_too || is_a_part_too;
+        is_beside || (spare == fewest && is_close)
     }
 }
 
@@ -228,7 +231,8 @@ impl<'a> Query<'a> {
             match costs.min() {
                 Some((cost, at, length)) => {
                     fit.cost += cost;
-                    fit.is_sure &= cost <= self.sure_limit(rank, length, candidate.words.len());
+                    fit.is_sure &=
+                        cost <= self.sure_limit(rank, word.length, length, candidate.words.len());
                     fit.spent |= 1 << nth;
                     used |= 1 << at;
                 }
@@ -241,6 +245,9 @@ impl<'a> Query<'a> {
         // A `boat` is not the `boat oar`, and a `gull` is not even like the `full moon`.
         fit.is_sure &= !(fit.is_partial && rank == Rank::Alias && matched == 1);
         let is_allowed = match (fit.spare_words > 0, fit.is_partial) {
+            (false, false) if rank == Rank::Alias => {
+                fit.is_sure || fit.cost <= Leeway::Part.allows(candidate.joined.length)
+            }
             (false, false) => {
                 fit.is_sure || fit.cost <= Leeway::Far.allows(candidate.joined.length)
             }
@@ -248,7 +255,8 @@ impl<'a> Query<'a> {
             (false, true) => (fit.is_sure && rank <= Rank::Form) || fit.cost <= LEFT_OUT,
             // Among other words, a far-fetched typo is more likely one of them.
             (true, false) => {
-                let most_spare = if rank == Rank::Alias { MOST_AROUND_AN_ALIAS } else { MAX_WORDS };
+                let most_spare =
+                    if rank == Rank::Alias { MOST_AROUND_AN_ALIAS } else { MOST_AROUND_A_NAME };
                 fit.is_sure
                     && fit.cost <= Leeway::Whole.allows(candidate.joined.length)
                     && fit.spare_words <= most_spare
@@ -259,11 +267,13 @@ impl<'a> Query<'a> {
     }
 
     /// The other words of a name vouch for a typo in one, and an alias has fewer to spare.
-    fn sure_limit(&self, rank: Rank, length: usize, of_words: usize) -> Cost {
+    fn sure_limit(&self, rank: Rank, typed: usize, known: usize, of_words: usize) -> Cost {
+        // `Fridge` is too short to be a typo for `footbridge`.
+        let length = known.min(typed + 2);
         match self.leeway {
             Leeway::Whole if rank == Rank::Alias && length < 8 => SLIP,
             leeway if leeway < Leeway::Part => leeway.allows(length),
-            _ if of_words > 1 && self.words.len() >= of_words => Leeway::Far.allows(length),
+            _ if of_words > 1 && self.words.len() >= of_words => Leeway::Far.allows(known),
             _ if rank == Rank::Alias => Leeway::Part.allows(length.saturating_sub(1)).max(LEFT_OUT),
             _ => Leeway::Part.allows(length),
         }

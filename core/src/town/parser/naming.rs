@@ -7,8 +7,8 @@ use super::reader::Reader;
 use super::{Candidate, Leeway, Noun, Target, fold};
 use crate::ids::{DestinationId, PlayerId, ThingId};
 use crate::town::Keyword::{
-    self, Back, Courtesy, Everyday, Filler, He, Indoors, It, Landmark, Negation, Pronoun, She,
-    There, Towards, Vague,
+    self, Back, Courtesy, Everyday, Filler, He, Hedge, Indoors, It, Landmark, Negation, Personal,
+    Pronoun, She, There, Towards, Vague,
 };
 use crate::town::Pronouns;
 
@@ -22,8 +22,13 @@ impl Reader<'_> {
         candidates: impl IntoIterator<Item = &'c Candidate<T>> + Clone,
         leeway: Leeway,
     ) -> Target<T> {
-        // In `go anywhere but not the mill`, the one name is the wrong one.
-        let leeway = if leeway > Leeway::Part && self.phrases.has(words, Negation) {
+        // In `go anywhere but not the mill`, the one name is the wrong one, and `go to the mill tomorrow` is chat.
+        let leeway = if leeway > Leeway::Part
+            && self
+                .phrases
+                .find(words, &[Negation, Hedge, Personal])
+                .is_some_and(|(at, _)| !self.phrases.name_nothing(&words[at.saturating_sub(1)..]))
+        {
             Leeway::Part
         } else {
             leeway
@@ -90,11 +95,7 @@ impl Reader<'_> {
             Target::Several(_) | Target::Unknown
                 if self.phrases.are_all(words, &[Everyday, Filler, Courtesy]) =>
             {
-                if self.phrases.has(words, Keyword::Personal) {
-                    Target::Unknown
-                } else {
-                    Target::Missing
-                }
+                if self.phrases.has(words, Personal) { Target::Unknown } else { Target::Missing }
             }
             found => found,
         }
@@ -158,20 +159,34 @@ impl Reader<'_> {
         Target::of(things)
     }
 
-    /// Someone present whom `him` or `her` may be. None if the words are no such pronoun.
-    pub fn him_or_her(&self, words: &[SmolStr], mut present: Vec<Noun>) -> Option<Target<Noun>> {
+    /// Whom `him` or `her` may be: someone just named, or else someone present. None if the words are no such pronoun.
+    pub fn him_or_her(
+        &self,
+        words: &[SmolStr],
+        can_be: impl Fn(&Noun) -> bool,
+    ) -> Option<Target<Noun>> {
         let ruled_out =
             match [He, She, Pronoun].into_iter().find(|&kind| self.stand_for(words, kind))? {
                 He => Some(Pronouns::She),
                 She => Some(Pronouns::He),
                 _ => None,
             };
-        present.retain(|it| Some(self.situation.pronouns_of(it)) != ruled_out);
-        let named = &self.situation.recall().named;
-        if present.iter().any(|it| named.contains(it)) {
-            present.retain(|it| named.contains(it));
-        }
-        Some(Target::of(present))
+        let fits = |it: &Noun| {
+            matches!(it, Noun::Player(_) | Noun::Character(_))
+                && can_be(it)
+                && Some(self.situation.pronouns_of(it)) != ruled_out
+        };
+        let characters = self.situation.characters_here().into_iter().map(Noun::Character);
+        let present = Vec::from_iter(
+            characters.chain(self.situation.company().into_iter().map(Noun::Player)).filter(fits),
+        );
+        let named = self.named(|it| fits(it).then(|| it.clone()));
+        let both = Vec::from_iter(present.iter().filter(|it| named.contains(it)).cloned());
+        Some(Target::of(match named.len() {
+            _ if !both.is_empty() => both,
+            1 => named,
+            _ => present,
+        }))
     }
 
     pub fn player(&self, words: &[SmolStr], leeway: Leeway) -> Target<PlayerId> {
@@ -184,8 +199,7 @@ impl Reader<'_> {
         if let Some(player) = keys.iter().find_map(|key| self.situation.player_named(key)) {
             return Target::One(player);
         }
-        let company = Vec::from_iter(self.situation.company().into_iter().map(Noun::Player));
-        if let Some(present) = self.him_or_her(words, company) {
+        if let Some(present) = self.him_or_her(words, |it| matches!(it, Noun::Player(_))) {
             let ids = present.into_vec().into_iter();
             return Target::of(
                 ids.filter_map(|it| if let Noun::Player(id) = it { Some(id) } else { None })

@@ -86,8 +86,13 @@ impl Lexicon {
         });
         for (id, texts, labels) in dilemmas.chain(votes) {
             let templates = texts.into_iter().flat_map(|it| it.iter());
-            let found = templates.flat_map(|it| self.options_in(&literal(it.parts())));
-            let found = Vec::from_iter(found.chain(labels));
+            let texts = Vec::from_iter(templates.map(|it| literal(it.parts())));
+            let found =
+                Vec::from_iter(texts.iter().flat_map(|it| self.options_in(it)).chain(labels));
+            self.settings
+                .entry(id.clone())
+                .or_default()
+                .extend(texts.iter().flat_map(|it| fold(it)));
             self.options.entry(id).or_default().extend(found);
         }
     }

@@ -76,6 +76,9 @@ impl Lexicon {
         let is_long = fold(quoted).len() >= LONG_QUOTATION;
         let has_emoji = before.chars().any(|c| !c.is_ascii() && !c.is_alphanumeric());
         let reply = fold(after);
+        if self.phrases.has(&reply, Reaction) && reply.len() <= LONGEST_INTRODUCTION {
+            return Err(Noise::Reaction);
+        }
         if is_long && !reply.is_empty() && self.read_plainly(after, &Anywhere).command().is_some() {
             return Ok(after);
         }

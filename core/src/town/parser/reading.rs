@@ -12,6 +12,8 @@ use crate::town::Keyword::{
 
 /// More words than these, before a verb that comes last, are chat.
 const LONGEST_OBJECT: usize = 8;
+/// In words.
+const LONGEST_KEYWORD: usize = 5;
 
 impl Reader<'_> {
     pub fn clause(&self) -> Option<Command> {
@@ -30,7 +32,7 @@ impl Reader<'_> {
 
     /// A keyword at the start, or after nothing but courtesies and lead-ins.
     pub fn command(&self) -> Option<Command> {
-        let mut start = 0;
+        let mut start = usize::from(!self.words.is_empty() && self.is_list_number(0));
         let mut sureness = Sureness::Direct;
         loop {
             let rest = &self.words[start..];
@@ -60,7 +62,11 @@ impl Reader<'_> {
                 return None;
             } else {
                 // `Movie theatre` is a place, not a typo for `move`.
-                let guess = self.mistyped(start).or_else(|| self.keyword_last(start));
+                let guess = self
+                    .mistyped(start)
+                    .or_else(|| self.keyword_last(start))
+                    .or_else(|| self.run_on(rest))
+                    .or_else(|| self.thing_as_a_verb(rest));
                 return guess.filter(|_| self.place_alone(Leeway::Exact).is_none());
             }
         }
@@ -131,7 +137,7 @@ impl Reader<'_> {
         let command = as_written.or_else(|| self.aim(keyword, &object, leeway))?;
         // `It` may be what an earlier command of the same text is about to name.
         let is_pronoun = self.is_it(&object)
-            && keyword != Keyword::Go
+            && !matches!(keyword, Keyword::Go | Keyword::LookAt)
             && (sureness == Sureness::Direct
                 || (sureness == Sureness::LedIn && !particle.is_empty()));
         // With a particle it is plainly a command, even if the name is wrong.
@@ -148,7 +154,12 @@ impl Reader<'_> {
         }
         let ear = &self.lexicon.ear;
         let mut guesses = Vec::new();
-        for end in [start + 2, start + 1].into_iter().filter(|&end| end <= self.words.len()) {
+        // A longer keyword is only worth trying as the whole text: `wehre am i`.
+        let whole =
+            Some(self.words.len()).filter(|end| (3..=LONGEST_KEYWORD).contains(&(end - start)));
+        for end in
+            whole.into_iter().chain([start + 2, start + 1]).filter(|&end| end <= self.words.len())
+        {
             let typed = ear.spelling(&self.words[start..end].concat());
             let most = if typed.length > 2 { ADDED } else { WRONG_LETTER };
             let verbs = self.lexicon.verbs.iter().filter(|(_, it)| *it != Keyword::LeaveTown);
@@ -161,7 +172,11 @@ impl Reader<'_> {
             let is_alone = || self.phrases.telling(&self.words[end..]).is_empty();
             let is_slip = (ENDING + 1..=SLIP).contains(&cost);
             let sureness = match keyword {
-                Keyword::Update | Keyword::Help | Keyword::Report if is_alone() => {
+                _ if is_alone()
+                    && (keyword.is_an_enquiry()
+                        || [Keyword::Update, Keyword::Help, Keyword::Report]
+                            .contains(&keyword)) =>
+                {
                     (cost <= Leeway::Whole.allows(length)).then_some(Sureness::Direct)?
                 }
                 Keyword::Drop if is_slip && is_alone() => Sureness::Direct,
@@ -169,9 +184,26 @@ impl Reader<'_> {
                 Keyword::Go | Keyword::Find | Keyword::PickUp | Keyword::Use | Keyword::Drop => {
                     Sureness::Guessed
                 }
+                Keyword::Talk | Keyword::LookAt => {
+                    return self
+                        .aim(keyword, &self.words[end..], Leeway::Whole)
+                        .filter(Command::has_found);
+                }
                 _ => return None,
             };
             self.after(keyword, start..end, sureness)
+        })
+    }
+
+    /// With the space left out: `gopier`.
+    fn run_on(&self, words: &[SmolStr]) -> Option<Command> {
+        let (first, rest) = words.split_first()?;
+        let mut verbs = self.lexicon.taught_verbs.iter().map(|it| (it, it.concat()));
+        verbs.find_map(|(verb, joined)| {
+            let name = first.strip_prefix(&joined).filter(|it| it.len() > 2)?;
+            let (keyword, _) = self.phrases.leading(verb).find(|(it, _)| *it != Keyword::Block)?;
+            self.aim(keyword, &[&[name.into()], rest].concat(), Leeway::Exact)
+                .filter(Command::has_found)
         })
     }
 
@@ -181,7 +213,9 @@ impl Reader<'_> {
         (1..words.len().min(LONGEST_OBJECT + 1)).find_map(|end| {
             let mut verbs = self.phrases.at(&words[end..]).filter(|it| {
                 it.particle.as_ref().is_none_or(Vec::is_empty)
-                    && self.phrases.are_all(&words[end + it.words.len()..], &[Courtesy])
+                    && self
+                        .phrases
+                        .are_all(&words[end + it.words.len()..], &[Courtesy, Keyword::Vague])
             });
             let object = &words[..end];
             verbs.find_map(|it| match it.keyword {

@@ -23,6 +23,8 @@ pub const WRONG_LETTER: Cost = 13;
 /// People seldom get the first letter wrong.
 const AT_THE_START: Cost = 4;
 pub const DEAREST_EDIT: Cost = WRONG_LETTER + AT_THE_START;
+/// `Prop` for `property`.
+const CUT_SHORT: Cost = 23;
 /// In letters. A longer word must be spelt right.
 const LONGEST: usize = 32;
 
@@ -127,8 +129,9 @@ impl Ear {
             true => cost.min(cost / 2 + 4),
             false => cost,
         };
+        let is_cut_short = || typed.length > 3 && known.text.starts_with(typed.text.as_str());
         if discount(at_least) > most {
-            return None;
+            return (CUT_SHORT <= most && is_cut_short()).then_some(CUT_SHORT);
         }
         // `Libarie` has both an ending and a typo.
         let respelt = self
@@ -143,6 +146,7 @@ impl Ear {
             )
         });
         let cheapest = respelt.fold(discount(self.edits(&typed.text, &known.text)), Cost::min);
+        let cheapest = if is_cut_short() { cheapest.min(CUT_SHORT) } else { cheapest };
         (cheapest <= most).then_some(cheapest)
     }
 

@@ -152,7 +152,7 @@ impl Reader<'_> {
     /// As against chat: `take my advice`, `drop me a line`.
     pub fn is_a_wrong_name(&self, words: &[SmolStr]) -> bool {
         self.phrases.telling(words).len() <= LONGEST_UNKNOWN_NAME
-            && !self.phrases.has(words, Keyword::Personal)
+            && self.phrases.find(words, &[Keyword::Personal, Keyword::Hedge]).is_none()
     }
 
     /// `Where is Bo?` and `where is the pier?`

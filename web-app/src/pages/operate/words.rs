@@ -8,7 +8,7 @@ use figurines_core::town::parser::{Alias, Meaning};
 use leptos::prelude::*;
 
 use super::layout::Heading;
-use crate::ui::{Button, Field, Form, Outcome, Pick, Task, or_none, watch};
+use crate::ui::{Button, Field, Form, Outcome, Pick, Task, failure, or_none, watch};
 
 pub fn page() -> impl IntoView {
     let statistics = watch(|| GetStatistics {});
@@ -22,7 +22,7 @@ pub fn page() -> impl IntoView {
                 <p class="hint">
                     "Like texts are counted together. Teach the game a word, and it knows it at once."
                 </p>
-                <p class="done" role="status">
+                <p class="done learnt" role="status">
                     {move || task.done.get()}
                 </p>
                 {groups}
@@ -97,6 +97,7 @@ impl Lesson {
                 <Pick label="They mean" options value=means />
                 <button class="primary">"Teach it"</button>
                 {propose}
+                {failure(task)}
             </Form>
         }
         .into_any()
