@@ -65,7 +65,8 @@ fn the_bundled_town_makes_a_good_month_for_a_thousand() {
     );
     assert!((2..=20).contains(&found.median_texts_a_day));
     assert!(
-        found.texts_in >= 50_000 && (4..=5).contains(&(found.texts_in / found.player_days_texting))
+        found.texts_in >= 50_000
+            && (40..65).contains(&(10 * found.texts_in / found.player_days_texting))
     );
     assert_eq!(found.hours.iter().map(|hour| hour.texts_out).sum::<u64>(), found.texts_out);
     assert_eq!((found.days, found.moves_by_open_hour.len()), (24, 240));

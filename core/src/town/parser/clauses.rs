@@ -83,7 +83,7 @@ impl Reader<'_> {
     fn delivery(self) -> Option<Reading> {
         let at = (2..self.words.len().min(LONGEST_COMMAND))
             .rfind(|&at| self.phrases.is(&self.words[at], Towards))?;
-        let tail = self.from(at);
+        let tail = Some(self.from(at)).filter(|_| !self.phrases.has(&self.words[1..at], Then))?;
         (0..at)
             .find(|&verb| self.phrases.at(&self.words[verb..]).any(|it| it.keyword == PickUp))?;
         let first = self

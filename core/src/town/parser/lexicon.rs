@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use super::addresses::Addresses;
@@ -32,6 +33,8 @@ pub struct Lexicon {
     /// All the words of each question.
     pub(super) settings: BTreeMap<QuestionId, BTreeSet<SmolStr>>,
     pub(super) names: Names,
+    /// Every word of every name and topic.
+    pub(super) vocabulary: FxHashSet<SmolStr>,
     addresses: Addresses,
 }
 
@@ -87,6 +90,8 @@ impl Lexicon {
             self.learn_name(&noun, &it.name, Rank::Name);
             it.aliases.iter().for_each(|alias| self.learn_name(&noun, alias, Rank::Alias));
             for topic in &it.topics {
+                self.vocabulary
+                    .extend(topic.aliases.iter().chain([&topic.name]).flat_map(|it| fold(it)));
                 let names = ranked(&topic.name, [].into_iter(), topic.aliases.iter(), &[]);
                 let names = names.map(|(name, rank)| self.candidate(&topic.id, name, rank));
                 let names = Vec::from_iter(names);
@@ -97,6 +102,7 @@ impl Lexicon {
     }
 
     pub(super) fn learn_name(&mut self, noun: &Noun, name: &str, rank: Rank) {
+        self.vocabulary.extend(fold(name));
         match noun {
             Noun::Destination(id) => self.destinations.push(self.candidate(id, name, rank)),
             Noun::Thing(id) => self.things.push(self.candidate(id, name, rank)),

@@ -1,10 +1,15 @@
 //! Texts that were not understood, in groups that one alias would mend.
 
+use std::cmp::Reverse;
+
 use smol_str::SmolStr;
 
 use super::typos::Spelling;
 use super::{Anywhere, Command, Leeway, Lexicon, Meaning, Target, fold};
 use crate::town::Keyword::{self, Courtesy, Filler, Greeting, LeadIn, Prompt, SignOff, Vague};
+
+/// In words.
+const LONGEST_ALIAS: usize = 3;
 
 /// Texts that stumble on the same words, however those are spelt and wrapped.
 #[derive(Debug, Clone, PartialEq)]
@@ -42,7 +47,8 @@ impl Lexicon {
             }
         }
         let mut groups = Vec::from_iter(groups.into_iter().map(|(_, group)| group));
-        groups.sort_by_key(|it| std::cmp::Reverse(it.times()));
+        // A whole sentence is more likely speech with no SAY than an alias.
+        groups.sort_by_key(|it| (it.words.split(' ').count() > LONGEST_ALIAS, Reverse(it.times())));
         groups
     }
 

@@ -52,7 +52,7 @@ impl<T> Candidate<T> {
     }
 
     pub fn has_word(&self, word: &str) -> bool {
-        self.words.iter().any(|known| known.text == word)
+        self.words.iter().any(|known| known.is(word))
     }
 }
 
@@ -76,7 +76,7 @@ pub enum Leeway {
 impl Leeway {
     /// The most that a typo in a word of this many letters may cost.
     pub fn allows(self, length: usize) -> Cost {
-        let by_length = |costs: &[Cost]| costs[length.saturating_sub(2).min(costs.len() - 1)];
+        let by_length = |costs: &[Cost; 8]| costs[length.saturating_sub(2).min(7)];
         match self {
             Self::Exact => 0,
             Self::Verbatim => ENDING,
@@ -131,6 +131,12 @@ impl Fit {
 }
 
 impl Lexicon {
+    /// A keyword among other words is no typo, so with none to spare they name nothing.
+    pub(super) fn has_a_stray_verb(&self, words: &[SmolStr]) -> bool {
+        let is_stray = |word| self.phrases.is_a_verb(word) && !self.vocabulary.contains(word);
+        words.len() > 1 && words.iter().any(is_stray)
+    }
+
     /// `typed` has no filler in it.
     pub(super) fn nearest<'a, T: Clone + PartialEq + 'a>(
         &self,
@@ -146,11 +152,13 @@ impl Lexicon {
         // Most names are spelt right, and then nothing need be measured.
         let joined = typed.concat();
         let exact =
-            Vec::from_iter(candidates.clone().into_iter().filter(|it| it.joined.text == joined));
+            Vec::from_iter(candidates.clone().into_iter().filter(|it| it.joined.is(&joined)));
         if let Some(is_name) = exact.iter().map(|it| it.rank == Rank::Name).max() {
             let best = exact.iter().filter(|it| is_name == (it.rank == Rank::Name));
             return Target::of(distinct(best.map(|it| &it.id)));
-        } else if leeway == Leeway::Exact {
+        } else if leeway == Leeway::Exact
+            || (leeway < Leeway::Among && self.has_a_stray_verb(typed))
+        {
             return Target::Unknown;
         }
         let query = Query::new(self, typed, leeway);
@@ -181,43 +189,70 @@ struct Query<'a> {
     /// Each with how far it may stray.
     words: Vec<(Spelling, Leeway)>,
     /// For when spaces are missing or misplaced: `lite house`, `policestaton`.
-    joined: Option<Spelling>,
+    joined: Spelling,
+    may_run_together: bool,
     leeway: Leeway,
 }
 
 impl<'a> Query<'a> {
     fn new(lexicon: &'a Lexicon, typed: &[SmolStr], leeway: Leeway) -> Self {
-        let ear = &lexicon.ear;
+        let Lexicon { ear, phrases, .. } = lexicon;
         // Far-off names are measured too, as one of them may cast doubt on a nearer alias.
         let reach = if leeway >= Leeway::Part { Leeway::Far } else { leeway };
         let words = Vec::from_iter(typed.iter().map(|word| {
-            let is_everyday = lexicon.phrases.is(word, Keyword::Everyday);
-            (ear.spelling(word), if is_everyday { Leeway::Exact } else { reach })
+            let is_a_keyword = typed.len() > 1 && phrases.is_a_verb(word);
+            (
+                ear.spelling(word),
+                if is_a_keyword || phrases.is(word, Keyword::Everyday) {
+                    Leeway::Exact
+                } else {
+                    reach
+                },
+            )
         }));
         let may_run_together = words.iter().all(|(_, reach)| *reach >= Leeway::Whole);
-        Self { ear, words, joined: may_run_together.then(|| ear.spelling(&typed.concat())), leeway }
+        Self { ear, words, joined: ear.spelling(&typed.concat()), may_run_together, leeway }
     }
 
     fn fit<T>(&self, candidate: &Candidate<T>) -> Option<Fit> {
-        // In `bandage Bo` the name is there already, and the rest is no typo.
-        let is_spelt_out = || {
-            self.words.iter().any(|(it, _)| self.ear.cost(it, &candidate.joined, ENDING).is_some())
+        // With no word to spare, most names lack too many of the letters.
+        let most_strange = match self.leeway {
+            Leeway::Exact | Leeway::Verbatim | Leeway::Whole => 2,
+            Leeway::Part => 3,
+            Leeway::Among | Leeway::Far if self.words.len() == 1 => 3,
+            Leeway::Among | Leeway::Far => u32::MAX,
         };
-        let run_together = self.run_together(candidate).filter(|_| !is_spelt_out());
+        if self.joined.letters_not_in(&candidate.joined) > most_strange {
+            return None;
+        }
+        let run_together = self.run_together(candidate);
         let by_word = self.word_by_word(candidate);
         by_word.into_iter().chain(run_together).min_by_key(|it| (!it.is_sure, it.score()))
     }
 
-    fn run_together<T>(&self, candidate: &Candidate<T>) -> Option<Fit> {
-        let joined = self.joined.as_ref().filter(|_| self.words.len() != candidate.words.len())?;
-        let most = Leeway::Whole.allows(candidate.joined.length);
-        let cost = self.ear.cost(joined, &candidate.joined, most)?;
-        let rank = candidate.rank;
-        Some(Fit { spare_words: 0, cost, is_partial: false, is_sure: true, rank, spent: u32::MAX })
+    fn run_together<T>(&self, Candidate { joined, words, rank, .. }: &Candidate<T>) -> Option<Fit> {
+        (self.may_run_together && self.words.len() != words.len()).then_some(())?;
+        let cost = self.ear.cost(&self.joined, joined, Leeway::Whole.allows(joined.length))?;
+        // In `bandage Bo` the name is there already, and the rest is no typo.
+        let is_spelt_out =
+            self.words.iter().any(|(it, _)| self.ear.cost(it, joined, ENDING).is_some());
+        let fit = Fit {
+            spare_words: 0,
+            cost,
+            is_partial: false,
+            is_sure: true,
+            rank: *rank,
+            spent: u32::MAX,
+        };
+        (!is_spelt_out).then_some(fit)
     }
 
     fn word_by_word<T>(&self, candidate: &Candidate<T>) -> Option<Fit> {
         let may_be_spare = self.leeway >= Leeway::Among;
+        let counts = self.words.len().cmp(&candidate.words.len());
+        if (counts.is_gt() && !may_be_spare) || (counts.is_lt() && self.leeway == Leeway::Whole) {
+            return None;
+        }
         let rank = candidate.rank;
         let mut fit =
             Fit { spare_words: 0, cost: 0, is_partial: false, is_sure: true, rank, spent: 0 };

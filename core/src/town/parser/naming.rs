@@ -127,6 +127,11 @@ impl Reader<'_> {
         {
             return exact;
         }
+        let is_hopeless =
+            leeway < Leeway::Among && self.lexicon.has_a_stray_verb(&self.phrases.telling(words));
+        if exact == Target::Unknown && (is_hopeless || leeway == Leeway::Exact) {
+            return exact;
+        }
         let by_thing = things.chunk_by(|one, other| one.id == other.id);
         let in_reach = by_thing.filter(|names| self.situation.in_reach(&names[0].id));
         let in_reach = Vec::from_iter(in_reach.flatten());

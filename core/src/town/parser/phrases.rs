@@ -65,6 +65,10 @@ impl Phrases {
         self.at(words).any(|it| it.keyword.is_verb())
     }
 
+    pub fn is_a_verb(&self, word: &SmolStr) -> bool {
+        self.leading(std::slice::from_ref(word)).any(|(keyword, _)| keyword.is_verb())
+    }
+
     pub fn is(&self, word: &SmolStr, kind: Keyword) -> bool {
         self.begins(std::slice::from_ref(word), &[kind]).is_some()
     }

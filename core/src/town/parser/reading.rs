@@ -149,17 +149,15 @@ impl Reader<'_> {
     /// A keyword with a typo in it. The more harm a wrong guess could do, the nearer it must be.
     fn mistyped(&self, start: usize) -> Option<Command> {
         let first = self.words.get(start)?;
-        if self.phrases.is(first, Negation) || self.phrases.is(first, Everyday) {
-            return None;
-        }
+        let is_a_word = self.phrases.is(first, Negation) || self.phrases.is(first, Everyday);
         let ear = &self.lexicon.ear;
         let mut guesses = Vec::new();
         // A longer keyword is only worth trying as the whole text: `wehre am i`.
         let whole =
             Some(self.words.len()).filter(|end| (3..=LONGEST_KEYWORD).contains(&(end - start)));
-        for end in
-            whole.into_iter().chain([start + 2, start + 1]).filter(|&end| end <= self.words.len())
-        {
+        let short =
+            [start + 2, start + 1].into_iter().filter(|&end| !is_a_word && end <= self.words.len());
+        for end in whole.into_iter().chain(short) {
             let typed = ear.spelling(&self.words[start..end].concat());
             let most = if typed.length > 2 { ADDED } else { WRONG_LETTER };
             let verbs = self.lexicon.verbs.iter().filter(|(_, it)| *it != Keyword::LeaveTown);

@@ -1,7 +1,7 @@
 //! How likely it is that one word was typed for another.
 
-use rustc_hash::FxHashSet;
-use smol_str::{SmolStr, SmolStrBuilder};
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 
 use super::name_key;
 use crate::town::{Keyword, Voice};
@@ -29,25 +29,61 @@ const CUT_SHORT: Cost = 23;
 const LONGEST: usize = 32;
 
 /// A word, with what it takes to rule out most others at a glance.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Spelling {
     /// A bit for each letter that it has.
     letters: u64,
+    /// Stands for its consonants, as they are spoken.
+    sound: u64,
+    /// How many there are.
+    sounds: u8,
+    /// Its first two bytes.
+    start: [u8; 2],
     pub length: usize,
     pub text: SmolStr,
-    /// Its consonants, as they are spoken.
-    sound: SmolStr,
+    keys: Box<[Key]>,
+}
+
+/// One letter of a word.
+#[derive(Debug, Clone, Copy)]
+struct Key {
+    letter: char,
+    is_vowel: bool,
+    /// A bit for each key beside it.
+    neighbours: u64,
+    /// What it costs if it should not be there, and if it is missing.
+    added: Cost,
+    left_out: Cost,
+}
+
+fn bit(letter: char) -> u64 {
+    1 << (u32::from(letter) % 64)
+}
+
+fn start_of(text: &str) -> [u8; 2] {
+    text.as_bytes().first_chunk().copied().unwrap_or_default()
+}
+
+impl Spelling {
+    pub fn is(&self, text: &str) -> bool {
+        self.start == start_of(text) && self.text == text
+    }
+
+    /// How many of its letters the other does not have at all.
+    pub fn letters_not_in(&self, other: &Self) -> u32 {
+        (self.letters & !other.letters).count_ones()
+    }
 }
 
 /// How a town's languages sound, inflect and are typed.
 #[derive(Debug, Clone, Default)]
 pub struct Ear {
     vowels: Vec<char>,
-    /// Letters, and those that they sound like. The longest come first.
-    sounds: Vec<(String, String)>,
+    /// Letters, and those that they sound like: by the first of them, and then the longest first.
+    sounds: FxHashMap<char, Vec<(String, String)>>,
     /// The end of a word, and what its plain form has there.
     endings: Vec<(String, String)>,
-    neighbours: FxHashSet<(char, char)>,
+    neighbours: FxHashMap<char, u64>,
 }
 
 impl Ear {
@@ -60,146 +96,196 @@ impl Ear {
         for (keyword, entries) in voices.flat_map(|voice| &voice.keywords) {
             match keyword {
                 Keyword::Vowels => ear.vowels.extend(name_key(&entries.concat()).chars()),
-                Keyword::Sounds => ear.sounds.extend(entries.iter().filter_map(rule)),
+                Keyword::Sounds => {
+                    entries.iter().filter_map(rule).for_each(|it| ear.learn_sound(it))
+                }
                 Keyword::Endings => ear.endings.extend(entries.iter().filter_map(rule)),
                 Keyword::Keyboard => ear.learn_keyboard(entries),
                 _ => {}
             }
         }
-        ear.sounds.sort_by_key(|(from, _)| std::cmp::Reverse(from.len()));
         ear
+    }
+
+    fn learn_sound(&mut self, rule: (String, String)) {
+        let rules = self.sounds.entry(rule.0.chars().next().unwrap_or_default()).or_default();
+        rules.insert(rules.partition_point(|(from, _)| from.len() >= rule.0.len()), rule);
     }
 
     fn learn_keyboard(&mut self, rows: &[String]) {
         for row in rows.iter().map(|row| Vec::from_iter(name_key(row).chars())) {
-            self.neighbours.extend(row.windows(2).flat_map(|it| [(it[0], it[1]), (it[1], it[0])]));
+            for (key, beside) in row.windows(2).flat_map(|it| [(it[0], it[1]), (it[1], it[0])]) {
+                *self.neighbours.entry(key).or_default() |= bit(beside);
+            }
         }
     }
 
     pub fn spelling(&self, text: &str) -> Spelling {
-        let letters = text.chars().fold(0, |all, letter| all | 1 << (u32::from(letter) % 64));
+        let keys = self.keys(text);
+        let (sound, sounds) = self.sound(text);
         Spelling {
-            letters,
-            length: text.chars().count(),
+            letters: keys.iter().fold(0, |all, key| all | bit(key.letter)),
+            sound,
+            sounds,
+            start: start_of(text),
+            length: keys.len(),
             text: text.into(),
-            sound: self.sound(text),
+            keys,
         }
     }
 
-    fn sound(&self, mut rest: &str) -> SmolStr {
-        let mut sound = SmolStrBuilder::new();
+    fn keys(&self, text: &str) -> Box<[Key]> {
+        let mut before = None;
+        let afters = text.chars().skip(1).map(Some).chain([None]);
+        let keys = text.chars().zip(afters).map(|(letter, after)| {
+            let is_vowel = self.vowels.contains(&letter);
+            let neighbours = self.neighbours.get(&letter).copied().unwrap_or(0);
+            let is_brushed =
+                [before, after].into_iter().flatten().any(|it| neighbours & bit(it) != 0);
+            let first = if before.is_none() { AT_THE_START } else { 0 };
+            let (added, left_out) = match before.replace(letter) {
+                Some(same) if same == letter => (DOUBLED, DOUBLED),
+                _ if is_vowel || is_brushed => (NEAR_MISS + first, LEFT_OUT + first),
+                _ => (ADDED + first, LEFT_OUT + first),
+            };
+            Key { letter, is_vowel, neighbours, added, left_out }
+        });
+        keys.collect()
+    }
+
+    fn sound(&self, mut rest: &str) -> (u64, u8) {
+        let mut sound = (0_u64, 0_u8);
+        let mut hear = |letter: char| {
+            sound =
+                (sound.0.wrapping_mul(1_000_003) ^ u64::from(letter), sound.1.saturating_add(1));
+        };
         let mut last = None;
         while let Some(first) = rest.chars().next() {
             let own = &rest[..first.len_utf8()];
-            let rule = self.sounds.iter().find(|(from, _)| {
-                from.as_bytes().first() == own.as_bytes().first() && rest.starts_with(from)
-            });
+            let rule = self
+                .sounds
+                .get(&first)
+                .into_iter()
+                .flatten()
+                .find(|(from, _)| rest.starts_with(from));
             let (written, spoken) = rule.map_or((own, own), |(from, to)| (from, to));
             for letter in spoken.chars() {
                 match (self.vowels.contains(&letter), last.replace(letter)) {
-                    (true, None) => sound.push('-'),
-                    (false, before) if before != Some(letter) => sound.push(letter),
+                    (true, None) => hear('-'),
+                    (false, before) if before != Some(letter) => hear(letter),
                     _ => {}
                 }
             }
             rest = &rest[written.len()..];
         }
-        sound.finish()
+        sound
     }
 
     /// What it costs to take `typed` for `known`, if that is no more than `most`.
+    #[inline]
     pub fn cost(&self, typed: &Spelling, known: &Spelling, most: Cost) -> Option<Cost> {
-        let longer_by = typed.length.abs_diff(known.length) as Cost;
-        let extra = (typed.letters & !known.letters).count_ones();
-        let lacking = (known.letters & !typed.letters).count_ones();
-        let at_least = (longer_by * DOUBLED).max(extra.max(lacking) * LEFT_OUT);
-        if at_least > 3 * LEFT_OUT.max(most) {
-            return None;
-        } else if at_least == 0 && typed.text == known.text {
+        let [extra, lacking] = [typed.letters_not_in(known), known.letters_not_in(typed)];
+        // Most words are told apart here. A letter that both adds and takes away costs a little more.
+        let at_least = extra.max(lacking) * LEFT_OUT
+            + extra.min(lacking)
+            + if typed.start[0] == known.start[0] || extra + lacking == 0 {
+                0
+            } else {
+                AT_THE_START - 2
+            };
+        let at_least = at_least.max(typed.length.abs_diff(known.length) as Cost * DOUBLED);
+        let is_possible =
+            at_least <= most || typed.start == known.start || typed.sound == known.sound;
+        is_possible.then(|| self.measure(typed, known, at_least, most)).flatten()
+    }
+
+    fn measure(
+        &self,
+        typed: &Spelling,
+        known: &Spelling,
+        at_least: Cost,
+        most: Cost,
+    ) -> Option<Cost> {
+        if typed.text == known.text {
             return Some(0);
         } else if most == 0 || typed.length < 2 || typed.length.max(known.length) > LONGEST {
             return None;
-        } else if self.is_form_of(typed, known) || self.is_form_of(known, typed) {
+        }
+        let starts_alike = typed.start == known.start;
+        if starts_alike && (self.is_form_of(typed, known) || self.is_form_of(known, typed)) {
             return Some(ENDING);
         }
         // The longer the sound, the fewer words share it.
-        let sounds_alike = typed.sound.len() > 1 && typed.sound == known.sound;
-        let discount = |cost: Cost| match sounds_alike {
-            true if typed.sound.len() > 2 => cost.min(cost / 3 + 5),
-            true => cost.min(cost / 2 + 4),
-            false => cost,
-        };
-        let is_cut_short = || typed.length > 3 && known.text.starts_with(typed.text.as_str());
-        if discount(at_least) > most {
-            return (CUT_SHORT <= most && is_cut_short()).then_some(CUT_SHORT);
-        }
-        // `Libarie` has both an ending and a typo.
-        let respelt = self
-            .endings
-            .iter()
-            .filter(|(_, instead)| !instead.is_empty() && known.text.ends_with(instead));
-        let respelt = respelt.filter_map(|(ending, instead)| {
-            Some(
-                ENDING
-                    + self
-                        .edits(&[typed.text.strip_suffix(ending)?, instead].concat(), &known.text),
-            )
+        let by_sound = (typed.sounds > 1 && typed.sound == known.sound).then(|| {
+            let cost = edits(&typed.keys, &known.keys, Cost::MAX)?;
+            Some(cost.min(if typed.sounds > 2 { cost / 3 + 5 } else { cost / 2 + 4 }))
         });
-        let cheapest = respelt.fold(discount(self.edits(&typed.text, &known.text)), Cost::min);
-        let cheapest = if is_cut_short() { cheapest.min(CUT_SHORT) } else { cheapest };
-        (cheapest <= most).then_some(cheapest)
+        let plain = by_sound.unwrap_or_else(|| {
+            (at_least <= most).then(|| edits(&typed.keys, &known.keys, most))?
+        });
+        // `Libarie` has both an ending and a typo.
+        let endings =
+            self.endings.iter().filter(|(_, instead)| starts_alike && !instead.is_empty());
+        let respelt = endings.filter_map(|(ending, instead)| {
+            let stem = typed.text.strip_suffix(ending).filter(|_| known.text.ends_with(instead))?;
+            Some(ENDING + edits(&self.keys(&[stem, instead].concat()), &known.keys, most)?)
+        });
+        let is_cut_short = typed.length > 3 && known.text.starts_with(typed.text.as_str());
+        plain
+            .into_iter()
+            .chain(respelt)
+            .chain(is_cut_short.then_some(CUT_SHORT))
+            .min()
+            .filter(|&it| it <= most)
     }
 
     fn is_form_of(&self, inflected: &Spelling, plain: &Spelling) -> bool {
-        let starts_alike = inflected.text.as_bytes().get(..2) == plain.text.as_bytes().get(..2);
-        starts_alike
-            && plain.length > 2
+        plain.length > 2
             && self.endings.iter().any(|(ending, instead)| {
-                let stem = inflected.text.strip_suffix(ending.as_str());
-                stem.is_some() && stem == plain.text.strip_suffix(instead.as_str())
+                inflected.text.len() + instead.len() == plain.text.len() + ending.len()
+                    && inflected
+                        .text
+                        .strip_suffix(ending)
+                        .is_some_and(|stem| Some(stem) == plain.text.strip_suffix(instead))
             })
     }
+}
 
-    /// The cheapest way of making `typed` out of `known`. Plain edit distance would find `stage`
-    /// as near to `staon` as `station` is.
-    fn edits(&self, typed: &str, known: &str) -> Cost {
-        let [typed, known] = [typed, known].map(|it| Vec::from_iter(it.chars()));
-        let is_vowel = |letter: char| self.vowels.contains(&letter);
-        let first = |at: usize| if at == 0 { AT_THE_START } else { 0 };
-        let is_doubled = |word: &[char], at: usize| at > 0 && word[at - 1] == word[at];
-        let added = Vec::from_iter(typed.iter().enumerate().map(|(at, &letter)| {
-            let mut beside = typed[at.saturating_sub(1)..].iter().take(2 + usize::from(at > 0));
-            match () {
-                () if is_doubled(&typed, at) => DOUBLED,
-                () if is_vowel(letter) => NEAR_MISS + first(at),
-                () if beside.any(|&it| self.neighbours.contains(&(it, letter))) => {
-                    NEAR_MISS + first(at)
-                }
-                () => ADDED + first(at),
+/// The cheapest way of making `typed` out of `known`, unless that is sure to cost over `most`.
+/// Plain edit distance would find `stage` as near to `staon` as `station` is.
+fn edits(typed: &[Key], known: &[Key], most: Cost) -> Option<Cost> {
+    // The last three rows of the table, which has one for each letter typed.
+    let [mut earlier, mut above, mut row] =
+        [&mut [0; LONGEST + 1], &mut [0; LONGEST + 1], &mut [0; LONGEST + 1]];
+    (0..known.len()).for_each(|j| row[j + 1] = row[j] + known[j].left_out);
+    for (i, one) in typed.iter().enumerate() {
+        (earlier, above, row) = (above, row, earlier);
+        row[0] = above[0] + one.added;
+        let mut cheapest = row[0];
+        for (j, other) in known.iter().enumerate() {
+            let first = if j == 0 { AT_THE_START } else { 0 };
+            let replaced = match () {
+                () if one.letter == other.letter => 0,
+                () if one.is_vowel && other.is_vowel => NEAR_MISS + first,
+                () if one.neighbours & bit(other.letter) != 0 => NEXT_KEY + first,
+                () => WRONG_LETTER + first,
+            };
+            let mut cost =
+                (above[j] + replaced).min(above[j + 1] + one.added).min(row[j] + other.left_out);
+            if i > 0
+                && j > 0
+                && one.letter == known[j - 1].letter
+                && typed[i - 1].letter == other.letter
+            {
+                cost = cost.min(earlier[j - 1] + SLIP);
             }
-        }));
-        let left_out = |at| if is_doubled(&known, at) { DOUBLED } else { LEFT_OUT + first(at) };
-        let replaced = |i: usize, j: usize| match (typed[i], known[j]) {
-            (one, other) if one == other => 0,
-            (one, other) if is_vowel(one) && is_vowel(other) => NEAR_MISS + first(j),
-            pair if self.neighbours.contains(&pair) => NEXT_KEY + first(j),
-            _ => WRONG_LETTER + first(j),
-        };
-        // The last three rows of the table, which has one for each letter typed.
-        let mut rows = [[0; LONGEST + 1]; 3];
-        (0..known.len()).for_each(|j| rows[2][j + 1] = rows[2][j] + left_out(j));
-        for i in 0..typed.len() {
-            rows.rotate_left(1);
-            rows[2][0] = rows[1][0] + added[i];
-            for j in 0..known.len() {
-                let is_swap =
-                    i > 0 && j > 0 && typed[i] == known[j - 1] && typed[i - 1] == known[j];
-                rows[2][j + 1] = (rows[1][j] + replaced(i, j))
-                    .min(rows[1][j + 1] + added[i])
-                    .min(rows[2][j] + left_out(j))
-                    .min(if is_swap { rows[0][j - 1] + SLIP } else { Cost::MAX });
-            }
+            row[j + 1] = cost;
+            cheapest = cheapest.min(cost);
         }
-        rows[2][known.len()]
+        // A swap with the next letter may yet undo this one's dearest edit.
+        if cheapest > most.saturating_add(ADDED + AT_THE_START - SLIP) {
+            return None;
+        }
     }
+    Some(row[known.len()])
 }

@@ -14,7 +14,7 @@ use crate::http::{Answer, Caller};
 const LOOKED_AT: u32 = 5_000;
 /// Of the different texts among those.
 const GROUPED: u32 = 1_000;
-const LISTED: usize = 30;
+const LISTED: usize = 20;
 const EXAMPLES: usize = 4;
 const QUESTIONS_LISTED: u32 = 100;
 const PROPOSALS_LISTED: u32 = 200;

@@ -8,7 +8,7 @@ use figurines_core::town::parser::{Alias, Meaning};
 use leptos::prelude::*;
 
 use super::layout::Heading;
-use crate::ui::{Button, Field, Form, Outcome, Pick, Task, failure, or_none, watch};
+use crate::ui::{Button, Field, Form, Outcome, Pick, Task, effect, failure, or_none, watch};
 
 pub fn page() -> impl IntoView {
     let statistics = watch(|| GetStatistics {});
@@ -65,6 +65,11 @@ impl Lesson {
         let task = Task::default();
         let words = RwSignal::new(words);
         let means = RwSignal::new(guess);
+        effect(move || {
+            means.track();
+            words.track();
+            task.mistake.try_set(None).map(drop)
+        });
         let conclude = move |what: String| {
             self.task.done.set(what);
             self.open.set(None);
