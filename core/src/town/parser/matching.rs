@@ -200,15 +200,8 @@ impl<'a> Query<'a> {
         // Far-off names are measured too, as one of them may cast doubt on a nearer alias.
         let reach = if leeway >= Leeway::Part { Leeway::Far } else { leeway };
         let words = Vec::from_iter(typed.iter().map(|word| {
-            let is_a_keyword = typed.len() > 1 && phrases.is_a_verb(word);
-            (
-                ear.spelling(word),
-                if is_a_keyword || phrases.is(word, Keyword::Everyday) {
-                    Leeway::Exact
-                } else {
-                    reach
-                },
-            )
+            let is_a_word = phrases.is_a_verb(word) || phrases.is(word, Keyword::Everyday);
+            (ear.spelling(word), if is_a_word { Leeway::Exact } else { reach })
         }));
         let may_run_together = words.iter().all(|(_, reach)| *reach >= Leeway::Whole);
         Self { ear, words, joined: ear.spelling(&typed.concat()), may_run_together, leeway }
