@@ -241,7 +241,7 @@ impl Act {
         }
         match command {
             Command::Answer(letter) | Command::Vote(letter) => {
-                act.target = letter.map(|it| it.key().to_owned())
+                act.target = letter.map(|it| it.key().to_owned());
             }
             Command::CodeWord(id) => act.target = Some(id.to_string()),
             Command::Say(words) | Command::Tell(_, words) => act.words = Some(words.clone()),

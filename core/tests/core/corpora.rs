@@ -71,7 +71,7 @@ impl Reach {
                 match command(release, &format!("go to {typed}")) {
                     Some(Command::Go(Target::One(id))) if id == destination.id => self.right += 1,
                     Some(Command::Go(Target::One(id))) => {
-                        self.astray.push(format!("{typed}: {id}"))
+                        self.astray.push(format!("{typed}: {id}"));
                     }
                     _ => {}
                 }

@@ -71,7 +71,9 @@ pub fn assert_same_game(wording: &str, usual: &Run, other: &Run) {
             let mut player = json!(player);
             let recall = player.pointer_mut("/texting/recall").and_then(Value::as_object_mut);
             recall.map(|it| it.shift_remove("named"));
-            player["texting"].as_object_mut().map(|it| it.retain(|_, value| *value != json!({})));
+            if let Some(it) = player["texting"].as_object_mut() {
+                it.retain(|_, value| *value != json!({}));
+            }
             (player, game.is_dormant(id))
         }))
     };
@@ -110,7 +112,7 @@ fn wording_never_changes_a_month_of_bots() {
                         *text = letter.key().into();
                     }
                     (Input::Text { text, .. }, Happening::Voted { letter, .. }) => {
-                        *text = format!("vote {}", letter.key())
+                        *text = format!("vote {}", letter.key());
                     }
                     _ => {}
                 }

@@ -27,15 +27,15 @@ pub(super) fn use_thing(
         (target != Target::Missing).then(|| one(Verb::Use, target, Noun::Thing, Refusal::NotHere));
     let named = named.transpose()?;
     let aim = aim(game, player, on)?;
-    if let Some(named) = named {
-        if game.held(player) != Some(&named) {
-            things::take(game, player, &named)?;
-            // Picking it up may have met a criterion that left them in no state to use it.
-            if !game.players[player].is_active() {
-                return Ok(());
-            }
-            game.ensure_able(player, Verb::Use)?;
+    if let Some(named) = named
+        && game.held(player) != Some(&named)
+    {
+        things::take(game, player, &named)?;
+        // Picking it up may have met a criterion that left them in no state to use it.
+        if !game.players[player].is_active() {
+            return Ok(());
         }
+        game.ensure_able(player, Verb::Use)?;
     }
     let instance = game.players[player].held.ok_or(Refusal::NothingHeld)?;
     let release = game.release.clone();

@@ -97,7 +97,7 @@ impl Ear {
             match keyword {
                 Keyword::Vowels => ear.vowels.extend(name_key(&entries.concat()).chars()),
                 Keyword::Sounds => {
-                    entries.iter().filter_map(rule).for_each(|it| ear.learn_sound(it))
+                    entries.iter().filter_map(rule).for_each(|it| ear.learn_sound(it));
                 }
                 Keyword::Endings => ear.endings.extend(entries.iter().filter_map(rule)),
                 Keyword::Keyboard => ear.learn_keyboard(entries),

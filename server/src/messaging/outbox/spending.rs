@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use figurines_core::ids::PlayerId;
 use figurines_core::narrator::TextKind;
 
-use super::updates::Updates;
+use super::outgoing::Queued;
 use crate::db::{Db, Rows, Tx, columns, row, sql};
 use crate::engine::Fenced;
 
@@ -30,10 +30,16 @@ pub async fn today(db: &Db, days_left: u64) -> Result<Vec<(Option<PlayerId>, Spe
 }
 
 /// It fails unless `fence` is still the leader's.
-pub(super) async fn add(tx: &mut Tx, fence: i64, days_left: u64, updates: &Updates) -> Result<()> {
+pub(super) async fn add(
+    tx: &mut Tx,
+    fence: i64,
+    days_left: u64,
+    attempts: &[Queued],
+    retractions: &[Queued],
+) -> Result<()> {
     let mut sums = BTreeMap::<Option<PlayerId>, Spent>::new();
-    let attempts = updates.attempts.iter().map(|it| (it, 1));
-    for (text, sign) in attempts.chain(updates.retractions.iter().map(|it| (it, -1))) {
+    let attempts = attempts.iter().map(|it| (it, 1));
+    for (text, sign) in attempts.chain(retractions.iter().map(|it| (it, -1))) {
         let spent = sums.entry(text.player).or_default();
         let cost = sign * i64::from(text.segments);
         spent.segments += cost;

@@ -87,7 +87,7 @@ impl Updates {
             return Ok(());
         }
         let mut tx = db.begin().await?;
-        spending::add(&mut tx, fence, days_left, self).await?;
+        spending::add(&mut tx, fence, days_left, attempts, retractions).await?;
         for Queued { id, .. } in retractions {
             let update = format!(
                 "UPDATE {} SET attempts = attempts - 1 WHERE id = $1 AND attempts > 0",

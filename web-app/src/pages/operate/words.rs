@@ -161,7 +161,7 @@ fn taught(lesson: Lesson) -> impl IntoView {
             task.run(
                 |id| Order { id, deed: order.clone() },
                 move |()| lesson.task.done.set(String::new()),
-            )
+            );
         };
         view! {
             <li>
