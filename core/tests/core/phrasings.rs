@@ -112,3 +112,39 @@ fn an_address_is_suspected_but_the_towns_own_streets_are_not() {
         assert!(!is_suspected(text), "{text}");
     }
 }
+
+/// An author's name for something may be any of the parser's own words.
+#[test]
+fn a_name_that_is_a_keyword_can_still_be_named() {
+    let words = [
+        "well", "old well", "fine", "back", "watch", "rest", "drink", "thing", "place", "home",
+        "map", "look", "next", "morning", "outside", "round", "walk", "love", "drop", "seat",
+        "piece", "k",
+    ];
+    let mut wrong = Vec::new();
+    for word in words {
+        let town = |content: String| {
+            let head = "format = 2\n[town]\nname = 'Odd'\nlanguage = 'en'\n\
+                        [[destination]]\nid = 'pier'\nname = 'the pier'\nentry = true\n";
+            release_of(&[SourceFile::new("town.toml", format!("{head}{content}"))])
+        };
+        let place = town(format!("[[destination]]\nid = 'odd'\nname = 'the {word}'\n"));
+        let thing = town(format!(
+            "[[thing]]\nid = 'odd'\nname = 'a {word}'\nplural = 'oddments'\nkind = 'other'\n"
+        ));
+        let last = word.rsplit(' ').next().unwrap();
+        for (release, text, expected) in [
+            (&place, format!("go {word}"), "GO odd"),
+            (&place, format!("go to the {last}"), "GO odd"),
+            (&place, format!("can I go to the {word} please"), "GO odd"),
+            (&thing, format!("pick up {word}"), "PICK UP odd"),
+            (&thing, format!("pick the {word} up"), "PICK UP odd"),
+            (&thing, format!("use the {last}"), "USE odd"),
+        ] {
+            let read =
+                explain(release, &Scene::default().in_town(release).unwrap(), &text).in_words();
+            wrong.extend((read != expected).then(|| format!("{text} is read as {read}")));
+        }
+    }
+    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+}

@@ -102,7 +102,16 @@ impl Lexicon {
     }
 
     pub(super) fn learn_name(&mut self, noun: &Noun, name: &str, rank: Rank) {
-        self.vocabulary.extend(fold(name));
+        let words = fold(name);
+        // `The old well` is `the well` too, though that word is elsewhere passed over.
+        if let [_, .., last] = &self.phrases.without(&words, &[Keyword::Filler])[..]
+            && rank == Rank::Name
+            && self.phrases.is(last, Keyword::Courtesy)
+            && !self.phrases.is(last, Keyword::SignOff)
+        {
+            self.learn_name(noun, last, Rank::Alias);
+        }
+        self.vocabulary.extend(words.iter().cloned());
         match noun {
             Noun::Destination(id) => self.destinations.push(self.candidate(id, name, rank)),
             Noun::Thing(id) => self.things.push(self.candidate(id, name, rank)),
@@ -112,25 +121,25 @@ impl Lexicon {
             }
             Noun::Player(_) => return,
         }
-        let words = fold(name);
         let bare = self.phrases.past(&words, &[Keyword::Filler]);
         self.names.add(bare, noun.clone(), rank == Rank::Alias);
     }
 
     pub(super) fn candidate<T: Clone>(&self, id: &T, name: &str, rank: Rank) -> Candidate<T> {
+        let words = Some(self.essence(name)).filter(|it| !it.is_empty());
+        Candidate::new(id.clone(), &words.unwrap_or_else(|| fold(name)), rank, &self.ear)
+    }
+
+    /// The words by which a name is known. `The well` has only a courtesy.
+    fn essence(&self, name: &str) -> Vec<SmolStr> {
         let words = fold(name);
         let telling = self.phrases.telling(&words);
-        Candidate::new(
-            id.clone(),
-            if telling.is_empty() { &words } else { &telling },
-            rank,
-            &self.ear,
-        )
+        if telling.is_empty() { self.phrases.without(&words, &[Keyword::Filler]) } else { telling }
     }
 
     /// What two names share if the parser could not tell them apart.
     pub(crate) fn key(&self, name: &str) -> String {
-        self.phrases.telling(&fold(name)).concat()
+        self.essence(name).concat()
     }
 
     pub(crate) fn has_a_verb(&self, text: &str) -> bool {

@@ -38,10 +38,11 @@ impl Reader<'_> {
         if telling.len() > LONGEST_NAME && leeway < Leeway::Among {
             return Target::Unknown;
         } else if telling.is_empty() {
-            // A name may itself be a courtesy.
-            return Some(nearest(words, Leeway::Exact))
-                .filter(Target::is_found)
-                .unwrap_or(Target::Missing);
+            // A name may itself be a courtesy: `to the well, please`.
+            let bare = self.phrases.without(words, &[Filler]);
+            let beginnings = (1..=bare.len().min(LONGEST_NAME)).rev().map(|end| &bare[..end]);
+            let mut found = beginnings.chain([words]).map(|it| nearest(it, Leeway::Exact));
+            return found.find(Target::is_found).unwrap_or(Target::Missing);
         }
         // `Mr Kowal's place`, `one of the buns`. But a name may have such a word in it.
         let precise = self.phrases.without(&telling, &[Vague]);

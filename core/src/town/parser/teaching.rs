@@ -125,7 +125,7 @@ impl Release {
         let Alias { words, means } = alias;
         Some(match () {
             () if words.chars().count() > Alias::LONGEST => Unteachable::TooLong,
-            () if lexicon.key(words).is_empty() => Unteachable::NoWords,
+            () if lexicon.phrases.telling(&fold(words)).is_empty() => Unteachable::NoWords,
             () if !means.is_in(self) => Unteachable::NoSuchMeaning,
             () if self.preference_in(words).is_some() => Unteachable::AboutTexting,
             () if lexicon.knows(alias) => Unteachable::Taken,
