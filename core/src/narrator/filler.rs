@@ -261,7 +261,7 @@ impl Filling<'_> {
         if here.is_empty() || (!self.repeats && ids.is_subset(&page.mind.told.characters)) {
             return None;
         }
-        let listed = page.characters_here()?;
+        let listed = page.characters_here(&here)?;
         let lesson = (!page.has_used(Keyword::Talk) && !page.has_used(Keyword::Ask)).then(|| {
             page.then(listed.clone(), page.character(&here[0].id).say(Wording::TeachTalk))
         });

@@ -32,7 +32,7 @@ pub fn answer(page: Page<'_>, enquiry: Enquiry) -> NewsItem {
                 )
             });
             let how = reminder.unwrap_or_else(|| or_keywords(page.say(Wording::HowToPlay)));
-            at_once(with_suggestions(page, how), Topic::Bare)
+            at_once(suggest(page, how, suggestions(page)), Topic::Bare)
         }
         Enquiry::HowTo(verb) => {
             let about = Phrase::about(verb).and_then(|it| page.edition.voice.pages.get(&it));
@@ -97,17 +97,18 @@ fn about_what_it_names(page: Page<'_>, text: &str) -> Option<Draft> {
     })
 }
 
-fn with_suggestions(page: Page<'_>, words: Draft) -> Draft {
-    suggest(page, words, suggestions(page))
-}
-
 /// With as many of the commands as fit.
 fn suggest(page: Page<'_>, words: Draft, commands: Vec<Draft>) -> Draft {
-    let mut drafts = (1..=commands.len()).rev().map(|count| {
-        let list = page.join(&commands[..count], &page.edition.grammar.or);
-        page.then(words.clone(), page.count(count).piece(&list).say(Wording::Suggestion))
-    });
-    drafts.find(|it| page.fits(it)).unwrap_or(words)
+    let with = |list| page.then(words.clone(), list);
+    offers(page, Wording::Suggestion, &commands).map(with).find(|it| page.fits(it)).unwrap_or(words)
+}
+
+/// The sentence with all of the choices, and then with one fewer each time.
+fn offers(page: Page<'_>, wording: Wording, choices: &[Draft]) -> impl Iterator<Item = Draft> {
+    (1..=choices.len()).rev().map(move |count| {
+        let list = page.join(&choices[..count], &page.edition.grammar.or);
+        page.count(count).piece(&list).say(wording)
+    })
 }
 
 /// Commands that would work here and now, as they are to be typed.
@@ -116,7 +117,7 @@ fn suggestions(page: Page<'_>) -> Vec<Draft> {
     let reader = &game.players[page.reader];
     let letters =
         match game.ballot(page.reader).filter(|it| game.uncast_vote(page.reader) == Some(it)) {
-            Some(vote) if reader.dilemma.is_none() => vote.options().map(|it| it.0).collect(),
+            Some(vote) if reader.dilemma.is_none() => vote.letters(),
             _ => game.letters_for(page.reader),
         };
     if !letters.is_empty() {
@@ -175,16 +176,13 @@ fn where_to(page: Page<'_>) -> Draft {
     let names = Vec::from_iter(
         places(page).take(MOST_PLACES).map(|it| Draft::from(Prose::plain(&*it.name))),
     );
-    let mut drafts = (1..=names.len()).rev().map(|count| {
-        let list = page.join(&names[..count], &page.edition.grammar.or);
-        page.then(page.count(count).piece(&list).say(Wording::Places), map.clone())
-    });
+    let mut drafts = offers(page, Wording::Places, &names).map(|it| page.then(it, map.clone()));
     let draft = drafts.find(|it| page.fits(it)).unwrap_or(map.clone());
     if draft.prose.is_empty() { page.say(Wording::GoWhere) } else { draft }
 }
 
 fn who_is_here(page: Page<'_>) -> Draft {
-    let characters = page.characters_here();
+    let characters = page.characters_here(&page.game.characters_by(page.reader));
     let players = page.by_importance(page.game.company(page.reader));
     if players.is_empty() {
         return characters.unwrap_or_else(|| page.say(Wording::Alone));

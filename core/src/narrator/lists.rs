@@ -8,7 +8,7 @@ use super::mind::{Draft, Known};
 use super::page::Page;
 use crate::ids::{PlayerId, ThingId};
 use crate::rules::acquaintance;
-use crate::town::{Cardinality, Facet, Slot, Thing, Wording};
+use crate::town::{Cardinality, Character, Facet, Slot, Thing, Wording};
 
 /// No text has room for more.
 const LONGEST_LIST: usize = 12;
@@ -68,10 +68,8 @@ impl<'a> Page<'a> {
         })
     }
 
-    /// A name, with health for an incapacitated player, and in full also their looks and thing.
     /// The sentence that names them, if there are any.
-    pub fn characters_here(self) -> Option<Draft> {
-        let here = self.game.characters_by(self.reader);
+    pub fn characters_here(self, here: &[&Character]) -> Option<Draft> {
         let names = here.iter().filter_map(|it| self.edition.character(&it.id));
         let names = self
             .join(names.map(|it| Draft::from(Prose::plain(&*it.name))), &self.edition.grammar.and);
@@ -79,6 +77,7 @@ impl<'a> Page<'a> {
             .then(|| self.count(here.len()).piece(&names).say(Wording::CharactersHere))
     }
 
+    /// A name, with health for an incapacitated player, and in full also their looks and thing.
     fn listed_player(self, id: PlayerId, in_full: bool) -> Draft {
         let page = self.player(id);
         let player = &self.game.players[id];

@@ -21,6 +21,7 @@ pub(crate) mod publishing;
 mod qualities;
 mod questions;
 mod reactions;
+mod refusal;
 mod registration;
 mod rejection;
 pub(crate) mod resting;
@@ -47,10 +48,9 @@ pub use commands::LATE;
 pub use contact_details::has_contact_details;
 use criteria::Occurrence;
 pub use erasure::{BLANK, Erasure};
-pub use event::{
-    Alert, Arrival, Cast, Cause, Culprit, GameEvent, Happening, Ignored, Refusal, Standstill,
-};
+pub use event::{Alert, Arrival, Cast, Cause, Culprit, GameEvent, Happening};
 pub use publishing::InUse;
+pub use refusal::{Ignored, Refusal, Standstill};
 pub use registration::{
     AgeBand, Consent, MOST_PERIODS, PlayTimes, Profile, Registration, RegistrationError,
 };

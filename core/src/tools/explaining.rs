@@ -128,10 +128,9 @@ impl Asking {
             Self::Id(id) if let Some(it) = release.dilemma(&id.as_str().into()) => {
                 Question::new(QuestionId::Dilemma(it.id.clone()), it.letters().collect())
             }
-            Self::Id(id) if let Some(it) = release.vote(&id.as_str().into()) => Question::new(
-                QuestionId::Vote(it.id.clone()),
-                it.options().map(|it| it.0).collect(),
-            ),
+            Self::Id(id) if let Some(it) = release.vote(&id.as_str().into()) => {
+                Question::of_vote(it)
+            }
             Self::Id(id) => {
                 let town = &release.town;
                 let ids = town

@@ -69,6 +69,10 @@ impl Vote {
         Letter::ALL.into_iter().filter_map(|letter| Some((letter, self.option(letter)?)))
     }
 
+    pub fn letters(&self) -> Vec<Letter> {
+        self.options().map(|(letter, _)| letter).collect()
+    }
+
     /// What it comes to, with this many for each letter.
     pub fn result(&self, counts: [u32; 3]) -> &WordId {
         let count = |letter: Letter| counts[letter as usize];

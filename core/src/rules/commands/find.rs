@@ -6,8 +6,14 @@ use crate::town::Side;
 use crate::town::parser::Verb;
 
 impl Game {
+    /// Company leaves out those who are kept apart, and nothing may show that that is why.
+    pub(super) fn ensure_present(&self, player: PlayerId, other: PlayerId) -> Result<(), Refusal> {
+        let is_present = other == player || self.company(player).contains(&other);
+        if is_present { Ok(()) } else { Err(self.why_absent(player, other)) }
+    }
+
     /// What a player is told of another who is not with them.
-    pub(super) fn why_absent(&self, player: PlayerId, other: PlayerId) -> Refusal {
+    fn why_absent(&self, player: PlayerId, other: PlayerId) -> Refusal {
         match self.players[other].status {
             Status::Registered | Status::Approved => Refusal::NoSuchPlayer,
             // Nothing may show that there is a block, or who is a child.

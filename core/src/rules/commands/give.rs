@@ -30,10 +30,8 @@ fn to_player(
     instance: InstanceId,
     other: PlayerId,
 ) -> Result<(), Refusal> {
-    // Company leaves out those who are kept apart, and nothing may show that that is why.
-    if !game.company(player).contains(&other) {
-        return Err(game.why_absent(player, other));
-    } else if game.players[other].held.is_some() {
+    game.ensure_present(player, other)?;
+    if game.players[other].held.is_some() {
         return Err(Refusal::HandsFull(other));
     } else if game.players[other].is_incapacitated() {
         return Err(Refusal::TooWeakToTake(other));

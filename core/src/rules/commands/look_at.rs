@@ -12,9 +12,7 @@ pub(super) fn look_at(
 ) -> Result<(), Refusal> {
     let sight = one(Verb::LookAt, target, |it| it, Refusal::NotHere)?;
     match sight {
-        Noun::Player(other) if other != player && !game.company(player).contains(&other) => {
-            return Err(game.why_absent(player, other));
-        }
+        Noun::Player(other) => game.ensure_present(player, other)?,
         Noun::Character(ref who) => {
             drop(characters::addressed(game, player, Target::One(who.clone()))?);
         }

@@ -17,9 +17,7 @@ pub(super) fn tell(
     whom: PlayerId,
     words: &str,
 ) -> Result<(), Refusal> {
-    if whom != player && !game.company(player).contains(&whom) {
-        return Err(game.why_absent(player, whom));
-    }
+    game.ensure_present(player, whom)?;
     say(game, player, words)
 }
 

@@ -76,10 +76,7 @@ fn aim(game: &Game, player: PlayerId, on: Target<Noun>) -> Result<Aim, Refusal> 
         Target::Missing => Ok(Aim::Anyone),
         Target::Unknown => Ok(Aim::SomethingElse),
         named => match one(Verb::Use, named, |it| it, Refusal::NoSuchPlayer)? {
-            Noun::Player(other) if other == player || game.company(player).contains(&other) => {
-                Ok(Aim::Player(other))
-            }
-            Noun::Player(other) => Err(game.why_absent(player, other)),
+            Noun::Player(other) => game.ensure_present(player, other).map(|()| Aim::Player(other)),
             Noun::Character(who) => {
                 characters::addressed(game, player, Target::One(who)).map(|_| Aim::Character)
             }

@@ -4,7 +4,7 @@ use super::code_word;
 use crate::ids::{CharacterId, CodeWordId, DestinationId, PlayerId, ThingId};
 use crate::rules::Game;
 use crate::town::parser::{Noun, Question, QuestionId, Recall, Situation, Verb};
-use crate::town::{Pronouns, Side, Vote};
+use crate::town::{Pronouns, Side};
 
 /// A typo in a name is matched against this many of the players at a destination.
 const PLAYERS_ABOUT: usize = 200;
@@ -82,21 +82,17 @@ impl Situation for Writer<'_> {
             Some(id) => {
                 Some(Question::new(QuestionId::Dilemma(id.clone()), game.letters_for(player)))
             }
-            None => game.ballot(player).map(question_of),
+            None => game.ballot(player).map(Question::of_vote),
         }
     }
 
     fn vote(&self) -> Option<Question> {
         let Self { game, player } = *self;
-        game.ballot(player).or_else(|| game.votes_for(player).next()).map(question_of)
+        game.ballot(player).or_else(|| game.votes_for(player).next()).map(Question::of_vote)
     }
 
     fn may_send(&self, id: &CodeWordId) -> bool {
         self.game.is_code_word_live(self.player, id)
             || code_word::ensure_unused(self.game, self.player, id).is_err()
     }
-}
-
-fn question_of(vote: &Vote) -> Question {
-    Question::new(QuestionId::Vote(vote.id.clone()), vote.options().map(|it| it.0).collect())
 }

@@ -27,8 +27,7 @@ impl<'a> Brain<'a> {
         let vote = self.game.votes_for(self.me).next()?;
         let is_uncast = self.player.past.votes.get(&vote.id)?.is_none();
         self.dice.chance(if is_uncast { 80 } else { 2 }).then_some(())?;
-        let letter =
-            self.choose(vote.id.as_str(), &Vec::from_iter(vote.options().map(|it| it.0)))?;
+        let letter = self.choose(vote.id.as_str(), &vote.letters())?;
         let letter = self.answer(QuestionId::Vote(vote.id.clone()), letter);
         let is_asked = is_uncast && self.game.ballot(self.me).is_some();
         Some(if is_asked { letter } else { self.command(Keyword::Vote, &letter) })

@@ -117,11 +117,11 @@ impl Command {
             Self::PickUp(_) => "pick_up",
             Self::Drop(_) => "drop",
             Self::Use(..) => "use",
-            Self::Enquire(Enquiry::Greeting | Enquiry::HowToPlay | Enquiry::HowTo(_)) => "help",
+            Self::Help(_)
+            | Self::Enquire(Enquiry::Greeting | Enquiry::HowToPlay | Enquiry::HowTo(_)) => "help",
             Self::Update | Self::Enquire(_) => "update",
             Self::Answer(_) => "answer",
             Self::Rest(_) => "rest",
-            Self::Help(_) => "help",
             Self::LeaveTown => "leave_town",
             Self::Block(_) => "block",
             Self::Report(_) => "report",

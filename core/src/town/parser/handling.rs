@@ -18,17 +18,10 @@ impl Reader<'_> {
         let held = self.situation.held();
         match self.it(|it| Some(it) != held) {
             // Told of something else, they do not mean what happens to lie here.
-            Target::Missing if let Some(thing) = self.sole_thing_named() => Target::One(thing),
+            Target::Missing if let [thing] = &self.things_named()[..] => Target::One(thing.clone()),
             Target::Missing => Target::of(self.situation.lying()),
             named => named,
         }
-    }
-
-    fn sole_thing_named(&self) -> Option<ThingId> {
-        let named = self.situation.recall().named.iter();
-        let mut things =
-            named.filter_map(|it| if let Noun::Thing(id) = it { Some(id) } else { None });
-        things.next().filter(|_| things.next().is_none()).cloned()
     }
 
     /// Only one thing can be meant, so there is nothing to ask about.

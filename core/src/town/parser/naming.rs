@@ -157,10 +157,13 @@ impl Reader<'_> {
         }
     }
 
+    pub fn things_named(&self) -> Vec<ThingId> {
+        self.named(|it| if let Noun::Thing(id) = it { Some(id.clone()) } else { None })
+    }
+
     /// Those last named that are in reach, and `can_be` it.
     pub fn it(&self, can_be: impl Fn(&ThingId) -> bool) -> Target<ThingId> {
-        let mut things =
-            self.named(|it| if let Noun::Thing(id) = it { Some(id.clone()) } else { None });
+        let mut things = self.things_named();
         things.retain(|it| self.situation.in_reach(it) && can_be(it));
         Target::of(things)
     }

@@ -47,7 +47,7 @@ impl Release {
             return None;
         }
         // Our own texts speak of stopping, and a phone may quote them. A quotation alone may be meant.
-        let own = self.lexicon().own_words(text).unwrap_or_else(|_| outside_quotation(text).into());
+        let own = self.lexicon().own_words(text).unwrap_or_else(|_| outside_quotation(text));
         let text = if fold(&own).is_empty() { text } else { &own };
         let words = fold(text);
         let reading = self.lexicon().read(text, &Anywhere);

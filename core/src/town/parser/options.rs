@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 use super::{Lexicon, fold, split};
 use crate::ids::{DilemmaId, VoteId};
 use crate::town::Keyword::{self, Filler, Or, Prompt};
-use crate::town::{Edition, Letter, Part};
+use crate::town::{Edition, Letter, Part, Vote};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum QuestionId {
@@ -35,6 +35,10 @@ pub struct OptionWords {
 impl Question {
     pub fn new(id: QuestionId, letters: Vec<Letter>) -> Self {
         Self { letters, id: Some(id), options: Vec::new() }
+    }
+
+    pub fn of_vote(vote: &Vote) -> Self {
+        Self::new(QuestionId::Vote(vote.id.clone()), vote.letters())
     }
 
     pub fn unworded() -> Self {

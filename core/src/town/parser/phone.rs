@@ -18,14 +18,10 @@ const LONGEST_FOOTER: usize = 10;
 
 impl Lexicon {
     /// A text without what it quotes, its signature and its footer.
-    pub fn own_words<'a>(&self, text: &'a str) -> Result<Cow<'a, str>, Noise> {
+    pub fn own_words(&self, text: &str) -> Result<String, Noise> {
         self.unwrapped(text).map(|own| {
             let (words, ends): (Vec<_>, Vec<_>) = split(&own).into_iter().unzip();
-            Reader::new(self, &Anywhere, &own, &words, &ends)
-                .before_footer()
-                .text()
-                .to_owned()
-                .into()
+            Reader::new(self, &Anywhere, &own, &words, &ends).before_footer().text().to_owned()
         })
     }
 
