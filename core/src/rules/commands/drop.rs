@@ -13,7 +13,9 @@ pub(super) fn drop_held(
     game.ensure_able(player, Verb::PickUp)?;
     let instance = game.players[player].held.ok_or(Refusal::NothingHeld)?;
     let thing = game.instances[instance].thing.clone();
-    if let Some(other) = named.into_vec().into_iter().next().filter(|it| *it != thing) {
+    if named == Target::Unknown {
+        return Err(Refusal::NotHere);
+    } else if let Some(other) = named.into_vec().into_iter().next().filter(|it| *it != thing) {
         return Err(Refusal::NotCarried(other));
     }
     // Its `if` is read while the thing is still in hand.
