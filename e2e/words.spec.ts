@@ -13,7 +13,7 @@ test("an operator teaches the game a word that a player used", async ({ context,
 
   await page.setViewportSize({ width: 1080, height: 810 });
   await page.goto(demo.operate);
-  await page.getByRole("link", { name: "Words" }).click();
+  await page.getByRole("link", { name: "Words", exact: true }).click();
   const group = page.getByRole("listitem").filter({ hasText: "go to the natatorium" });
   await expect(group).toContainText("2×");
   await group.getByRole("button", { name: "Teach…" }).click();

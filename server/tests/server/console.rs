@@ -190,7 +190,8 @@ async fn hostile_words_stay_text_and_exports_hide_who_is_who(database: Database)
     }
     venue.awaits(&bo, "=<b>{you} says \"<i>{player}</i> shy violet\"");
     venue.text(bo.number, "say in confidence");
-    venue.awaits(&ada, "in confidence");
+    // Exports show each text's status, so two are alike only once the last has been delivered.
+    venue.awaits_as(&ada, "in confidence", "delivered");
     let card = venue.operator.page("/cards?player=1").text;
     assert!(
         card.contains("@&lt;script&gt;x&lt;/script&gt;{&gt;help}") && !card.contains("<b>"),
