@@ -52,7 +52,7 @@ test_all() {
   start_postgres
   FIGURINES_TEST_FAKETIME=$(faketime_library)
   export FIGURINES_TEST_FAKETIME
-  export FIGURINES_TEST_KANNEL=/usr/sbin FIGURINES_BUNDLES=1
+  export FIGURINES_TEST_KANNEL=/usr/sbin FIGURINES_TEST_PEBBLE=pebble FIGURINES_BUNDLES=1
   cargo test --locked --workspace --no-run
   # The browser tests mostly wait, so they run beside the rest.
   local log browser status=0

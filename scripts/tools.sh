@@ -89,6 +89,9 @@ need_test_tools() {
   [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome || missing+=(chromium)
   [ -n "$(postgres_programs)" ] || missing+=(postgresql)
   [ -x /usr/sbin/bearerbox ] || missing+=(kannel)
+  has pebble || missing+=(pebble)
+  has openssl || missing+=(openssl)
+  has curl || missing+=(curl)
   [ -n "$(faketime_library)" ] || missing+=(libfaketime)
   [ ${#missing[@]} = 0 ] || install_packages "${missing[@]}"
   need_node_packages

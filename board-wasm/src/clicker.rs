@@ -2,6 +2,7 @@
 
 use figurines_core::protocol::BoardView;
 use figurines_core::protocol::table::{BatchView, Command, Direct};
+use figurines_live::Cue;
 use figurines_live::server::{self, Failure};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
@@ -55,6 +56,7 @@ fn obey(board: &Shared, press: Press, event: &Event) {
     let view = board.view.as_ref().filter(|_| is_listening);
     let Some(command) = view.and_then(|view| command(view, press)) else { return };
     event.prevent_default();
+    Cue::Acted.give();
     spawn_local(async move {
         if let Err(Failure::Refused(refusal)) = server::call(&Direct { command }).await {
             page::set_text("status", &refusal.message);

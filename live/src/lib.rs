@@ -25,6 +25,30 @@ pub enum LiveEvent {
     Offline,
 }
 
+/// What the page's own scripts listen for.
+#[derive(Clone, Copy)]
+pub enum Cue {
+    /// The server may be another than before.
+    Connected,
+    /// The last tap has asked for something, so a second tap is a slip.
+    Acted,
+    /// What was asked for has been done.
+    Saved,
+}
+
+impl Cue {
+    pub fn give(self) {
+        let name = match self {
+            Self::Connected => "figurines:connected",
+            Self::Acted => "figurines:acted",
+            Self::Saved => "figurines:saved",
+        };
+        if let (Some(window), Ok(event)) = (web_sys::window(), web_sys::Event::new(name)) {
+            _ = window.dispatch_event(&event);
+        }
+    }
+}
+
 /// Follows `watch` until the future is dropped.
 pub async fn follow(watch: Watch, on_event: impl FnMut(LiveEvent)) {
     follow_as::<Update>(watch, on_event).await;
@@ -58,6 +82,7 @@ async fn listen<T: DeserializeOwned>(watch: &Watch, on_update: &mut dyn FnMut(T)
     let mut socket =
         WebSocket::open(&format!("{}{LIVE}", origin.replacen("http", "ws", 1))).ok()?;
     in_time(socket.send(Message::Text(serde_json::to_string(watch).ok()?))).await?.ok()?;
+    Cue::Connected.give();
     loop {
         if let Message::Text(json) = in_time(socket.next()).await??.ok()? {
             on_update(serde_json::from_str(&json).ok()?);

@@ -4,6 +4,8 @@
 /** @type {HTMLScriptElement | null} */
 const script = document.querySelector("script[data-bundle]");
 
+// Nothing waits for these.
+for (const helper of ["taps", "upgrade"]) import(`/assets/${helper}.js`).catch(() => {});
 try {
   /** @type {{ default: () => Promise<unknown> }} */
   const bundle = await import(`/assets/${script?.dataset.bundle}.js`);

@@ -33,7 +33,7 @@ use crate::ids::{DilemmaId, EventId, PlayerId, TextId};
 use crate::rules::{Erasure, Game, Records, Spot};
 use crate::time::{GameTime, WallTime};
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Narrator {
     /// Every player has one.
     pub minds: Records<PlayerId, Mind>,

@@ -29,7 +29,7 @@ calls! {
     Admins may Post "/accounts" Invite { name: String, role: Role } -> Link;
     /// Withdraw an account's password, links and sessions, and give it a new link.
     Admins may Post "/accounts/reset" Reset { account: AccountId } -> Link;
-    /// Shut an account out at once, or let it back in.
+    /// Shut an account out at once, or let it back in. It is refused if that is so already.
     Admins may Post "/accounts/disable" Disable { account: AccountId, disabled: bool } -> ();
     /// What staff have done, newest first.
     Admins may Get "/audit" GetAudit { before: Option<WallTime> } -> Vec<AuditLine>;
@@ -79,6 +79,11 @@ data! {
         pub sending: Sending,
         /// The one that the run is on, where the settings name one.
         pub schedule: Option<ScheduleId>,
+        /// The town's own comes first.
+        pub languages: Vec<super::sign_up::Language>,
+        pub is_rehearsal: bool,
+        /// An admin has yet to go through the set-up.
+        pub is_new: bool,
     }
 
     /// Where the game's texts go.

@@ -43,6 +43,8 @@ data! {
         pub phrases: Phrases,
         /// Without a gateway, a card is the only way to sign in.
         pub sends_codes: bool,
+        /// This browser played in an earlier run, whose keepsake is still kept.
+        pub has_old_keepsake: bool,
     }
 
     pub enum PlayerRequest {

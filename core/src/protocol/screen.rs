@@ -14,8 +14,8 @@ use crate::town::parser::{Noun, fold, mentions};
 calls! {
     /// What the spectator screen shows.
     Spectators may Get "/screen" GetScreen {} -> Screen;
-    /// The lines that wait for an operator, and the latest of the others.
-    Operators may Get "/screen/lines" GetModeration {} -> Moderation;
+    /// The lines that wait for an operator, and the latest of the others, as far as `up_to`.
+    Operators may Get "/screen/lines" GetModeration { up_to: Option<u64> } -> Moderation;
     /// Let a line be shown, or take it off at once.
     Operators may Post "/screen/lines" Moderate { line: u64, show: bool } -> ();
     /// Have every line wait for an operator, or only flagged ones.
@@ -46,6 +46,8 @@ data! {
         pub approves_everything: bool,
         /// Newest first.
         pub lines: Vec<(u64, ScreenLine, Clearance)>,
+        /// How many have come after `up_to`.
+        pub newer: u64,
     }
 
     #[derive(Copy, Eq, Hash)]

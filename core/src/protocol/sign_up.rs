@@ -3,7 +3,7 @@
 use super::{ApiError, QrCode, Token, TownView};
 use crate::ids::{DestinationId, LanguageId, PlayerId};
 use crate::rules::Registration;
-use crate::town::Phrases;
+use crate::town::{Phrases, Release};
 
 calls! {
     /// What the sign-up form shows.
@@ -45,6 +45,7 @@ data! {
         pub asks_play_times: bool,
         pub is_over: bool,
         pub is_demo: bool,
+        pub is_rehearsal: bool,
     }
 
     pub struct Language {
@@ -94,5 +95,13 @@ data! {
         pub player: PlayerId,
         pub nickname: String,
         pub at: Option<DestinationId>,
+    }
+}
+
+impl Language {
+    /// The town's own comes first.
+    pub fn all(release: &Release) -> Vec<Self> {
+        let each = release.editions();
+        each.map(|it| Self { id: it.language.clone(), name: it.grammar.name.clone() }).collect()
     }
 }

@@ -63,6 +63,8 @@ data! {
         pub objection: Option<(String, Option<String>)>,
         /// What would become of stored values of qualities that it removes or narrows.
         pub qualities: Vec<String>,
+        /// What its changes to the schedule would do to this run.
+        pub schedule: Vec<String>,
     }
 
     pub struct Upload {

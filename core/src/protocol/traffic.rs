@@ -58,6 +58,9 @@ data! {
         CatchingUp,
         /// The town's folder and the studio have changed the same item.
         Town,
+        /// A setting has been changed, and does not count.
+        Settings,
+        Certificate,
     }
 }
 

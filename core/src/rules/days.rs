@@ -231,9 +231,10 @@ pub(super) fn continue_round(game: &mut Game) {
 
 fn broadcast_to(game: &mut Game, player: PlayerId) {
     let broadcast = game.world.broadcast.as_ref();
-    if let Some(Broadcast { text, speaker, .. }) =
+    if let Some(Broadcast { text, translations, speaker, .. }) =
         broadcast.filter(|it| game.hears_broadcast(player, it.at.as_ref()))
     {
+        let text = translations.get(&game.players[player].profile.language).unwrap_or(text);
         game.emit(
             player,
             Happening::StaffBroadcast { text: text.clone(), speaker: speaker.clone() },

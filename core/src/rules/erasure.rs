@@ -56,7 +56,10 @@ impl Erasure {
 }
 
 pub(super) fn erase(game: &mut Game, player: PlayerId) {
-    let names = Vec::from(game.players[player].profile.name_keys());
+    let mut names = std::mem::take(&mut game.players.edit(player).former_names);
+    // A name that they gave up may be someone else's by now.
+    names.retain(|it| !game.index.names.contains_key(it));
+    names.extend(game.players[player].profile.name_keys());
     game.index.names.retain(|_, named| *named != player);
     let longer = game.index.names.keys().filter(|it| names.iter().any(|name| it.contains(name)));
     let erasure = Erasure { player, longer_names: longer.cloned().collect(), names };
@@ -73,6 +76,7 @@ pub(super) fn erase(game: &mut Game, player: PlayerId) {
         ..record.profile.clone()
     };
     record.group = None;
+    record.keeps_to_group = false;
     record.is_erased = true;
     record.hours = Default::default();
     if record.is_out() {

@@ -60,6 +60,7 @@ pub enum Happening {
     },
     Published,
     Tuned,
+    Rescheduled,
     /// Staff have added an alias, or taken one away.
     Taught,
     ThriftChanged(Thrift),
@@ -275,6 +276,7 @@ pub enum Happening {
         muted: bool,
     },
     GroupChanged,
+    Renamed,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -12,6 +12,7 @@ pub(crate) mod dormancy;
 mod effects;
 mod erasure;
 mod event;
+mod groups;
 mod health;
 mod hub;
 mod local_events;
@@ -24,6 +25,7 @@ mod reactions;
 mod refusal;
 mod registration;
 mod rejection;
+mod rescheduling;
 pub(crate) mod resting;
 mod rudeness;
 mod safety;
@@ -49,6 +51,7 @@ pub use contact_details::has_contact_details;
 use criteria::Occurrence;
 pub use erasure::{BLANK, Erasure};
 pub use event::{Alert, Arrival, Cast, Cause, Culprit, GameEvent, Happening};
+pub use groups::Party;
 pub use publishing::InUse;
 pub use refusal::{Ignored, Refusal, Standstill};
 pub use registration::{
@@ -83,12 +86,13 @@ pub struct Setup {
     pub now: WallTime,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Game {
     release: Arc<Release>,
     /// The release's, with what staff have taught.
     lexicon: Arc<Lexicon>,
     calendar: Calendar,
+    pub(crate) is_calendar_unstored: bool,
     pub(crate) world: World,
     pub(crate) players: Records<PlayerId, Player>,
     pub(crate) silos: Records<SiloId, Silo>,
@@ -107,6 +111,7 @@ impl Game {
             lexicon: release.lexicon_with(&[]),
             release,
             calendar: setup.calendar,
+            is_calendar_unstored: true,
             players: Records::default(),
             silos: Records::default(),
             instances: Records::default(),
@@ -135,6 +140,7 @@ impl Game {
             release,
             lexicon,
             calendar,
+            is_calendar_unstored: false,
             world,
             players,
             silos,
@@ -161,6 +167,14 @@ impl Game {
 
     pub fn tuning(&self) -> &Tuning {
         &self.world.tuning
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.world.seed
+    }
+
+    pub fn has_players(&self) -> bool {
+        self.world.last.player.0 > 0
     }
 
     pub fn thrift(&self) -> Thrift {

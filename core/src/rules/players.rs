@@ -6,7 +6,7 @@ use super::{
 };
 use crate::ids::{DestinationId, PlayerId};
 use crate::sms;
-use crate::town::parser::{fold, name_key};
+use crate::town::parser::{fold, mentions, name_key};
 
 impl Game {
     /// The profile that this registration would give just now.
@@ -14,6 +14,39 @@ impl Game {
         let profile = entry.profile(&self.release)?;
         let is_taken = profile.name_keys().iter().any(|key| self.index.names.contains_key(key));
         if is_taken { Err(RegistrationError::NicknameTaken) } else { Ok(profile) }
+    }
+
+    /// The same, for a player's own with another name and description.
+    pub fn vet_renaming(
+        &self,
+        player: PlayerId,
+        nickname: &str,
+        description: &str,
+    ) -> Result<Profile, Rejection> {
+        let old = &self.player(player).ok_or(Rejection::NoSuchPlayer(player))?.profile;
+        let entry = Registration {
+            nickname: nickname.to_owned(),
+            description: description.to_owned(),
+            consent: old.consent,
+            ..Registration::default()
+        };
+        let new = entry.profile(&self.release)?;
+        if new.name_keys().iter().filter_map(|it| self.player_keyed(it)).any(|it| it != player) {
+            return Err(RegistrationError::NicknameTaken.into());
+        }
+        let Profile { nickname, spelling, description, .. } = new;
+        Ok(Profile { nickname, spelling, description, ..old.clone() })
+    }
+
+    /// What a player wrote, with `stand_in` for the name of any other.
+    pub fn without_others_names(&self, player: PlayerId, text: &str, stand_in: &str) -> String {
+        let mut words = text.to_owned();
+        for (bytes, named) in mentions(text, |key| self.player_keyed(key)).into_iter().rev() {
+            if named != player {
+                words.replace_range(bytes, stand_in);
+            }
+        }
+        words
     }
 
     /// The words as they were said. If players' names are all that keeps them out of the GSM
@@ -73,6 +106,27 @@ pub(crate) fn register(game: &mut Game, entry: &Registration) -> Result<(), Reje
     game.index.names.extend(profile.name_keys().map(|key| (key, player)));
     game.players.insert(player, Player::new(profile, entry.play_times.clone()));
     game.emit(player, Happening::Registered);
+    Ok(())
+}
+
+pub(super) fn rename(
+    game: &mut Game,
+    player: PlayerId,
+    nickname: &str,
+    description: &str,
+) -> Result<(), Rejection> {
+    let profile = game.vet_renaming(player, nickname, description)?;
+    let record = game.players.edit(player);
+    let former = std::mem::replace(&mut record.profile, profile).name_keys();
+    let keys = record.profile.name_keys();
+    for key in former {
+        game.index.names.remove(&key);
+        if !keys.contains(&key) && !record.former_names.contains(&key) {
+            record.former_names.push(key);
+        }
+    }
+    game.index.names.extend(keys.map(|key| (key, player)));
+    game.emit(player, Happening::Renamed);
     Ok(())
 }
 

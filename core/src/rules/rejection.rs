@@ -47,6 +47,8 @@ pub enum Rejection {
     AlreadyClosed,
     #[error("{0}")]
     Unpublishable(String),
+    #[error("{0}")]
+    Calendar(crate::town::CalendarError),
     #[error("the game has ended")]
     Ended,
 }

@@ -1,32 +1,17 @@
-//! Keeping apart those who have blocked each other, and adults and under-18s.
+//! Keeping apart those who have blocked each other, adults and under-18s, and groups.
 
-use super::{Arrival, Game, Happening};
-use crate::ids::{GroupId, PlayerId};
+use super::{Arrival, Game};
+use crate::ids::PlayerId;
 use crate::town::MissionEnd;
 
 impl Game {
-    /// Whether a block or their ages keep two players from having anything to do with each other.
+    /// Whether a block, their ages or a group keep two players from having anything to do with each other.
     pub fn are_apart(&self, player: PlayerId, other: PlayerId) -> bool {
         self.players[player].apart_from.contains(&other) || !self.may_mix(player, other)
     }
 
     pub(super) fn may_mix(&self, player: PlayerId, other: PlayerId) -> bool {
         self.players[player].circle().mixes_with(&self.players[other].circle())
-    }
-}
-
-/// Lets a player mix with the adults and under-18s of one group, or with none of no group.
-pub(super) fn supervise(game: &mut Game, player: PlayerId, group: Option<GroupId>) {
-    let mut others =
-        game.players[player].silo.map_or_else(Vec::new, |it| game.silos[it].members.clone());
-    let record = game.players.edit(player);
-    record.group = group;
-    others.extend(record.helpers.iter().copied().chain(record.in_need()));
-    game.emit(player, Happening::GroupChanged);
-    for other in others {
-        if game.are_apart(player, other) {
-            separate(game, player, other);
-        }
     }
 }
 

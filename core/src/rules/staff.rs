@@ -1,17 +1,19 @@
 //! What staff can do to a running game.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::state::{Broadcast, RoundKind};
 use super::{
-    Arrival, Game, Happening, Health, Rejection, Spot, days, erasure, players, qualities, safety,
-    teaching,
+    Arrival, Game, Happening, Health, Party, Rejection, Spot, days, erasure, groups, players,
+    qualities, rescheduling, teaching,
 };
-use crate::ids::{CharacterId, DestinationId, GroupId, PlayerId, QualityId};
+use crate::ids::{CharacterId, DestinationId, GroupId, LanguageId, PlayerId, QualityId};
 use crate::sms;
 use crate::time::{Span, WallTime};
 use crate::town::parser::{Alias, MAX_TEXT_LENGTH};
-use crate::town::{Level, Side, Tuning};
+use crate::town::{Level, Side, Timetable, Tuning};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -29,6 +31,18 @@ pub enum StaffAction {
     },
     End,
     Tune(Box<Tuning>),
+    Reschedule(Box<Timetable>),
+    /// Registers and approves them all.
+    Admit(Box<Party>),
+    KeepGroup {
+        group: GroupId,
+        to_itself: bool,
+    },
+    Rename {
+        player: PlayerId,
+        nickname: String,
+        description: String,
+    },
     Approve {
         player: PlayerId,
     },
@@ -63,6 +77,9 @@ pub enum StaffAction {
     Broadcast {
         at: Option<DestinationId>,
         text: String,
+        /// For those who play in other languages. Without one, they get `text`.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        translations: BTreeMap<LanguageId, String>,
         /// The character who says it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         speaker: Option<CharacterId>,
@@ -114,6 +131,12 @@ pub(crate) fn obey(game: &mut Game, action: &StaffAction) -> Result<(), Rejectio
             game.world.tuning.clone_from(tuning);
             game.announce(Happening::Tuned);
         }
+        StaffAction::Reschedule(ref timetable) => rescheduling::reschedule(game, timetable)?,
+        StaffAction::Admit(ref party) => groups::admit(game, party)?,
+        StaffAction::KeepGroup { ref group, to_itself } => groups::keep(game, group, to_itself),
+        StaffAction::Rename { player, ref nickname, ref description } => {
+            players::rename(game, player, nickname, description)?;
+        }
         StaffAction::Approve { player } => players::approve(game, player)?,
         StaffAction::SetHealth { player, health } => {
             ensure_playing(game, player)?;
@@ -124,9 +147,7 @@ pub(crate) fn obey(game: &mut Game, action: &StaffAction) -> Result<(), Rejectio
             game.players.edit(player).is_muted = muted;
             game.emit(player, Happening::MutedChanged { muted });
         }
-        StaffAction::SetGroup { player, ref group } => {
-            safety::supervise(game, player, group.clone());
-        }
+        StaffAction::SetGroup { player, ref group } => groups::join(game, player, group.clone()),
         StaffAction::Remove { player } if game.players[player].is_out() => {
             return Err(Rejection::NotPlaying(player));
         }
@@ -138,13 +159,16 @@ pub(crate) fn obey(game: &mut Game, action: &StaffAction) -> Result<(), Rejectio
             let speaker = known_speaker(game, speaker)?;
             game.emit(player, Happening::StaffWrote { text: staff_text(text)?, speaker });
         }
-        StaffAction::Broadcast { ref at, ref text, ref speaker } => {
+        StaffAction::Broadcast { ref at, ref text, ref translations, ref speaker } => {
             if let Some(unknown) = at.as_ref().filter(|at| game.release.destination(at).is_none()) {
                 return Err(Rejection::NoSuchDestination(unknown.clone()));
             }
             let speaker = known_speaker(game, speaker)?;
+            let translations =
+                translations.iter().map(|(id, it)| Ok((id.clone(), staff_text(it)?)));
+            let translations = translations.collect::<Result<_, Rejection>>()?;
             game.world.broadcast =
-                Some(Broadcast { at: at.clone(), text: staff_text(text)?, speaker });
+                Some(Broadcast { at: at.clone(), text: staff_text(text)?, translations, speaker });
             days::start_round(game, RoundKind::Broadcast);
         }
         StaffAction::Teach(ref alias) => teaching::teach(game, alias)?,

@@ -13,7 +13,7 @@ use crate::ids::PlayerId;
 use crate::time::{GameTime, WallTime};
 
 /// What one rule did, with all that followed from it.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Turn {
     pub events: Vec<GameEvent>,
     pub erasure: Option<Erasure>,

@@ -64,12 +64,21 @@ impl Input {
     pub fn forget(&mut self, erasure: &Erasure) {
         match self {
             Self::Text { text, .. }
-            | Self::Staff(StaffAction::Write { text, .. } | StaffAction::Broadcast { text, .. }) => {
-                erasure.blank_name(text);
+            | Self::Staff(
+                StaffAction::Write { text, .. } | StaffAction::Rename { description: text, .. },
+            ) => erasure.blank_name(text),
+            Self::Staff(StaffAction::Broadcast { text, translations, .. }) => {
+                translations.values_mut().chain([text]).for_each(|it| erasure.blank_name(it));
             }
             Self::Register(it) => {
                 let words = it.answers.values_mut().chain([&mut it.description]);
                 words.for_each(|words| erasure.blank_name(words));
+            }
+            Self::Staff(StaffAction::Admit(party)) => {
+                for it in &mut party.members {
+                    erasure.blank_name(&mut it.nickname);
+                    erasure.blank_name(&mut it.description);
+                }
             }
             Self::TextExpired { receipt, .. } => receipt.forget(erasure),
             _ => {}
@@ -78,7 +87,9 @@ impl Input {
 
     /// The player whom it is from or about.
     pub fn player(&self) -> Option<PlayerId> {
-        use StaffAction::{Approve, Erase, Move, Remove, SetGroup, SetHealth, SetMuted, Write};
+        use StaffAction::{
+            Approve, Erase, Move, Remove, Rename, SetGroup, SetHealth, SetMuted, Write,
+        };
         match self {
             Self::Text { player, .. }
             | Self::SetPlayTimes { player, .. }
@@ -91,6 +102,7 @@ impl Input {
                 | SetMuted { player, .. }
                 | SetGroup { player, .. }
                 | Remove { player }
+                | Rename { player, .. }
                 | Erase { player }
                 | Write { player, .. },
             ) => Some(*player),

@@ -2,7 +2,6 @@
 //! next deadline come out.
 
 pub mod budget;
-mod day_texts;
 mod input;
 mod step;
 mod stored;
@@ -11,12 +10,11 @@ mod upgrades;
 use std::ops::Deref;
 use std::sync::Arc;
 
-pub use day_texts::DayTexts;
 pub use input::Input;
 use step::Step;
 pub use stored::{Record, RecordKind, RestoreError, STATE_VERSION};
 
-use crate::ids::{DestinationId, PlayerId};
+use crate::ids::{DestinationId, PlayerId, ReleaseId};
 use crate::narrator::{Narrator, OutgoingText, Reader};
 use crate::rules::{
     Cause, Erasure, Game, GameEvent, Happening, InUse, Registration, Rejection, Setup, publishing,
@@ -26,12 +24,10 @@ use crate::time::{WallTime, Zone};
 use crate::town::{Release, Schedule, Source};
 
 /// It dereferences to its game, which can be read from outside and changed only by a step.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Run {
     game: Game,
     narrator: Narrator,
-    /// Whether the host has yet to store the calendar.
-    is_new: bool,
 }
 
 /// What a step gave rise to. Nothing of it may be shown or sent before the changes are stored.
@@ -53,7 +49,21 @@ impl Outcome {
 
 impl Run {
     pub fn new(release: Arc<Release>, setup: Setup) -> Self {
-        Self { game: Game::new(release, setup), narrator: Narrator::default(), is_new: true }
+        Self { game: Game::new(release, setup), narrator: Narrator::default() }
+    }
+
+    /// For a new run whose town has been through earlier releases.
+    pub fn on_release(mut self, id: ReleaseId) -> Self {
+        self.game.world.release = id;
+        self
+    }
+
+    /// Plays an input, and all that follows from it at once. Gives the texts that it is the cause of.
+    pub fn try_out(mut self, now: WallTime, input: &Input) -> Result<Vec<OutgoingText>, Rejection> {
+        let all_due = Input::Tick { limit: u32::MAX };
+        self.step(now, &all_due);
+        let Outcome { texts, rejection, .. } = self.step(now, input);
+        rejection.map_or_else(|| Ok([texts, self.step(now, &all_due).texts].concat()), Err)
     }
 
     /// Plays one input at `now`, or at the last step's time if that is later.

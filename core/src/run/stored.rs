@@ -13,7 +13,7 @@ use crate::rules::{Game, Ground, Location, Player, Records, World};
 use crate::town::Release;
 
 /// The version of every record, input and event that this program writes.
-pub const STATE_VERSION: u32 = 4;
+pub const STATE_VERSION: u32 = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RecordKind {
@@ -102,10 +102,10 @@ impl Record {
 impl Run {
     /// The records that have changed since the last call.
     pub fn take_changes(&mut self) -> Vec<Record> {
-        let Self { game, narrator, is_new } = self;
+        let Self { game, narrator } = self;
         let world = WorldRecord { world: &game.world, last_text: narrator.last_text };
         let mut records = vec![RecordKind::World.record(0_u64, Some(&world))];
-        if std::mem::take(is_new) {
+        if std::mem::take(&mut game.is_calendar_unstored) {
             records.push(RecordKind::Calendar.record(0_u64, Some(game.calendar())));
         }
         let players: BTreeSet<PlayerId> =
@@ -159,7 +159,7 @@ impl Run {
             world.ok_or(RestoreError::Missing(RecordKind::World))?;
         let game = Game::restore(release, calendar, world, players, silos, instances, qualities);
         check_references(&game)?;
-        Ok(Self { game, narrator: Narrator::restore(minds, last_text), is_new: false })
+        Ok(Self { game, narrator: Narrator::restore(minds, last_text) })
     }
 }
 

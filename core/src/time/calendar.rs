@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Span, WallTime, Zone};
+use super::{LocalDay, Span, WallTime, Zone};
 
 /// One stretch of opening hours.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Session {
     pub opens: WallTime,
     pub closes: WallTime,
@@ -29,6 +29,10 @@ impl Calendar {
 
     pub fn sessions(&self) -> &[Session] {
         &self.sessions
+    }
+
+    pub fn first_day(&self) -> Option<LocalDay> {
+        Some(self.zone.day(self.sessions.first()?.opens))
     }
 
     pub fn last_closing(&self) -> WallTime {

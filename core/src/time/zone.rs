@@ -17,6 +17,11 @@ const EPOCH: Date = Date::constant(1970, 1, 1);
 pub struct LocalDay(i64);
 
 impl LocalDay {
+    /// From `2027-03-01`.
+    pub fn read(date: &str) -> Option<Self> {
+        date.trim().parse::<Date>().ok().map(Self::from)
+    }
+
     pub fn next(self) -> Self {
         self.plus(1)
     }

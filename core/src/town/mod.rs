@@ -32,6 +32,7 @@ mod sign_up;
 mod template;
 mod text_type;
 mod thing;
+mod timetable;
 mod triggers;
 mod tuning;
 mod turning_point;
@@ -56,8 +57,8 @@ pub use effect::{Audience, Effect, EffectRef, Source};
 pub use ending::{Ending, Epilogue};
 pub use keyword::Keyword;
 pub use load::{
-    Allowance, Bases, Loaded, MAX_FILE_BYTES, SourceFile, decode, load, load_json, read_settings,
-    set_field,
+    Allowance, Bases, Loaded, MAX_FILE_BYTES, SourceFile, decode, load, load_json, read_keys,
+    read_settings, set_field,
 };
 pub(crate) use load::{TOWN_SCHEMA, key_of, position, step_to};
 pub use local_event::LocalEvent;
@@ -82,6 +83,7 @@ pub use text_type::TextType;
 pub use thing::{
     Afterwards, Cardinality, Spawn, Thing, ThingDrop, ThingKind, ThingUse, WhenDestroyed,
 };
+pub use timetable::{Closure, Timetable};
 pub use tuning::{Delays, Experience, HubWeights, Limits, Tuning};
 pub use turning_point::{Branch, Consequence, TurningPoint};
 pub use upgrade::upgrade_item;

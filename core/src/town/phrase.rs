@@ -175,6 +175,27 @@ pub enum Phrase {
     LapsedHint,
     TryAgain,
     TooLate,
+    Rehearsal,
+    CardFor,
+    Privacy,
+    PrivacyWho,
+    PrivacyContact,
+    PrivacyWhat,
+    PrivacyPhone,
+    PrivacyMinors,
+    PrivacyChoices,
+    PrivacyHowLong,
+    PrivacyRights,
+    TheOrganisers,
+    KeptUntil,
+    EraseKeepsake,
+    NoSuchPage,
+    NoSuchPageHint,
+    NotAllowed,
+    NotAllowedHint,
+    OutOfOrder,
+    OutOfOrderHint,
+    FrontPage,
 }
 
 impl Phrase {
@@ -212,7 +233,11 @@ impl Phrases {
 
     /// With each `{name}` filled in. What fills one is never read for another.
     pub fn fill(&self, phrase: Phrase, values: &[(&str, &str)]) -> String {
-        let mut pieces = self.get(phrase).split('{');
+        Self::filled(self.get(phrase), values)
+    }
+
+    pub fn filled(template: &str, values: &[(&str, &str)]) -> String {
+        let mut pieces = template.split('{');
         let start = pieces.next().unwrap_or_default().to_owned();
         pieces.fold(start, |text, piece| {
             let known = piece

@@ -97,39 +97,53 @@ pub enum Weekday {
     Sunday,
 }
 
-#[derive(Debug, PartialEq, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
 pub enum CalendarError {
     #[error("the schedule is never open; give it at least one day that is not in `closed_on`")]
     NeverOpen,
     #[error("the hours of {0} begin before the hours before them have ended; shorten one")]
     Overlap(Date),
+    #[error("the run's last day is past; give it a later first day, or more days")]
+    Past,
+    #[error("the run opened on {0}, so its first day cannot move; close it until a later day")]
+    HasOpened(Date),
+    #[error("the run has opened, so its time zone cannot change")]
+    ZoneIsFixed,
 }
 
 /// How far ahead a schedule may reach.
 const MAX_DAYS: i64 = 3 * 366;
 
 impl Schedule {
+    pub const MOST_DAYS: u16 = 366;
+
     /// Lays it out from its first day, or else from the first one that has not yet closed.
     pub fn calendar(&self, zone: Zone, now: WallTime) -> Result<Calendar, CalendarError> {
+        let sessions = self.sessions(&zone, now);
+        Self::in_order(zone, sessions)
+    }
+
+    pub(super) fn sessions(&self, zone: &Zone, now: WallTime) -> Vec<Session> {
         if let Some(length) = self.lasts.filter(|&length| length > Span::ZERO) {
-            return Ok(Calendar::new(zone, vec![Session { opens: now, closes: now + length }]));
+            return vec![Session { opens: now, closes: now + length }];
         }
         let first = self.first_day.map_or(zone.day(now), LocalDay::from);
         let is_to_come =
             |it: &Session| it.closes > it.opens && (self.first_day.is_some() || it.closes > now);
         let days = (0..MAX_DAYS).map(|days| first.plus(days)).map(|day| {
-            let sessions = self.periods_on(day.date()).into_iter().map(|it| it.on(day, &zone));
+            let sessions = self.periods_on(day.date()).into_iter().map(|it| it.on(day, zone));
             Vec::from_iter(sessions.filter(is_to_come))
         });
-        let days = days.filter(|sessions| !sessions.is_empty()).take(self.days.into());
-        let sessions = Vec::from_iter(days.flatten());
-        if let Some(pair) = sessions.windows(2).find(|pair| pair[1].opens < pair[0].closes) {
-            return Err(CalendarError::Overlap(zone.day(pair[1].opens).date()));
+        days.filter(|sessions| !sessions.is_empty()).take(self.days.into()).flatten().collect()
+    }
+
+    pub(super) fn in_order(zone: Zone, sessions: Vec<Session>) -> Result<Calendar, CalendarError> {
+        match sessions.windows(2).find(|pair| pair[1].opens < pair[0].closes) {
+            Some(pair) => Err(CalendarError::Overlap(zone.day(pair[1].opens).date())),
+            None if sessions.is_empty() => Err(CalendarError::NeverOpen),
+            None => Ok(Calendar::new(zone, sessions)),
         }
-        if sessions.is_empty() {
-            return Err(CalendarError::NeverOpen);
-        }
-        Ok(Calendar::new(zone, sessions))
     }
 
     /// About how long it is open in all. Special days are left out.

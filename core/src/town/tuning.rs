@@ -13,6 +13,49 @@ pub struct Tuning {
     pub weights: HubWeights,
 }
 
+impl Tuning {
+    /// The path of a setting that contradicts another, and why.
+    pub fn misfit(&self) -> Option<(&'static str, &'static str)> {
+        let Delays { reply, error_reply, meeting, longest_meeting, .. } = self.delays;
+        let soonest = "the soonest reply cannot come after the latest";
+        let pairs = [
+            (reply, "delays.reply.0", soonest),
+            (error_reply, "delays.error_reply.0", soonest),
+            ([meeting, longest_meeting], "delays.meeting", "a meeting cannot outlast the longest"),
+        ];
+        pairs.into_iter().find(|([least, most], ..)| least > most).map(|(_, path, why)| (path, why))
+    }
+
+    /// For a story that is told in `length`, and was paced for `usual`. People still need time to
+    /// read and to type, so each delay has a least.
+    pub fn quickened(mut self, length: Span, usual: Span) -> Self {
+        let minutes = |it: Span| u32::try_from(it.millis() / 60_000).unwrap_or(u32::MAX);
+        let it = &mut self.delays;
+        let [soonest, latest] = &mut it.reply;
+        let [soonest_error, latest_error] = &mut it.error_reply;
+        let delays = [
+            (&mut it.quiet, 10),
+            (&mut it.waiting, 20),
+            (&mut it.meeting, 45),
+            (&mut it.longest_meeting, 120),
+            (&mut it.after_dilemma, 5),
+            (&mut it.dilemma, 120),
+            (soonest, 1),
+            (latest, 3),
+            (soonest_error, 1),
+            (latest_error, 3),
+            (&mut it.gather_speech, 5),
+            (&mut it.welcome, 0),
+            (&mut it.rest, 60),
+        ];
+        for (delay, least) in delays {
+            let quick = delay.share(minutes(length), minutes(usual));
+            *delay = quick.max(Span::seconds(least)).min(*delay);
+        }
+        self
+    }
+}
+
 /// In real time, except where it says otherwise.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]

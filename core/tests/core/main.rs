@@ -14,6 +14,7 @@ mod phrasings;
 mod random_play;
 mod reference;
 mod rehearsals;
+mod rescheduling;
 mod story_checks;
 mod studio;
 mod support;

@@ -43,6 +43,7 @@ pub async fn measure() -> Result<()> {
         let server = run.serve(&[])?;
         for nth in 0..broadcasts {
             run.order(StaffAction::Broadcast {
+                translations: Default::default(),
                 at: None,
                 text: format!("Notice {nth}"),
                 speaker: None,

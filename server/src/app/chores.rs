@@ -3,19 +3,22 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use figurines_core::protocol::runs::RunId;
 use figurines_core::run::Input;
 use tokio::time::sleep;
 
+use super::installation;
 use crate::engine::InputKey;
-use crate::features::{console, privacy, screen, sign_up};
+use crate::features::{self, calendar, console, privacy, runs, screen, sign_up};
 use crate::http::{Services, passes};
 use crate::messaging::{incoming, notes};
 
 const TIDY_EVERY: Duration = Duration::from_secs(60);
+const FOLLOW_EVERY: Duration = Duration::from_secs(1);
 const WATCH_EVERY: Duration = Duration::from_secs(2);
 
 /// Runs until the server stops. `site` is where players reach it, if that is known.
-pub async fn keep_house(services: Services, site: Option<String>) {
+pub async fn keep_house(services: Services, run: RunId, site: Option<String>) {
     let Services { db, engine, messaging, notifier, .. } = &services;
     let tidying = async {
         while engine.leading().await.is_some() {
@@ -33,10 +36,42 @@ pub async fn keep_house(services: Services, site: Option<String>) {
             sleep(WATCH_EVERY).await;
         }
     };
+    let following = async {
+        while services.settings.sources.demo_lock().is_none() {
+            // If the database is away, the engine says so.
+            if let Err(error) = keep_up_to_date(&services, run).await
+                && !error.is::<sqlx::Error>()
+            {
+                tracing::error!(
+                    "the run could not follow its set-up, and will try again: {error:#}"
+                );
+            }
+            sleep(FOLLOW_EVERY).await;
+        }
+    };
     tokio::select! {
-        _ = async { tokio::join!(tidying, watching, privacy::keep_sweeping(db, engine, notifier)) } => {}
+        _ = async { tokio::join!(tidying, watching, following, privacy::keep_sweeping(db, engine, notifier)) } => {}
         () = notifier.stopped() => {}
     }
+}
+
+/// Another server may have changed the settings or the run, and the studio may have changed its schedule.
+async fn keep_up_to_date(services: &Services, run: RunId) -> Result<()> {
+    let Services { db, engine, notifier, settings, .. } = services;
+    if engine.leads() {
+        runs::prepare(db, engine, settings).await?;
+    }
+    // Read first, as what it was made from is stored with any newer settings.
+    let basis = calendar::BASIS.get(db).await?;
+    if features::settings::are_stale(db, settings).await? || runs::is_outdated(db, run).await? {
+        notifier.restart();
+    } else if engine.leads() {
+        let settings = settings.clone();
+        let now = engine.now();
+        let decision = engine.ask(move |game| basis.decide_unasked(game, &settings, now)).await?;
+        installation::follow(services, decision, now).await?;
+    }
+    Ok(())
 }
 
 async fn tidy(Services { db, engine, settings, .. }: &Services, site: Option<&str>) -> Result<()> {
@@ -49,6 +84,7 @@ async fn tidy(Services { db, engine, settings, .. }: &Services, site: Option<&st
     incoming::forget_heard(db, now).await?;
     passes::forget_expired(db, now).await?;
     sign_up::forget_abandoned(db, now).await?;
+    runs::forget_expired(db, now).await?;
     screen::forget_old_lines(db).await?;
     privacy::purge_numbers_if_due(db, engine, settings.play.keep_numbers_days).await
 }

@@ -4,12 +4,16 @@ use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
+use figurines_core::protocol::runs::RunId;
+use figurines_core::protocol::traffic::Trouble;
 use tokio::net::TcpListener;
+use tokio::task::{JoinHandle, JoinSet};
 
 use super::chores;
 use super::wiring::ROUTES;
 use crate::engine::state;
-use crate::http::{self, Services, connections};
+use crate::http::{self, Door, Services, connections};
+use crate::settings::Settings;
 
 /// Keeps other servers out of a data folder for as long as the file is open.
 pub fn lock(folder: &Path) -> Result<File> {
@@ -38,43 +42,103 @@ pub fn link(listener: &TcpListener) -> Result<String> {
     Ok(format!("http://{address}"))
 }
 
-/// Serves until Ctrl-C or SIGTERM, and then finishes the batch in hand.
-pub async fn serve(
-    services: Services,
-    engine: impl Future<Output = Result<()>> + Send + 'static,
-    listener: TcpListener,
-) -> Result<()> {
-    if !http::PAGES_ARE_BUILT {
-        tracing::warn!(
-            "this build has no browser bundles, so its pages stay blank; use `./x run` or `./x build`"
-        );
-    }
-    let Services { db, messaging, notifier, .. } = services.clone();
-    let last_alive = state::alive_at(&db).await?.context("there is no run")?;
-    // A batch keeps a thread busy for milliseconds, and would hold up the webhooks that shared it.
-    let runtime = tokio::runtime::Handle::current();
-    let mut engine = tokio::task::spawn_blocking(move || runtime.block_on(engine));
-    let outbox = tokio::spawn(messaging.clone().deliver());
-    let own = Some(link(&listener)?)
-        .filter(|_| listener.local_addr().is_ok_and(|it| !it.ip().is_unspecified()));
-    let site = services.settings.public_url().map(str::to_owned).or(own);
-    tokio::spawn(chores::keep_house(services.clone(), site));
-    tokio::spawn(messaging.clone().keep_up(last_alive));
-    let routes = tokio::spawn(connections::serve(listener, http::router(services, ROUTES)));
-    let ended = tokio::select! {
-        ended = &mut engine => ended,
-        signal = stop_signal() => {
-            signal.context("cannot listen for signals")?;
-            notifier.stop();
-            engine.await
+/// What outlasts a restart: the listeners, and the connections that they have taken.
+pub struct Server {
+    door: Door,
+    /// Where a player on this machine would reach it, if it listens on one address only.
+    own_site: Option<String>,
+    /// It is listened for throughout, so that none is missed during a restart.
+    stop: JoinHandle<std::io::Result<()>>,
+    #[cfg(feature = "hosting")]
+    https: Option<super::https::Secured>,
+}
+
+#[derive(PartialEq)]
+pub enum Ending {
+    Stop,
+    Restart,
+}
+
+impl Server {
+    pub fn on(listener: TcpListener) -> Result<Self> {
+        if !http::PAGES_ARE_BUILT {
+            tracing::warn!(
+                "this build has no browser bundles, so its pages stay blank; use `./x run` or `./x build`"
+            );
         }
-    };
-    notifier.stop();
-    routes.abort();
-    outbox.await?;
-    messaging.ledger().write().await;
-    db.close().await;
-    ended?
+        let own_site = Some(link(&listener)?)
+            .filter(|_| listener.local_addr().is_ok_and(|it| !it.ip().is_unspecified()));
+        let door = Door::default();
+        tokio::spawn(connections::serve(listener, door.clone()));
+        Ok(Self {
+            door,
+            own_site,
+            stop: tokio::spawn(stop_signal()),
+            #[cfg(feature = "hosting")]
+            https: None,
+        })
+    }
+
+    /// Starts, changes or stops HTTPS, as the settings now have it.
+    #[cfg(feature = "hosting")]
+    pub async fn secure(&mut self, settings: &Settings) {
+        if let Some(old) = self.https.take_if(|it| it.settings != settings.https) {
+            old.stop().await;
+        }
+        if self.https.is_none() {
+            self.https = super::https::Secured::start(settings, self.door.clone());
+        }
+    }
+
+    #[cfg(not(feature = "hosting"))]
+    pub async fn secure(&mut self, settings: &Settings) {
+        if settings.https.domain.is_some() {
+            tracing::warn!("this build cannot serve HTTPS; use `./x build`");
+        }
+    }
+
+    /// Serves until Ctrl-C, SIGTERM or a restart, and then finishes what is in hand.
+    pub async fn serve(
+        &mut self,
+        services: Services,
+        engine: impl Future<Output = Result<()>> + Send + 'static,
+        beside: impl Future<Output = ()> + Send + 'static,
+    ) -> Result<Ending> {
+        let Services { db, messaging, notifier, settings, .. } = services.clone();
+        let last_alive = state::alive_at(&db).await?.context("there is no run")?;
+        let run = RunId(state::created_at(&db).await?);
+        // Only a start reads the town's folder, so what was wrong with it still is.
+        let of_town =
+            self.door.notifier().and_then(|it| it.troubles().all().remove(&Trouble::Town));
+        of_town.into_iter().for_each(|words| notifier.troubles().raise(Trouble::Town, words));
+        // A batch keeps a thread busy for milliseconds, and would hold up the webhooks that shared it.
+        let runtime = tokio::runtime::Handle::current();
+        let mut engine = tokio::task::spawn_blocking(move || runtime.block_on(engine));
+        let outbox = tokio::spawn(messaging.clone().deliver());
+        let site = settings.public_url().map(str::to_owned).or(self.own_site.clone());
+        let mut tasks = JoinSet::new();
+        tasks.spawn(chores::keep_house(services.clone(), run, site));
+        tasks.spawn(messaging.clone().keep_up(last_alive));
+        tasks.spawn(beside);
+        self.door.open(http::router(services, ROUTES), notifier.clone());
+        let ending = tokio::select! {
+            ended = &mut engine => Err(ended),
+            signal = &mut self.stop => Ok(signal?.map(|()| Ending::Stop).context("cannot listen for signals")?),
+            () = notifier.restart_called_for() => {
+                self.door.see_out().await;
+                Ok(Ending::Restart)
+            }
+        };
+        notifier.stop();
+        let (ending, ended) = match ending {
+            Ok(ending) => (ending, engine.await),
+            Err(ended) => (Ending::Stop, ended),
+        };
+        tasks.shutdown().await;
+        outbox.await?;
+        messaging.ledger().write().await;
+        ended?.map(|()| ending)
+    }
 }
 
 /// Waits for Ctrl-C or SIGTERM.

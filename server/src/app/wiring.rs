@@ -8,8 +8,8 @@ use crate::clock::Clock;
 use crate::db::Db;
 use crate::engine::{Engine, Hook, ServerId};
 use crate::features::{
-    accounts, console, exports, home, live, moderation, monitoring, play, players, privacy, screen,
-    sign_up, simulator, statistics, studio, table, traffic,
+    accounts, calendar, console, exports, groups, home, live, moderation, monitoring, play,
+    players, privacy, runs, screen, set_up, sign_up, simulator, statistics, studio, table, traffic,
 };
 use crate::http::{Api, Services};
 use crate::messaging::{Interceptor, Messaging};
@@ -18,15 +18,20 @@ use crate::settings::Settings;
 
 pub const ROUTES: &[fn(&mut Api)] = &[
     accounts::routes,
+    calendar::routes,
     console::routes,
     exports::routes,
+    groups::routes,
     home::routes,
     live::routes,
     moderation::routes,
     monitoring::routes,
     play::routes,
     players::routes,
+    privacy::routes,
+    runs::routes,
     screen::routes,
+    set_up::routes,
     sign_up::routes,
     simulator::routes,
     statistics::routes,
@@ -38,6 +43,7 @@ pub const ROUTES: &[fn(&mut Api)] = &[
 /// In the order in which they write.
 pub const HOOKS: &[Hook] = &[
     |tx, commit| Box::pin(sign_up::on_commit(tx, commit)),
+    |tx, commit| Box::pin(groups::on_commit(tx, commit)),
     |tx, commit| Box::pin(moderation::on_commit(tx, commit)),
     |tx, commit| Box::pin(statistics::on_commit(tx, commit)),
     |tx, commit| Box::pin(screen::on_commit(tx, commit)),
@@ -54,7 +60,11 @@ pub async fn start(
     let notifier = Notifier::default();
     let settings = Arc::new(settings);
     let engine = Engine::new(db.clone(), notifier.clone(), clock, id, HOOKS).await?;
-    let take_code: Interceptor = |db, it, text| Box::pin(sign_up::take_code(db, it, text));
+    let take_code: Interceptor = |db, it, text| {
+        Box::pin(async {
+            Ok(sign_up::take_code(db, it, text).await? || set_up::take_reply(db, it, text).await?)
+        })
+    };
     let messaging =
         Messaging::new(db.clone(), engine.handle(), notifier.clone(), settings.clone(), take_code);
     Ok((Services { db, engine: engine.handle(), messaging, notifier, settings }, engine))

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use figurines_core::protocol::{Role, from_word, word_for};
 
 use crate::features::accounts::{self, Manager};
+use crate::features::settings;
 
 #[derive(clap::Args)]
 pub struct Accounts {
@@ -39,7 +40,7 @@ fn role(word: &str) -> Result<Role, String> {
 impl Accounts {
     pub async fn run(self) -> Result<()> {
         let db = self.location.open_run().await?;
-        let settings = self.location.settings().await?;
+        let settings = settings::load(&db, &self.location.sources().await?).await?;
         let manager =
             Manager { db: &db, name: "The command line", now: crate::clock::machine_time() };
         let named = async |name: &str| {

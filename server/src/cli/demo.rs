@@ -81,8 +81,10 @@ impl Demo {
             links.iter().for_each(|it| println!("  {:16} {site}{}", it.title, it.path));
             println!("\nCtrl-C ends the demo, and nothing of it is kept.");
         }
-        tokio::spawn(demo::keep_lively(services.clone(), troupe));
-        app::serve(services, engine.run(), listener).await
+        let bots = demo::keep_lively(services.clone(), troupe);
+        app::Server::on(listener)?.serve(services, engine.run(), bots).await?;
+        db.close().await;
+        Ok(())
     }
 }
 

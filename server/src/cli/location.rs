@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, ensure};
 
 use crate::db::Db;
-use crate::engine::{ServerId, state};
-use crate::settings::Settings;
+use crate::engine::{ServerId, ensure_same_version_at, state};
+use crate::settings::{Settings, Sources};
 
 #[derive(clap::Args)]
 pub struct Location {
@@ -31,6 +31,8 @@ impl Location {
         };
         if !exists {
             return Ok(None);
+        } else if let Some(url) = &self.database_url {
+            ensure_same_version_at(url, &ServerId::kept_in(&self.data).unwrap_or_default()).await?;
         }
         let db = self.open().await?;
         Ok(state::exists(&db).await?.then_some(db))
@@ -57,14 +59,14 @@ impl Location {
     }
 
     /// A run is never given the defaults in place of its own, as its texts would go nowhere.
-    pub async fn settings(&self) -> Result<Settings> {
+    pub async fn sources(&self) -> Result<Sources> {
         let file = self.data.join(Settings::FILE);
         ensure!(
             file.exists() || self.run_if_any().await?.is_none(),
-            "there is a run here, but no {}; copy the run's own there, or for no gateway make an empty one",
+            "there is a run here, but no {}; copy the run's own there, or if it set nothing make an empty one",
             file.display()
         );
-        Settings::in_folder(&self.data)
+        Sources::in_folder(&self.data)
     }
 }
 

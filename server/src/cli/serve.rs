@@ -5,13 +5,18 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use figurines_core::protocol::accounts::Sending;
+use figurines_core::protocol::settings::Key;
 use figurines_core::protocol::word_for;
 
-use crate::engine::{ServerId, state};
+use crate::app::{Ending, Installation, Server};
+use crate::db::Db;
+use crate::engine::state;
 use crate::features::accounts::Manager;
-use crate::features::{backups, privacy, studio};
+use crate::features::calendar::{BASIS, Basis};
+use crate::features::{backups, privacy, set_up, settings, studio};
 use crate::http::Services;
 use crate::messaging::ledger::Ledger;
+use crate::settings::Settings;
 use crate::{app, towns};
 
 #[derive(clap::Args)]
@@ -24,6 +29,9 @@ pub struct Serve {
     town: Option<PathBuf>,
     #[arg(long, value_name = "ADDR", default_value = super::USUAL_ADDRESS)]
     listen: String,
+    /// Serve HTTPS for this domain too, with a certificate that the server gets and renews
+    #[arg(long, value_name = "NAME")]
+    domain: Option<String>,
     /// Store texts and play none. It is the benchmark's baseline
     #[arg(long, hide = true)]
     store_only: bool,
@@ -32,17 +40,21 @@ pub struct Serve {
 impl Serve {
     pub async fn run(self) -> Result<()> {
         let _lock = app::lock(&self.location.data)?;
-        let settings = self.location.settings().await?;
+        let is_empty = !self.location.data.join(Settings::FILE).exists();
+        let mut sources = self.location.sources().await?;
+        sources.has_town_folder = self.town.is_some();
+        self.domain.iter().for_each(|domain| sources.fix_by_flag(Key::Domain, domain));
         let folder = self.town.as_deref().map(studio::Folder::read).transpose()?;
         let listener = app::listen(&self.listen).await?;
+        let link = app::link(&listener)?;
         let db = match self.location.own_run().await? {
             Some(db) => db,
-            None => self.location.open().await?,
+            None => self.make_run(sources.clone().settings()?, is_empty).await?,
         };
-        if !state::exists(&db).await? {
-            let release = towns::release(self.town.as_deref())?;
-            state::create(&db, &mut settings.new_run(release, crate::clock::machine_time())?)
-                .await?;
+        if let Some(domain) =
+            &settings::load(&db, &sources).await?.https.domain.filter(|_| self.domain.is_some())
+        {
+            settings::remember_flag(&db, Key::Domain, domain).await?;
         }
         // The database may have been put back to an earlier day by other means than a restore.
         let ledger = std::path::absolute(self.location.data.join(Ledger::FILE))?;
@@ -52,32 +64,55 @@ impl Serve {
             privacy::apply_ledger(&db, &ledger).await?;
         }
         let clock = crate::clock::steady(state::alive_at(&db).await?);
-        let (services, mut engine) =
-            app::start(db, settings, clock, ServerId::of(&self.location.data)?).await?;
-        services.messaging.ledger().keep_in(ledger).await?;
+        let installation =
+            Installation { db: db.clone(), sources, clock, folder: self.location.data.clone() };
+        let (mut services, mut engine) = installation.take_up().await?;
         self.log_how_it_stands(&services);
         if let Some(folder) = folder.filter(|_| services.engine.leads()) {
             studio::bring_in(&services.db, &services.notifier, &mut engine, folder).await?;
         }
-        greet(&services, &app::link(&listener)?).await?;
-        if self.store_only {
+        let mut server = Server::on(listener)?;
+        server.secure(&services.settings).await;
+        greet(&services, &link).await?;
+        loop {
+            let backups = backups::keep_backing_up(services.clone(), self.location.data.clone());
             let notifier = services.notifier.clone();
-            let idle = async move {
-                notifier.stopped().await;
-                Ok(())
+            let ending = match self.store_only {
+                true => {
+                    server
+                        .serve(
+                            services,
+                            async move {
+                                let _: () = notifier.stopped().await;
+                                Ok(())
+                            },
+                            async {},
+                        )
+                        .await?
+                }
+                false => server.serve(services, engine.run(), backups).await?,
             };
-            return app::serve(services, idle, listener).await;
+            if ending == Ending::Stop {
+                db.close().await;
+                return Ok(());
+            }
+            (services, engine) = installation.take_up().await?;
+            server.secure(&services.settings).await;
         }
-        tokio::spawn(backups::keep_backing_up(services.clone(), self.location.data));
-        app::serve(services, engine.run(), listener).await
+    }
+
+    async fn make_run(&self, settings: Settings, is_empty: bool) -> Result<Db> {
+        let release = towns::release(self.town.as_deref())?;
+        let planned = Some(settings.planned(&release, None)?);
+        let mut run = settings.new_run(release, crate::clock::machine_time())?;
+        let db = self.location.open().await?;
+        BASIS.set(&db, &Basis { planned, is_rehearsal: false }).await?;
+        set_up::IS_UNFINISHED.set(&db, &is_empty).await?;
+        state::create(&db, &mut run).await.map(|_| db)
     }
 
     fn log_how_it_stands(&self, Services { engine, settings, .. }: &Services) {
-        let outline = engine.outline();
-        match settings.describe_calendar(&outline.release, &outline.calendar) {
-            Ok(words) => tracing::info!("the run is {words}"),
-            Err(why) => tracing::warn!("{why}"),
-        }
+        tracing::info!("the run is {}", Settings::describe(&engine.outline().calendar));
         tracing::info!("it is kept in {}", self.location);
         match settings.sending() {
             Sending::Real => {

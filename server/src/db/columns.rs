@@ -1,10 +1,11 @@
 //! The domain's types, to and from the two that both databases have: BIGINT and TEXT.
 
 use anyhow::{Context, Result, ensure};
-use figurines_core::ids::{AccountId, EventId, PlayerId, ReleaseId, TextId};
+use figurines_core::ids::{AccountId, EventId, GroupId, PlayerId, ReleaseId, TextId};
 use figurines_core::narrator::TextKind;
 use figurines_core::protocol::accounts::Standing;
 use figurines_core::protocol::play::Channel;
+use figurines_core::protocol::runs::RunId;
 use figurines_core::protocol::screen::Clearance;
 use figurines_core::protocol::{Delivery, Role};
 use figurines_core::rules::Alert;
@@ -151,6 +152,7 @@ numbers! {
     EventId: |it| it.0, EventId;
     PlayerId: |it| it.0, PlayerId;
     ReleaseId: |it| it.0, ReleaseId;
+    RunId: |it| it.0.0, |it| RunId(WallTime(it));
     TextId: |it| it.0, TextId;
 }
 
@@ -175,4 +177,4 @@ macro_rules! words {
 }
 pub(crate) use words;
 
-words!(Alert, Channel, Clearance, Delivery, Role, Standing, TextKind);
+words!(Alert, Channel, Clearance, Delivery, GroupId, Role, Standing, TextKind);

@@ -9,6 +9,7 @@ use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
 use sqlx::{Any, AnyConnection, AnyPool, ConnectOptions, Connection, Executor, Transaction};
 
 use super::migrations::migrate;
+use super::{FromCell, Query, Row};
 use crate::secrets;
 
 const SQLITE_PRAGMAS: &str = "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; \
@@ -70,6 +71,14 @@ impl Db {
         let found = query.fetch_optional(&mut connection).await?;
         connection.close().await?;
         Ok(found.is_some())
+    }
+
+    /// One value from a database that has Figurines' tables. It migrates none of them.
+    pub async fn peek_on_postgres(url: &str, query: Query) -> Result<Option<String>> {
+        let mut connection = connect(url).await.context(NO_POSTGRES)?;
+        let row = query.build().fetch_optional(&mut connection).await?;
+        connection.close().await?;
+        row.map_or(Ok(None), |row| String::read(&Row(row), 0))
     }
 
     async fn open(url: &str, is_sqlite: bool) -> Result<Self> {

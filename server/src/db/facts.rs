@@ -31,6 +31,11 @@ impl<T: Default + Serialize + DeserializeOwned> Fact<T> {
         db.run(upsert(self.name, &body(value)?)).await.map(drop)
     }
 
+    /// Gives it its default again.
+    pub async fn clear(self, tx: &mut Tx) -> Result<()> {
+        tx.run(sql!("DELETE FROM facts WHERE name = $1", self.name)).await.map(drop)
+    }
+
     /// Changes it, while nobody else can.
     pub async fn change<R>(self, tx: &mut Tx, change: impl FnOnce(&mut T) -> R) -> Result<R> {
         let lock = "INSERT INTO facts (name, version, body) VALUES ($1, $2, $3)
@@ -77,13 +82,14 @@ fn upsert(name: &str, body: &str) -> Query {
     sql!(upsert, name, VERSION, body)
 }
 
-impl Db {
-    /// What cards and pseudonyms are made with, so that they are the same each time.
-    pub async fn secret(&self) -> Result<Token> {
-        const SECRET: Fact<Option<Token>> = Fact::named("secret");
-        if let Some(secret) = SECRET.get(self).await? {
+/// What cards and pseudonyms are made with, so that they are the same throughout a run.
+pub const SECRET: Fact<Option<Token>> = Fact::named("secret");
+
+impl Fact<Option<Token>> {
+    pub async fn get_or_make(self, db: &Db) -> Result<Token> {
+        if let Some(secret) = Self::named(self.name).get(db).await? {
             return Ok(secret);
         }
-        SECRET.amend(self, None, |it| Ok(it.get_or_insert(secrets::token()?).clone())).await?
+        self.amend(db, None, |it| Ok(it.get_or_insert(secrets::token()?).clone())).await?
     }
 }

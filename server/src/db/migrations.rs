@@ -5,13 +5,15 @@ use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::{AnyPool, AssertSqlSafe, SqlSafeStr};
 
 /// In order. One that has been released never changes.
-const MIGRATIONS: [(&str, Scope, &str); 6] = [
+const MIGRATIONS: [(&str, Scope, &str); 8] = [
     ("initial", Scope::Both, include_str!("../../migrations/0001_initial.sql")),
     ("consent and holds", Scope::Both, include_str!("../../migrations/0002_consent_and_holds.sql")),
     ("no samples", Scope::Postgres, include_str!("../../migrations/0003_no_samples.postgres.sql")),
     ("typed rows", Scope::Both, include_str!("../../migrations/0004_typed_rows.sql")),
     ("no samples", Scope::Postgres, include_str!("../../migrations/0005_no_samples.postgres.sql")),
     ("unanswered", Scope::Both, include_str!("../../migrations/0006_unanswered.sql")),
+    ("runs and groups", Scope::Both, include_str!("../../migrations/0007_runs_and_groups.sql")),
+    ("no samples", Scope::Postgres, include_str!("../../migrations/0008_no_samples.postgres.sql")),
 ];
 
 #[derive(PartialEq)]

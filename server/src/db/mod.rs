@@ -16,7 +16,7 @@ pub use audit::Act;
 pub use columns::{Cell, FromCell, Row, ToCell, VERSION, body, check_version, read_body};
 pub(crate) use columns::{columns, words};
 pub use connections::{Db, Tx};
-pub use facts::Fact;
+pub use facts::{Fact, SECRET};
 pub use query::Query;
 pub(crate) use query::sql;
 pub(crate) use rows::row;

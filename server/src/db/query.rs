@@ -35,7 +35,7 @@ impl Query {
         Self { is_reused: false, ..self }
     }
 
-    fn build<'a>(self) -> sqlx::query::Query<'a, Any, AnyArguments> {
+    pub(super) fn build<'a>(self) -> sqlx::query::Query<'a, Any, AnyArguments> {
         let query = sqlx::query(AssertSqlSafe(&*self.sql)).persistent(self.is_reused);
         self.cells.into_iter().fold(query, |query, cell| match cell {
             Cell::Number(number) => query.bind(number),

@@ -6,7 +6,7 @@ use futures_util::TryStreamExt;
 
 use crate::db::{Db, Rows, Tx, columns, row, sql};
 
-const PROGRAM: &str = env!("CARGO_PKG_VERSION");
+pub(super) const PROGRAM: &str = env!("CARGO_PKG_VERSION");
 const RECORDS_A_STEP: u32 = 256;
 
 /// Makes one of the records as they are.

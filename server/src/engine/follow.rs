@@ -33,6 +33,9 @@ impl Engine {
             let followed = self.follow(is_in_step).await;
             is_in_step = followed.is_ok();
             if let Err(error) = followed {
+                if error.is::<lease::OtherVersion>() {
+                    return Err(error);
+                }
                 self.shared.notifier.troubles().cannot_store(&error);
                 tokio::time::sleep(LOOK_EVERY).await;
             }
@@ -47,6 +50,7 @@ impl Engine {
             self.shared.lead.send_replace(Some(self.stored.progress.fence));
             return Ok(());
         }
+        lease::ensure_same_version(&self.shared.db, &self.id).await?;
         if !is_in_step || !self.play_journal().await? {
             self.adopt(state::load(&self.shared.db).await?);
             self.shared.notifier.announce([]);

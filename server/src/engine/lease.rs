@@ -7,6 +7,7 @@ use figurines_core::rules::Game;
 use figurines_core::run::Input;
 use figurines_core::time::WallTime;
 
+use super::checkpoint::PROGRAM;
 use super::commit::lease_from_now;
 use super::{Batch, Hook, Step, Stored, checkpoint, commit, state};
 use crate::db::{Db, Row, sql};
@@ -20,14 +21,41 @@ impl ServerId {
     /// A data folder has it once it has served a run.
     pub const FILE: &str = "server-id";
 
+    pub fn kept_in(folder: &Path) -> Option<Self> {
+        std::fs::read_to_string(folder.join(Self::FILE)).ok().filter(|id| !id.is_empty()).map(Self)
+    }
+
     pub fn of(folder: &Path) -> Result<Self> {
-        let path = folder.join(Self::FILE);
-        if let Some(id) = std::fs::read_to_string(&path).ok().filter(|id| !id.is_empty()) {
-            return Ok(Self(id));
+        if let Some(id) = Self::kept_in(folder) {
+            return Ok(id);
         }
+        let path = folder.join(Self::FILE);
         let id = secrets::token()?.as_str().to_owned();
         towns::write(&path, &id).map(|()| Self(id))
     }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the run is led by Figurines {0}, and this is {PROGRAM}, whose rules may differ; stop every \
+     server, give them all one version, and start them again"
+)]
+pub struct OtherVersion(String);
+
+/// A leader makes the checkpoint its own version's when it takes over.
+const OTHER_LEADER: &str =
+    "SELECT program FROM checkpoint, run WHERE program <> $1 AND holder <> $2
+    AND lease > CAST(EXTRACT(EPOCH FROM clock_timestamp()) * 1000 AS BIGINT)";
+
+pub(super) async fn ensure_same_version(db: &Db, id: &ServerId) -> Result<()> {
+    let other = db.value(sql!(OTHER_LEADER, PROGRAM, id.0)).await?;
+    other.map_or(Ok(()), |program| Err(OtherVersion(program).into()))
+}
+
+/// The same before the database is opened, which would migrate it under that leader.
+pub async fn ensure_same_version_at(url: &str, id: &ServerId) -> Result<()> {
+    let other = Db::peek_on_postgres(url, sql!(OTHER_LEADER, PROGRAM, id.0)).await?;
+    other.map_or(Ok(()), |program| Err(OtherVersion(program).into()))
 }
 
 /// Whether this server would take the lead from nobody.

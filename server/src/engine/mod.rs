@@ -18,6 +18,6 @@ pub use commit::{Batch, Commit, Fenced, Hook, Step, commit};
 pub use handle::{EngineHandle, Outline};
 pub use inbox::{Arrival, InputKey, InputResult};
 pub use journal::{JournalEntry, Rules};
-pub use lease::{ServerId, play_alone, take_over};
+pub use lease::{ServerId, ensure_same_version_at, play_alone, take_over};
 pub use state::{Progress, Stored};
 pub use writer::Engine;

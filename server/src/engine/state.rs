@@ -39,9 +39,7 @@ pub async fn exists(db: &Db) -> Result<bool> {
 
 /// When the run was made.
 pub async fn created_at(db: &Db) -> Result<WallTime> {
-    db.value(sql!("SELECT published_at FROM releases ORDER BY id LIMIT 1"))
-        .await?
-        .context("there is no run")
+    db.value(sql!("SELECT created_at FROM run")).await?.context("there is no run")
 }
 
 /// When it was last known to be running.
@@ -52,13 +50,32 @@ pub async fn alive_at(db: &Db) -> Result<Option<WallTime>> {
 /// Stores a run that has just been made.
 pub async fn create(db: &Db, run: &mut Run) -> Result<Progress> {
     let mut tx = db.begin().await?;
-    let insert =
-        "INSERT INTO run (id, fence, release, last_input, alive_at) VALUES (1, 0, $1, 0, $2)";
+    let insert = "INSERT INTO run (id, fence, release, last_input, alive_at, created_at) VALUES (1, 0, $1, 0, $2, $2)";
     tx.run(sql!(insert, run.release_id(), run.now())).await?;
     write_release(&mut tx, run.release_id(), run.release().authored(), run.now()).await?;
     write_records(&mut tx, run.take_changes()).await?;
     checkpoint::make(&mut tx).await?;
     tx.commit().await.map(|()| Progress { fence: 0, last_input: 0, alive_at: run.now() })
+}
+
+/// Stops any engine from committing. Until `tx` ends, none can start.
+pub async fn fence_out(tx: &mut Tx) -> Result<()> {
+    tx.run(sql!("UPDATE run SET fence = fence + 1, lease = 0")).await.map(drop)
+}
+
+/// Puts a new run in the place of the stored one, whose history goes. Its releases stay.
+pub async fn replace(tx: &mut Tx, run: &mut Run) -> Result<()> {
+    for table in ["records", "inputs", "events", "outbox"] {
+        tx.run(sql!(format!("DELETE FROM {table}"))).await?;
+    }
+    let begin =
+        "UPDATE run SET release = $1, last_input = 0, spent = 0, alive_at = $2, created_at = $2";
+    tx.run(sql!(begin, run.release_id(), run.now())).await?;
+    if !tx.has(sql!("SELECT 1 FROM releases WHERE id = $1", run.release_id())).await? {
+        write_release(tx, run.release_id(), run.release().authored(), run.now()).await?;
+    }
+    write_records(tx, run.take_changes()).await?;
+    checkpoint::make(tx).await
 }
 
 /// As of the last commit.

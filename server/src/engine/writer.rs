@@ -265,7 +265,10 @@ impl Engine {
         let run = &self.stored.run;
         let shown = outline.borrow().clone();
         let now = clock.now();
-        if shown.release_id != run.release_id() || shown.ends != run.ends() {
+        if shown.release_id != run.release_id()
+            || shown.ends != run.ends()
+            || shown.calendar != *run.calendar()
+        {
             clock.set_ending(run.ends());
             outline.send_replace(Outline::of(run, now));
         } else if shown.scene != Scene::of(run, run.game_time_at(now)) {

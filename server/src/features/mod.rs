@@ -3,9 +3,11 @@
 
 pub mod accounts;
 pub mod backups;
+pub mod calendar;
 pub mod console;
 pub mod demo;
 pub mod exports;
+pub mod groups;
 pub mod home;
 pub mod live;
 pub mod moderation;
@@ -13,7 +15,10 @@ pub mod monitoring;
 pub mod play;
 pub mod players;
 pub mod privacy;
+pub mod runs;
 pub mod screen;
+pub mod set_up;
+pub mod settings;
 pub mod sign_up;
 pub mod simulator;
 pub mod statistics;

@@ -1,5 +1,7 @@
 //! The pages, styles, fonts and bundles, which `build.rs` gathers.
 
+use std::sync::LazyLock;
+
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use fly_accept_encoding::Encoding;
@@ -14,8 +16,17 @@ struct Assets;
 /// A plain `cargo build` leaves the bundles out, to keep the edit loop short.
 pub const ARE_BUILT: bool = cfg!(bundles);
 
+/// Open pages read it, to learn that they are out of date.
+const BUILD: &str = "/assets/build.txt";
+static FINGERPRINT: LazyLock<String> = LazyLock::new(|| {
+    let files = Assets::iter().filter_map(|name| Assets::get(&name));
+    let hashes = String::from_iter(files.map(|it| hex::encode(it.metadata.sha256_hash())));
+    crate::secrets::digest(&hashes)
+});
+
 pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Answer<Response> {
     let name = match uri.path().trim_end_matches('/') {
+        BUILD => return Ok(FINGERPRINT.as_str().into_response()),
         "/play" => "play.html",
         "/board" => "board.html",
         "/spectate" => "spectate.html",

@@ -19,6 +19,7 @@ use fluent_langneg::{
 use headers::authorization::Bearer;
 use headers::{Authorization, HeaderMapExt};
 
+use super::connections::Encrypted;
 use super::error::{Answer, Failure};
 use super::passes::{self, PassKind, Session};
 use crate::clock::Clock;
@@ -47,6 +48,7 @@ struct Head {
     peer: IpAddr,
     /// It could change something, or it opens a WebSocket, which any site may try.
     is_weighty: bool,
+    is_encrypted: bool,
     settings: Arc<Settings>,
     clock: Clock,
 }
@@ -58,7 +60,8 @@ impl Caller {
         let peer = peer.map_or(Ipv4Addr::UNSPECIFIED.into(), |it| it.ip().to_canonical());
         let headers = request.headers().clone();
         let is_weighty = !request.method().is_safe() || headers.contains_key(header::UPGRADE);
-        let head = Head { headers, peer, is_weighty, settings, clock };
+        let is_encrypted = request.extensions().get::<Encrypted>().is_some();
+        let head = Head { headers, peer, is_weighty, is_encrypted, settings, clock };
         Self { sessions: Vec::new(), player: None, head: Arc::new(head) }
     }
 
@@ -146,7 +149,7 @@ impl Caller {
         release.editions().find(|it| tag(it).as_ref() == Some(best)).unwrap_or(release)
     }
 
-    fn header(&self, name: &str) -> Option<&str> {
+    pub(super) fn header(&self, name: &str) -> Option<&str> {
         self.head.headers.get(name)?.to_str().ok()
     }
 
@@ -160,7 +163,7 @@ impl Caller {
         CookieJar::from_headers(&self.head.headers)
     }
 
-    fn cookie(&self, name: &str) -> Option<Token> {
+    pub fn cookie(&self, name: &str) -> Option<Token> {
         self.cookies().get(name)?.value().to_owned().try_into().ok()
     }
 
@@ -168,7 +171,8 @@ impl Caller {
     pub fn cookie_for(&self, name: String, token: &Token, kind: PassKind) -> Cookie<'static> {
         // A proxy says whether the browser reached it over TLS.
         let public = self.head.settings.public_url().and_then(|url| url.strip_prefix("https://"));
-        let is_secure = self.header("x-forwarded-proto") == Some("https")
+        let is_secure = self.head.is_encrypted
+            || self.header("x-forwarded-proto") == Some("https")
             || (public.is_some() && public == self.header("host"));
         let lasts = Duration::from(kind.lasts()).try_into().unwrap_or_default();
         let cookie = Cookie::build((name, token.as_str().to_owned())).path("/").max_age(lasts);

@@ -1,14 +1,15 @@
 //! How a request fails. The sender's mistakes are named; the server's own are only logged.
 
-use axum::Json;
 use axum::extract::rejection::{JsonRejection, QueryRejection};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use figurines_core::protocol::ApiError;
 use figurines_core::rules::{RegistrationError, Rejection};
 use figurines_core::town::parser::MAX_TEXT_LENGTH;
 
 use crate::address::NotANumber;
+use crate::settings::Fault;
 
 /// Far above the longest text, even with every character escaped.
 pub const MOST_BODY_BYTES: usize = 64 << 10;
@@ -97,6 +98,12 @@ impl From<RegistrationError> for Failure {
     }
 }
 
+impl From<Fault> for Failure {
+    fn from(Fault { key, why }: Fault) -> Self {
+        Self::in_field(key, sentence(why))
+    }
+}
+
 impl From<NotANumber> for Failure {
     fn from(error: NotANumber) -> Self {
         Self::in_field("number", error.to_string())
@@ -126,6 +133,6 @@ pub fn sentence(clause: impl ToString) -> String {
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        (self.0, Json(self.1)).into_response()
+        (self.0, Extension(self.1.clone()), Json(self.1)).into_response()
     }
 }

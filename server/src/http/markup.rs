@@ -4,6 +4,7 @@ use anyhow::Result;
 use figurines_core::protocol::charts::{Chart, Tone};
 use figurines_core::protocol::story::Bulletin;
 use figurines_core::protocol::{QrCode, TownView};
+use figurines_core::time::LocalDay;
 use figurines_core::town::{Edition, Figurine, Footprint, Keyword, Phrase, Phrases};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -41,9 +42,27 @@ pub fn printable(edition: Option<&Edition>, title: &str, styles: &[&str], body: 
     let (language, print) = edition.map_or(("en", "Print".to_owned()), |it| {
         (it.language.as_str(), crate::towns::phrases(it).get(Phrase::Print).to_owned())
     });
+    printable_in(language, &print, title, styles, body)
+}
+
+/// `print` is the word on its button.
+pub fn printable_in(
+    language: &str,
+    print: &str,
+    title: &str,
+    styles: &[&str],
+    body: Markup,
+) -> String {
     let script = html! { script type="module" src="/assets/print.js" {} };
     let body = html! { main { p.print { button.primary #print { (print) } } (body) } };
     document(language, title, &[&["paper"], styles].concat(), script, body)
+}
+
+/// In an edition's own words for the months.
+pub fn date(months: &[String], day: LocalDay) -> String {
+    let date = day.date();
+    let month = months.get(date.month() as usize - 1);
+    month.map_or(date.to_string(), |month| format!("{} {month} {}", date.day(), date.year()))
 }
 
 /// Each keyword, and what it is for.

@@ -122,6 +122,11 @@ pub struct InLink {
 }
 
 impl InLink {
+    /// None for one that has been mangled.
+    pub fn token(&self) -> Option<Token> {
+        self.token.clone().try_into().ok()
+    }
+
     /// None for a link that has been mangled, too.
     pub async fn account(self, db: &Db, kind: PassKind, now: WallTime) -> Result<Option<Account>> {
         let Ok(token) = self.token.try_into() else { return Ok(None) };

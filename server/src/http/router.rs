@@ -12,7 +12,7 @@ use tower_http::compression::CompressionLayer;
 use tower_http::compression::predicate::{NotForContentType, Predicate, SizeAbove};
 use tower_http::timeout::RequestBodyTimeoutLayer;
 
-use super::{Api, Failure, Route, Services, assets, connections, openapi};
+use super::{Api, Failure, Route, Services, assets, connections, error_pages, openapi};
 
 const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; \
                       base-uri 'none'; form-action 'self'; frame-ancestors 'self'";
@@ -33,6 +33,7 @@ pub fn router(services: Services, features: &[fn(&mut Api)]) -> Router {
         .fallback(assets::serve)
         .layer(RequestBodyTimeoutLayer::new(connections::IDLE_FOR))
         .layer(CatchPanicLayer::custom(|_| Failure::from(anyhow!("it panicked")).into_response()))
+        .layer(axum::middleware::from_fn_with_state(services.clone(), error_pages::for_people))
         .layer(axum::middleware::map_response(guard))
         .layer(CompressionLayer::new().compress_when(is_worth_compressing))
         .with_state(services)

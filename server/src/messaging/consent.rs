@@ -11,7 +11,7 @@ use super::contacts::{self, ContactId, ContactRole};
 use super::handle::{Messaging, Shared};
 use super::incoming::storing::PhoneText;
 use super::ledger::Stop;
-use super::notes;
+use super::{notes, old_stops};
 use crate::address::Address;
 use crate::db::{Act, Db, sql};
 use crate::engine::{InputKey, inbox};
@@ -23,7 +23,7 @@ const TIME_TO_ANSWER: Span = Span::hours(1);
 
 pub async fn is_stopped(db: &Db, address: &Address) -> Result<bool> {
     let query = "SELECT 1 FROM contacts WHERE address = $1 AND is_proved = 1 AND is_stopped = 1";
-    db.has(sql!(query, address)).await
+    Ok(db.has(sql!(query, address)).await? || old_stops::holds(db, address).await?)
 }
 
 impl Messaging {
@@ -89,7 +89,11 @@ impl Messaging {
             Ok(Stop { contact: row.get("id")?, ending: row.get("ending")?, is_stopped, at: sent })
         });
         let stops = stops.await?;
+        let old_stop = old_stops::find(db, address).await?.filter(|_| !is_stopped);
         let mut tx = db.begin().await?;
+        if let Some(lift) = old_stop {
+            tx.run(lift).await?;
+        }
         let mut counts = false;
         for stop in stops {
             counts |= stop.apply(&mut tx).await?;

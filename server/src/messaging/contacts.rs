@@ -27,11 +27,13 @@ pub enum ContactRole {
     Stranger,
 }
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Medium {
     Phone,
     Simulator,
+    /// They joined with a group, and have no address.
+    Page,
 }
 
 words!(ContactId, ContactRole, Medium);
@@ -44,6 +46,7 @@ pub struct Contact {
     /// None if they have not chosen.
     pub channel: Option<Channel>,
     pub is_stopped: bool,
+    pub medium: Option<Medium>,
 }
 
 impl ContactId {
@@ -99,9 +102,10 @@ pub async fn players_at(db: &Db, addresses: &[&Address]) -> Result<HashMap<Addre
 
 /// A bot of a rehearsal has no row, and so the default.
 pub async fn of_player(db: &Db, player: PlayerId) -> Result<Contact> {
-    let query = sql!("SELECT address, channel, is_stopped FROM contacts WHERE player = $1", player);
+    let query =
+        sql!("SELECT address, channel, is_stopped, medium FROM contacts WHERE player = $1", player);
     let Some(row) = db.first(query).await? else { return Ok(Contact::default()) };
-    Ok(columns!(row, Contact { address, channel, is_stopped }))
+    Ok(columns!(row, Contact { address, channel, is_stopped, medium }))
 }
 
 /// Gives a simulated phone a contact, which needs no proof.

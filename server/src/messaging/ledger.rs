@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use figurines_core::ids::PlayerId;
+use figurines_core::protocol::runs::RunId;
 use figurines_core::protocol::traffic::Trouble;
 use figurines_core::time::WallTime;
 use serde::{Deserialize, Serialize};
@@ -22,19 +23,22 @@ pub const PATH: Fact<Option<PathBuf>> = Fact::named("ledger_path");
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Ledger {
-    version: u32,
+    pub(crate) version: u32,
     /// When the run was made, which tells it from any other.
     pub run: WallTime,
     /// In segments.
     pub spent: u64,
     pub stops: Vec<Stop>,
     pub erased: Vec<Erased>,
+    /// Of earlier runs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub erased_before: Vec<(RunId, PlayerId)>,
     /// The run has been restored somewhere else since, so this may not be all.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_superseded: bool,
     /// Which file it was written to. A copy is another, and may be out of date.
     #[serde(default)]
-    file: String,
+    pub(crate) file: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -65,12 +69,16 @@ impl Ledger {
             db.all(stops, |row| Ok(columns!(row, Stop { contact, ending, is_stopped, at })));
         let erased = sql!("SELECT player, at, contact FROM erasures ORDER BY player");
         let erased = db.all(erased, |row| Ok(columns!(row, Erased { player, at, contact })));
+        let before =
+            sql!("SELECT run, player FROM keepsakes WHERE body IS NULL ORDER BY run, player");
+        let before = db.all(before, |row| Ok((row.get("run")?, row.get("player")?)));
         Ok(Self {
             version: VERSION,
             run: state::created_at(db).await?,
             spent: spending::total(db).await?,
             stops: stops.await?,
             erased: erased.await?,
+            erased_before: before.await?,
             is_superseded: false,
             file: String::new(),
         })

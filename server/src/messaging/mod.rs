@@ -8,6 +8,7 @@ mod handle;
 pub mod incoming;
 pub mod ledger;
 pub mod notes;
+pub mod old_stops;
 pub mod outbox;
 
 pub use contacts::ContactId;

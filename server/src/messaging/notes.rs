@@ -10,6 +10,7 @@ use figurines_core::town::Phrase;
 
 use super::contacts::{ContactId, ContactRole, Medium};
 use super::handle::{Messaging, Shared};
+use super::old_stops;
 use crate::address::Address;
 use crate::db::{Db, Tx, VERSION, body, sql};
 use crate::notifier::Bell;
@@ -56,7 +57,10 @@ impl Messaging {
     /// Does nothing for a number that has been answered within a day.
     pub(super) async fn answer_stranger(&self, from: &Address) -> Result<()> {
         let Shared { db, engine, notifier, settings, .. } = &*self.0;
-        if from.number().is_none() || settings.vet(from).is_err() {
+        if from.number().is_none()
+            || settings.vet(from).is_err()
+            || old_stops::holds(db, from).await?
+        {
             return Ok(());
         }
         let contact = ContactId::random()?;

@@ -30,6 +30,7 @@ struct Shared {
     bells: [Notify; 2],
     troubles: Troubles,
     stopping: watch::Sender<bool>,
+    restarting: watch::Sender<bool>,
 }
 
 impl Default for Notifier {
@@ -39,6 +40,7 @@ impl Default for Notifier {
             bells: Default::default(),
             troubles: Troubles::default(),
             stopping: watch::Sender::new(false),
+            restarting: watch::Sender::new(false),
         }))
     }
 }
@@ -70,6 +72,19 @@ impl Notifier {
             () = tokio::time::sleep(at_most.unwrap_or_default()), if at_most.is_some() => {}
             () = self.stopped() => {}
         }
+    }
+
+    /// Has the server take up its settings and its run afresh. From now on, requests wait for that.
+    pub fn restart(&self) {
+        self.0.restarting.send_replace(true);
+    }
+
+    pub fn is_restarting(&self) -> bool {
+        *self.0.restarting.borrow()
+    }
+
+    pub async fn restart_called_for(&self) {
+        _ = self.0.restarting.subscribe().wait_for(|&is_restarting| is_restarting).await;
     }
 
     pub fn stop(&self) {

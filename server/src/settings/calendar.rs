@@ -2,31 +2,42 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result};
+use figurines_core::ids::ScheduleId;
 use figurines_core::protocol::figures::{counted, roughly};
+use figurines_core::protocol::settings::Key;
 use figurines_core::rules::Setup;
 use figurines_core::run::Run;
 use figurines_core::time::{Calendar, TimeOfDay, WallTime, Zone};
-use figurines_core::town::{Release, Schedule, SpecialDay, Weekday};
+use figurines_core::town::{Closure, Release, Schedule, SpecialDay, Timetable, Weekday};
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::Settings;
+use super::{Fault, Settings};
 
 /// What the venue changes in the schedule's dates and hours.
-#[derive(Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Dates {
     #[schemars(with = "Option<String>", extend("format" = "date"))]
-    first_day: Option<Date>,
+    pub first_day: Option<Date>,
     #[schemars(range(min = 1, max = 366))]
-    days: Option<u16>,
-    opens: Option<TimeOfDay>,
-    closes: Option<TimeOfDay>,
-    closed_on: Option<Vec<Weekday>>,
-    special_day: Vec<SpecialDay>,
+    pub days: Option<u16>,
+    pub opens: Option<TimeOfDay>,
+    pub closes: Option<TimeOfDay>,
+    pub closed_on: Option<Vec<Weekday>>,
+    pub special_day: Vec<SpecialDay>,
+}
+
+/// All that the settings and the town say of a run's times and pace.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Planned {
+    pub schedule: Schedule,
+    pub closures: Vec<Closure>,
+    pub time_zone: Option<String>,
+    pub seed: Option<u64>,
 }
 
 impl Settings {
@@ -37,54 +48,28 @@ impl Settings {
     }
 
     pub fn new_run(&self, release: Arc<Release>, now: WallTime) -> Result<Run> {
-        let (schedule, calendar) = self.plan(&release, now)?;
-        ensure!(
-            calendar.last_closing() > now,
-            "the run's last day is past; change `first_day` in figurines.toml"
-        );
+        let planned = self.planned(&release, None)?;
+        let calendar = planned.calendar(now)?;
         let seed = self.seed.map_or_else(crate::secrets::random_seed, Ok)?;
-        Ok(Run::new(release, Setup { calendar, tuning: schedule.tuning, seed, now }))
+        Ok(Run::new(release, Setup { calendar, tuning: planned.schedule.tuning, seed, now }))
     }
 
-    /// When a run is open. It fails if these settings would now give other dates or hours.
-    pub fn describe_calendar(&self, release: &Release, calendar: &Calendar) -> Result<String> {
-        let sessions = calendar.sessions();
-        let zone = self.zone()?;
-        let (first, last) =
-            sessions.first().zip(sessions.last()).context("the run has no open day")?;
-        let moment = |at: WallTime| {
-            let local = at.timestamp().map(|it| it.to_zoned_datetime(zone.clone()));
-            local.map(|it| it.strftime("%a %-d %b %Y at %H:%M %Z").to_string()).unwrap_or_default()
-        };
-        let words = format!(
-            "open on {}, for about {} a day, from {} to {}",
-            counted(sessions.len() as u64, "day"),
-            roughly(calendar.open_day()),
-            moment(first.opens),
-            moment(last.closes)
-        );
-        let planned = self.plan(release, first.opens);
-        ensure!(
-            planned.is_ok_and(|(_, planned)| planned.sessions() == sessions),
-            "the run keeps the calendar that it began with, though the settings now differ: it is \
-             {words}. Open and close it from the console, or begin again in a new folder"
-        );
-        Ok(words)
-    }
-
-    pub(crate) fn plan(&self, release: &Release, now: WallTime) -> Result<(Schedule, Calendar)> {
-        let usual = release.schedule(self.schedule.as_ref()).with_context(|| {
+    /// `kept` is the schedule to follow if the settings name none.
+    pub fn planned(&self, release: &Release, kept: Option<&ScheduleId>) -> Result<Planned, Fault> {
+        let usual = release.schedule(self.schedule.as_ref().or(kept)).ok_or_else(|| {
             let known = release.town.schedules.iter().map(|it| format!("`{}`", it.id));
             let known = Vec::from_iter(known).join(", ");
-            format!("the town has no such `schedule` as figurines.toml names; it has: {known}")
+            Fault::new(Key::Schedule, format!("the town has no such schedule; it has: {known}"))
         })?;
         let dates = &self.calendar;
-        ensure!(
-            usual.lasts.is_none() || *dates == Dates::default(),
-            "the schedule `{}` opens at once, so `[calendar]` cannot move it; remove that from \
-             figurines.toml, or name another `schedule`",
-            usual.id
-        );
+        if usual.lasts.is_some() && *dates != Dates::default() {
+            let why = format!(
+                "the schedule `{}` opens at once, so `[calendar]` cannot move it; remove that, or \
+                 name another schedule",
+                usual.id
+            );
+            return Err(Fault::new(Key::Schedule, why));
+        }
         let schedule = Schedule {
             first_day: dates.first_day.or(usual.first_day),
             days: dates.days.unwrap_or(usual.days),
@@ -94,15 +79,49 @@ impl Settings {
             special_days: [dates.special_day.clone(), usual.special_days].concat(),
             ..usual
         };
-        let zone =
-            Zone::record(&self.zone()?, now.timestamp().context("the clock is out of range")?);
-        let calendar = schedule.calendar(zone, now)?;
-        Ok((schedule, calendar))
+        let closures = self.sources.stored.closures.clone();
+        Ok(Planned { schedule, closures, time_zone: self.time_zone.clone(), seed: self.seed })
     }
 
-    pub(super) fn zone(&self) -> Result<TimeZone> {
-        let Some(name) = &self.time_zone else { return Ok(TimeZone::system()) };
-        TimeZone::get(name.trim())
-            .map_err(|_| anyhow!("`{name}` is no `time_zone`; write it like \"Europe/London\""))
+    pub(super) fn zone(&self) -> Result<TimeZone, Fault> {
+        zone_named(self.time_zone.as_deref())
     }
+
+    pub fn describe(calendar: &Calendar) -> String {
+        let zone = calendar.zone();
+        let moment =
+            |at| format!("{} at {}", zone.day(at).date().strftime("%a %-d %b %Y"), zone.time(at));
+        format!(
+            "open on {}, for about {} a day, from {} to {}",
+            counted(calendar.days().count() as u64, "day"),
+            roughly(calendar.open_day()),
+            calendar.sessions().first().map(|it| moment(it.opens)).unwrap_or_default(),
+            moment(calendar.last_closing())
+        )
+    }
+}
+
+impl Planned {
+    /// For a run that exists. With no zone named, it keeps the one that it has.
+    pub fn timetable(&self, now: WallTime) -> Result<Timetable> {
+        let zone = self.time_zone.as_ref().map(|_| self.zone(now)).transpose()?;
+        Ok(Timetable { schedule: self.schedule.clone(), zone, closures: self.closures.clone() })
+    }
+
+    /// For a new run.
+    pub fn calendar(&self, now: WallTime) -> Result<Calendar> {
+        Ok(self.timetable(now)?.calendar(self.zone(now)?, now)?)
+    }
+
+    fn zone(&self, now: WallTime) -> Result<Zone> {
+        let now = now.timestamp().context("the clock is out of range")?;
+        Ok(Zone::record(&zone_named(self.time_zone.as_deref())?, now))
+    }
+}
+
+fn zone_named(name: Option<&str>) -> Result<TimeZone, Fault> {
+    let Some(name) = name else { return Ok(TimeZone::system()) };
+    TimeZone::get(name.trim()).map_err(|_| {
+        Fault::new(Key::TimeZone, format!("`{name}` is no time zone; write it like Europe/London"))
+    })
 }

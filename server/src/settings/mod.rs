@@ -1,29 +1,34 @@
-//! `figurines.toml`, in the data folder.
+//! The settings of an installation, wherever each is kept.
 
 mod calendar;
+mod checks;
 mod gateway;
+mod sources;
 
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
-pub use calendar::Dates;
+use anyhow::Result;
+pub use calendar::{Dates, Planned};
+pub use checks::Fault;
 use figurines_core::ids::ScheduleId;
 use figurines_core::protocol::accounts::{Sending, Tariff};
 use figurines_core::protocol::play::Channel;
+use figurines_core::protocol::settings::{Key, Kind, Setting};
 use figurines_core::sms;
 use figurines_core::time::Span;
-use figurines_core::town::{self, Edition, Phrase};
+use figurines_core::town::{Edition, Phrase};
 pub use gateway::{Credentials, GatewayKind, GatewaySettings, Secret};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+pub use sources::{Sources, Stored};
 
 use crate::address::{Address, NotANumber, region_named};
 use crate::towns;
 
-const TEMPLATE: &str = include_str!("template.toml");
-const MAX_ORGANISER_LENGTH: usize = 60;
-
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Settings {
     /// Without it, this machine's.
@@ -42,6 +47,9 @@ pub struct Settings {
     pub venue: Option<String>,
     /// Who runs it, for the first text, the sign-up form and the card.
     pub organiser: Option<String>,
+    /// How players reach them, for the privacy notice.
+    pub contact: Option<String>,
+    pub https: Https,
     pub calendar: Dates,
     pub sign_up: SignUp,
     pub play: Play,
@@ -50,9 +58,40 @@ pub struct Settings {
     pub backups: Backups,
     /// The bearer token for `/metrics`. Without it, only an admin may look.
     pub metrics_token: Option<Secret>,
+    /// Where `https` serves.
+    #[serde(skip)]
+    pub own_url: Option<String>,
+    #[serde(skip)]
+    pub sources: Sources,
 }
 
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Https {
+    /// With one, the server gets and renews a certificate for it.
+    pub domain: Option<String>,
+    pub listen: SocketAddr,
+    /// Where plain HTTP is sent on to HTTPS.
+    pub redirect_from: SocketAddr,
+    /// The ACME directory of the certificate authority.
+    pub directory: String,
+    /// A PEM file of the roots to trust that directory by, for a private authority.
+    pub directory_roots: Option<String>,
+}
+
+impl Default for Https {
+    fn default() -> Self {
+        Self {
+            domain: None,
+            listen: ([0; 4], 443).into(),
+            redirect_from: ([0; 4], 80).into(),
+            directory: "https://acme-v02.api.letsencrypt.org/directory".into(),
+            directory_roots: None,
+        }
+    }
+}
+
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct SignUp {
     /// Whether under-18s may join, with a guardian's consent.
@@ -61,7 +100,7 @@ pub struct SignUp {
     pub kiosk_only: bool,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Play {
     /// Whether players may play from their page, and choose it in place of SMS.
@@ -71,15 +110,23 @@ pub struct Play {
     /// How long after the run its phone numbers are kept.
     #[schemars(range(max = 3_650))]
     pub keep_numbers_days: u32,
+    /// How long after its ending a run's keepsakes are kept, once another has begun.
+    #[schemars(range(max = 3_650))]
+    pub keep_keepsakes_days: u32,
 }
 
 impl Default for Play {
     fn default() -> Self {
-        Self { from_page: true, channel: Channel::Sms, keep_numbers_days: 30 }
+        Self {
+            from_page: true,
+            channel: Channel::Sms,
+            keep_numbers_days: 30,
+            keep_keepsakes_days: 365,
+        }
     }
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Bill {
     /// What one segment costs to send.
@@ -87,15 +134,18 @@ pub struct Bill {
     pub currency: String,
     /// For the whole run, in that currency.
     pub budget: Option<f64>,
+    /// How many are expected, for the rehearsed cost.
+    #[schemars(range(min = 1, max = 100_000))]
+    pub players: u32,
 }
 
 impl Default for Bill {
     fn default() -> Self {
-        Self { price: 0.04, currency: String::new(), budget: None }
+        Self { price: 0.04, currency: String::new(), budget: None, players: 1_000 }
     }
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Backups {
     pub every: Span,
@@ -114,79 +164,27 @@ impl Default for Backups {
 impl Settings {
     pub const FILE: &str = "figurines.toml";
 
-    /// Reads the folder's settings. Where it has none, it is given a commented file of defaults.
+    /// The folder's own, with nothing from the console.
     pub fn in_folder(folder: &Path) -> Result<Self> {
-        let path = folder.join(Self::FILE);
-        if !path.exists() {
-            crate::secrets::make_private(&path);
-            towns::write(&path, TEMPLATE)?;
+        Sources::in_folder(folder)?.settings()
+    }
+
+    /// Each as it would be typed.
+    pub fn as_typed(&self) -> BTreeMap<Key, Setting> {
+        fn typed(value: &Value) -> String {
+            match value {
+                Value::Null => String::new(),
+                Value::String(text) => text.clone(),
+                Value::Array(items) => Vec::from_iter(items.iter().map(typed)).join(", "),
+                other => other.as_f64().map_or_else(|| other.to_string(), |it| it.to_string()),
+            }
         }
-        let mut settings: Self = town::read_settings(&towns::read(&path)?).map_err(|problems| {
-            anyhow!("the settings cannot be used:\n{}", towns::listed(&problems))
-        })?;
-        settings.gateway.read_environment();
-        settings.metrics_token =
-            Secret::from_environment("FIGURINES_METRICS_TOKEN").or(settings.metrics_token);
-        let checked = settings.check().and_then(|()| settings.complete_from());
-        checked.with_context(|| path.display().to_string())?;
-        Ok(settings)
-    }
-
-    /// Gateways want the number whole. A short code stays as it is.
-    fn complete_from(&mut self) -> Result<()> {
-        let Some(from) = &self.gateway.from else { return Ok(()) };
-        let plain = from.replace([' ', '-', '(', ')', '.'], "");
-        let is_short_code =
-            (3..=6).contains(&plain.len()) && plain.bytes().all(|it| it.is_ascii_digit());
-        let whole = || Some(Address::from_gateway(&plain, self.region())?.reveal().to_owned());
-        let from = if is_short_code { Some(plain.clone()) } else { whole() };
-        self.gateway.from = Some(from.context(
-            "write `from` like \"+447700900000\", or as a short code; \
-                a Messaging Service goes in `messaging_service_sid`",
-        )?);
-        ensure!(
-            !self.gateway.is_real() || !self.countries().is_empty(),
-            "set `region` to the country whose mobiles may be texted, such as \"GB\""
-        );
-        Ok(())
-    }
-
-    fn check(&self) -> Result<()> {
-        self.zone()?;
-        let is_origin = |url: &str| {
-            url.split_once("://").is_some_and(|(scheme, host)| {
-                matches!(scheme, "http" | "https")
-                    && !host.is_empty()
-                    && !host.contains(['/', '?', '#', '@', ' '])
-            })
-        };
-        ensure!(
-            self.public_url().is_none_or(is_origin),
-            "write `public_url` like \"https://town.example.org\", with no path"
-        );
-        ensure!(
-            self.region.is_none() || self.region().is_some(),
-            "write `region` as a country's two letters, such as \"GB\" or \"US\""
-        );
-        ensure!(
-            self.play.from_page || (self.play.channel == Channel::Sms && self.has_gateway()),
-            "players who get no texts must be able to play from their page; remove `from_page = false`"
-        );
-        ensure!((0.0..=1e6).contains(&self.bill.price), "`price` is a number from 0 up");
-        ensure!(
-            self.bill.budget.is_none_or(|it| it >= 0.0 && self.bill.price > 0.0),
-            "a `budget` is a number from 0 up, and needs a `price`"
-        );
-        ensure!(self.backups.every >= Span::seconds(1), "backups are made `every` second at most");
-        ensure!(
-            self.organiser.as_ref().is_none_or(|it| it.chars().count() <= MAX_ORGANISER_LENGTH),
-            "`organiser` goes into texts, so it can have up to {MAX_ORGANISER_LENGTH} characters"
-        );
-        ensure!(
-            self.metrics_token.as_ref().is_none_or(|it| !it.reveal().is_empty()),
-            "`metrics_token` is empty; give it one, or leave it out"
-        );
-        self.gateway.check(self.public_url())
+        let all = serde_json::json!(self);
+        let keys = Key::ALL.iter().filter(|it| it.kind() != Kind::Calendar).map(|&key| {
+            let value = key.to_string().split('.').fold(&all, |table, name| &table[name]);
+            (key, Setting { value: typed(value), lock: self.sources.lock(key) })
+        });
+        keys.collect()
     }
 
     /// In segments.
@@ -195,7 +193,8 @@ impl Settings {
     }
 
     pub fn public_url(&self) -> Option<&str> {
-        self.public_url.as_deref().map(|url| url.trim().trim_end_matches('/'))
+        let url = self.public_url.as_deref().or(self.own_url.as_deref())?;
+        Some(url.trim().trim_end_matches('/'))
     }
 
     pub fn region(&self) -> Option<phonenumber::country::Id> {
@@ -230,6 +229,16 @@ impl Settings {
     /// Whether players are texted, if only by the simulator.
     pub fn has_gateway(&self) -> bool {
         self.gateway_kind() != GatewayKind::None
+    }
+
+    /// Whether a text to this address would go anywhere but its player's page.
+    pub fn can_text(&self, to: &Address) -> bool {
+        match self.gateway_kind() {
+            _ if self.gateway.dry_run => false,
+            GatewayKind::None => false,
+            GatewayKind::Simulator => true,
+            _ => to.number().is_some(),
+        }
     }
 
     pub fn sending(&self) -> Sending {

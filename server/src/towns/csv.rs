@@ -1,7 +1,7 @@
 //! CSV that is safe to open in a spreadsheet, and CSV as spreadsheets save it.
 
 use anyhow::{Result, anyhow, ensure};
-use figurines_core::tools::studio::sheets::{Row, is_heading};
+use figurines_core::tools::studio::sheets::Row;
 use figurines_core::town::{SourceFile, decode};
 
 use super::limits::{HEADING_ROWS, ImportLimits, MOST_COLUMNS};
@@ -22,7 +22,12 @@ pub fn to_csv(rows: Vec<Row>) -> Result<Vec<u8>> {
 }
 
 /// Row `n` of the sheet is at `n - 1`, empty ones included.
-pub fn from_csv(file: &SourceFile, limits: &mut ImportLimits) -> Result<Vec<Row>> {
+/// Its separator is the first that gives a heading, and with none it has no rows.
+pub fn from_csv(
+    file: &SourceFile,
+    is_heading: fn(&Row) -> bool,
+    limits: &mut ImportLimits,
+) -> Result<Vec<Row>> {
     let text = decode(file).map_err(|problem| {
         anyhow!("line {}: {} (in a spreadsheet, save as CSV UTF-8)", problem.line, problem.message)
     })?;
@@ -39,7 +44,7 @@ pub fn from_csv(file: &SourceFile, limits: &mut ImportLimits) -> Result<Vec<Row>
         reader.from_reader(text.as_bytes()).into_records().flatten()
     };
     let is_heading = |record: csv::StringRecord| {
-        is_heading(&record.iter().take(MOST_COLUMNS).map(restored).collect()).is_some()
+        is_heading(&record.iter().take(MOST_COLUMNS).map(restored).collect())
     };
     let delimiter = [b',', b';', b'\t', b'|']
         .into_iter()

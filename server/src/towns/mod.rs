@@ -96,6 +96,14 @@ fn gather(folder: &Path, depth: usize, files: &mut Vec<SourceFile>) -> Result<()
     Ok(())
 }
 
+/// The folders in `content/` that are towns, the usual one first.
+pub fn bundled() -> Vec<String> {
+    let names = Content::iter().filter_map(|it| Some(it.strip_suffix("/town.toml")?.to_owned()));
+    let mut names = Vec::from_iter(names.filter(|it| !it.contains('/')));
+    names.sort_by_key(|it| (it != BUNDLED, it.clone()));
+    names
+}
+
 /// The files of one of the folders in `content/`.
 pub fn embedded(folder: &str) -> Vec<SourceFile> {
     let is_wanted = |name: &str| Path::new(name).starts_with(folder) && name.ends_with(".toml");

@@ -3,8 +3,8 @@
 use std::io::{Cursor, Read, Write};
 
 use anyhow::{Context, Result, ensure};
-use calamine::{Data, Reader, Xlsx};
-use figurines_core::tools::studio::sheets::{Row, is_heading};
+use calamine::{Data, Reader, SheetVisible, Xlsx};
+use figurines_core::tools::studio::sheets::Row;
 use figurines_core::town::SourceFile;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
@@ -57,12 +57,17 @@ fn measured<'a>(
 }
 
 /// Each worksheet that has a heading, or else one that will be refused for the lack of it.
-pub fn worksheets(bytes: &[u8], limits: &mut ImportLimits) -> Result<Vec<Vec<Row>>> {
+pub fn worksheets(
+    bytes: &[u8],
+    is_heading: fn(&Row) -> bool,
+    limits: &mut ImportLimits,
+) -> Result<Vec<Vec<Row>>> {
     measured(bytes, limits)?;
     let mut book = Xlsx::new(Cursor::new(bytes)).context("this is not an xlsx workbook")?;
     let mut sheets = Vec::new();
     ensure!(book.sheets_metadata().len() <= MOST_SHEETS, "it may have up to {MOST_SHEETS} sheets");
-    for name in book.sheet_names() {
+    let shown = book.sheets_metadata().iter().filter(|it| it.visible == SheetVisible::Visible);
+    for name in Vec::from_iter(shown.map(|it| it.name.clone())) {
         let Ok(mut cells) = book.worksheet_cells_reader(&name) else { continue };
         let mut rows = Vec::<Row>::new();
         while let Some(cell) = cells.next_cell()? {
@@ -73,7 +78,7 @@ pub fn worksheets(bytes: &[u8], limits: &mut ImportLimits) -> Result<Vec<Vec<Row
             let (row, column) = cell.get_position();
             limits.put(&mut rows, (row as usize, column as usize), text)?;
         }
-        let has_heading = rows.iter().take(HEADING_ROWS).any(|row| is_heading(row).is_some());
+        let has_heading = rows.iter().take(HEADING_ROWS).any(is_heading);
         sheets.extend(has_heading.then_some(rows));
     }
     sheets.resize(sheets.len().max(1), Vec::new());

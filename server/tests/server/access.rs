@@ -14,7 +14,8 @@ const ROUTES: &[(&str, &str)] = &[
         "GET /healthz, GET /readyz, POST /sms/twilio, GET /sms/kannel, POST /sms/android, \
          GET openapi.json, GET town, GET live, GET session, POST session, POST session/end, \
          POST invitation, POST invitation/accept, GET /enter/{token}, GET /card/{key}/play, POST sign-ups/progress, \
-         GET /, GET /map.svg, GET phrases, POST play/code, POST play/session, GET /play/enter/{token}, GET /keepsake/{token}",
+         GET /, GET /map.svg, GET phrases, POST play/code, POST play/session, GET /play/enter/{token}, GET /keepsake/{token}, \
+         POST /keepsake/{token}, POST /play/keepsake, GET /privacy",
     ),
     ("nobody admin operator author projector spectator player", "GET /card/{key}"),
     ("admin operator kiosk", "GET desk, POST desk/preview, POST sign-ups"),
@@ -26,7 +27,9 @@ const ROUTES: &[(&str, &str)] = &[
         "GET today, GET story, POST orders, POST estimate, GET tuning, POST duty, GET needs, POST needs/claim, POST needs/close, \
          GET sign-ups, POST sign-ups/approve, POST sign-ups/decline, POST characters, GET players, GET player, \
          GET player/texts, POST player/number, POST player/card/cancel, GET why, GET statistics, GET words, POST proposals, GET /cards, GET /report, \
-         GET board/control, POST board/look, POST board/spotlight, GET screen/lines, POST screen/lines, POST screen/approval",
+         GET board/control, POST board/look, POST board/spotlight, GET screen/lines, POST screen/lines, POST screen/approval, \
+         POST orders/try, GET needs/all, GET calendar, POST calendar, POST calendar/preview, GET groups, POST groups, POST groups/list, \
+         POST groups/keep, POST groups/erase",
     ),
     (
         "admin author",
@@ -36,7 +39,9 @@ const ROUTES: &[(&str, &str)] = &[
     (
         "admin",
         "GET /metrics, POST clock, POST sending/resume, GET accounts, POST accounts, POST accounts/reset, POST accounts/disable, GET audit, GET export/{file}, \
-         POST player/number/reveal, POST simulator, GET traffic, POST traffic/script",
+         POST player/number/reveal, POST simulator, GET traffic, POST traffic/script, GET settings, POST settings, \
+         GET set-up, POST set-up/town, GET set-up/costing, GET set-up/test-text, POST set-up/test-text, GET set-up/checklist, \
+         POST set-up/finish, GET notice, POST notice, GET runs, POST runs, POST runs/erase, GET /report/past",
     ),
     (
         "player",

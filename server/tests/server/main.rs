@@ -41,6 +41,7 @@ mod money;
 mod numbers;
 mod play;
 mod process;
+mod production;
 mod routes;
 mod settings;
 mod sign_up;

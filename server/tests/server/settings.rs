@@ -69,7 +69,7 @@ fn a_real_run_never_falls_back_to_the_simulator() {
 }
 
 #[test]
-fn the_doctor_shows_the_calendar_before_it_is_fixed() {
+fn the_doctor_shows_the_calendar_before_the_first_start() {
     let database = Database::sqlite();
     let doctor = |calendar: &str| {
         let settings = format!("time_zone = 'UTC'\nschedule = 'evening'\n[calendar]\n{calendar}");
@@ -80,8 +80,5 @@ fn the_doctor_shows_the_calendar_before_it_is_fixed() {
         doctor("first_day = 2001-01-01").contains("FAULT Calendar: the run's last day is past")
     );
     let said = doctor("first_day = 2099-01-01\nopens = '19:30'\ncloses = '10:30'");
-    assert!(
-        said.contains("from Thu 1 Jan 2099 at 19:30 UTC to Fri 2 Jan 2099 at 10:30 UTC"),
-        "{said}"
-    );
+    assert!(said.contains("from Thu 1 Jan 2099 at 19:30 to Fri 2 Jan 2099 at 10:30"), "{said}");
 }

@@ -2,8 +2,10 @@
 
 use figurines_core::ids::LanguageId;
 use figurines_core::protocol::Token;
+use js_sys::{Array, Intl, Object, Reflect};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use wasm_bindgen::JsCast;
 use web_sys::Storage;
 
 pub fn random_token() -> Token {
@@ -16,12 +18,12 @@ pub fn random_token() -> Token {
 
 /// Something that a browser remembers. One that has no storage forgets it with the page.
 #[derive(Clone, Copy)]
-pub enum Memory {
-    Tab(&'static str),
-    Lasting(&'static str),
+pub enum Memory<'a> {
+    Tab(&'a str),
+    Lasting(&'a str),
 }
 
-impl Memory {
+impl<'a> Memory<'a> {
     pub fn recall<T: DeserializeOwned>(self) -> Option<T> {
         let (storage, name) = self.place()?;
         serde_json::from_str(&storage.get_item(name).ok()??).ok()
@@ -35,13 +37,36 @@ impl Memory {
         };
     }
 
-    fn place(self) -> Option<(Storage, &'static str)> {
+    fn place(self) -> Option<(Storage, &'a str)> {
         let (storage, name) = match self {
             Self::Tab(name) => (window().session_storage(), name),
             Self::Lasting(name) => (window().local_storage(), name),
         };
         Some((storage.ok()??, name))
     }
+}
+
+/// So that whoever signs in next finds nothing that was being typed.
+pub fn forget_tab() {
+    _ = window().session_storage().map(|storage| storage.map(|it| it.clear()));
+}
+
+/// Such as Europe/London.
+pub fn time_zone() -> Option<String> {
+    let options = Intl::DateTimeFormat::new(&Array::new(), &Object::new()).resolved_options();
+    Reflect::get(&options, &"timeZone".into()).ok()?.as_string()
+}
+
+/// Each country's two letters, with its name in English, in the order of the names.
+pub fn country_names(codes: Vec<String>) -> Vec<(String, String)> {
+    let options = Object::new();
+    _ = Reflect::set(&options, &"type".into(), &"region".into());
+    let names = Intl::DisplayNames::new(&Array::of1(&"en".into()), options.unchecked_ref());
+    let name = |code: &str| names.of(code).map(String::from);
+    let mut named =
+        Vec::from_iter(codes.into_iter().map(|code| (name(&code).unwrap_or(code.clone()), code)));
+    named.sort();
+    named.into_iter().map(|(name, code)| (code, name)).collect()
 }
 
 /// Goes to a page of another bundle.

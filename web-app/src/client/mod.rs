@@ -8,6 +8,8 @@ mod unsent;
 mod worker;
 
 pub use self::attempts::{Attempts, Verdict};
-pub use self::browser::{Memory, go_to, random_token, set_language};
+pub use self::browser::{
+    Memory, country_names, forget_tab, go_to, random_token, set_language, time_zone,
+};
 pub use self::unsent::Unsent;
 pub use self::worker::{Rehearsed, Worker};

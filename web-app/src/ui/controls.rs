@@ -4,6 +4,7 @@ use leptos::html::Dialog;
 use leptos::prelude::*;
 
 use super::bound::Bound;
+use super::effect;
 use crate::client::random_token;
 
 /// It acts at once, and never submits a form.
@@ -143,13 +144,17 @@ pub fn Confirmed(
     #[prop(optional)] class: &'static str,
     #[prop(default = "Not now".to_owned())] no: String,
     #[prop(optional, into)] warning: Option<String>,
+    #[prop(optional, into)] on_open: Option<Callback<()>>,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
     let dialog = NodeRef::<Dialog>::new();
     let heading = unique_id();
     let named = heading.clone();
     let close = move || _ = dialog.get_untracked().inspect(|dialog| dialog.close());
-    let open = move || _ = dialog.get_untracked().map(|it| it.show_modal());
+    let open = move || {
+        on_open.inspect(|it| it.run(()));
+        _ = dialog.get_untracked().map(|it| it.show_modal());
+    };
     let confirm = move || {
         close();
         on_yes.run(());
@@ -165,6 +170,31 @@ pub fn Confirmed(
                     <Button label=no on_click=close />
                     <Button label=yes class=format!("primary {class}") on_click=confirm />
                 </div>
+            </div>
+        </dialog>
+    }
+}
+
+/// It is open for as long as it is in the view.
+#[component]
+pub fn Modal(
+    #[prop(into)] title: String,
+    #[prop(into)] on_close: Callback<()>,
+    children: Children,
+) -> impl IntoView {
+    let dialog = NodeRef::<Dialog>::new();
+    let heading = unique_id();
+    effect(move || dialog.get()?.show_modal().ok());
+    view! {
+        <dialog
+            class="wide"
+            node_ref=dialog
+            aria-labelledby=heading.clone()
+            on:cancel=move |_: web_sys::Event| on_close.run(())
+        >
+            <div class="form">
+                <h2 id=heading.clone()>{title}</h2>
+                {children()}
             </div>
         </dialog>
     }

@@ -1,6 +1,7 @@
 //! Components that several pages share, and the signals that tie them to the server.
 
 mod bound;
+pub(crate) mod chooser;
 mod controls;
 mod forms;
 mod pictures;
@@ -13,12 +14,12 @@ mod texts;
 
 pub(crate) use self::bound::{Bound, bind};
 pub(crate) use self::controls::{
-    Button, Choice, Confirmed, LinkButton, Pick, Tick, options, or_none, unique_id,
+    Button, Choice, Confirmed, LinkButton, Modal, Pick, Tick, options, or_none, unique_id,
 };
 pub(crate) use self::forms::{Checked, Field, Form, Outcome, failure};
 pub(crate) use self::pictures::{Qr, Silhouette, TownMap, chart, ring};
 pub use self::reactive::mount;
-pub(crate) use self::reactive::{effect, every, live, ticker};
+pub(crate) use self::reactive::{effect, every, kept, live, ticker};
 pub(crate) use self::registration::{Answers, Identity, Shelf, first_draft, hours};
 pub(crate) use self::remote::{Pulse, fetch, watch};
 pub(crate) use self::story::{level_control, qualities, tally};

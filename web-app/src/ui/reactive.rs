@@ -3,7 +3,11 @@
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local_scoped_with_cancellation;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use wasm_bindgen::JsCast;
+
+use crate::client::Memory;
 
 /// Puts `page` in place of the words that stood in for it while the bundle loaded.
 pub fn mount(page: fn() -> AnyView) {
@@ -21,6 +25,21 @@ pub fn mount(page: fn() -> AnyView) {
 /// a type of its own, and adds 2 kB of Leptos to a bundle.
 pub fn live(words: impl Fn() -> String + Send + Sync + 'static) -> Signal<String> {
     Signal::derive(words)
+}
+
+/// Something that is being typed, which outlasts Back and a reload until it is emptied.
+pub fn kept<T: Default + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static>(
+    name: String,
+) -> RwSignal<T> {
+    let name = format!("figurines.typed.{name}");
+    let typed = RwSignal::new(Memory::Tab(&name).recall().unwrap_or_default());
+    let keep = move || {
+        typed.try_with(|it: &T| Memory::Tab(&name).keep(Some(it).filter(|it| **it != T::default())))
+    };
+    // An effect would run too late for a page that is emptied and left in one step.
+    let keeping = ImmediateEffect::new(move || _ = keep());
+    on_cleanup(move || drop(keeping));
+    typed
 }
 
 /// Does something again and again, for as long as its component is shown.

@@ -1,6 +1,7 @@
 //! Something that a person asks the server to do. A double tap or a retry does it once.
 
 use figurines_core::protocol::{ApiError, Call, Token};
+use figurines_live::Cue;
 use figurines_live::server::{self, Failure};
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
@@ -49,6 +50,7 @@ impl Task {
         let json = |id: &Token| serde_json::to_string(&request(id.clone())).unwrap_or_default();
         let id = self.attempts.write_value().begin(&json, random_token(), js_sys::Date::now());
         let Some(id) = id else { return };
+        Cue::Acted.give();
         self.is_busy.set(true);
         self.mistake.set(None);
         self.done.set(String::new());
@@ -89,6 +91,7 @@ impl Task {
             Err(Failure::Unreachable) => Verdict::Unknown,
             Err(_) => Verdict::Refused,
         });
+        answer.iter().for_each(|_| Cue::Saved.give());
         self.pulse.inspect(|pulse| pulse.beat());
         answer.map_err(|failure| self.mistake.set(Some(failure.into()))).ok()
     }

@@ -9,7 +9,7 @@ use super::{Alarm, Ground, Location, Spot, Stage};
 use crate::ids::{InstanceId, PlayerId, QualityId, SiloId, SlotId, ThingId};
 use crate::rules::Game;
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Index {
     pub timers: Queue,
     /// By [`name_key`](crate::town::parser::name_key), for both spellings.
@@ -30,7 +30,7 @@ pub struct Index {
 }
 
 /// Those of the hub are under `None`.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct SilosBySpot(BTreeMap<Option<Spot>, BTreeSet<SiloId>>);
 
 impl SilosBySpot {

@@ -48,6 +48,10 @@ pub struct Player {
     pub apart_from: BTreeSet<PlayerId>,
     /// The supervised group within which adults and under-18s may mix.
     pub group: Option<GroupId>,
+    /// They meet nobody outside it.
+    pub keeps_to_group: bool,
+    /// The keys of names that staff have changed, which an erasure must still find.
+    pub(in crate::rules) former_names: Vec<String>,
     pub(crate) looks: Looks,
     pub(crate) acquaintances: Vec<Acquaintance>,
     pub(crate) texting: Texting,
@@ -78,11 +82,14 @@ pub enum Status {
 pub struct Circle {
     age: AgeBand,
     group: Option<GroupId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    is_closed: bool,
 }
 
 impl Circle {
     pub fn mixes_with(&self, other: &Self) -> bool {
-        self.age == other.age || (self.group.is_some() && self.group == other.group)
+        (self.group.is_some() && self.group == other.group)
+            || (self.age == other.age && !self.is_closed && !other.is_closed)
     }
 }
 
@@ -273,6 +280,8 @@ impl Player {
             attendance: Attendance::default(),
             apart_from: BTreeSet::new(),
             group: None,
+            keeps_to_group: false,
+            former_names: Vec::new(),
             looks: Looks::default(),
             acquaintances: Vec::new(),
             texting: Texting::default(),
@@ -285,7 +294,7 @@ impl Player {
     }
 
     pub fn circle(&self) -> Circle {
-        Circle { age: self.profile.age, group: self.group.clone() }
+        Circle { age: self.profile.age, group: self.group.clone(), is_closed: self.keeps_to_group }
     }
 
     pub fn is_active(&self) -> bool {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 ///
 /// Ids from outside are checked on the way in, and stored ones when they are restored. So a missing
 /// record is a defect, and indexing panics on it.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Records<Id, T> {
     /// Each with whether it is among `changed`.
     records: FxHashMap<Id, (Box<T>, bool)>,

@@ -60,7 +60,7 @@ impl Alarm {
 }
 
 /// The running timers of each clock, by deadline and order.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Queue([BTreeMap<(i64, u64), Alarm>; 3]);
 
 impl Queue {

@@ -1,11 +1,14 @@
 //! The one record that belongs to no player, silo or thing.
 
+use std::collections::BTreeMap;
+
 use super::{Story, is_default};
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Dice;
 use crate::ids::{
-    CharacterId, DayId, DestinationId, EventId, InstanceId, PlayerId, ReleaseId, SiloId, SlotId,
+    CharacterId, DayId, DestinationId, EventId, InstanceId, LanguageId, PlayerId, ReleaseId,
+    SiloId, SlotId,
 };
 use crate::rules::{DayTally, Setup, Thrift};
 use crate::time::{Clock, GameTime, Phase, WallTime};
@@ -87,6 +90,8 @@ pub enum RoundKind {
 pub struct Broadcast {
     pub at: Option<DestinationId>,
     pub text: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub translations: BTreeMap<LanguageId, String>,
     pub speaker: Option<CharacterId>,
 }
 

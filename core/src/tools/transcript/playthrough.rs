@@ -165,9 +165,12 @@ impl<'a> Playthrough<'a> {
                 let text = words.clone();
                 self.order(match self.id_of(to) {
                     Ok(player) => StaffAction::Write { player, text, speaker },
-                    Err(_) => {
-                        StaffAction::Broadcast { at: Some(to.as_str().into()), text, speaker }
-                    }
+                    Err(_) => StaffAction::Broadcast {
+                        at: Some(to.as_str().into()),
+                        text,
+                        translations: Default::default(),
+                        speaker,
+                    },
                 })
             }
             Action::SetQuality(who, quality, level) => {

@@ -107,8 +107,17 @@ fn load_document(root: &Node, mut problems: Vec<Problem>, bases: &Bases) -> Load
 pub fn read_settings<T: DeserializeOwned + JsonSchema>(
     file: &SourceFile,
 ) -> Result<T, Vec<Problem>> {
+    read_as::<T, T>(file)
+}
+
+/// The same, but it gives only the keys that the file has, with no defaults.
+pub fn read_keys<T: JsonSchema>(file: &SourceFile) -> Result<serde_json::Value, Vec<Problem>> {
+    read_as::<T, _>(file)
+}
+
+fn read_as<Shape: JsonSchema, T: DeserializeOwned>(file: &SourceFile) -> Result<T, Vec<Problem>> {
     let (root, _) = document::read_all(std::slice::from_ref(file))?;
-    match Survey::read(&root, &Expected::of(&schemars::schema_for!(T))) {
+    match Survey::read(&root, &Expected::of(&schemars::schema_for!(Shape))) {
         (Some(value), survey) if survey.problems.is_empty() => Ok(value),
         (_, survey) => Err(survey.problems),
     }

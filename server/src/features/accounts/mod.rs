@@ -6,7 +6,7 @@ mod sessions;
 
 use figurines_core::ids::AccountId;
 use figurines_core::protocol::accounts::{
-    Account, AuditLine, Disable, GetAccounts, GetAudit, Invite, Link, Reset,
+    Account, AuditLine, Disable, GetAccounts, GetAudit, Invite, Link, Reset, Standing,
 };
 use figurines_core::time::WallTime;
 pub use manager::{Invitation, Manager};
@@ -39,7 +39,12 @@ async fn reset(db: Db, caller: Caller, Reset { account }: Reset) -> Answer<Link>
 }
 
 async fn disable(db: Db, caller: Caller, Disable { account, disabled }: Disable) -> Answer<()> {
-    Ok(manager(&db, &caller)?.set_disabled(&find(&db, account).await?, disabled).await??)
+    let account = find(&db, account).await?;
+    if disabled == (account.standing == Standing::Disabled) {
+        let state = if disabled { "disabled" } else { "enabled" };
+        return Err(Failure::conflict(format!("{} is {state} already", account.name)));
+    }
+    Ok(manager(&db, &caller)?.set_disabled(&account, disabled).await??)
 }
 
 async fn audit(db: Db, GetAudit { before }: GetAudit) -> Answer<Vec<AuditLine>> {

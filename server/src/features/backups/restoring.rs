@@ -49,7 +49,10 @@ pub async fn erase_from(file: &Path, ledger: &Ledger) -> Result<()> {
     let done = copying::peek(file, "SELECT player FROM erasures WHERE body IS NULL")
         .await
         .unwrap_or_default();
-    if ledger.erased.iter().all(|it| done.contains(&it.player.0.into())) {
+    let keepsakes = copying::peek(file, "SELECT player FROM keepsakes WHERE body IS NULL").await;
+    if ledger.erased.iter().all(|it| done.contains(&it.player.0.into()))
+        && keepsakes.unwrap_or_default().len() >= ledger.erased_before.len()
+    {
         return Ok(());
     }
     let copy = open(file, copying::folder_beside(file, file.metadata()?.len())?).await?;
@@ -83,9 +86,9 @@ async fn catch_up(db: &Db, file: &Path, own: &Path) -> Result<Restored> {
     let run = state::created_at(db).await?;
     let mut whole = None;
     for path in [Some(own), original.as_deref(), Some(&*beside_backups)].into_iter().flatten() {
-        let Some(mut ledger) = Ledger::read(path)?.filter(|it| it.run == run) else { continue };
+        let Some(mut ledger) = Ledger::read(path)? else { continue };
         privacy::apply_ledger(db, &ledger).await?;
-        if ledger.is_latest(path) {
+        if ledger.run == run && ledger.is_latest(path) {
             whole.get_or_insert(path.to_owned());
             ledger.is_superseded = true;
             // Failing that, it is on a disk that no server writes to.

@@ -49,13 +49,14 @@ async fn erase_from_all(db: &Db, folder: &Path, erased: &mut usize) -> Result<()
     let ledger = Ledger::of(db).await?;
     // One that is made during a sweep has the rest of that sweep in it.
     let is_settled = !privacy::is_erasing(db).await?;
-    if ledger.erased.len() != *erased && folder.is_dir() {
+    let count = ledger.erased.len() + ledger.erased_before.len();
+    if count != *erased && folder.is_dir() {
         for at in tidy(folder, usize::MAX)? {
             let erasing = restoring::erase_from(&file_of(folder, at)?, &ledger).await;
             erasing.context("someone who has been erased could not be taken out of one")?;
         }
     }
-    *erased = if is_settled { ledger.erased.len() } else { 0 };
+    *erased = if is_settled { count } else { 0 };
     Ok(())
 }
 

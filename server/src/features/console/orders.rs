@@ -1,17 +1,16 @@
 //! What staff have the game do. Each kind of order is one arm of [`interpret`].
 
 use figurines_core::ids::{DestinationId, MAX_ID_LENGTH};
-use figurines_core::protocol::console::{
-    Estimate, GetEstimate, GetTuning, Order, OrderKind, Recipients,
-};
+use figurines_core::protocol::console::{GetTuning, Order, OrderKind, Recipients, Seen};
 use figurines_core::rules::{Game, Rejection, Spot, StaffAction, staff_text};
 use figurines_core::run::Input;
 use figurines_core::sms;
 use figurines_core::time::{Span, TimeOfDay, WallTime, Zone};
 use figurines_core::town::{self, Side, SourceFile, Tuning};
 
+use super::counting;
 use crate::db::Db;
-use crate::engine::{EngineHandle, InputKey};
+use crate::engine::{EngineHandle, InputKey, inbox};
 use crate::features::privacy;
 use crate::http::{Answer, Caller, Failure, sentence};
 use crate::messaging::Messaging;
@@ -23,10 +22,20 @@ pub async fn order(
     engine: EngineHandle,
     messaging: Messaging,
     caller: Caller,
-    Order { id, deed: kind }: Order,
+    Order { id, deed: kind, expects }: Order,
 ) -> Answer<()> {
     let now = engine.now();
-    let (input, did) = engine.ask(move |game| interpret(kind, game, now)).await??;
+    // A retry finds the state that its first try has left.
+    if inbox::has(&db, &InputKey::order(&id)).await? {
+        return Ok(engine.result(&InputKey::order(&id)).await?.map(drop)?);
+    }
+    let interpreted = engine.ask(move |game| match (expects, Seen::before(&kind, game)) {
+        (Some(expected), Some(seen)) if expected != seen => {
+            Err(Failure::conflict(format!("nothing was done, as {seen}. Please look again")))
+        }
+        _ => interpret(kind, game, now),
+    });
+    let (input, did) = interpreted.await??;
     let key = match &input {
         Input::Text { player, .. } => InputKey::text(*player, id.as_str()),
         _ => InputKey::order(&id),
@@ -41,7 +50,7 @@ pub async fn order(
 }
 
 /// The input for an order, and its words for the audit log.
-fn interpret(kind: OrderKind, game: &Game, now: WallTime) -> Answer<(Input, String)> {
+pub fn interpret(kind: OrderKind, game: &Game, now: WallTime) -> Answer<(Input, String)> {
     let destination = |id: &DestinationId| {
         game.release().destination(id).ok_or_else(|| Rejection::NoSuchDestination(id.clone()))
     };
@@ -90,23 +99,39 @@ fn interpret(kind: OrderKind, game: &Game, now: WallTime) -> Answer<(Input, Stri
             };
             order(StaffAction::SetGroup { player, group }, did)
         }
+        OrderKind::Rename { player, nickname, description } => {
+            // A refusal must not reach the journal.
+            game.vet_renaming(player, &nickname, &description)?;
+            order(StaffAction::Rename { player, nickname, description }, "renamed a player")
+        }
         OrderKind::Remove { player } => order(StaffAction::Remove { player }, "removed a player"),
         OrderKind::Erase { player } => order(StaffAction::Erase { player }, "erased a player"),
-        OrderKind::Write { to, text, speaker } => {
+        OrderKind::Write { to, text, translations, speaker } => {
             let text = staff_text(&text)?;
+            let mut translations = counting::given(translations, game.release())?;
+            let readers = to.players(game);
+            if readers.is_empty() && !matches!(to, Recipients::Player(_)) {
+                return Err(Failure::conflict("nobody is there, so nothing was sent"));
+            }
             let wrote =
                 speaker.as_ref().map_or("wrote".to_owned(), |who| format!("spoke as {who}"));
             match to {
-                Recipients::Player(player) => order(
-                    StaffAction::Write { player, text, speaker },
-                    &format!("{wrote} to a player"),
-                ),
+                Recipients::Player(player) => {
+                    let own = game
+                        .player(player)
+                        .and_then(|it| translations.remove(&it.profile.language));
+                    let write = StaffAction::Write { player, text: own.unwrap_or(text), speaker };
+                    order(write, &format!("{wrote} to a player"))
+                }
                 Recipients::Destination(at) => {
                     let did = format!("{wrote} to everyone at {}", destination(&at)?.id);
-                    order(StaffAction::Broadcast { at: Some(at), text, speaker }, &did)
+                    order(
+                        StaffAction::Broadcast { at: Some(at), text, translations, speaker },
+                        &did,
+                    )
                 }
                 Recipients::Everyone => order(
-                    StaffAction::Broadcast { at: None, text, speaker },
+                    StaffAction::Broadcast { at: None, text, translations, speaker },
                     &format!("{wrote} to everyone"),
                 ),
             }
@@ -143,21 +168,13 @@ fn closing_time(zone: &Zone, time: TimeOfDay, now: WallTime) -> Answer<WallTime>
 
 /// It is read as an author's would be, so that a mistake names its field.
 fn read_tuning(tuning: &serde_json::Value) -> Answer<Tuning> {
-    town::read_settings(&SourceFile::new("tuning.json", tuning.to_string())).map_err(|problems| {
+    let read = town::read_settings(&SourceFile::new("tuning.json", tuning.to_string()));
+    let tuning: Tuning = read.map_err(|problems| {
         let (field, message) =
             problems.into_iter().map(|it| (it.path, it.message)).next().unwrap_or_default();
         Failure::in_field(field, sentence(message))
-    })
-}
-
-pub async fn estimate(engine: EngineHandle, call: GetEstimate) -> Answer<Estimate> {
-    let text = if call.text.trim().is_empty() { String::new() } else { staff_text(&call.text)? };
-    let release = engine.release();
-    let speaker =
-        call.speaker.as_ref().and_then(|it| release.character(it)).filter(|_| !text.is_empty());
-    let text = speaker.map_or_else(|| text.clone(), |it| release.as_said_by(it, &text));
-    let recipients = engine.ask(move |game| call.to.count(game)).await?;
-    Ok(Estimate { size: sms::measure(&text), text, recipients })
+    })?;
+    tuning.misfit().map_or(Ok(tuning), |(field, why)| Err(Failure::in_field(field, sentence(why))))
 }
 
 pub async fn tuning(engine: EngineHandle, _: GetTuning) -> Answer<Tuning> {

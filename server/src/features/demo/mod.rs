@@ -64,7 +64,7 @@ pub async fn rehearse_the_morning(
     release: Arc<Release>,
     now: WallTime,
 ) -> Result<Troupe> {
-    let (_, calendar) = settings.plan(&release, now)?;
+    let calendar = settings.planned(&release, None)?.calendar(now)?;
     let run = settings.new_run(release, now - calendar.open_time().share(1, HEAD_START))?;
     let plan = Plan { players: BOTS, seed: secrets::random_seed()?, ..Plan::default() };
     let mut rehearsal = Rehearsal::of(run, &plan)?;

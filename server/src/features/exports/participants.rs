@@ -41,7 +41,7 @@ impl Participants {
         });
         let players = players.await?;
         let release = engine.release();
-        let secret = db.secret().await?;
+        let secret = crate::db::SECRET.get_or_make(db).await?;
         let query = "SELECT player, address FROM contacts WHERE player IS NOT NULL AND address IS NOT NULL AND $1 = 1";
         let query = sql!(query, is_identified);
         let addresses = db.all(query, |row| Ok((row.get("player")?, row.get("address")?))).await?;

@@ -17,6 +17,7 @@ use serde::Deserialize;
 
 use crate::db::{Db, Fact};
 use crate::engine::{EngineHandle, Outline};
+use crate::features::calendar::BASIS;
 use crate::http::{Answer, Api, Caller, Route, markup};
 use crate::settings::Settings;
 use crate::towns;
@@ -69,11 +70,7 @@ async fn page(
     let about = &edition.town.about;
     let phrases = towns::phrases(edition);
     let zone = calendar.zone();
-    let date = |at| {
-        let date = zone.day(at).date();
-        let month = edition.grammar.months.get(date.month() as usize - 1);
-        month.map_or(date.to_string(), |month| format!("{} {month} {}", date.day(), date.year()))
-    };
+    let date = |at| markup::date(&edition.grammar.months, zone.day(at));
     let when = calendar.sessions().first().zip(calendar.sessions().last()).map(|(first, last)| {
         let [from, to] = [first, last].map(|it| date(it.opens));
         let day = calendar.days().next().and_then(<[_]>::last).unwrap_or(first);
@@ -89,6 +86,8 @@ async fn page(
     let asking = engine.ask(move |game| Bulletin::of(game, game.release().edition(&language)));
     // The page stays up while the engine waits for its database.
     let bulletin = timeout(PATIENCE, asking).await.ok().and_then(Result::ok).unwrap_or_default();
+    let basis = timeout(PATIENCE, BASIS.get(&db)).await;
+    let is_rehearsal = basis.is_ok_and(|it| it.is_ok_and(|it| it.is_rehearsal));
     let picture = html! {
         img.plan src=(scene.address(*id, edition)) alt=(phrases.get(Phrase::Map));
     };
@@ -98,6 +97,7 @@ async fn page(
                 header.masthead {
                     h1 { (&*about.name) }
                     p { (about.invitation.as_deref().unwrap_or_default()) }
+                    @if is_rehearsal { p { b { (phrases.get(Phrase::Rehearsal)) } } }
                     @if !settings.demo {
                         div.ways-in {
                             a.button.primary href="/play" { (phrases.get(Phrase::MyFigurine)) }
@@ -136,6 +136,7 @@ async fn page(
                         @for hint in &about.hints { p { (&**hint) } }
                     }
                     div.ways-in {
+                        a.button.quiet href={ "/privacy?language=" (edition.language) } { (phrases.get(Phrase::Privacy)) }
                         @for other in release.editions().filter(|it| it.language != edition.language) {
                             a.button.quiet lang=(other.language)
                                 href={ "/?language=" (other.language) } {

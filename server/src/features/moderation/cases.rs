@@ -2,6 +2,7 @@
 //! share one account.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use figurines_core::protocol::console::{Case, CaseItem, Claim, GetCase, Need, Settle};
 use figurines_core::protocol::word_for;
@@ -17,33 +18,32 @@ use crate::secrets;
 
 /// An open page renews its claim well within this.
 const CLAIM_LASTS: Span = Span::minutes(2);
-/// Of each kind.
-const LISTED: u64 = 5;
 const MOST_ITEMS: u32 = 50;
 /// The rows of the topic in `$1` and `$2`.
 const TOPIC: &str = "kind = $1 AND player IS NOT DISTINCT FROM $2";
 
-/// Of each kind those that have waited longest, and how many more there are.
+/// Of each kind those at these places in its queue, and how many it has in all.
 pub async fn waiting(
     db: &Db,
     engine: &EngineHandle,
     viewer: &Caller,
-) -> Answer<(Vec<Need>, Vec<(Alert, u64)>)> {
+    places: Range<u64>,
+) -> Answer<(Vec<Need>, BTreeMap<Alert, u64>)> {
     let query = sql!(
         "SELECT topics.kind, topics.player, total, items, since, words,
                 CASE WHEN claimed_until > $1 AND claim <> $2 THEN claimed_by END AS taken_by
          FROM (SELECT kind, player, MIN(id) AS first, COUNT(*) AS items, MIN(at) AS since,
                       COUNT(*) OVER (PARTITION BY kind) AS total,
-                      ROW_NUMBER() OVER (PARTITION BY kind ORDER BY MIN(at)) AS place
+                      ROW_NUMBER() OVER (PARTITION BY kind ORDER BY MIN(at), player) AS place
                FROM needs GROUP BY kind, player) AS topics
          JOIN needs ON needs.kind = topics.kind AND needs.player IS NOT DISTINCT FROM topics.player AND id = first
-         WHERE place <= $3 ORDER BY since",
-        viewer.now(), browser(viewer)?, LISTED
+         WHERE place > $3 AND place <= $4 ORDER BY since, place",
+        viewer.now(), browser(viewer)?, places.start, places.end
     );
-    let mut unlisted = BTreeMap::new();
+    let mut totals = BTreeMap::new();
     let needs = db.all(query, |row| {
         let kind = row.get("kind")?;
-        unlisted.insert(kind, row.get::<u64>("total")?.saturating_sub(LISTED));
+        totals.insert(kind, row.get("total")?);
         Ok(Need {
             kind,
             player: row.get("player")?,
@@ -63,7 +63,7 @@ pub async fn waiting(
         }
         needs
     });
-    Ok((named.await?, unlisted.into_iter().filter(|&(_, more)| more > 0).collect()))
+    Ok((named.await?, totals))
 }
 
 pub async fn case(db: Db, caller: Caller, GetCase { kind, player }: GetCase) -> Answer<Case> {

@@ -12,7 +12,8 @@ use crate::secrets;
 /// It is the same each time that the card is printed.
 pub async fn card_path(db: &Db, player: PlayerId, now: WallTime) -> Result<String> {
     let cancelled = PassKind::CancelledCard.count(db, player).await?;
-    let seed = format!("card:{}:{player}:{cancelled}", db.secret().await?.as_str());
+    let seed =
+        format!("card:{}:{player}:{cancelled}", crate::db::SECRET.get_or_make(db).await?.as_str());
     let token =
         Token::try_from(secrets::digest(&seed)[..24].to_owned()).map_err(anyhow::Error::msg)?;
     if PassKind::Card.player(db, &token, now).await?.is_none() {

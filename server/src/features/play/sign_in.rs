@@ -16,6 +16,7 @@ use figurines_core::town::Phrase;
 use tokio::sync::Mutex;
 
 use super::codes;
+use super::keepsake::Kept;
 use crate::address::{Address, western_digit};
 use crate::db::Db;
 use crate::engine::EngineHandle;
@@ -43,6 +44,7 @@ pub fn routes(api: &mut Api) {
 }
 
 async fn phrases(
+    db: Db,
     engine: EngineHandle,
     settings: Arc<Settings>,
     caller: Caller,
@@ -57,6 +59,9 @@ async fn phrases(
         language: edition.language.clone(),
         phrases: towns::phrases(edition),
         sends_codes: settings.has_gateway(),
+        has_old_keepsake: Kept::find(&db, caller.cookie(PLAYER_COOKIE).as_ref(), caller.now())
+            .await?
+            .is_some(),
     })
 }
 
@@ -102,7 +107,7 @@ async fn enter(
     match guess(&db, &caller, &Address::typed(&number, settings.region())?, &code).await? {
         Some(player) => Ok((open(&db, &caller, player).await?, Json(()))),
         None => {
-            let words = phrases(engine, settings, caller, GetPhrases {}).await?;
+            let words = phrases(db, engine, settings, caller, GetPhrases {}).await?;
             Err(Failure::in_field("code", words.phrases.get(Phrase::WrongCode)))
         }
     }
@@ -124,6 +129,11 @@ async fn guess(db: &Db, caller: &Caller, number: &Address, code: &str) -> Answer
 }
 
 async fn by_card(db: Db, caller: Caller, Path(link): Path<InLink>) -> Answer<impl IntoResponse> {
+    if let Some(token) = link.token()
+        && Kept::find(&db, Some(&token), caller.now()).await?.is_some()
+    {
+        return Ok((caller.cookies(), Redirect::to(&format!("/keepsake/{}", token.as_str()))));
+    }
     let cookies = match link.player(&db, PassKind::Card, caller.now()).await? {
         Some(player) => open(&db, &caller, player).await?,
         None => caller.cookies(),

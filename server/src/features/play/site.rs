@@ -25,6 +25,7 @@ use crate::features::privacy;
 use crate::http::limits::Limit;
 use crate::http::passes::{Holder, PassKind};
 use crate::http::{Answer, Api, Caller, Failure, Route, check_text_length, passes};
+use crate::messaging::contacts::{Contact, Medium};
 use crate::messaging::{Messaging, contacts};
 use crate::settings::Settings;
 
@@ -50,15 +51,21 @@ async fn now(
         .await?
         .context(NO_RECORD)?;
     let contact = contacts::of_player(&db, player).await?;
-    let has_choice = settings.play.from_page && settings.has_gateway();
+    let has_phone = has_phone(&contact, &settings);
+    let has_choice = settings.play.from_page && has_phone;
     Ok(Now {
         situation,
         may_set_times: settings.offers_play_times(&engine.outline().calendar, now),
-        may_text: settings.play.from_page,
+        may_text: settings.play.from_page || !has_phone,
         channel: has_choice.then(|| contact.channel.unwrap_or(settings.play.channel)),
         has_stopped: contact.is_stopped,
         is_shared: PassKind::Share.count(&db, player).await? > 0,
     })
+}
+
+/// The members of a group have none, and so play from their page in any run.
+fn has_phone(contact: &Contact, settings: &Settings) -> bool {
+    settings.has_gateway() && contact.medium != Some(Medium::Page)
 }
 
 /// Gives the time of the visit before.
@@ -83,7 +90,10 @@ async fn play(
     let key = InputKey::new("wish", format_args!("{player}:{}", id.as_str()));
     let text = |text| engine.receive(player, id.as_str(), text);
     match wish {
-        PlayerRequest::Text(_) | PlayerRequest::Channel(_) if !settings.play.from_page => {
+        PlayerRequest::Text(_) | PlayerRequest::Channel(_)
+            if !settings.play.from_page
+                && has_phone(&contacts::of_player(&db, player).await?, &settings) =>
+        {
             return Err(Failure::conflict("this run is played by text only"));
         }
         PlayerRequest::Text(words) => text(check_text_length(&words).map(|()| words)?).await?,

@@ -15,7 +15,7 @@ use crate::engine::{EngineHandle, history};
 use crate::features::play;
 use crate::http::{Answer, Api, Caller, Failure};
 use crate::messaging::contacts::{ContactRole, Medium};
-use crate::messaging::{ContactId, Messaging, contacts};
+use crate::messaging::{ContactId, Messaging, contacts, old_stops};
 use crate::settings::Settings;
 
 const LINES_A_PAGE: u32 = 40;
@@ -56,6 +56,7 @@ async fn correct_number(
     look_up(&engine, player).await?;
     let profile = engine.profile(player).await?;
     let profile = profile.ok_or_else(|| Failure::conflict("this player has been erased"))?;
+    let old_stop = old_stops::carried_over(&db, &address).await?;
     let mut tx = db.begin().await?;
     let taken = "SELECT 1 FROM contacts WHERE address = $1 AND is_proved = 1 AND player IS DISTINCT FROM $2";
     if tx.has(sql!(taken, address, player)).await? {
@@ -67,7 +68,9 @@ async fn correct_number(
          is_stopped = CASE WHEN contacts.address = excluded.address THEN contacts.is_stopped ELSE 0 END",
         ContactId::random()?, ContactRole::Visitor, Medium::Phone, address, player
     );
-    tx.run(correct).await?;
+    for statement in [correct].into_iter().chain(old_stop) {
+        tx.run(statement).await?;
+    }
     caller.act("corrected a number")?.to(player).commit(tx).await?;
     // Nobody has proved it, so whoever has it must learn what these texts are.
     Ok(messaging.greet(&address, Some(&profile.language)).await?)

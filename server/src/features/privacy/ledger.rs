@@ -13,12 +13,17 @@ use crate::features::moderation;
 use crate::messaging::contacts;
 use crate::messaging::ledger::{Erased, Ledger};
 
-/// Takes in all that `ledger` knows and the database does not. Another run's is passed over.
+/// Takes in all that `ledger` knows and the database does not. Of another run's, only its
+/// erasures from earlier runs count.
 pub async fn apply_ledger(db: &Db, ledger: &Ledger) -> Result<()> {
     let known = Ledger::of(db).await?;
-    if known.run != ledger.run {
-        return Ok(());
-    }
+    erase_keepsakes(db, &known, ledger).await?;
+    let own = ledger.erased_before.iter().filter(|(run, _)| run.0 == known.run);
+    let of_a_later_run = Ledger {
+        erased: own.map(|&(_, player)| Erased { player, at: ledger.run, contact: None }).collect(),
+        ..known.clone()
+    };
+    let ledger = if known.run == ledger.run { ledger } else { &of_a_later_run };
     let erased_at: HashMap<_, _> = known.erased.iter().map(|it| (it.player, it.at)).collect();
     let is_known = |it: &Erased| erased_at.get(&it.player).is_some_and(|&at| at >= it.at);
     let erased = Vec::from_iter(ledger.erased.iter().filter(|it| !is_known(it)));
@@ -51,6 +56,16 @@ pub async fn apply_ledger(db: &Db, ledger: &Ledger) -> Result<()> {
         stop.apply(&mut tx).await?;
     }
     tx.run(sql!("UPDATE run SET spent = $1 WHERE spent < $1", ledger.spent)).await?;
+    tx.commit().await
+}
+
+async fn erase_keepsakes(db: &Db, known: &Ledger, ledger: &Ledger) -> Result<()> {
+    let mut tx = db.begin().await?;
+    if known.erased_before != ledger.erased_before {
+        for &(run, player) in &ledger.erased_before {
+            erasure::erase_keepsakes(&mut tx, run, Some(player)).await?;
+        }
+    }
     tx.commit().await
 }
 

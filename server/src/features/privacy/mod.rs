@@ -1,10 +1,12 @@
-//! Taking a person out of everything that is stored. What can be found at once goes in the commit
+//! Saying what is kept of a person, and taking them out of everything that is stored. What can be found at once goes in the commit
 //! that erases them. The histories are left to a sweep, so that no write waits.
 
 mod erasure;
 mod ledger;
+mod notice;
 mod sweep;
 
-pub use erasure::{on_commit, purge_numbers, purge_numbers_if_due};
+pub use erasure::{erase_keepsakes, on_commit, purge_numbers, purge_numbers_if_due};
 pub use ledger::apply_ledger;
+pub use notice::routes;
 pub use sweep::{is_erasing, keep_sweeping, see_erased, sweep};

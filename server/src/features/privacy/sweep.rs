@@ -23,7 +23,10 @@ const ROWS_A_STEP: u64 = 500;
 /// Any server may erase someone, or close a report that quoted them.
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 const WAIT_FOR_A_SWEEP: Duration = Duration::from_secs(3);
-const PERSONAL_TABLES: [&str; 13] = [
+const PERSONAL_TABLES: [&str; 16] = [
+    "parties",
+    "members",
+    "keepsakes",
     "contacts",
     "sign_ups",
     "needs",
@@ -208,6 +211,8 @@ impl Sweepable for JournalEntry {
         match self.input() {
             // It stays, so that whoever gave the order learns that it is done.
             Some(Input::Staff(StaffAction::Erase { .. })) => false,
+            // It is a whole group's, and the town made up all that is in it.
+            Some(Input::Staff(StaffAction::Admit(_))) => false,
             // One that was refused may have been theirs.
             Some(Input::Register(_)) => whose != Whose::Another,
             _ => whose == Whose::Erased,

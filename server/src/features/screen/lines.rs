@@ -7,7 +7,7 @@ use anyhow::Result;
 use figurines_core::protocol::screen::{Clearance, ScreenLine};
 use figurines_core::rules::Happening;
 
-use crate::db::{Db, Rows, Tx, VERSION, body, row, sql};
+use crate::db::{Db, Query, Row, Rows, Tx, VERSION, body, row, sql};
 use crate::engine::Commit;
 
 const KEPT: u32 = 2_000;
@@ -23,7 +23,10 @@ pub async fn on_commit(tx: &mut Tx, commit: &Commit<'_>) -> Result<()> {
     }
     rows.insert(tx).await?;
     for event in commit.events() {
-        if matches!(event.what, Happening::Removed | Happening::MutedChanged { muted: true }) {
+        if matches!(
+            event.what,
+            Happening::Removed | Happening::Renamed | Happening::MutedChanged { muted: true }
+        ) {
             tx.run(sql!("DELETE FROM screen WHERE player = $1", event.player)).await?;
         }
     }
@@ -43,15 +46,45 @@ fn last_lines(commit: &Commit<'_>) -> Vec<(ScreenLine, Clearance)> {
     latest.filter(|(it, _)| seen.insert(it.text.clone())).take(MOST_A_BATCH).collect()
 }
 
-/// Those that have either clearance, newest first.
-pub async fn latest(
+/// What the screen shows, newest first.
+pub async fn shown(db: &Db, also: Clearance, limit: u32) -> Result<Vec<(u64, ScreenLine)>> {
+    let query = "SELECT id, version, body FROM screen WHERE clearance IN ($1, $2)
+        ORDER BY COALESCE(place, id) DESC, id LIMIT $3";
+    db.all(sql!(query, Clearance::Approved, also, limit), |row| Ok((row.get("id")?, row.body()?)))
+        .await
+}
+
+/// A line that is let through goes to the end, as the screen has long since moved past its place.
+pub fn decide(line: u64, clearance: Clearance) -> Query {
+    let update = "UPDATE screen SET clearance = $1, place = (SELECT MAX(COALESCE(place, id)) + 1 FROM screen)
+        WHERE id = $2";
+    sql!(update, clearance, line)
+}
+
+/// For operators, newest first: those that are held, those that have been decided, and the others.
+pub async fn listed(
     db: &Db,
-    [one, other]: [Clearance; 2],
-    limit: u32,
+    up_to: u64,
+    held: u32,
+    others: u32,
 ) -> Result<Vec<(u64, ScreenLine, Clearance)>> {
-    let query = "SELECT id, clearance, version, body FROM screen WHERE clearance IN ($1, $2) ORDER BY id DESC LIMIT $3";
-    let query = sql!(query, one, other, limit);
-    db.all(query, |row| Ok((row.get("id")?, row.body()?, row.get("clearance")?))).await
+    let mut lines = Vec::new();
+    for (which, limit) in [
+        ("clearance = $2 ORDER BY id", held),
+        ("clearance <> $2 AND place IS NOT NULL ORDER BY place", held),
+        ("clearance <> $2 AND place IS NULL ORDER BY id", others),
+    ] {
+        let query = format!(
+            "SELECT id, clearance, version, body FROM screen WHERE id <= $1 AND {which} DESC LIMIT $3"
+        );
+        let read = |row: &Row| Ok((row.get("id")?, row.body()?, row.get("clearance")?));
+        lines.extend(db.all(sql!(query, up_to, Clearance::Flagged, limit), read).await?);
+    }
+    Ok(lines)
+}
+
+pub async fn count_after(db: &Db, id: u64) -> Result<u64> {
+    db.count(sql!("SELECT COUNT(*) FROM screen WHERE id > $1", id)).await
 }
 
 pub async fn count_flagged(db: &Db) -> Result<u64> {

@@ -10,9 +10,9 @@ use figurines_core::protocol::screen::{
 use figurines_core::protocol::story::Bulletin;
 pub use lines::{count_flagged, forget_old_lines, on_commit};
 
-use crate::db::{Db, Fact, sql};
+use crate::db::{Db, Fact};
 use crate::engine::{EngineHandle, Outline};
-use crate::http::{Answer, Api, Caller};
+use crate::http::{Answer, Api, Caller, Failure};
 
 const SHOWN: u32 = 40;
 const LISTED: u32 = 15;
@@ -30,7 +30,7 @@ async fn screen(db: Db, engine: EngineHandle, _: GetScreen) -> Answer<Screen> {
 pub async fn view(db: &Db, engine: &EngineHandle) -> Result<Screen> {
     let also =
         if APPROVES_EVERYTHING.get(db).await? { Clearance::Approved } else { Clearance::Unflagged };
-    let lines = lines::latest(db, [Clearance::Approved, also], SHOWN).await?;
+    let lines = lines::shown(db, also, SHOWN).await?;
     let now = engine.now();
     let Outline { release_id, release, scene, .. } = &*engine.outline();
     let town = &release.town;
@@ -43,14 +43,17 @@ pub async fn view(db: &Db, engine: &EngineHandle) -> Result<Screen> {
         clock,
         bulletin,
         map: has_a_story_to_draw.then(|| scene.address(*release_id, release)),
-        lines: lines.into_iter().rev().map(|(id, line, _)| (id, line)).collect(),
+        lines: lines.into_iter().rev().collect(),
     })
 }
 
-async fn moderation(db: Db, _: GetModeration) -> Answer<Moderation> {
-    let mut lines = lines::latest(&db, [Clearance::Flagged; 2], LISTED).await?;
-    lines.extend(lines::latest(&db, [Clearance::Unflagged, Clearance::Approved], SHOWN).await?);
-    Ok(Moderation { approves_everything: APPROVES_EVERYTHING.get(&db).await?, lines })
+async fn moderation(db: Db, GetModeration { up_to }: GetModeration) -> Answer<Moderation> {
+    let up_to = up_to.unwrap_or(u64::MAX);
+    Ok(Moderation {
+        approves_everything: APPROVES_EVERYTHING.get(&db).await?,
+        lines: lines::listed(&db, up_to, LISTED, SHOWN).await?,
+        newer: lines::count_after(&db, up_to).await?,
+    })
 }
 
 async fn moderate(db: Db, caller: Caller, Moderate { line, show }: Moderate) -> Answer<()> {
@@ -58,7 +61,9 @@ async fn moderate(db: Db, caller: Caller, Moderate { line, show }: Moderate) -> 
     let act =
         caller.act(if show { "let a line on the screen" } else { "hid a line from the screen" })?;
     let mut tx = db.begin().await?;
-    tx.run(sql!("UPDATE screen SET clearance = $1 WHERE id = $2", clearance, line)).await?;
+    if tx.run(lines::decide(line, clearance)).await? == 0 {
+        return Err(Failure::conflict("that line has gone"));
+    }
     Ok(act.commit(tx).await?)
 }
 

@@ -1,44 +1,42 @@
 //! The operator's side of the desk.
 
 use anyhow::Result;
-use figurines_core::protocol::console::Need;
+use figurines_core::protocol::console::{NEEDS_A_PAGE, Need};
 use figurines_core::protocol::sign_up::{
     AddCharacter, Applicant, Approve, Decline, Entry, GetApplicant, Placement,
 };
-use figurines_core::rules::{Alert, Registration};
+use figurines_core::rules::{Alert, Consent, Profile, Registration};
 use figurines_core::sms;
 
 use super::admission::{admit, admit_simulated, placement};
 use super::queries::{self, Stage, gone};
 use crate::db::{Db, sql};
 use crate::engine::EngineHandle;
-use crate::http::{Answer, Api, Caller};
+use crate::http::{Answer, Api, Caller, Failure};
 use crate::messaging::{ContactId, consent};
-
-/// These are people who stand there waiting, so there are more than of any other need.
-const LISTED: u64 = 30;
 
 pub fn routes(api: &mut Api) {
     api.call(applicant).call(approve).call(decline).call(add_character);
 }
 
-/// Those who have waited longest for an operator, and how many more there are.
-pub async fn waiting(db: &Db) -> Result<(Vec<Need>, u64)> {
-    let query = "SELECT id, at, version, body FROM sign_ups WHERE stage = $1 ORDER BY at LIMIT $2";
-    let needs = db.all(sql!(query, Stage::Proved, LISTED), |row| {
-        let Entry { registration, .. } = row.body()?;
-        Ok(Need {
-            kind: Alert::SignUp,
-            player: None,
-            sign_up: row.get::<ContactId>("id")?.token(),
-            name: sms::tidy(&registration.nickname),
-            words: sms::tidy(&registration.description),
-            since: row.get("at")?,
-            count: 1,
-            taken_by: None,
-        })
-    });
-    Ok((needs.await?, queries::count(db, Stage::Proved).await?.saturating_sub(LISTED)))
+/// A page of those who wait for an operator, the longest waiting first, and how many there are.
+pub async fn waiting(db: &Db, page: u32) -> Result<(Vec<Need>, u64)> {
+    let query = "SELECT id, at, version, body FROM sign_ups WHERE stage = $1 ORDER BY at LIMIT $2 OFFSET $3";
+    let needs =
+        db.all(sql!(query, Stage::Proved, NEEDS_A_PAGE, NEEDS_A_PAGE * u64::from(page)), |row| {
+            let Entry { registration, .. } = row.body()?;
+            Ok(Need {
+                kind: Alert::SignUp,
+                player: None,
+                sign_up: row.get::<ContactId>("id")?.token(),
+                name: sms::tidy(&registration.nickname),
+                words: sms::tidy(&registration.description),
+                since: row.get("at")?,
+                count: 1,
+                taken_by: None,
+            })
+        });
+    Ok((needs.await?, queries::count(db, Stage::Proved).await?))
 }
 
 async fn applicant(db: Db, GetApplicant { id }: GetApplicant) -> Answer<Applicant> {
@@ -61,9 +59,14 @@ async fn approve(
     let sign_up =
         queries::find(&db, &contact).await?.filter(|it| it.stage.is_proved()).ok_or_else(gone)?;
     let Entry { registration: given, guardian } = sign_up.entry;
+    // Once it is approved, only the game has what they gave.
+    let consent = if sign_up.stage == Stage::Approved {
+        Consent { play: true, ..given.consent }
+    } else {
+        given.consent
+    };
     // An operator mends the wording, but cannot consent for anyone or change their age.
-    let registration =
-        Registration { consent: given.consent, age: given.age, is_staff: false, ..registration };
+    let registration = Registration { consent, age: given.age, is_staff: false, ..registration };
     // A refusal must not reach the journal, where the entry would outlast being declined.
     let asked = registration.clone();
     if let Err(error) = engine.ask(move |game| game.vet(&asked)).await?
@@ -71,14 +74,31 @@ async fn approve(
     {
         return Err(error.into());
     }
+    let wanted = registration.profile(&engine.release());
     let player = admit(&db, &engine, &contact, registration).await??;
+    let admitted = engine.profile(player).await?.ok_or_else(gone)?;
+    let words = |it: Profile| (it.nickname, it.description, it.pronouns, it.answers, it.figurine);
+    if wanted.ok().map(words) != Some(words(admitted.clone())) {
+        return Err(Failure::conflict(format!(
+            "someone else has just approved this sign-up, as {}, No. {player}, so your changes were \
+             not saved. You can rename them on their page",
+            admitted.nickname
+        )));
+    }
     queries::note_approval(&db, &contact, guardian, &caller.act("approved a sign-up")?.to(player))
         .await?;
     Ok(placement(&engine, player).await?)
 }
 
 async fn decline(db: Db, caller: Caller, Decline { id }: Decline) -> Answer<()> {
-    Ok(queries::decline(&db, &(&id).into(), &caller.act("declined a sign-up")?).await?)
+    let contact = ContactId::from(&id);
+    queries::decline(&db, &contact, &caller.act("declined a sign-up")?).await?;
+    match queries::find(&db, &contact).await? {
+        Some(_) => Err(Failure::conflict(
+            "someone else has just approved this sign-up. You can remove them on their page",
+        )),
+        None => Ok(()),
+    }
 }
 
 async fn add_character(

@@ -6,20 +6,21 @@ use anyhow::Result;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query};
 use axum::response::{Html, Redirect};
-use figurines_core::ids::PlayerId;
+use figurines_core::ids::{GroupId, PlayerId};
 use figurines_core::protocol::{Access, Token, TownView};
 use figurines_core::rules::Profile;
-use figurines_core::town::{Phrase, Release};
-use maud::html;
+use figurines_core::town::{Edition, Phrase, Release};
+use maud::{Markup, html};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::queries;
 use crate::db::Db;
 use crate::engine::EngineHandle;
-use crate::features::play;
+use crate::features::{groups, play};
 use crate::http::{Answer, Api, Caller, Failure, Route, markup};
 use crate::messaging::ContactId;
+use crate::messaging::contacts::{self, Medium};
 use crate::settings::Settings;
 use crate::towns;
 
@@ -27,8 +28,9 @@ const TO_A_SHEET: usize = 4;
 
 #[derive(Deserialize, JsonSchema)]
 struct Whose {
-    /// Without one, a sheet of blank cards.
+    /// With neither, a sheet of blank cards.
     player: Option<PlayerId>,
+    group: Option<GroupId>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -41,6 +43,9 @@ struct Owner {
     profile: Profile,
     /// Signs them in.
     path: String,
+    has_number: bool,
+    /// As on their group's list.
+    listed_as: String,
 }
 
 pub fn routes(api: &mut Api) {
@@ -48,7 +53,7 @@ pub fn routes(api: &mut Api) {
     api.add(Route::get("/card/{key}", Access::Anyone, summary).path::<SignUpKey>(), own_card);
     let summary = "Signs that visitor in, as the code on their card does.";
     api.add(Route::get("/card/{key}/play", Access::Anyone, summary).path::<SignUpKey>(), enter);
-    let summary = "A player's card, or blank ones.";
+    let summary = "A player's card, a group's, or blank ones.";
     api.add(Route::get("/cards", Access::Operators, summary).query::<Whose>(), any_card);
 }
 
@@ -61,7 +66,7 @@ async fn own_card(
 ) -> Answer<Html<String>> {
     caller.refuse_kiosk()?;
     let owner = owner(&db, &engine, signed_up_with(&db, key).await?).await?.ok_or_else(no_card)?;
-    page(&engine.release(), &settings, &caller.site(), Some(&owner))
+    page(&engine.release(), &settings, &caller.site(), &[owner])
 }
 
 async fn enter(db: Db, caller: Caller, Path(key): Path<SignUpKey>) -> Answer<Redirect> {
@@ -84,18 +89,36 @@ async fn any_card(
     caller: Caller,
     whose: Result<Query<Whose>, QueryRejection>,
 ) -> Answer<Html<String>> {
-    let Some(player) = whose?.player else {
-        return page(&engine.release(), &settings, &caller.site(), None);
+    let Query(Whose { player, group }) = whose?;
+    let listed = match &group {
+        Some(group) => groups::members(&db, group).await?,
+        None => Vec::from_iter(player.map(|it| (it, String::new()))),
     };
-    let owner = owner(&db, &engine, player).await?;
-    let owner = owner.ok_or_else(|| Failure::not_found("There is no such player."))?;
-    caller.act("opened a card, which signs its player in")?.to(player).note(&db).await?;
-    page(&engine.release(), &settings, &caller.site(), Some(&owner))
+    let mut owners = Vec::new();
+    for (player, listed_as) in listed {
+        owners.extend(owner(&db, &engine, player).await?.map(|it| Owner { listed_as, ..it }));
+    }
+    if group.is_some() || player.is_some() {
+        owners.first().ok_or_else(no_card)?;
+        let did = if group.is_some() {
+            "opened a group's cards"
+        } else {
+            "opened a card, which signs its player in"
+        };
+        caller.act(did)?.to(player).note(&db).await?;
+    }
+    page(&engine.release(), &settings, &caller.site(), &owners)
 }
 
 async fn owner(db: &Db, engine: &EngineHandle, player: PlayerId) -> Result<Option<Owner>> {
     let Some(profile) = engine.profile(player).await? else { return Ok(None) };
-    Ok(Some(Owner { player, profile, path: play::card_path(db, player, engine.now()).await? }))
+    Ok(Some(Owner {
+        player,
+        profile,
+        path: play::card_path(db, player, engine.now()).await?,
+        has_number: contacts::of_player(db, player).await?.medium != Some(Medium::Page),
+        listed_as: String::new(),
+    }))
 }
 
 /// With no owner, a sheet of fronts and a sheet of backs.
@@ -103,9 +126,29 @@ fn page(
     release: &Release,
     settings: &Settings,
     site: &str,
-    owner: Option<&Owner>,
+    owners: &[Owner],
 ) -> Answer<Html<String>> {
-    let edition = release.edition(owner.map_or(&release.language, |it| &it.profile.language));
+    let edition =
+        release.edition(owners.first().map_or(&release.language, |it| &it.profile.language));
+    let body = html! {
+        h1.unseen { "Cards" }
+        @for sheet in owners.chunks(TO_A_SHEET / 2) {
+            div.sheet { @for owner in sheet { @for side in sides(edition, settings, site, Some(owner))? { (side) } } }
+        }
+        @if owners.is_empty() {
+            @for side in sides(edition, settings, site, None)? { div.sheet { @for _ in 0..TO_A_SHEET { (side) } } }
+        }
+    };
+    let title = format!("{}: card", &*edition.town.about.name);
+    Ok(Html(markup::printable(Some(edition), &title, &["map", "cards"], body)))
+}
+
+fn sides(
+    edition: &Edition,
+    settings: &Settings,
+    site: &str,
+    owner: Option<&Owner>,
+) -> Result<[Markup; 2]> {
     let town = TownView::at_first(edition);
     let phrases = towns::phrases(edition);
     let link = [site, owner.map_or("", |it| &it.path)].concat();
@@ -127,7 +170,10 @@ fn page(
             (markup::keywords(edition))
             footer {
                 div {
-                    @if settings.has_gateway() {
+                    @if let Some(Owner { listed_as, .. }) = owner.filter(|it| !it.listed_as.is_empty()) {
+                        p.number dir="auto" { (phrases.fill(Phrase::CardFor, &[("name", listed_as)])) }
+                    }
+                    @if settings.has_gateway() && owner.is_none_or(|it| it.has_number) {
                         p.sender { (settings.signed(Phrase::TextsFrom, edition)) }
                         @if let Some(number) = &settings.gateway.from {
                             p { (phrases.get(Phrase::TextTo)) }
@@ -144,14 +190,5 @@ fn page(
     let back = html! {
         section.card.back { h2 { (town.name) } (markup::map(&town, phrases.get(Phrase::Map), html! {})) }
     };
-    let body = html! {
-        h1.unseen { "Cards" }
-        @if owner.is_some() {
-            div.sheet { (front) (back) }
-        } @else {
-            @for side in [front, back] { div.sheet { @for _ in 0..TO_A_SHEET { (side) } } }
-        }
-    };
-    let title = format!("{}: card", town.name);
-    Ok(Html(markup::printable(Some(edition), &title, &["map", "cards"], body)))
+    Ok([front, back])
 }

@@ -23,6 +23,7 @@ use super::queries::{self, SavedSignUp, Stage, gone};
 use crate::address::Address;
 use crate::db::Db;
 use crate::engine::{EngineHandle, Outline};
+use crate::features::calendar::BASIS;
 use crate::http::limits::Limit;
 use crate::http::{Answer, Api, Caller, Failure, markup};
 use crate::messaging::{ContactId, Messaging, consent};
@@ -43,6 +44,7 @@ pub fn routes(api: &mut Api) {
 }
 
 async fn desk(
+    db: Db,
     engine: EngineHandle,
     settings: Arc<Settings>,
     caller: Caller,
@@ -60,15 +62,13 @@ async fn desk(
         town: TownView::at_first(edition),
         phrases: towns::phrases(edition),
         language: edition.language.clone(),
-        languages: release
-            .editions()
-            .map(|it| Language { id: it.language.clone(), name: it.grammar.name.clone() })
-            .collect(),
+        languages: Language::all(release),
         admits_minors: settings.sign_up.minors,
         own_phone: own_phone.transpose()?,
         is_kiosk,
         asks_number: settings.has_gateway(),
         is_demo: settings.demo,
+        is_rehearsal: BASIS.get(&db).await?.is_rehearsal,
     })
 }
 

@@ -9,7 +9,7 @@ use super::queries::Stage;
 use crate::address::{Address, western_digit};
 use crate::db::{Db, sql};
 use crate::messaging::incoming::PhoneText;
-use crate::messaging::{ContactId, Messaging};
+use crate::messaging::{ContactId, Messaging, old_stops};
 
 pub const CODE_DIGITS: u32 = 5;
 /// People put a word or two around a code.
@@ -34,6 +34,7 @@ async fn prove(db: &Db, id: &ContactId, from: &Address, now: WallTime) -> Result
     // Someone who signs up again before they are approved means the later entry.
     const EARLIER: &str = "FROM contacts
         WHERE address = $1 AND is_proved = 1 AND input IS NULL AND player IS NULL AND id <> $2";
+    let old_stop = old_stops::carried_over(db, from).await?;
     let mut tx = db.begin().await?;
     tx.run(sql!(format!("DELETE FROM sign_ups WHERE id IN (SELECT id {EARLIER})"), from, id))
         .await?;
@@ -41,6 +42,9 @@ async fn prove(db: &Db, id: &ContactId, from: &Address, now: WallTime) -> Result
     let prove = "UPDATE contacts SET is_proved = 1 WHERE address = $1 AND id = $2
                  AND NOT EXISTS (SELECT 1 FROM contacts WHERE address = $1 AND is_proved = 1)";
     let is_theirs = tx.run(sql!(prove, from, id)).await? == 1;
+    if let Some(stop) = old_stop {
+        tx.run(stop).await?;
+    }
     let stage = if is_theirs { Stage::Proved } else { Stage::AlreadyPlaying };
     let advance = "UPDATE sign_ups SET at = $1, stage = $2 WHERE id = $3 AND stage = $4 RETURNING version, body";
     let advanced = tx.first(sql!(advance, now, stage, id, Stage::Unproved)).await?;

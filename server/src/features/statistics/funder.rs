@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use anyhow::Result;
 use axum::response::Html;
 use figurines_core::protocol::accounts::{Sending, Tariff};
 use figurines_core::protocol::charts::Tone;
@@ -19,6 +20,10 @@ use crate::messaging::outbox::spending;
 use crate::settings::Settings;
 
 pub async fn page(db: Db, engine: EngineHandle, settings: Arc<Settings>) -> Answer<Html<String>> {
+    Ok(report(&db, &engine, &settings).await?)
+}
+
+pub async fn report(db: &Db, engine: &EngineHandle, settings: &Settings) -> Result<Html<String>> {
     let visitors = engine.ask(|game| {
         let visitors = game.players().map(|(_, it)| it).filter(|it| !it.profile.is_staff);
         Vec::from_iter(visitors.map(|it| (it.status, it.attendance)))
@@ -55,7 +60,7 @@ pub async fn page(db: Db, engine: EngineHandle, settings: Arc<Settings>) -> Answ
     let with = |status| visitors.iter().filter(|it| it.0 == status).count() as u64;
     let texted = stays.iter().filter(|&&stay| stay > 0).count() as u64;
     let segments =
-        if settings.sending() == Sending::Simulated { 0 } else { spending::total(&db).await? };
+        if settings.sending() == Sending::Simulated { 0 } else { spending::total(db).await? };
     let each =
         Tariff { price: tariff.price / players.max(1) as f64, ..tariff.clone() }.of(segments);
     let date =

@@ -5,6 +5,7 @@ mod misunderstood;
 
 use figurines_core::protocol::Access;
 use figurines_core::protocol::statistics::{GetStatistics, Statistics};
+pub use funder::report;
 pub use misunderstood::on_commit;
 
 use crate::db::Db;

@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 use figurines_core::protocol::Token;
 use figurines_core::protocol::studio::{Edit, Revised};
 use figurines_core::town::draft::{Change, Draft, Item, Key};
-use figurines_core::town::{FORMAT, upgrade_item};
+use figurines_core::town::{FORMAT, Town, upgrade_item};
 
-use crate::db::{Db, Fact, Row, Rows, body, row, sql};
+use crate::db::{Db, Fact, Row, Rows, Tx, body, row, sql};
 use crate::engine::state;
 use crate::secrets;
 
@@ -44,6 +44,15 @@ pub async fn change(db: &Db, author: &str, changes: Vec<Change>, base: u64) -> R
     Ok(saved.iter().filter(|it| it.by != author).count())
 }
 
+/// Puts another town in the draft's place, as an edit that open studios take in.
+pub async fn start_again(tx: &mut Tx, town: &Town) -> Result<()> {
+    let old = tx.all(sql!(format!("SELECT {COLUMNS} FROM draft")), revised).await?;
+    let old = Draft::from_iter(old.into_iter().filter_map(|it| Some((it.key, it.item?))));
+    let changes = old.changes_to(&Draft::of(town)).into_iter();
+    let edits = changes.map(|(key, item)| Edit { key, item, base: u64::MAX }).collect();
+    write_in(tx, &secrets::token()?, "The server", edits).await.map(drop)
+}
+
 async fn start(db: &Db) -> Result<()> {
     if REVISION.get(db).await? == 0 {
         let played = db.value(sql!("SELECT release FROM run")).await?.context("there is no run")?;
@@ -55,11 +64,21 @@ async fn start(db: &Db) -> Result<()> {
 
 async fn write(db: &Db, page: &Token, author: &str, edits: Vec<Edit>) -> Result<Vec<Revised>> {
     let mut tx = db.begin().await?;
+    let saved = write_in(&mut tx, page, author, edits).await?;
+    tx.commit().await.map(|()| saved)
+}
+
+async fn write_in(
+    tx: &mut Tx,
+    page: &Token,
+    author: &str,
+    edits: Vec<Edit>,
+) -> Result<Vec<Revised>> {
     let next = |last: &mut u64| {
         *last += 1;
         *last
     };
-    let revision = REVISION.change(&mut tx, next).await?;
+    let revision = REVISION.change(tx, next).await?;
     let oldest = edits.iter().map(|it| it.base).min().unwrap_or(0);
     let query = format!("SELECT {COLUMNS} FROM draft WHERE revision > $1 AND writer <> $2");
     let edits = BTreeMap::from_iter(edits.into_iter().map(|it| (it.key.clone(), it)));
@@ -85,8 +104,7 @@ async fn write(db: &Db, page: &Token, author: &str, edits: Vec<Edit>) -> Result<
             }
         }
     }
-    rows.insert(&mut tx).await?;
-    tx.commit().await.map(|()| saved)
+    rows.insert(tx).await.map(|_| saved)
 }
 
 fn revised(row: &Row) -> Result<Revised> {

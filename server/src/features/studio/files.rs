@@ -53,6 +53,7 @@ pub fn import(files: &[SourceFile], draft: &Draft) -> Result<Vec<Change>, Vec<St
     let mut changed = draft.clone();
     let mut town_files = Vec::new();
     let limits = &mut ImportLimits::default();
+    let is_heading = |row: &_| sheets::is_heading(row).is_some();
     for file in files {
         let named = |faults: Vec<String>| {
             Vec::from_iter(faults.iter().take(MOST_FAULTS).map(|it| format!("{}: {it}", file.name)))
@@ -70,9 +71,11 @@ pub fn import(files: &[SourceFile], draft: &Draft) -> Result<Vec<Change>, Vec<St
             }
             // What a file holds counts for more than what it is called.
             _ if file.bytes.starts_with(b"PK") => {
-                zip::worksheets(&file.bytes, limits).map_err(unreadable)?
+                zip::worksheets(&file.bytes, is_heading, limits).map_err(unreadable)?
             }
-            "csv" | "tsv" | "txt" => vec![csv::from_csv(file, limits).map_err(unreadable)?],
+            "csv" | "tsv" | "txt" => {
+                vec![csv::from_csv(file, is_heading, limits).map_err(unreadable)?]
+            }
             _ => {
                 let advice = "give a town as .toml, .json or .zip, or a sheet as .csv or .xlsx";
                 return Err(named(vec![advice.into()]));

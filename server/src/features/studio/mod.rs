@@ -8,3 +8,4 @@ mod underlay;
 
 pub use folder::{Folder, bring_in};
 pub use routes::routes;
+pub use underlay::decoded;

@@ -1,6 +1,7 @@
 //! What the studio's pages ask for.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use anyhow::Result;
 use axum::extract::Path;
@@ -22,7 +23,9 @@ use super::underlay::{self, decoded};
 use super::{draft, files};
 use crate::db::{Db, sql};
 use crate::engine::{EngineHandle, InputKey, JournalEntry, inbox, state};
+use crate::features::calendar;
 use crate::http::{Answer, Api, Caller, Failure, Route, sentence};
+use crate::settings::Settings;
 use crate::towns::{self, BASES};
 
 /// These are taken one at a time, as each may need much memory.
@@ -75,21 +78,38 @@ async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> 
     Ok(tokio::task::spawn_blocking(work).await?)
 }
 
-async fn impact(db: Db, engine: EngineHandle, _: GetImpact) -> Answer<Impact> {
+async fn impact(
+    db: Db,
+    engine: EngineHandle,
+    settings: Arc<Settings>,
+    _: GetImpact,
+) -> Answer<Impact> {
     let (draft, _) = draft::whole(&db).await?;
     let release = aside(move || draft.load(&BASES).release).await?;
+    let basis = calendar::BASIS.get(&db).await?;
+    let now = engine.now();
     let impact = engine.ask(move |game| {
+        let schedule = release.as_ref().map(|it| calendar::impact(basis, game, &settings, it, now));
+        let schedule = schedule.unwrap_or(Ok(Vec::new()));
+        let untimely = schedule.as_ref().err().map(|why| (sentence(why), None));
         let objection = release.as_ref().and_then(|it| game.objection_to(it));
         Impact {
             users: game.users(),
-            objection: objection.map(|it| (sentence(&it), it.path())),
+            objection: objection.map(|it| (sentence(&it), it.path())).or(untimely),
+            schedule: schedule.unwrap_or_default(),
             qualities: release.map(|it| game.qualities_changed_by(&it)).unwrap_or_default(),
         }
     });
     Ok(impact.await?)
 }
 
-async fn publish(db: Db, engine: EngineHandle, caller: Caller, call: Publish) -> Answer<()> {
+async fn publish(
+    db: Db,
+    engine: EngineHandle,
+    settings: Arc<Settings>,
+    caller: Caller,
+    call: Publish,
+) -> Answer<()> {
     let key = InputKey::order(&call.id);
     let (draft, latest) = draft::whole(&db).await?;
     if latest != call.revision && inbox::result(&db, &key).await?.is_none() {
@@ -104,6 +124,10 @@ async fn publish(db: Db, engine: EngineHandle, caller: Caller, call: Publish) ->
         Failure::conflict(format!("the town has errors, such as {}", first.unwrap_or_default()))
     })?;
     let entry = JournalEntry::Publish(Box::new(release.authored().clone()));
+    let basis = calendar::BASIS.get(&db).await?;
+    let now = engine.now();
+    let impact = engine.ask(move |game| calendar::impact(basis, game, &settings, &release, now));
+    impact.await?.map_err(Failure::conflict)?;
     engine.order(&key, entry, &caller.act("published the draft")?.with_id(call.id)).await??;
     Ok(())
 }

@@ -15,7 +15,7 @@ use figurines_core::protocol::table::{
 use figurines_core::protocol::{Access, BoardView, Role};
 use figurines_core::time::{Span, WallTime};
 
-use crate::db::{Db, Fact};
+use crate::db::{Db, Fact, Tx};
 use crate::engine::EngineHandle;
 use crate::http::{Answer, Api, Caller, Failure, Route};
 
@@ -157,4 +157,14 @@ async fn light(db: Db, engine: EngineHandle, Light { on }: Light) -> Answer<()> 
 
 async fn plan(engine: EngineHandle) -> impl IntoResponse {
     ([(header::CONTENT_TYPE, "image/svg+xml")], plan::svg(&engine.release()))
+}
+
+/// For a new run. The look and the calibrations stay.
+pub async fn clear(tx: &mut Tx) -> Result<()> {
+    TABLE.clear(tx).await?;
+    SPOTLIGHT.clear(tx).await
+}
+
+pub async fn count_calibrations(db: &Db) -> Result<usize> {
+    Ok(CALIBRATIONS.get(db).await?.len())
 }

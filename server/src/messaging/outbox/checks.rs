@@ -7,28 +7,22 @@ use std::time::Duration;
 use anyhow::Result;
 use figurines_core::ids::PlayerId;
 use figurines_core::narrator::TextKind;
-use figurines_core::protocol::play::Channel;
 use figurines_core::protocol::traffic::Trouble;
 use figurines_core::rules::Thrift;
 use figurines_core::run::Input;
 use figurines_core::run::budget::{Budget, Outlook, Withheld};
-use figurines_core::time::Span;
 
 use super::holds::TROUBLES;
 use super::outgoing::{Outgoing, Queued};
-use super::spending;
 use super::updates::{FinalStatus, Updates};
+use super::{reach, spending};
 use crate::address::{Address, NotANumber};
-use crate::engine::{EngineHandle, InputKey, history};
+use crate::engine::{EngineHandle, InputKey};
 use crate::messaging::handle::{Messaging, Shared};
 use crate::notifier::Bell;
-use crate::settings::GatewayKind;
 
 /// In segments. It is far above what anyone plays, and bounds a phone that is stuck in a loop.
 const MOST_REPLIES_A_DAY: u64 = 500;
-/// How long after a text from their phone a player who reads on the web is answered there too.
-const SAFETY_FOLLOWS_WITHIN: Span = Span::minutes(1);
-const STAFF_FOLLOW_WITHIN: Span = Span::hours(7 * 24);
 /// How often to look for notes that other servers have written.
 const LOOK_FOR_NOTES: Duration = Duration::from_secs(1);
 pub const STOPPED: FinalStatus = FinalStatus::Withheld("they have texted STOP");
@@ -102,32 +96,16 @@ impl Checks {
         Ok(self.address(text).and_then(|to| self.pay(text.queued).map(|()| to)))
     }
 
-    /// Whatever their channel, someone who texts for help is answered where they asked.
     async fn is_wanted_by_text(&self, text: &Outgoing) -> Result<bool> {
         let Some(player) = text.queued.player else { return Ok(true) };
-        let within =
-            match (text.channel.unwrap_or(self.shared.settings.play.channel), text.queued.kind) {
-                (Channel::Sms, _)
-                | (Channel::WebAndDaily, TextKind::Opening | TextKind::Ending) => return Ok(true),
-                (_, TextKind::Safety) => SAFETY_FOLLOWS_WITHIN,
-                (_, TextKind::Staff) => STAFF_FOLLOW_WITHIN,
-                _ => return Ok(false),
-            };
-        Ok(history::last_texted(&self.shared.db, player)
-            .await?
-            .is_some_and(|at| text.at - at <= within))
+        reach::is_wanted_by_text(&self.shared, player, text.channel, text.queued.kind, text.at)
+            .await
     }
 
     fn address(&self, text: &Outgoing) -> Result<Address, FinalStatus> {
         let Shared { settings, engine, .. } = &*self.shared;
         let kind = text.queued.kind;
-        let can_be_texted = |to: &&Address| match settings.gateway_kind() {
-            _ if settings.gateway.dry_run => false,
-            GatewayKind::None => false,
-            GatewayKind::Simulator => true,
-            _ => to.number().is_some(),
-        };
-        let to = text.to.as_ref().filter(can_be_texted).ok_or(FinalStatus::Shown)?;
+        let to = text.to.as_ref().filter(|it| settings.can_text(it)).ok_or(FinalStatus::Shown)?;
         // While the clock is in doubt, so is the age of whatever was waiting.
         let is_old = engine.now() - text.at > settings.gateway.stale_after
             || (!kind.is_asked_for() && engine.clock().doubt().is_some());
@@ -159,7 +137,7 @@ impl Checks {
             }
             Err(Withheld::AtTheLimit) => {
                 let words = "The budget is spent. Only replies to HELP and REPORT, texts from \
-                    staff and the ending go out. To play on, raise `budget` and restart. What was \
+                    staff and the ending go out. To play on, raise the budget under Set-up. What was \
                     held back goes into recaps.";
                 self.note(Trouble::Budget, Some(words.into()));
                 Err(FinalStatus::Withheld("the budget is spent"))

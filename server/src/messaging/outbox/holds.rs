@@ -14,7 +14,7 @@ use crate::messaging::Messaging;
 pub const HELD: Fact<bool> = Fact::named("sending_held");
 pub(super) const SUSPENSION: Fact<Option<Suspension>> = Fact::named("suspension");
 /// What the leader's sender finds wrong, for every server's console.
-pub(super) const TROUBLES: Fact<BTreeMap<Trouble, String>> = Fact::named("sending_troubles");
+pub const TROUBLES: Fact<BTreeMap<Trouble, String>> = Fact::named("sending_troubles");
 
 /// The gateway has taken a text, and then failed it for a fault of the whole account.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -7,6 +7,7 @@ pub mod holds;
 pub mod outgoing;
 mod pace;
 mod queue;
+pub mod reach;
 mod reports;
 mod sender;
 pub mod spending;

@@ -58,3 +58,9 @@ pub(super) async fn add(
     }
     rows.insert(tx).await.map(drop)
 }
+
+/// When days are added or taken away, today is known by another number.
+pub async fn renumber_today(tx: &mut Tx, from: u64, to: u64) -> Result<()> {
+    tx.run(sql!("DELETE FROM spending WHERE days_left <> $1", from)).await?;
+    tx.run(sql!("UPDATE spending SET days_left = $1", to)).await.map(drop)
+}

@@ -5,9 +5,9 @@ use figurines_core::protocol::word_for;
 use figurines_core::tools::studio::sheets::Sheet;
 use leptos::prelude::*;
 
-use super::chooser::{self, Wanted};
 use super::comparison;
 use super::state::Studio;
+use crate::ui::chooser::{self, Wanted};
 use crate::ui::{Button, LinkButton, Outcome, Task};
 
 pub fn view(studio: Studio) -> AnyView {
@@ -39,8 +39,18 @@ pub fn view(studio: Studio) -> AnyView {
             <h2>"Import"</h2>
             <p class="hint">{hint}</p>
             <div class="buttons start">
-                {chooser::button(studio, "Choose files…", Wanted::Files, import)}
-                {chooser::button(studio, "Choose a folder…", Wanted::Folder, import)}
+                {chooser::button(
+                    move |why| studio.say(why),
+                    "Choose files…",
+                    Wanted::Files,
+                    import,
+                )}
+                {chooser::button(
+                    move |why| studio.say(why),
+                    "Choose a folder…",
+                    Wanted::Folder,
+                    import,
+                )}
             </div>
             <Outcome task />
             {move || preview(studio, found)}

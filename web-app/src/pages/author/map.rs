@@ -12,9 +12,9 @@ use leptos::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::chooser::{self, Wanted};
 use super::items;
 use super::state::Studio;
+use crate::ui::chooser::{self, Wanted};
 use crate::ui::{Button, Outcome, Task, TownMap};
 
 /// The draft's map, with whatever has no place yet set out in rows.
@@ -61,8 +61,12 @@ pub fn view(studio: Studio) -> AnyView {
         let picture = files.pop();
         task.run(|_| SetUnderlay { picture: picture.clone() }, drop);
     });
-    let chooser =
-        chooser::button(studio, "Lay a plan or photograph under it…", Wanted::Picture, upload);
+    let chooser = chooser::button(
+        move |why| studio.say(why),
+        "Lay a plan or photograph under it…",
+        Wanted::Picture,
+        upload,
+    );
     let has_none = move || underlay.read().is_none();
     let ratio = move || {
         let Point { x, y } = town.read().map.size.into();

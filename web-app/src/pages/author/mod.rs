@@ -1,7 +1,6 @@
 //! `/author`: the town by space and time.
 
 mod checks;
-mod chooser;
 mod comparison;
 mod content;
 mod editor;

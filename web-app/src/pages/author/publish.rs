@@ -60,7 +60,10 @@ pub fn view(studio: Studio) -> AnyView {
         })
     };
     let losses = move || {
-        let losses = Some(impact.get()?.qualities).filter(|it| !it.is_empty())?;
+        let losses = impact
+            .get()
+            .map(|it| [it.qualities, it.schedule].concat())
+            .filter(|it| !it.is_empty())?;
         let losses = losses.into_iter().map(|it| view! { <p>{it}</p> });
         Some(view! { <div class="clash form">{losses.collect_view()}</div> })
     };

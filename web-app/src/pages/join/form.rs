@@ -9,8 +9,8 @@ use leptos::prelude::*;
 use super::steps::Step;
 use super::visit::{KEY, Visit};
 use crate::ui::{
-    Answers, Bound, Button, Checked, Choice, Field, Form, Identity, Outcome, Qr, Shelf, Silhouette,
-    Task, Tick, bind, effect, hours,
+    Answers, Bound, Button, Checked, Choice, Field, Form, Identity, Modal, Outcome, Qr, Shelf,
+    Silhouette, Task, Tick, bind, effect, hours,
 };
 
 pub fn view(visit: Visit, step: RwSignal<Step>) -> AnyView {
@@ -162,8 +162,37 @@ fn phone(visit: Visit, task: Task) -> AnyView {
         </Checked>
         <Tick label=say(Phrase::ConsentScreen) value=bind!(entry.consent.screen) />
         <Tick label=say(Phrase::ConsentResearch) value=bind!(entry.consent.research) />
+        {notice(visit)}
     }
     .into_any()
+}
+
+/// It opens over the form, as a kiosk has no way back from another tab.
+fn notice(visit: Visit) -> impl IntoView {
+    let is_open = RwSignal::new(false);
+    let address = move || format!("/privacy?language={}", visit.desk.read().language);
+    let open = move |event: leptos::ev::MouseEvent| {
+        event.prevent_default();
+        is_open.set(true);
+    };
+    let close = move || is_open.set(false);
+    view! {
+        <a class="privacy" href=address on:click=open>
+            {visit.say(Phrase::Privacy)}
+        </a>
+        <Show when=move || is_open.get()>
+            <Modal title=visit.say(Phrase::Privacy) on_close=close>
+                <iframe
+                    class="notice-page"
+                    src=format!("{}#text", address())
+                    title=visit.say(Phrase::Privacy)
+                />
+                <div class="buttons">
+                    <Button label=visit.say(Phrase::Back) class="primary" on_click=close />
+                </div>
+            </Modal>
+        </Show>
+    }
 }
 
 fn number_field(visit: Visit, task: Task) -> impl IntoView {

@@ -68,6 +68,7 @@ fn welcome(
     let is_sent = Memo::new(move |_| visit.progress.read().is_some());
     let step = RwSignal::new(Step::Figurine);
     let untouched = visit.entry.get_untracked();
+    let begun = untouched.clone();
     let is_approved = move || matches!(*visit.progress.read(), Some(Progress::Approved(_)));
     let body = move || match is_sent.get() {
         true => untrack(|| progress::view(visit)),
@@ -87,14 +88,19 @@ fn welcome(
         (is_kiosk && left <= 20 && *visit.entry.read() != untouched)
             .then(|| visit.fill(Phrase::ClearsSoon, &[("seconds", &left.to_string())]))
     };
+    let rehearsal = desk
+        .read_untracked()
+        .is_rehearsal
+        .then(|| view! { <p class="rehearsal">{move || visit.say(Phrase::Rehearsal)}</p> });
     let start_again = move || visit.say(Phrase::StartAgain);
     let must_wait = move || !is_kiosk && !is_approved();
     view! {
-        <main class="desk">
+        <main class="desk" data-unfinished=move || !is_sent.get() && *visit.entry.read() != begun>
             <header>
                 <h1>{move || desk.read().town.name.clone()}</h1>
                 <Button label=start_again class="quiet" hidden=must_wait on_click=clear />
             </header>
+            {rehearsal}
             {body}
             <p class="banner" role="timer">
                 {warning}

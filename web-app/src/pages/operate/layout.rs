@@ -57,3 +57,32 @@ pub fn back_to_today() -> Callback<()> {
     let navigate = use_navigate();
     Callback::new(move |()| navigate("/operate", Default::default()))
 }
+
+/// The server writes the names of settings and items between backticks.
+pub fn with_code(words: &str) -> Vec<AnyView> {
+    let parts = words.split('`').map(str::to_owned).zip([false, true].into_iter().cycle());
+    let shown = parts.map(|(part, is_code)| match is_code {
+        true => view! { <code>{part}</code> }.into_any(),
+        false => part.into_any(),
+    });
+    shown.collect()
+}
+
+/// Controls that cannot be used, if there is a reason.
+pub fn lockable(reason: Option<&'static str>, controls: impl IntoView) -> AnyView {
+    view! {
+        <fieldset class="field lockable" disabled=reason.is_some()>
+            {controls}
+            {reason
+                .map(|it| {
+                    view! {
+                        <p class="hint">
+                            <b>"Locked. "</b>
+                            {it}
+                        </p>
+                    }
+                })}
+        </fieldset>
+    }
+    .into_any()
+}

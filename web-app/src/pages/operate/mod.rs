@@ -2,12 +2,16 @@
 //! `layout`, `texts` and `venue`, which they share.
 
 mod accounts;
+mod calendar;
 mod console;
 mod exports;
+mod groups;
 mod layout;
 mod moderation;
 mod players;
+mod runs;
 mod screen;
+mod set_up;
 mod sign_up;
 mod simulator;
 mod statistics;
@@ -25,7 +29,7 @@ use leptos_router::hooks::use_location;
 use leptos_router::path;
 
 use self::venue::Console;
-use crate::client::go_to;
+use crate::client::{forget_tab, go_to};
 use crate::ui::{Pulse, Task, effect, fetch};
 
 pub fn page() -> AnyView {
@@ -47,6 +51,12 @@ pub fn page() -> AnyView {
                     <Route path=path!("") view=console::today::page />
                     <Route path=path!("sign-ups/:id") view=sign_up::page />
                     <Route path=path!("needs/:kind/:player?") view=moderation::help_desk::page />
+                    <Route path=path!("waiting/:kind") view=moderation::needs::page />
+                    <Route path=path!("calendar") view=calendar::page />
+                    <Route path=path!("groups") view=groups::page />
+                    <Route path=path!("groups/new") view=groups::adding::page />
+                    <Route path=path!("set-up/:step?") view=set_up::page />
+                    <Route path=path!("runs") view=runs::page />
                     <Route path=path!("players") view=players::list::page />
                     <Route path=path!("players/new") view=sign_up::character />
                     <Route path=path!("players/:player") view=players::dossier::page />
@@ -67,22 +77,36 @@ pub fn page() -> AnyView {
 }
 
 fn signed_in() -> AnyView {
-    let venue = fetch(|| GetVenue {});
+    let changed = Trigger::new();
+    let venue = fetch(move || {
+        changed.track();
+        GetVenue {}
+    });
     fetch(|| GetSession {}).show(move |accounts| {
         let find = |roles: &[Role]| accounts.get().into_iter().find(|it| roles.contains(&it.role));
         let Some(account) = find(&[Role::Admin, Role::Operator]) else {
             go_to(find(&[Role::Author]).map_or("/sign-in", |it| it.role.home()));
             return ().into_any();
         };
-        venue.show(move |venue| frame(venue, &account))
+        venue.show(move |venue| frame(venue, changed, &account))
     })
 }
 
-fn frame(venue: Memo<Venue>, account: &Account) -> impl IntoView + use<> {
+fn frame(venue: Memo<Venue>, changed: Trigger, account: &Account) -> impl IntoView + use<> {
     let is_admin = account.role == Role::Admin;
     let pulse = Pulse::provide(Watch::Changes);
     let task = Task::default();
-    provide_context(Console { venue, is_admin });
+    provide_context(Console { venue, is_admin, changed });
+    // Any change of the set-up or the run has the server restart, which breaks the connection.
+    Effect::watch(
+        move || pulse.is_offline.get(),
+        move |is, was, _| {
+            if !is && was == Some(&true) {
+                changed.notify();
+            }
+        },
+        false,
+    );
     effect(move || pulse.is_refused.get().then(|| go_to("/sign-in")));
     let pane = NodeRef::<leptos::html::Main>::new();
     let location = use_location();
@@ -97,13 +121,15 @@ fn frame(venue: Memo<Venue>, account: &Account) -> impl IntoView + use<> {
         ("/players", "Players"),
         ("/story", "Story"),
         ("/write", "Write"),
+        ("/calendar", "Calendar"),
         ("/pacing", "Pacing"),
         ("/words", "Words"),
         ("/figures", "Figures"),
         ("/traffic", "Traffic"),
         ("/staff", "Staff"),
+        ("/set-up", "Set-up"),
     ];
-    let is_allowed = |path| is_admin || !["/staff", "/traffic"].contains(&path);
+    let is_allowed = |path| is_admin || !["/staff", "/traffic", "/set-up"].contains(&path);
     let links = pages.into_iter().filter(|it| is_allowed(it.0)).map(|(path, name)| {
         view! {
             <A href=format!("/operate{path}") exact=path.is_empty()>
@@ -118,12 +144,20 @@ fn frame(venue: Memo<Venue>, account: &Account) -> impl IntoView + use<> {
             </a>
         }
     });
-    let sign_out = move |_| task.run(|_| SignOut {}, |()| go_to("/sign-in"));
+    let sign_out = move |_| {
+        task.run(
+            |_| SignOut {},
+            |()| {
+                forget_tab();
+                go_to("/sign-in");
+            },
+        );
+    };
     let offline = "No connection, so this may be out of date. Reconnecting…";
     view! {
         <div class="console">
             <nav aria-label="Console">
-                <p class="town">{venue.read().town.name.clone()}</p>
+                <p class="town">{move || venue.read().town.name.clone()}</p>
                 {links.collect_view()}
                 {studio}
                 <a href="/password">"Password"</a>
@@ -132,9 +166,7 @@ fn frame(venue: Memo<Venue>, account: &Account) -> impl IntoView + use<> {
                     <small>{account.name.clone()}</small>
                 </button>
             </nav>
-            <main node_ref=pane>
-                <Outlet />
-            </main>
+            <main node_ref=pane>{runs::banner()} <Outlet /></main>
             <p class="banner" role="status">
                 {move || pulse.is_offline.get().then_some(offline)}
             </p>

@@ -10,36 +10,46 @@ use super::layout::Heading;
 use crate::ui::{Bound, Button, Outcome, Task, Tick, titled, watch};
 
 pub fn page() -> impl IntoView {
+    let up_to = RwSignal::new(None);
     view! {
         <Heading title="Spectator screen" />
-        {watch(|| GetModeration {}).show(lines)}
+        {watch(move || GetModeration {
+                up_to: up_to.get(),
+            })
+            .show(move |it| lines(it, up_to))}
     }
 }
 
-fn lines(moderation: Memo<Moderation>) -> impl IntoView {
+/// Rows that slid under a finger would get the wrong line approved. So new ones wait, and each row
+/// keeps its place while its state follows the server's.
+fn lines(moderation: Memo<Moderation>, up_to: RwSignal<Option<u64>>) -> impl IntoView {
     let task = Task::default();
     let all_wait = Memo::new(move |_| moderation.read().approves_everything);
     let approve_first = move |everything| task.run(|_| ApproveFirst { everything }, drop);
     let approve_first = Bound::new(move || all_wait.get(), approve_first);
-    // Rows that slid under a finger would get the wrong line approved, so new ones wait.
-    let newest = move || moderation.read().lines.iter().map(|it| it.0).max().unwrap_or(0);
-    let up_to = RwSignal::new(untrack(newest));
-    let fresh = move || moderation.read().lines.iter().filter(|it| it.0 > up_to.get()).count();
-    let newer = move || format!("Newer lines ({})", fresh());
-    let catch_up = move || up_to.set(newest());
-    let listed = Memo::new(move |_| {
-        up_to.track();
-        moderation.get_untracked().lines
+    let order = RwSignal::new(Vec::new());
+    Effect::new(move || {
+        let Moderation { lines, newer, .. } = moderation.get();
+        let mut ids = Vec::from_iter(lines.iter().map(|it| it.0));
+        if up_to.get_untracked().is_none() && newer == 0 {
+            up_to.set(ids.iter().copied().max());
+            order.set(ids);
+        } else if ids.is_empty() {
+            up_to.set(None);
+        } else {
+            ids.retain(|it| !order.read_untracked().contains(it));
+            order.write().extend(ids);
+        }
     });
-    let row = move |(line, it, clearance): (u64, ScreenLine, Clearance)| {
-        let clearance = RwSignal::new(clearance);
-        let state = move || State::of(clearance.get(), all_wait.get());
-        let decide = move |decision| {
-            let show = decision == Clearance::Approved;
-            task.run(|_| Moderate { line, show }, move |()| _ = clearance.try_set(decision));
-        };
-        let show = move || decide(Clearance::Approved);
-        let hide = move || decide(Clearance::Hidden);
+    let fresh = move || moderation.read().newer;
+    let newer = move || format!("Newer lines ({})", fresh());
+    let catch_up = move || up_to.set(None);
+    let find = move |id| moderation.read().lines.iter().find(|it| it.0 == id).cloned();
+    let listed = Memo::new(move |_| Vec::from_iter(order.get().into_iter().filter_map(find)));
+    let row = move |(line, it, first): (u64, ScreenLine, Clearance)| {
+        let state = move || State::of(find(line).map_or(first, |it| it.2), all_wait.get());
+        let show = move || task.run(|_| Moderate { line, show: true }, drop);
+        let hide = move || task.run(|_| Moderate { line, show: false }, drop);
         let way = if it.direction == Direction::In { "From" } else { "To" };
         view! {
             <li>
@@ -66,7 +76,7 @@ fn lines(moderation: Memo<Moderation>) -> impl IntoView {
             "There are no lines. Only the texts of players who agreed to it come here."
         </p>
         <ul class="rows">
-            <For each=move || listed.get() key=|it| (it.0, it.2) children=row />
+            <For each=move || listed.get() key=|it| it.0 children=row />
         </ul>
     }
 }

@@ -11,6 +11,8 @@ use leptos::prelude::*;
 pub struct Console {
     pub venue: Memo<Venue>,
     pub is_admin: bool,
+    /// Has the venue read again.
+    pub changed: Trigger,
 }
 
 pub fn console() -> Console {

@@ -82,7 +82,7 @@ impl Lesson {
                 format!("The game now knows “{}”. {}.", words.get().trim(), self.label(&means));
             let alias = Alias { words: words.get(), means };
             task.run(
-                |id| Order { id, deed: OrderKind::Teach(alias.clone()) },
+                |id| Order { id, deed: OrderKind::Teach(alias.clone()), expects: None },
                 move |()| conclude(done),
             );
         };
@@ -159,7 +159,7 @@ fn taught(lesson: Lesson) -> impl IntoView {
         let order = OrderKind::Unteach { words: words.clone() };
         let unteach = move || {
             task.run(
-                |id| Order { id, deed: order.clone() },
+                |id| Order { id, deed: order.clone(), expects: None },
                 move |()| lesson.task.done.set(String::new()),
             );
         };

@@ -42,11 +42,11 @@ pub fn page() -> AnyView {
     fetch(|| GetPhrases {}).show(|words| {
         set_language(&words.read().language);
         provide_context(words.get());
-        door(words.get().sends_codes)
+        door(words.get().sends_codes, words.get().has_old_keepsake)
     })
 }
 
-fn door(sends_codes: bool) -> AnyView {
+fn door(sends_codes: bool, has_old_keepsake: bool) -> AnyView {
     let pulse = Pulse::provide(Watch::Own);
     let is_erased = RwSignal::new(false);
     let now = watch(|| GetNow {});
@@ -70,7 +70,18 @@ fn door(sends_codes: bool) -> AnyView {
             frame(Site { now, last_visit: RwSignal::default(), erasure, is_erased }, pulse)
         }),
     };
-    page.into_any()
+    let keepsake = move || {
+        (has_old_keepsake && is_out.get()).then(|| {
+            view! {
+                <p class="earlier">
+                    <a class="button" href="/play/keepsake">
+                        {say(Phrase::Keepsake)}
+                    </a>
+                </p>
+            }
+        })
+    };
+    (keepsake, page).into_any()
 }
 
 fn frame(site: Site, pulse: Pulse) -> AnyView {

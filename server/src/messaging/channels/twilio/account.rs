@@ -72,7 +72,7 @@ impl Twilio {
         }
         ensure!(
             number.sms_application_sid.is_none_or(|it| it.is_empty()),
-            "the number hands its texts to a TwiML app; give it the address below instead"
+            "the number hands its texts to a TwiML app; give it this server's webhook address instead"
         );
         self.check_address("the number", number.sms_url, number.sms_method)
     }
@@ -86,11 +86,11 @@ impl Twilio {
         let url = url.unwrap_or_default();
         ensure!(
             !url.is_empty(),
-            "{whose} has none, so no text would come in; give it the address below"
+            "{whose} has none, so no text would come in; give it this server's webhook address"
         );
         ensure!(
             url.split(['#', '?']).next() == Some(&format!("{}/sms/twilio", self.0.public_url)),
-            "{whose} sends its texts somewhere else; give it the address below"
+            "{whose} sends its texts somewhere else; give it this server's webhook address"
         );
         let is_posted = method.is_none_or(|it| it == "POST");
         ensure!(is_posted, "{whose} calls with GET; set it to HTTP POST");

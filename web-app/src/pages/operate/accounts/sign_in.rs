@@ -1,10 +1,12 @@
 //! Signing in with a password, and choosing one.
 
-use figurines_core::protocol::Token;
 use figurines_core::protocol::accounts::{
-    Accept, Account, ChangePassword, GetSession, PASSWORD_LENGTH, ReadInvitation, SignIn,
+    Accept, Account, ChangePassword, GetSession, GetVenue, PASSWORD_LENGTH, ReadInvitation, SignIn,
 };
+use figurines_core::protocol::{Role, Token};
+use figurines_live::server;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use crate::client::go_to;
 use crate::pages::operate::layout::Heading;
@@ -37,7 +39,11 @@ fn gate(title: &'static str, form: impl IntoView) -> impl IntoView {
 }
 
 fn go_home(account: Account) {
-    go_to(account.role.home());
+    spawn_local(async move {
+        let is_new = account.role == Role::Admin
+            && server::call(&GetVenue {}).await.is_ok_and(|it| it.is_new);
+        go_to(if is_new { "/operate/set-up" } else { account.role.home() });
+    });
 }
 
 pub fn by_invitation() -> impl IntoView {

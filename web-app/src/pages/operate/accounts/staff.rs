@@ -11,35 +11,49 @@ use crate::pages::operate::venue::console;
 use crate::ui::{Button, Confirmed, Field, Form, Outcome, Pick, Qr, Task, options, watch};
 
 pub fn page() -> impl IntoView {
+    view! {
+        <Heading title="Staff and displays" />
+        {accounts(&Role::ALL)}
+        {audit()}
+    }
+}
+
+/// Those that have these roles, and inviting more.
+pub fn accounts(roles: &'static [Role]) -> impl IntoView {
     let task = Task::default();
     let link = RwSignal::new(None);
     let name = RwSignal::new(String::new());
-    let role = RwSignal::new(Role::Operator);
+    let role =
+        RwSignal::new(roles.iter().copied().find(|&it| it != Role::Admin).unwrap_or(Role::Admin));
     let invited = move |made| {
         name.write().clear();
         link.set(Some(made));
     };
     let invite = move || task.run(|_| Invite { name: name.get(), role: role.get() }, invited);
-    let roles = options(Role::ALL.map(|it| (it, role_word(it))));
+    let choices = options(roles.iter().map(|&it| (it, role_word(it))));
     let accounts = watch(|| GetAccounts {}).show(move |accounts| {
         let key = |it: &Account| (it.id, it.name.clone(), it.standing as u8);
         view! {
             <ul class="rows">
-                <For each=move || accounts.get() key=key children=move |it| row(it, task, link) />
+                <For
+                    each=move || Vec::from_iter(
+                        accounts.get().into_iter().filter(|it| roles.contains(&it.role)),
+                    )
+                    key=key
+                    children=move |it| row(it, task, link)
+                />
             </ul>
         }
     });
     view! {
-        <Heading title="Staff and displays" />
         <Form task class="inline" on_submit=invite>
             <Field task name="name" label="Name" value=name />
-            <Pick label="Role" options=roles value=role />
+            <Pick label="Role" options=choices value=role />
             <button class="primary">"Invite"</button>
             <Outcome task />
         </Form>
         {move || link.get().map(new_link)}
         {accounts}
-        {audit()}
     }
 }
 

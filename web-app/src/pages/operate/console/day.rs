@@ -1,31 +1,22 @@
 //! Both clocks, and opening, pausing, closing and ending.
 
-use figurines_core::protocol::console::{Glance, Order, OrderKind};
-use figurines_core::protocol::figures::counted;
-use figurines_core::run::DayTexts;
+use figurines_core::protocol::console::{DayState, Glance, Order, OrderKind, Seen};
 use figurines_core::time::{Phase, WallTime};
 use leptos::prelude::*;
 
+use crate::pages::operate::texts::Trial;
 use crate::pages::operate::venue::console;
-use crate::ui::{Confirmed, Field, Outcome, Task};
-
-#[derive(Clone, Copy, PartialEq)]
-enum State {
-    Open,
-    Paused,
-    Closed,
-    Ended,
-}
+use crate::ui::{Confirmed, Field, LinkButton, Outcome, Task};
 
 /// `is_held` while the server's clock is in doubt.
 pub fn panel(glance: Memo<Glance>, is_held: Memo<bool>) -> impl IntoView {
     let console = console();
     let task = Task::default();
     let state = Memo::new(move |_| match glance.read().phase {
-        Phase::Open { .. } => State::Open,
-        Phase::Closed { .. } if glance.read().is_paused => State::Paused,
-        Phase::Closed { .. } => State::Closed,
-        Phase::Ended { .. } => State::Ended,
+        Phase::Open { .. } => DayState::Open,
+        Phase::Closed { .. } if glance.read().is_paused => DayState::Paused,
+        Phase::Closed { .. } => DayState::Closed,
+        Phase::Ended { .. } => DayState::Ended,
     });
     let next = move || {
         let Glance { now, phase, last_closing, .. } = *glance.read();
@@ -39,14 +30,14 @@ pub fn panel(glance: Memo<Glance>, is_held: Memo<bool>) -> impl IntoView {
     };
     let day = move || format!("Day {} of {}. ", glance.read().day, glance.read().days);
     let word = move || match state.get() {
-        State::Open => "Open",
-        State::Paused => "Paused",
-        State::Closed => "Closed",
-        State::Ended => "Over",
+        DayState::Open => "Open",
+        DayState::Paused => "Paused",
+        DayState::Closed => "Closed",
+        DayState::Ended => "Over",
     };
     view! {
         <section class="day" aria-label="The day">
-            <div class="state" class:open=move || state.get() == State::Open>
+            <div class="state" class:open=move || state.get() == DayState::Open>
                 <h2 aria-live="polite">{word}</h2>
                 <p>{day}{next}</p>
             </div>
@@ -59,7 +50,7 @@ pub fn panel(glance: Memo<Glance>, is_held: Memo<bool>) -> impl IntoView {
                 {move || console.date(glance.read().now)}
             </p>
             <div class="buttons" hidden=is_held>
-                {move || steps(state.get(), glance, task)}
+                {move || steps(state.get(), task)}
             </div>
             <Outcome task />
         </section>
@@ -78,26 +69,12 @@ fn outlook(phase: Phase, last_closing: WallTime, when: impl Fn(WallTime) -> Stri
     format!("{what} {}.", when(at))
 }
 
-fn steps(state: State, glance: Memo<Glance>, task: Task) -> AnyView {
-    let console = console();
+fn steps(state: DayState, task: Task) -> AnyView {
     let until = RwSignal::new(String::new());
-    let order = move |deed: OrderKind| task.run(|id| Order { id, deed: deed.clone() }, drop);
-    let sends = move |count: fn(DayTexts) -> u32| {
-        let sentence = move || {
-            let count = count(glance.read().texts);
-            let texts = counted(count, "text");
-            match console.venue.read().cost(count.into()) {
-                _ if count == 0 => "This sends no texts.".to_owned(),
-                Some(cost) => format!("This sends about {texts}, for about {cost}."),
-                None => format!("This writes about {texts}. None reaches a phone."),
-            }
-        };
-        view! {
-            <p>
-                <b>{sentence}</b>
-            </p>
-        }
+    let order = move |deed: OrderKind| {
+        task.run(|id| Order { id, deed: deed.clone(), expects: Some(Seen::Day(state)) }, drop);
     };
+    let trial = Trial::default();
     let open = move || match (until.get(), until.get().parse().ok()) {
         (typed, None) if !typed.is_empty() => task.refuse("", "Give the closing time like 20:00."),
         (_, until) => order(OrderKind::Open { until }),
@@ -110,70 +87,78 @@ fn steps(state: State, glance: Memo<Glance>, task: Task) -> AnyView {
                 yes="End it for everyone"
                 class="danger"
                 on_yes=move || order(OrderKind::End)
+                on_open=move || trial.play(OrderKind::End)
                 warning="Open missions run out of time, and everyone gets their epilogue. The town \
                 can never open again."
             >
-                {sends(|it| it.end)}
+                {trial.sentence()}
             </Confirmed>
         }
     };
     let hint = "Leave it empty to close when the schedule says.";
     match state {
-        State::Open => view! {
+        DayState::Open => view! {
             <Confirmed
                 label="Pause…"
                 question="Pause the game?"
                 yes="Pause"
                 on_yes=move || order(OrderKind::Pause)
+                on_open=move || trial.play(OrderKind::Pause)
                 warning="The town's clock stops until you resume, or the next day opens. Nobody is \
                 told, unless they text. Replies that were waiting go out now."
             >
-                {sends(|it| it.pause)}
+                {trial.sentence()}
             </Confirmed>
             <Confirmed
                 label="Close…"
                 question="Close the town for today?"
                 yes="Close the town"
                 on_yes=move || order(OrderKind::Close)
+                on_open=move || trial.play(OrderKind::Close)
                 warning="The town's clock stops, and those who are playing get the day's closing \
                 text."
             >
-                {sends(|it| it.close)}
+                {trial.sentence()}
             </Confirmed>
             {end()}
         }
         .into_any(),
-        State::Paused => view! {
+        DayState::Paused => view! {
             <Confirmed
                 label="Resume…"
                 class="primary"
                 question="Resume the game?"
                 yes="Resume"
                 on_yes=move || order(OrderKind::Resume)
+                on_open=move || trial.play(OrderKind::Resume)
                 warning="The town's clock goes on from where it stopped. Nobody is told."
             >
-                {sends(|_| 0)}
+                {trial.sentence()}
             </Confirmed>
             {end()}
         }
         .into_any(),
-        State::Closed => view! {
+        DayState::Closed => view! {
             <Confirmed
                 label="Open…"
                 class="primary"
                 question="Open the town now?"
                 yes="Open the town"
                 on_yes=open
+                on_open=move || trial.play(OrderKind::Open { until: None })
                 warning="The town's clock starts. Players get the day's opening text, and \
                 newcomers their welcome."
             >
-                {sends(|it| it.open)}
+                {trial.sentence()}
                 <Field label="Close at" kind="time" value=until hint />
             </Confirmed>
             {end()}
         }
         .into_any(),
-        State::Ended => ().into_any(),
+        DayState::Ended => console()
+            .is_admin
+            .then(|| view! { <LinkButton label="The next run…" href="/operate/runs" /> })
+            .into_any(),
     }
 }
 

@@ -4,6 +4,7 @@ use figurines_core::protocol::console::{Jump, ResumeSending, Today, TrustClock};
 use figurines_core::protocol::traffic::Trouble;
 use leptos::prelude::*;
 
+use crate::pages::operate::layout::with_code;
 use crate::pages::operate::venue::console;
 use crate::ui::{Confirmed, Task, failure};
 
@@ -33,16 +34,6 @@ pub fn troubles(today: Memo<Today>) -> impl IntoView {
         </div>
         {failure(task)}
     }
-}
-
-/// The server writes the names of settings and items between backticks.
-fn with_code(words: &str) -> Vec<AnyView> {
-    let parts = words.split('`').map(str::to_owned).zip([false, true].into_iter().cycle());
-    let shown = parts.map(|(part, is_code)| match is_code {
-        true => view! { <code>{part}</code> }.into_any(),
-        false => part.into_any(),
-    });
-    shown.collect()
 }
 
 fn resume_sending(task: Task) -> AnyView {

@@ -1,7 +1,10 @@
 //! The hub's weights and the pacing, changed during play.
 
-use figurines_core::protocol::console::{GetTuning, Order, OrderKind};
+use figurines_core::protocol::console::{GetTuning, Order, OrderKind, Seen};
+use figurines_core::town::Tuning;
+use figurines_live::server;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use serde_json::{Value, json};
 
 use crate::pages::operate::layout::Heading;
@@ -49,13 +52,14 @@ const GROUPS: [(&str, &str, &[Labelled]); 4] = [
 pub fn page() -> impl IntoView {
     view! {
         <Heading title="Pacing" />
-        {fetch(|| GetTuning {}).show(|tuning| form(json!(tuning.get())))}
+        {fetch(|| GetTuning {}).show(|tuning| form(tuning.get()))}
     }
 }
 
-fn form(tuning: Value) -> impl IntoView {
+fn form(tuning: Tuning) -> impl IntoView {
     let task = Task::default();
-    let draft = RwSignal::new(tuning);
+    let draft = RwSignal::new(json!(tuning));
+    let seen = StoredValue::new(tuning);
     let field = move |&(path, label): &Labelled| {
         let value = Bound::new(
             move || read(&draft.read(), path).unwrap_or_default(),
@@ -75,8 +79,14 @@ fn form(tuning: Value) -> impl IntoView {
         }
     });
     let save = move || {
-        let order = |id| Order { id, deed: OrderKind::Tune(draft.get()) };
-        task.run_saying(order, "Saved. It counts from now.");
+        let expects = Some(Seen::Tuning(Box::new(seen.get_value())));
+        let order = |id| Order { id, deed: OrderKind::Tune(draft.get()), expects: expects.clone() };
+        task.run(order, move |()| {
+            task.done.set("Saved. It counts from now.".into());
+            spawn_local(async move {
+                _ = server::call(&GetTuning {}).await.map(|it| seen.try_set_value(it));
+            });
+        });
     };
     view! {
         <Form task on_submit=save>

@@ -1,7 +1,7 @@
 //! The story as it stands: the town's qualities, its turning points, its votes and its cast.
 
 use figurines_core::ids::QualityId;
-use figurines_core::protocol::console::{Order, OrderKind};
+use figurines_core::protocol::console::{Order, OrderKind, Seen};
 use figurines_core::protocol::figures::{counted, grouped};
 use figurines_core::protocol::statistics::{GetUnanswered, Unanswered};
 use figurines_core::protocol::story::{Backstage, GetBackstage};
@@ -72,10 +72,16 @@ fn quality(task: Task, story: Memo<Backstage>, id: QualityId, quality: &Quality)
     // Players go on changing it, which must not change what is being typed.
     let typed = RwSignal::new(None::<Level>);
     let level = Bound::new(move || typed.get().unwrap_or(now.get()), move |it| typed.set(Some(it)));
+    let seen = StoredValue::new(None);
+    let on_open = move || seen.set_value(Some(now.get()));
     let on_yes = move || {
         let deed = OrderKind::SetQuality { quality: id.get_value(), level: level.get() };
         typed.set(None);
-        task.run_saying(|id| Order { id, deed: deed.clone() }, "It is changed.");
+        let expects = seen.get_value().map(Seen::Level);
+        task.run_saying(
+            |id| Order { id, deed: deed.clone(), expects: expects.clone() },
+            "It is changed.",
+        );
     };
     let label = match quality.kind() {
         kind @ QualityKind::Number(_) => format!("{name}: {kind}"),
@@ -93,6 +99,7 @@ fn quality(task: Task, story: Memo<Backstage>, id: QualityId, quality: &Quality)
                     question
                     yes="Change it"
                     on_yes
+                    on_open
                     warning="It counts at once. A turning point that this sets off is announced \
                     to everyone, and cannot be taken back."
                 >

@@ -8,7 +8,8 @@ use super::{day, holds};
 use crate::pages::operate::layout::{Heading, figures};
 use crate::pages::operate::moderation::{duty, needs};
 use crate::pages::operate::texts::unsent;
-use crate::ui::{ticker, watch};
+use crate::pages::operate::venue::{Console, console};
+use crate::ui::{LinkButton, ticker, watch};
 
 pub fn page() -> impl IntoView {
     // The clocks move even when nothing happens.
@@ -21,6 +22,7 @@ pub fn page() -> impl IntoView {
         let glance = Memo::new(move |_| today.read().glance.clone());
         view! {
             {holds::troubles(today)}
+            {unfinished()}
             {day::panel(glance, Memo::new(move |_| today.read().jump.is_some()))}
             {unsent()}
             {move || census(&glance.read().census)}
@@ -36,6 +38,20 @@ pub fn page() -> impl IntoView {
             <Heading title="Today" />
         </div>
         {body}
+    }
+}
+
+fn unfinished() -> impl IntoView {
+    let Console { venue, is_admin, .. } = console();
+    move || {
+        (is_admin && venue.read().is_new).then(|| {
+            view! {
+                <div class="notice heading">
+                    <p class="what whole">"This run has not been set up yet."</p>
+                    <LinkButton label="Set it up" class="primary" href="/operate/set-up" />
+                </div>
+            }
+        })
     }
 }
 

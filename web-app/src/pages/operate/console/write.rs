@@ -1,15 +1,20 @@
 //! Writing to players, with what it will cost.
 
-use figurines_core::protocol::console::{Estimate, GetEstimate, Order, OrderKind, Recipients};
+use figurines_core::protocol::console::{
+    Estimate, GetEstimate, Order, OrderKind, Recipients, Translations,
+};
 use figurines_core::protocol::figures::counted;
 use figurines_core::protocol::players::FindPlayers;
+use figurines_core::protocol::sign_up::Language;
 use figurines_core::protocol::story::GetBackstage;
 use leptos::prelude::*;
 
 use crate::pages::operate::layout::Heading;
-use crate::pages::operate::texts::cost;
+use crate::pages::operate::texts::{cost, unreached};
 use crate::pages::operate::venue::console;
-use crate::ui::{Bubble, Choice, Confirmed, Field, Outcome, Pick, Task, fetch, options, or_none};
+use crate::ui::{
+    Bound, Bubble, Choice, Confirmed, Field, Outcome, Pick, Task, fetch, kept, options, or_none,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Reach {
@@ -20,7 +25,8 @@ enum Reach {
 
 pub fn page() -> impl IntoView {
     let task = Task::default();
-    let text = RwSignal::new(String::new());
+    let text = kept::<String>("write".into());
+    let translations = kept::<Translations>("write.translations".into());
     let reach = RwSignal::new(Reach::Everyone);
     let (places, place) = console().destinations();
     let search = RwSignal::new(String::new());
@@ -43,30 +49,74 @@ pub fn page() -> impl IntoView {
     // Until a player is found, the text is still previewed, and reaches nobody.
     let estimate = fetch(move || {
         let to = to().unwrap_or(Recipients::Everyone);
-        GetEstimate { to, text: text.get(), speaker: speaker.get() }
+        GetEstimate {
+            to,
+            text: text.get(),
+            translations: translations.get(),
+            speaker: speaker.get(),
+        }
     });
     let estimate = estimate.value;
     let estimate = Signal::derive(move || match to() {
         Some(_) => estimate.get(),
-        None => estimate.get().map(|it| Estimate { recipients: 0, ..it }),
+        None => estimate.get().map(|it| Estimate {
+            recipients: 0,
+            reach: Default::default(),
+            languages: Default::default(),
+            ..it
+        }),
     });
     let whom = move || match (reach.get(), player.get()) {
         (Reach::Player, Some(player)) => format!("{}, No. {}", player.nickname, player.id),
         _ => counted(estimate.get().map_or(0, |it| it.recipients), "player"),
     };
     let sent = move |()| {
+        let reach = estimate.get_untracked().map(|it| it.reach).unwrap_or_default();
         text.write().clear();
-        task.done.set("It is on its way.".into());
+        translations.write().clear();
+        task.done.set(match (reach.to_phones, reach.stopped) {
+            (0, 0) => "It is on their page.".to_owned(),
+            (0, _) => unreached(reach),
+            _ => format!("It is on its way. {}", unreached(reach)).trim_end().to_owned(),
+        });
     };
     let send = move || {
         task.done.write().clear();
         let Some(to) = to() else { return task.refuse("", "Find a player to send it to.") };
-        let deed = OrderKind::Write { to, text: text.get(), speaker: speaker.get() };
-        task.run(|id| Order { id, deed: deed.clone() }, sent);
+        let deed = OrderKind::Write {
+            to,
+            text: text.get(),
+            translations: translations.get(),
+            speaker: speaker.get(),
+        };
+        task.run(|id| Order { id, deed: deed.clone(), expects: None }, sent);
     };
     let shown = move || estimate.get().map(|it| it.text).filter(|it| !it.is_empty());
     let preview = move || view! { <Bubble>{move || shown().unwrap_or("…".into())}</Bubble> };
     let question = move || format!("Send this to {}?", whom());
+    let languages = console().venue.get_untracked().languages;
+    let others = languages.into_iter().skip(1).map(|Language { id, name }| {
+        let id = StoredValue::new(id);
+        let value = Bound::new(
+            move || translations.read().get(&id.read_value()).cloned().unwrap_or_default(),
+            move |text| _ = translations.write().insert(id.get_value(), text),
+        );
+        let readers =
+            move || estimate.get().and_then(|it| it.languages.get(&id.read_value()).copied());
+        let hint = move || match readers() {
+            None => "None of them plays in it.".to_owned(),
+            Some(count) if value.get().trim().is_empty() => {
+                format!("Without it, {} will get the text above.", counted(count, "player"))
+            }
+            Some(count) => format!("For {}.", counted(count, "player")),
+        };
+        view! {
+            <div class="field">
+                <Field label=format!("The same in {name}") kind="lines" value />
+                <p class="hint">{hint}</p>
+            </div>
+        }
+    });
     let reaches = options([
         (Reach::Everyone, "Everyone"),
         (Reach::Destination, "A destination"),
@@ -85,6 +135,7 @@ pub fn page() -> impl IntoView {
                 </div>
                 {speakers}
                 <Field task name="text" label="Your text" kind="lines" value=text />
+                {others.collect_view()}
                 <Outcome task />
                 <div class="buttons">
                     <Confirmed label="Send…" class="primary" question yes="Send now" on_yes=send>

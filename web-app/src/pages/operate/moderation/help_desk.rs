@@ -12,7 +12,7 @@ use crate::pages::operate::layout::{Heading, addressed, back_to_today, page_of};
 use crate::pages::operate::players::story;
 use crate::pages::operate::texts::{cost, estimate};
 use crate::pages::operate::venue::console;
-use crate::ui::{Button, Field, Form, LinkButton, Outcome, Task, every, fetch, watch};
+use crate::ui::{Button, Field, Form, LinkButton, Outcome, Task, every, fetch, kept, watch};
 
 const RENEW_MILLIS: u32 = 30_000;
 
@@ -57,12 +57,15 @@ fn desk(
     take_over: Callback<()>,
 ) -> impl IntoView {
     let task = Task::default();
-    let text = RwSignal::new(String::new());
+    let text = kept::<String>(format!("reply.{kind:?}.{player:?}"));
     let leave = back_to_today();
     let settle = move |reply: Option<String>| {
         let up_to = case.read().items.last().map_or(0, |it| it.id);
         let request = |id| Settle { id, kind, player, up_to, reply: reply.clone() };
-        task.run(request, move |()| leave.run(()));
+        task.run(request, move |()| {
+            text.write().clear();
+            leave.run(());
+        });
     };
     let taken = move |name: String| {
         view! {

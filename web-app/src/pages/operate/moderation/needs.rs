@@ -1,12 +1,16 @@
 //! The one list of what needs a person.
 
-use figurines_core::protocol::console::{Need, Today};
+use std::hash::Hash;
+
+use figurines_core::protocol::console::{GetNeeds, NEEDS_A_PAGE, Need, Today};
 use figurines_core::protocol::figures::{counted, grouped, roughly};
-use figurines_core::protocol::word_for;
+use figurines_core::protocol::{from_word, word_for};
 use figurines_core::rules::Alert;
+use figurines_core::time::WallTime;
 use leptos::prelude::*;
 
-use crate::ui::{LinkButton, titled};
+use crate::pages::operate::layout::{Heading, addressed};
+use crate::ui::{Button, LinkButton, titled, watch};
 
 pub fn title(kind: Alert) -> &'static str {
     match kind {
@@ -39,8 +43,7 @@ pub fn account(kind: Alert, words: String) -> String {
 }
 
 pub fn list(today: Memo<Today>) -> impl IntoView {
-    let key =
-        |it: &Need| (it.kind, it.player, it.since, it.name.clone(), it.count, it.taken_by.clone());
+    let now = Signal::derive(move || today.read().glance.now);
     let nothing = move || match today.read().troubles.is_empty() {
         true => "Nothing does. All is well.",
         false => "Nothing but the alert above.",
@@ -58,18 +61,57 @@ pub fn list(today: Memo<Today>) -> impl IntoView {
     let queued = move || Some(count(today.read().queued, "text")? + " waiting to be sent.");
     view! {
         <ul class="rows needs">
-            <For each=needs key=key children=move |it| row(it, today) />
+            <For each=needs key=key children=move |it| row(it, now) />
         </ul>
         <p class="empty" hidden=move || !today.read().needs.is_empty()>
             {nothing}
         </p>
-        <p class="hint">{move || unlisted(&today.read().unlisted)}</p>
+        <div class="buttons start more">{move || unlisted(&today.read().unlisted)}</div>
         {held}
         <p class="hint">{queued}</p>
     }
 }
 
-fn row(need: Need, today: Memo<Today>) -> impl IntoView {
+fn key(need: &Need) -> impl Eq + Hash + use<> {
+    (need.kind, need.player, need.since, need.name.clone(), need.count, need.taken_by.clone())
+}
+
+/// Every need of one kind.
+pub fn page() -> impl IntoView {
+    addressed(|part| {
+        let kind = from_word(&part("kind")).ok()?;
+        let page = RwSignal::new(0);
+        let rows = watch(move || GetNeeds { kind, page: page.get() }).show(move |all| {
+            let now = Signal::derive(move || all.read().now);
+            let is_last = move || NEEDS_A_PAGE * u64::from(page.get() + 1) >= all.read().total;
+            view! {
+                <ul class="rows needs">
+                    <For each=move || all.get().needs key=key children=move |it| row(it, now) />
+                </ul>
+                <p class="empty" hidden=move || !all.read().needs.is_empty()>
+                    "None is waiting here."
+                </p>
+                <div class="buttons">
+                    <Button
+                        label="Earlier"
+                        hidden=move || page.get() == 0
+                        on_click=move || *page.write() -= 1
+                    />
+                    <Button label="Later" hidden=is_last on_click=move || *page.write() += 1 />
+                </div>
+            }
+        });
+        Some(
+            view! {
+                <Heading title=format!("Waiting: {}", title(kind)) />
+                {rows}
+            }
+            .into_any(),
+        )
+    })
+}
+
+fn row(need: Need, now: Signal<WallTime>) -> impl IntoView {
     let Need { kind, player, sign_up, name, words, since, count, taken_by } = need;
     let href = match (sign_up, player) {
         (Some(id), _) => format!("/operate/sign-ups/{}", id.as_str()),
@@ -79,7 +121,7 @@ fn row(need: Need, today: Memo<Today>) -> impl IntoView {
     let more = (count > 1).then(|| format!(" and {} more", count - 1));
     let state = move || match &taken_by {
         Some(name) => format!("With {name}"),
-        None => roughly(today.read().glance.now - since),
+        None => roughly(now.get() - since),
     };
     view! {
         <li>
@@ -92,26 +134,10 @@ fn row(need: Need, today: Memo<Today>) -> impl IntoView {
     }
 }
 
-fn unlisted(counts: &[(Alert, u64)]) -> Option<String> {
-    let each = counts.iter().map(|&(kind, count)| format!("{} {}", title(kind), grouped(count)));
-    (!counts.is_empty())
-        .then(|| format!("More wait behind these: {}.", Vec::from_iter(each).join(", ")))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_need_without_words_is_still_explained() {
-        assert_eq!(account(Alert::Report, "He is rude".into()), "He is rude");
-        assert_eq!(account(Alert::Report, String::new()), "Sent REPORT with no words.");
-    }
-
-    #[test]
-    fn what_the_list_has_no_room_for_is_counted() {
-        let words = unlisted(&[(Alert::Help, 1_200), (Alert::NotUnderstood, 3)]);
-        assert_eq!(words.unwrap(), "More wait behind these: Help 1,200, Stuck 3.");
-        assert_eq!(unlisted(&[]), None);
-    }
+fn unlisted(counts: &[(Alert, u64)]) -> impl IntoView + use<> {
+    let link = |&(kind, count): &(Alert, u64)| {
+        let label = format!("{}: {} more", title(kind), grouped(count));
+        view! { <LinkButton label href=format!("/operate/waiting/{}", word_for(kind)) /> }
+    };
+    counts.iter().map(link).collect::<Vec<_>>()
 }

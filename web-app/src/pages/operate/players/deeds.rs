@@ -1,7 +1,7 @@
 //! All that staff can do for one player.
 
 use figurines_core::ids::PlayerId;
-use figurines_core::protocol::console::{Order, OrderKind};
+use figurines_core::protocol::console::{Order, OrderKind, Seen};
 use figurines_core::protocol::players::{CancelCard, CorrectNumber, Dossier, RevealNumber};
 use figurines_core::rules::Status;
 use leptos::prelude::*;
@@ -12,8 +12,10 @@ use crate::ui::{Button, Confirmed, Field, Form, Outcome, Pick, Task};
 pub fn panel(player: PlayerId, dossier: Memo<Dossier>) -> impl IntoView {
     let console = console();
     let task = Task::default();
-    let order =
-        move |deed: OrderKind, done| task.run_saying(|id| Order { id, deed: deed.clone() }, done);
+    let order = move |deed: OrderKind, done| {
+        let expects = dossier.read().seen(&deed);
+        task.run_saying(|id| Order { id, deed: deed.clone(), expects: expects.clone() }, done);
+    };
     let (places, to) = console.destinations();
     let health = RwSignal::new(dossier.read().row.health.to_string());
     let number = RwSignal::default();
@@ -73,6 +75,7 @@ pub fn panel(player: PlayerId, dossier: Memo<Dossier>) -> impl IntoView {
                     <button>"Move"</button>
                 </Form>
             </div>
+            {renaming(player, dossier)}
             <Form task class="inline" on_submit=correct>
                 <Field task name="number" label="Their right number" kind="tel" value=number />
                 <button>"Correct"</button>
@@ -120,5 +123,33 @@ pub fn panel(player: PlayerId, dossier: Memo<Dossier>) -> impl IntoView {
             </div>
             <Outcome task />
         </details>
+    }
+}
+
+fn renaming(player: PlayerId, dossier: Memo<Dossier>) -> impl IntoView {
+    let task = Task::default();
+    let as_shown = move || {
+        let row = dossier.get_untracked().row;
+        Seen::Name { nickname: row.nickname, description: row.description }
+    };
+    let row = dossier.get_untracked().row;
+    let nickname = RwSignal::new(row.nickname);
+    let description = RwSignal::new(row.description);
+    // What the fields were filled from, until this page has changed it or been told of a change.
+    let filled_from = StoredValue::new(Some(as_shown()));
+    let rename = move || {
+        let expects = filled_from.write_value().take().or_else(|| Some(as_shown()));
+        let deed =
+            OrderKind::Rename { player, nickname: nickname.get(), description: description.get() };
+        let done = "They are renamed. Tell them, and print a new card.";
+        task.run_saying(|id| Order { id, deed: deed.clone(), expects: expects.clone() }, done);
+    };
+    view! {
+        <Form task class="inline" on_submit=rename>
+            <Field task name="nickname" label="Name" value=nickname />
+            <Field task name="description" label="Description" value=description />
+            <button>"Rename"</button>
+            <Outcome task />
+        </Form>
     }
 }

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use super::{deeds, facts, story};
 use crate::pages::operate::layout::{Heading, addressed};
 use crate::pages::operate::texts::{cost, estimate};
-use crate::ui::{Field, Form, Outcome, Task, watch};
+use crate::ui::{Field, Form, Outcome, Task, kept, watch};
 
 pub fn page() -> impl IntoView {
     addressed(|part| {
@@ -47,14 +47,19 @@ fn body(player: PlayerId, dossier: Memo<Dossier>) -> impl IntoView {
 /// Writes to a player, or texts the game as a staff character.
 fn composer(player: PlayerId, is_staff: bool) -> impl IntoView {
     let task = Task::default();
-    let text = RwSignal::new(String::new());
+    let text = kept::<String>(format!("player.{player}"));
     let deed = move || match is_staff {
         true => OrderKind::Play { player, text: text.get() },
-        false => {
-            OrderKind::Write { to: Recipients::Player(player), text: text.get(), speaker: None }
-        }
+        false => OrderKind::Write {
+            to: Recipients::Player(player),
+            text: text.get(),
+            translations: Default::default(),
+            speaker: None,
+        },
     };
-    let send = move || task.run(|id| Order { id, deed: deed() }, move |()| text.write().clear());
+    let send = move || {
+        task.run(|id| Order { id, deed: deed(), expects: None }, move |()| text.write().clear());
+    };
     let label = if is_staff { "Text the town as them" } else { "Write to them" };
     view! {
         <Form task class="inline" on_submit=send>

@@ -43,6 +43,7 @@ pub fn page() -> impl IntoView {
     });
     view! {
         <Heading title="Players">
+            <LinkButton label="Groups" href="/operate/groups" />
             <LinkButton label="Blank cards" href="/cards" target="_blank" />
             <LinkButton label="Add a staff character" href="/operate/players/new" />
         </Heading>

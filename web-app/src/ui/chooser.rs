@@ -7,19 +7,19 @@ use leptos::task::spawn_local;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::HtmlInputElement;
 
-use super::state::Studio;
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Wanted {
     Files,
     Folder,
     Picture,
+    List,
 }
 
 impl Wanted {
     fn accept(self) -> &'static str {
         match self {
             Self::Files => ".toml,.json,.zip,.csv,.tsv,.txt,.xlsx",
+            Self::List => ".csv,.tsv,.txt,.xlsx",
             Self::Folder => "",
             Self::Picture => "image/png,image/jpeg,image/webp,image/svg+xml",
         }
@@ -32,7 +32,7 @@ impl Wanted {
 }
 
 pub fn button(
-    studio: Studio,
+    refuse: impl Fn(String) + Copy + 'static,
     label: &'static str,
     wanted: Wanted,
     then: Callback<Vec<Upload>>,
@@ -43,7 +43,7 @@ pub fn button(
         let files = Vec::from_iter(files.filter(|file| wanted.takes(&file.name())));
         input.set_value("");
         if files.iter().map(|file| file.size()).sum::<f64>() > MAX_UPLOAD_BYTES as f64 {
-            studio.say(format!("An upload can have up to {} MB.", MAX_UPLOAD_BYTES >> 20));
+            refuse(format!("An upload can have up to {} MB.", MAX_UPLOAD_BYTES >> 20));
             return None;
         }
         let mut uploads = Vec::new();
@@ -61,7 +61,7 @@ pub fn button(
             <input
                 class="unseen"
                 type="file"
-                multiple=wanted != Wanted::Picture
+                multiple=matches!(wanted, Wanted::Files | Wanted::Folder)
                 accept=wanted.accept()
                 node_ref=input
                 on:change=change

@@ -1,0 +1,167 @@
+//! What each edit of the calendar does to the settings.
+
+use figurines_core::protocol::calendar::{Edit, Pattern};
+use figurines_core::protocol::settings::Key;
+use figurines_core::time::{Calendar, LocalDay, WallTime};
+use figurines_core::town::{Closure, Release, Schedule, SpecialDay};
+use serde_json::json;
+
+use crate::features::settings::propose;
+use crate::http::{Answer, Failure};
+use crate::settings::{Planned, Settings, Stored};
+
+const MOST_EXCEPTIONS: usize = 500;
+
+/// How the calendar stands before an edit.
+pub struct Present<'a> {
+    pub settings: &'a Settings,
+    pub release: &'a Release,
+    pub planned: &'a Planned,
+    pub calendar: &'a Calendar,
+    pub now: WallTime,
+}
+
+pub fn pattern(schedule: &Schedule, first_day: LocalDay) -> Pattern {
+    Pattern {
+        schedule: schedule.id.clone(),
+        first_day,
+        days: schedule.days,
+        opens: schedule.opens,
+        closes: schedule.closes,
+        closed_on: schedule.closed_on.clone(),
+        lasts: schedule.lasts,
+    }
+}
+
+impl Present<'_> {
+    pub fn first_day(&self) -> LocalDay {
+        let given = self.planned.schedule.first_day.map(LocalDay::from);
+        given.or(self.calendar.first_day()).unwrap_or(self.calendar.zone().day(self.now))
+    }
+
+    /// The settings after an edit, and its words for the audit log.
+    pub fn edited(&self, edit: &Edit) -> Answer<(Settings, String)> {
+        let mut did = String::new();
+        let settings =
+            propose(self.settings, |stored| self.apply(edit, stored).map(|it| did = it))?;
+        Ok((settings, did))
+    }
+
+    fn apply(&self, edit: &Edit, stored: &mut Stored) -> Answer<String> {
+        let special = |day: LocalDay, closed, opens, closes| {
+            Some(SpecialDay { date: day.date(), closed, opens, closes })
+        };
+        Ok(match *edit {
+            Edit::Pattern(ref pattern) => {
+                self.set_pattern(pattern, stored)?;
+                "changed the days and hours".to_owned()
+            }
+            Edit::Hours { day, opens, closes } => {
+                self.set_day(day, special(day, false, Some(opens), Some(closes)), stored)?;
+                format!("set {} to open from {opens} to {closes}", day.date())
+            }
+            Edit::Dark { day, is_made_up } => {
+                self.set_day(day, special(day, true, None, None), stored)?;
+                self.shorten(usize::from(!is_made_up && self.is_open_on(day)), stored)?;
+                format!("made {} a dark day", day.date())
+            }
+            Edit::Usual { day } => {
+                let has_own =
+                    self.settings.calendar.special_day.iter().any(|it| it.date == day.date());
+                self.set_day(day, special(day, false, None, None).filter(|_| !has_own), stored)?;
+                format!("gave {} its usual hours", day.date())
+            }
+            Edit::CloseUntil { day, time, is_made_up } => {
+                let closure = Closure { from: self.now, until: self.calendar.zone().at(day, time) };
+                if closure.until <= self.now {
+                    return Err(Failure::in_field("until", "Give a time that is still to come."));
+                } else if closure.until >= self.calendar.last_closing() && !is_made_up {
+                    let words =
+                        "That is after the last closing. Make up the days, or end the story.";
+                    return Err(Failure::in_field("until", words));
+                }
+                // Only what is to come is laid out again, so an earlier one has no further use.
+                stored.closures = vec![closure];
+                let lost = self.calendar.days().filter(|sessions| {
+                    sessions.iter().all(|it| closure.from <= it.opens && it.closes <= closure.until)
+                });
+                self.shorten(if is_made_up { 0 } else { lost.count() }, stored)?;
+                format!("closed the town until {} at {time}", day.date())
+            }
+            Edit::Reopen => {
+                stored.closures.clear();
+                "ended a closure".to_owned()
+            }
+            Edit::AsSet => "had the calendar follow the settings".to_owned(),
+        })
+    }
+
+    /// Only what differs is stored, so the rest goes on following the town's schedule.
+    fn set_pattern(&self, new: &Pattern, stored: &mut Stored) -> Answer<()> {
+        let mut old = pattern(&self.planned.schedule, self.first_day());
+        if new.schedule != old.schedule {
+            let other = self.release.schedule(Some(&new.schedule));
+            let other = other
+                .ok_or_else(|| Failure::in_field("schedule", "The town has no such schedule."))?;
+            let of_pattern = [Key::Days, Key::Opens, Key::Closes, Key::ClosedOn];
+            let dated = [Key::FirstDay, Key::SpecialDays];
+            let is_void = |key: &Key| {
+                of_pattern.contains(key) || (other.lasts.is_some() && dated.contains(key))
+            };
+            stored.values.retain(|key, _| !is_void(key));
+            stored.values.insert(Key::Schedule, json!(new.schedule));
+            old = pattern(&other, old.first_day);
+        }
+        let values = |it: &Pattern| {
+            [
+                (Key::FirstDay, json!(it.first_day.date())),
+                (Key::Days, json!(it.days)),
+                (Key::Opens, json!(it.opens)),
+                (Key::Closes, json!(it.closes)),
+                (Key::ClosedOn, json!(it.closed_on)),
+            ]
+        };
+        let pairs = values(new).into_iter().zip(values(&old)).filter(|_| old.lasts.is_none());
+        for ((key, value), (_, before)) in pairs {
+            // With none, a run that is made anew would begin on whatever day that was.
+            let is_implied = key == Key::FirstDay && self.planned.schedule.first_day.is_none();
+            if value != before || (is_implied && self.settings.sources.lock(key).is_none()) {
+                stored.values.insert(key, value);
+            }
+        }
+        Ok(())
+    }
+
+    fn set_day(&self, day: LocalDay, hours: Option<SpecialDay>, stored: &mut Stored) -> Answer<()> {
+        let mut days = self.settings.calendar.special_day.clone();
+        if day < self.calendar.zone().day(self.now) {
+            return Err(Failure::in_field("day", "That day is past."));
+        } else if days.len() >= MOST_EXCEPTIONS {
+            return Err(Failure::conflict(format!(
+                "up to {MOST_EXCEPTIONS} days can differ from the usual"
+            )));
+        }
+        days.retain(|it| it.date != day.date());
+        days.extend(hours);
+        stored.values.insert(Key::SpecialDays, json!(days));
+        Ok(())
+    }
+
+    fn is_open_on(&self, day: LocalDay) -> bool {
+        let zone = self.calendar.zone();
+        self.calendar.days().any(|it| zone.day(it[0].opens) == day && it[0].opens > self.now)
+    }
+
+    fn shorten(&self, by: usize, stored: &mut Stored) -> Answer<()> {
+        match usize::from(self.planned.schedule.days).saturating_sub(by) {
+            _ if by == 0 => {}
+            0 => {
+                return Err(Failure::conflict(
+                    "that would leave no open day; make it up at the end",
+                ));
+            }
+            days => drop(stored.values.insert(Key::Days, days.into())),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,168 @@
+//! What goes into a keepsake, for each kind of reader.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+use figurines_core::ids::{EventId, FigurineId, LanguageId, PlayerId};
+use figurines_core::narrator::{OutgoingText, TextKind};
+use figurines_core::protocol::Direction;
+use figurines_core::protocol::story::Bulletin;
+use figurines_core::rules::GameEvent;
+use figurines_core::town::{Phrase, Phrases};
+use serde::{Deserialize, Serialize};
+
+use crate::db::{Db, listed, sql};
+use crate::engine::{EngineHandle, history};
+use crate::features::play::story;
+use crate::towns;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reader {
+    Owner,
+    /// The owner, once the run has gone. Nothing of another player is left, who could no longer
+    /// have it erased.
+    LaterOwner,
+    /// They are shown no player's own texts, and no other player's name.
+    Anyone,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Keepsake {
+    pub language: LanguageId,
+    pub title: String,
+    pub description: String,
+    pub figurine: Option<FigurineId>,
+    pub ending: Option<String>,
+    pub last_words: Vec<String>,
+    /// The points of an SVG polyline.
+    pub way: String,
+    /// A chart as SVG, and in words.
+    pub health: (String, String),
+    pub lines: Vec<Shown>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Shown {
+    /// Of the town's clock.
+    pub hour: String,
+    pub direction: Direction,
+    pub text: String,
+    pub more: Option<String>,
+}
+
+impl Keepsake {
+    /// None until the player's game is over, and for one who has been erased.
+    pub async fn of(
+        db: &Db,
+        engine: &EngineHandle,
+        player: PlayerId,
+        reader: Reader,
+    ) -> Result<Option<Self>> {
+        let found = engine.ask(move |game| {
+            let record = game.player(player).filter(|it| !it.is_erased && game.is_over_for(player));
+            let profile = record?.profile.clone();
+            let others = (reader != Reader::Owner).then(|| game.players()).into_iter().flatten();
+            let descriptions =
+                HashSet::from_iter(others.map(|(_, it)| it.profile.description.clone()));
+            let ending = Bulletin::of(game, game.release().edition(&profile.language)).ending;
+            Some((profile, descriptions, ending))
+        });
+        let Some((profile, descriptions, ending)) = found.await? else { return Ok(None) };
+        let release = engine.release();
+        let edition = release.edition(&profile.language);
+        let phrases = towns::phrases(edition);
+        let mut written = story::all_written(db, player).await?;
+        let journey = story::journey(db, engine, player, &written).await?;
+        let story = story::lines(db, engine, player, None, story::MOST_LINES).await?;
+
+        // Slips of the thumb, and what passed between the player and staff, are no part of the story.
+        let slips = slips(db, &written).await?;
+        let is_all_slips = |text: &mut OutgoingText| {
+            text.tells_of_slip && text.events.iter().all(|it| slips.contains_key(it))
+        };
+        let mut left_out = history::private_lines(db, player).await?;
+        let told_as_slips = written.extract_if(.., is_all_slips).flat_map(|it| it.events);
+        left_out.extend(told_as_slips.filter_map(|it| slips.get(&it).cloned()));
+        written.retain(|it| {
+            !matches!(it.kind, TextKind::Safety | TextKind::Staff | TextKind::Broadcast)
+        });
+        let fit = HashMap::<_, _>::from_iter(written.iter().filter_map(|text| {
+            let words = match reader {
+                Reader::Owner => text.prose.as_str().to_owned(),
+                _ => without_others(text, &descriptions, &phrases)?,
+            };
+            Some((text.id.to_string(), words))
+        }));
+
+        let mut lines = Vec::from_iter(story.lines.into_iter().filter_map(|(time, line)| {
+            let text = match line.direction {
+                Direction::In => {
+                    (reader != Reader::Anyone && !left_out.contains(&line.id)).then_some(line.text)
+                }
+                Direction::Out => fit.get(&line.id).cloned(),
+            };
+            let hour = time.to_string()[..2].to_owned();
+            Some(Shown { hour, direction: line.direction, text: text?, more: line.more })
+        }));
+        if reader == Reader::LaterOwner {
+            let someone = phrases.get(Phrase::Someone).to_owned();
+            let unnamed = engine.ask(move |game| {
+                for line in lines.iter_mut().filter(|it| it.direction == Direction::In) {
+                    line.text = game.without_others_names(player, &line.text, &someone);
+                }
+                lines
+            });
+            lines = unnamed.await?;
+        }
+        let last_words = written.iter().filter(|it| it.kind == TextKind::Ending);
+        let stops = journey.stops.iter().map(|it| format!("{},{}", it.at[0], it.at[1]));
+        let names = [("name", &*profile.nickname), ("town", &*edition.town.about.name)];
+        Ok(Some(Self {
+            language: edition.language.clone(),
+            title: phrases.fill(Phrase::KeepsakeTitle, &names),
+            description: profile.description,
+            figurine: profile.figurine,
+            ending,
+            last_words: last_words.filter_map(|it| fit.get(&it.id.to_string()).cloned()).collect(),
+            way: Vec::from_iter(stops).join(" "),
+            health: journey.health,
+            lines,
+        }))
+    }
+}
+
+/// None for a text that holds someone else's speech.
+fn without_others(
+    text: &OutgoingText,
+    descriptions: &HashSet<String>,
+    phrases: &Phrases,
+) -> Option<String> {
+    let mut quotes = text.prose.quotes().iter().filter(|it| it.author != text.player);
+    if text.kind == TextKind::Speech
+        || quotes.any(|it| text.prose.as_str()[..it.bytes.start].ends_with('"'))
+    {
+        return None;
+    }
+    let prose = text.prose.requoted(|author, words| {
+        let stand_in =
+            if descriptions.contains(words) { Phrase::Stranger } else { Phrase::Someone };
+        (author != text.player).then(|| phrases.get(stand_in).to_owned())
+    });
+    Some(prose.as_str().to_owned())
+}
+
+/// The events in which a text came to nothing, each with the id of that text's line.
+async fn slips(db: &Db, written: &[OutgoingText]) -> Result<HashMap<EventId, String>> {
+    let events = listed(
+        written.iter().filter(|it| it.tells_of_slip).flat_map(|it| &it.events).map(|it| it.0),
+    );
+    let query = format!(
+        "SELECT events.version, events.body, delivery FROM events JOIN inputs ON seq = input
+         WHERE id IN ({events}) AND delivery IS NOT NULL"
+    );
+    let slips = db.all(sql!(query).once(), |row| {
+        let event: GameEvent = row.body()?;
+        Ok(event.what.is_slip().then_some((event.id, row.get("delivery")?)))
+    });
+    Ok(slips.await?.into_iter().flatten().collect())
+}
