@@ -59,7 +59,7 @@ export async function serve(
   await page.goto((await server.nextLine()).split(" ").at(-1) ?? "");
   await page.getByLabel("Password").fill("three wet donkeys");
   await page.getByRole("button", { name: "Start" }).click();
-  await page.waitForURL("**/operate");
+  await page.waitForURL(/\/operate(\/set-up)?$/);
   return { ...server, home: server.greeting.split(" ").at(-1) ?? "" };
 }
 
@@ -115,4 +115,28 @@ export async function expectAccessible(page: Page): Promise<void> {
 export async function picture(page: Page, name: string): Promise<void> {
   const folder = process.env.FIGURINES_PICTURES;
   if (folder) await page.screenshot({ path: `${folder}/${name}.png` });
+}
+
+export function tap(page: Page, name: string | RegExp): Promise<void> {
+  const [button, link] = [
+    page.getByRole("button", { name, exact: true }),
+    page.getByRole("link", { name, exact: true }),
+  ];
+  return button.or(link).first().tap();
+}
+
+/** Waits for a page to settle, and holds it to axe, to its width, and to the size of a finger. */
+export async function look(page: Page, heading: string | RegExp): Promise<void> {
+  await expect(page.getByRole("heading", { name: heading }).first()).toBeVisible();
+  await expect(page.getByText("Loading…")).toHaveCount(0);
+  await expectAccessible(page);
+  const faults = await page.evaluate(() => {
+    const targets = [...document.querySelectorAll("button, .button, nav a, summary, select")];
+    const small = targets.filter(
+      (it) => it.checkVisibility() && it.getBoundingClientRect().height < 43.5,
+    );
+    return [document.documentElement.scrollWidth - innerWidth, ...small.map((it) => it.outerHTML)];
+  });
+  expect(faults).toEqual([0]);
+  await picture(page, `${page.viewportSize()?.width}-${String(heading).replace(/\W/g, "")}`);
 }

@@ -1,31 +1,7 @@
-import { expect, type Page } from "@playwright/test";
-import { expectAccessible, join, picture, received, send, test } from "./fixtures.ts";
+import { expect } from "@playwright/test";
+import { join, look, received, send, tap, test } from "./fixtures.ts";
 
 test.use({ hasTouch: true });
-
-function tap(page: Page, name: string | RegExp): Promise<void> {
-  const [button, link] = [
-    page.getByRole("button", { name, exact: true }),
-    page.getByRole("link", { name, exact: true }),
-  ];
-  return button.or(link).first().tap();
-}
-
-/** Waits for a page to settle, and holds it to axe, to its width, and to the size of a finger. */
-async function look(page: Page, heading: string | RegExp): Promise<void> {
-  await expect(page.getByRole("heading", { name: heading }).first()).toBeVisible();
-  await expect(page.getByText("Loading…")).toHaveCount(0);
-  await expectAccessible(page);
-  const faults = await page.evaluate(() => {
-    const targets = [...document.querySelectorAll("button, .button, nav a, summary, select")];
-    const small = targets.filter(
-      (it) => it.checkVisibility() && it.getBoundingClientRect().height < 43.5,
-    );
-    return [document.documentElement.scrollWidth - innerWidth, ...small.map((it) => it.outerHTML)];
-  });
-  expect(faults).toEqual([0]);
-  await picture(page, `${page.viewportSize()?.width}-${String(heading).replace(/\W/g, "")}`);
-}
 
 for (const [width, height, colorScheme] of [
   [1024, 768, "light"],
@@ -49,7 +25,7 @@ for (const [width, height, colorScheme] of [
       await tap(page, "Close the town");
       await look(page, /^Closed$/);
       await tap(page, "Open…");
-      await expect(page.getByRole("dialog")).toContainText(/This sends about \d+ texts/);
+      await expect(page.getByRole("dialog")).toContainText(/This sends \d+ texts/);
       await look(page, "Open the town now?");
       await tap(page, "Open the town");
       await look(page, /^Open$/);
@@ -195,6 +171,7 @@ test("an invited operator chooses a password, and is put out at once when disabl
 
 test("an admin sees the traffic and the bill, and texts as a player", async ({ demo, page }) => {
   await page.goto(demo.operate);
+  await page.getByRole("link", { name: "Figures" }).click();
   await page.getByRole("link", { name: "Traffic" }).click();
   await expect(page.getByText("segments sent")).toBeVisible();
   await page.getByText("Send texts as players").click();

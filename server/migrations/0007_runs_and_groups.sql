@@ -1,6 +1,6 @@
 -- It tells a run from any other. Releases now outlast runs.
 ALTER TABLE run ADD COLUMN created_at BIGINT NOT NULL DEFAULT 0;
-UPDATE run SET created_at = (SELECT published_at FROM releases ORDER BY id LIMIT 1);
+UPDATE run SET created_at = COALESCE((SELECT published_at FROM releases ORDER BY id LIMIT 1), alive_at);
 
 -- Where a line that an operator let through stands on the screen, in place of its id.
 ALTER TABLE screen ADD COLUMN place BIGINT;

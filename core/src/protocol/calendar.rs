@@ -66,15 +66,22 @@ data! {
     #[schemars(rename = "CalendarEdit")]
     pub enum Edit {
         Pattern(Pattern),
-        Hours { day: LocalDay, opens: TimeOfDay, closes: TimeOfDay },
-        /// With `is_made_up`, the run lasts a day longer. Without, the story goes faster.
-        Dark { day: LocalDay, is_made_up: bool },
-        /// Takes back either of those.
-        Usual { day: LocalDay },
-        CloseUntil { day: LocalDay, time: TimeOfDay, is_made_up: bool },
-        Reopen,
+        /// It keeps the last day where it is, so the story goes faster or slower.
+        Days(DayEdit),
+        /// It keeps the number of open days, so the last day moves.
+        DaysAndEnd(DayEdit),
         /// Goes over to the settings as they are, where an earlier version ignored them.
         AsSet,
+    }
+
+    #[derive(Copy)]
+    pub enum DayEdit {
+        Hours { day: LocalDay, opens: TimeOfDay, closes: TimeOfDay },
+        Dark { day: LocalDay },
+        /// Takes back either of those.
+        Usual { day: LocalDay },
+        CloseUntil { day: LocalDay, time: TimeOfDay },
+        Reopen,
     }
 
     pub struct Moves {

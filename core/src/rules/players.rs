@@ -1,5 +1,7 @@
 //! Joining and leaving the town.
 
+use std::collections::BTreeMap;
+
 use super::{
     Arrival, Game, Happening, Occurrence, Player, Profile, Registration, RegistrationError,
     Rejection, Status, TimerKind, turnout,
@@ -38,15 +40,22 @@ impl Game {
         Ok(Profile { nickname, spelling, description, ..old.clone() })
     }
 
-    /// What a player wrote, with `stand_in` for the name of any other.
-    pub fn without_others_names(&self, player: PlayerId, text: &str, stand_in: &str) -> String {
-        let mut words = text.to_owned();
-        for (bytes, named) in mentions(text, |key| self.player_keyed(key)).into_iter().rev() {
-            if named != player {
-                words.replace_range(bytes, stand_in);
+    /// Puts `stand_in` for the name of any other player, past or present, in what one has written.
+    pub fn unname_others<'a>(
+        &self,
+        player: PlayerId,
+        texts: impl Iterator<Item = &'a mut String>,
+        stand_in: &str,
+    ) {
+        let former =
+            self.players().flat_map(|(id, it)| it.former_names.iter().map(move |key| (&**key, id)));
+        let former = BTreeMap::from_iter(former);
+        for text in texts {
+            let named = mentions(text, |key| self.player_keyed(key).or(former.get(key).copied()));
+            for (bytes, _) in named.into_iter().rev().filter(|it| it.1 != player) {
+                text.replace_range(bytes, stand_in);
             }
         }
-        words
     }
 
     /// The words as they were said. If players' names are all that keeps them out of the GSM

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ids::{DilemmaId, PlayerId};
 use crate::narrator::{OutgoingText, Receipt};
-use crate::rules::{Culprit, Erasure, PlayTimes, Registration, StaffAction, Thrift};
+use crate::rules::{BLANK, Culprit, Erasure, PlayTimes, Registration, StaffAction, Thrift};
 use crate::time::WallTime;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -74,7 +74,10 @@ impl Input {
                 let words = it.answers.values_mut().chain([&mut it.description]);
                 words.for_each(|words| erasure.blank_name(words));
             }
+            // A group may be named after its teacher.
+            Self::Staff(StaffAction::KeepGroup { group, .. }) => *group = BLANK.into(),
             Self::Staff(StaffAction::Admit(party)) => {
+                party.group = BLANK.into();
                 for it in &mut party.members {
                     erasure.blank_name(&mut it.nickname);
                     erasure.blank_name(&mut it.description);

@@ -38,7 +38,7 @@ fn edited(mut it: Timetable, edit: &Edit, now: WallTime) -> Timetable {
     match *edit {
         Edit::Days(days) => it.schedule.days = days,
         Edit::Hours(opens, closes) => {
-            (it.schedule.opens, it.schedule.closes) = (at(opens), at(closes))
+            (it.schedule.opens, it.schedule.closes) = (at(opens), at(closes));
         }
         Edit::Day { ahead, hours } => it.schedule.special_days.insert(
             0,
@@ -50,7 +50,7 @@ fn edited(mut it: Timetable, edit: &Edit, now: WallTime) -> Timetable {
             },
         ),
         Edit::CloseFor(hours) => {
-            it.closures = vec![Closure { from: now, until: now + Span::hours(hours) }]
+            it.closures = vec![Closure { from: now, until: now + Span::hours(hours) }];
         }
         Edit::Staff(_) => {}
     }

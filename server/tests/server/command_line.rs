@@ -134,7 +134,7 @@ fn serve_refuses_bad_settings_and_a_folder_that_is_in_use() {
             "\ntimezone = 'Europe/London'",
             "figurines.toml:2: error: `timezone` means nothing here; did you mean `time_zone`?",
         ),
-        ("time_zone = 'Europe/Lundun'", "`Europe/Lundun` is no `time_zone`"),
+        ("time_zone = 'Europe/Lundun'", "`time_zone`: `Europe/Lundun` is no time zone"),
         ("schedule = 'fortnight'", "it has: `month`"),
         ("calendar.first_day = 2006-09-01", "last day is past"),
         ("schedule = 'demo'\ncalendar.first_day = 2099-09-01", "`demo` opens at once"),

@@ -165,7 +165,9 @@ async fn a_day_is_run_from_the_console(database: Database) {
                 .sum::<u64>()
         };
         let before = sent();
-        let foretold = operator.get("/today")["glance"]["texts"][step].as_u64().unwrap();
+        let reach = operator.ok("/orders/try", json!({ "deed": deed }));
+        let foretold: u64 =
+            ["to_phones", "to_pages", "stopped"].iter().map(|it| reach[it].as_u64().unwrap()).sum();
         operator.order(deed);
         until(step, || (sent() == before + foretold).then_some(()));
         assert_eq!(foretold, 3);

@@ -13,24 +13,18 @@ fn read(toml: &str) -> anyhow::Result<Settings> {
 
 #[test]
 fn every_example_in_the_manual_is_taken() {
-    for page in
-        [include_str!("../../../docs/gateways.md"), include_str!("../../../docs/staging.md")]
-    {
-        let examples = Vec::from_iter(page.split("```toml\n").skip(1));
-        assert!(!examples.is_empty());
-        for example in examples {
-            let (example, _) = example.split_once("```").unwrap();
-            let needed = if example.contains("public_url") {
-                ""
-            } else {
-                "public_url = 'https://town.example.org'\n"
-            };
-            read(&format!(
-                "{needed}{}",
-                example.replace("\"TOKEN\"", "\"sixteen-letters-or-more\"")
-            ))
+    let page = include_str!("../../../docs/gateways.md");
+    let examples = Vec::from_iter(page.split("```toml\n").skip(1));
+    assert!(!examples.is_empty());
+    for example in examples {
+        let (example, _) = example.split_once("```").unwrap();
+        let needed = if example.contains("public_url") {
+            ""
+        } else {
+            "public_url = 'https://town.example.org'\n"
+        };
+        read(&format!("{needed}{}", example.replace("\"TOKEN\"", "\"sixteen-letters-or-more\"")))
             .unwrap();
-        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! What each edit of the calendar does to the settings.
 
-use figurines_core::protocol::calendar::{Edit, Pattern};
+use figurines_core::protocol::calendar::{DayEdit, Edit, Pattern};
 use figurines_core::protocol::settings::Key;
-use figurines_core::time::{Calendar, LocalDay, WallTime};
+use figurines_core::time::{Calendar, LocalDay, Span, WallTime};
 use figurines_core::town::{Closure, Release, Schedule, SpecialDay};
 use serde_json::json;
 
@@ -11,6 +11,7 @@ use crate::http::{Answer, Failure};
 use crate::settings::{Planned, Settings, Stored};
 
 const MOST_EXCEPTIONS: usize = 500;
+const LONGEST_CLOSURE: Span = Span::hours(365 * 24);
 
 /// How the calendar stands before an edit.
 pub struct Present<'a> {
@@ -39,60 +40,86 @@ impl Present<'_> {
         given.or(self.calendar.first_day()).unwrap_or(self.calendar.zone().day(self.now))
     }
 
-    /// The settings after an edit, and its words for the audit log.
-    pub fn edited(&self, edit: &Edit) -> Answer<(Settings, String)> {
-        let mut did = String::new();
-        let settings =
-            propose(self.settings, |stored| self.apply(edit, stored).map(|it| did = it))?;
-        Ok((settings, did))
+    /// The settings after an edit, and its words for the audit log. `lay_out` gives the calendar that
+    /// a plan would come to.
+    pub fn edited(
+        &self,
+        edit: &Edit,
+        lay_out: impl Fn(&Planned) -> Answer<Calendar>,
+    ) -> Answer<(Settings, String)> {
+        let mut stored = self.settings.sources.stored.clone();
+        let did = match *edit {
+            Edit::Pattern(ref pattern) => {
+                self.set_pattern(pattern, &mut stored)?;
+                "changed the days and hours".to_owned()
+            }
+            Edit::Days(edit) | Edit::DaysAndEnd(edit) => self.apply(edit, &mut stored)?,
+            Edit::AsSet => "had the calendar follow the settings".to_owned(),
+        };
+        if let Edit::Days(edit) = *edit
+            && self.planned.schedule.lasts.is_none()
+        {
+            let edited = propose(self.settings, stored.clone())?;
+            let mut endless = edited.planned(self.release, Some(&self.planned.schedule.id))?;
+            endless.schedule.days = Schedule::MOST_DAYS;
+            let days = self.days_up_to_the_last(edit, &lay_out(&endless)?)?;
+            if days != usize::from(self.planned.schedule.days) {
+                stored.values.insert(Key::Days, days.into());
+            }
+        }
+        Ok((propose(self.settings, stored)?, did))
     }
 
-    fn apply(&self, edit: &Edit, stored: &mut Stored) -> Answer<String> {
+    fn days_up_to_the_last(&self, edit: DayEdit, endless: &Calendar) -> Answer<usize> {
+        let zone = self.calendar.zone();
+        let last = self.calendar.sessions().last().map(|it| zone.day(it.opens));
+        let last = match edit {
+            DayEdit::Hours { day, .. } | DayEdit::Usual { day } => last.max(Some(day)),
+            _ => last,
+        };
+        let days =
+            Vec::from_iter(endless.days().take_while(|it| Some(zone.day(it[0].opens)) <= last));
+        let is_to_come =
+            days.last().and_then(|it| it.last()).is_some_and(|it| it.closes > self.now);
+        let why = "that would leave no time for the rest of the story; let the last day move";
+        is_to_come.then_some(days.len()).ok_or(Failure::conflict(why))
+    }
+
+    fn apply(&self, edit: DayEdit, stored: &mut Stored) -> Answer<String> {
         let special = |day: LocalDay, closed, opens, closes| {
             Some(SpecialDay { date: day.date(), closed, opens, closes })
         };
-        Ok(match *edit {
-            Edit::Pattern(ref pattern) => {
-                self.set_pattern(pattern, stored)?;
-                "changed the days and hours".to_owned()
-            }
-            Edit::Hours { day, opens, closes } => {
+        Ok(match edit {
+            DayEdit::Hours { day, opens, closes } => {
                 self.set_day(day, special(day, false, Some(opens), Some(closes)), stored)?;
                 format!("set {} to open from {opens} to {closes}", day.date())
             }
-            Edit::Dark { day, is_made_up } => {
+            DayEdit::Dark { day } => {
                 self.set_day(day, special(day, true, None, None), stored)?;
-                self.shorten(usize::from(!is_made_up && self.is_open_on(day)), stored)?;
                 format!("made {} a dark day", day.date())
             }
-            Edit::Usual { day } => {
+            DayEdit::Usual { day } => {
                 let has_own =
                     self.settings.calendar.special_day.iter().any(|it| it.date == day.date());
                 self.set_day(day, special(day, false, None, None).filter(|_| !has_own), stored)?;
                 format!("gave {} its usual hours", day.date())
             }
-            Edit::CloseUntil { day, time, is_made_up } => {
+            DayEdit::CloseUntil { day, time } => {
                 let closure = Closure { from: self.now, until: self.calendar.zone().at(day, time) };
-                if closure.until <= self.now {
-                    return Err(Failure::in_field("until", "Give a time that is still to come."));
-                } else if closure.until >= self.calendar.last_closing() && !is_made_up {
-                    let words =
-                        "That is after the last closing. Make up the days, or end the story.";
-                    return Err(Failure::in_field("until", words));
+                if closure.until <= self.now || closure.until - self.now > LONGEST_CLOSURE {
+                    return Err(Failure::in_field(
+                        "until",
+                        "Give a time that is still to come, and within a year.",
+                    ));
                 }
                 // Only what is to come is laid out again, so an earlier one has no further use.
                 stored.closures = vec![closure];
-                let lost = self.calendar.days().filter(|sessions| {
-                    sessions.iter().all(|it| closure.from <= it.opens && it.closes <= closure.until)
-                });
-                self.shorten(if is_made_up { 0 } else { lost.count() }, stored)?;
                 format!("closed the town until {} at {time}", day.date())
             }
-            Edit::Reopen => {
+            DayEdit::Reopen => {
                 stored.closures.clear();
                 "ended a closure".to_owned()
             }
-            Edit::AsSet => "had the calendar follow the settings".to_owned(),
         })
     }
 
@@ -144,24 +171,6 @@ impl Present<'_> {
         days.retain(|it| it.date != day.date());
         days.extend(hours);
         stored.values.insert(Key::SpecialDays, json!(days));
-        Ok(())
-    }
-
-    fn is_open_on(&self, day: LocalDay) -> bool {
-        let zone = self.calendar.zone();
-        self.calendar.days().any(|it| zone.day(it[0].opens) == day && it[0].opens > self.now)
-    }
-
-    fn shorten(&self, by: usize, stored: &mut Stored) -> Answer<()> {
-        match usize::from(self.planned.schedule.days).saturating_sub(by) {
-            _ if by == 0 => {}
-            0 => {
-                return Err(Failure::conflict(
-                    "that would leave no open day; make it up at the end",
-                ));
-            }
-            days => drop(stored.values.insert(Key::Days, days.into())),
-        }
         Ok(())
     }
 }

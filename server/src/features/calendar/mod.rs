@@ -74,8 +74,18 @@ impl Standing<'_> {
         let planned = &self.planned(settings)?;
         let calendar = self.calendar(planned);
         let calendar = calendar.as_ref().unwrap_or(self.game.calendar());
-        Present { settings, release: self.game.release(), planned, calendar, now: self.now }
-            .edited(edit)
+        Present { settings, release: self.game.release(), planned, calendar, now: self.now }.edited(
+            edit,
+            |planned| {
+                let calendar = match self.basis.stage(self.game) {
+                    Stage::Next => planned.calendar(self.now),
+                    _ => planned
+                        .timetable(self.now)
+                        .and_then(|it| Ok(self.game.calendar_under(&it, self.now)?)),
+                };
+                calendar.map_err(refusal)
+            },
+        )
     }
 
     /// What these settings would have the run do, and the days that it would then have.

@@ -24,7 +24,7 @@ use crate::towns::BASES;
 pub(super) const PENDING: Fact<Option<Changeover>> = Fact::named("changeover");
 
 /// What belongs to a run's players, beyond the engine's own tables and the contacts.
-const OF_PLAYERS: [&str; 11] = [
+const OF_PLAYERS: [&str; 9] = [
     "needs",
     "misunderstood",
     "proposals",
@@ -34,8 +34,6 @@ const OF_PLAYERS: [&str; 11] = [
     "erasures",
     "members",
     "parties",
-    "checkpoint",
-    "checkpoint_records",
 ];
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -180,4 +178,27 @@ async fn clear_away(tx: &mut Tx, to: &Next) -> Result<()> {
     }
     tx.run(sql!("DELETE FROM contacts WHERE role <> $1", ContactRole::Duty)).await?;
     scrubbing::call_for(tx).await
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A new table must not carry one run's players into the next by mistake.
+    #[tokio::test]
+    async fn a_changeover_knows_of_every_table() {
+        let engines = "run releases records inputs events outbox checkpoint checkpoint_records";
+        let cleared_with_care = "contacts sign_ups notes stops passes audit facts";
+        let kept = "_sqlx_migrations accounts draft heard stopped_numbers past_runs keepsakes keepsake_passes";
+        let folder = tempfile::tempdir().unwrap();
+        let db = Db::in_folder(folder.path()).await.unwrap();
+        let tables = sql!("SELECT name FROM sqlite_master WHERE type = 'table'");
+        let mut tables: Vec<String> = db.all(tables, |row| row.get("name")).await.unwrap();
+        let known = [engines, cleared_with_care, kept]
+            .into_iter()
+            .flat_map(|it| it.split(' '))
+            .chain(OF_PLAYERS);
+        tables.retain(|table| !known.clone().any(|it| it == table));
+        assert_eq!(tables, [""; 0]);
+    }
 }

@@ -83,13 +83,12 @@ async fn call_for(
         }
         _ => return Err(overtaken()),
     };
-    let proposed = settings::propose(&settings, |stored| {
-        if let Successor::Next { first_day } = to {
-            stored.closures.clear();
-            stored.values.extend(first_day.map(|it| (Key::FirstDay, it.date().to_string().into())));
-        }
-        Ok(())
-    })?;
+    let mut stored = settings.sources.stored.clone();
+    if let Successor::Next { first_day } = to {
+        stored.closures.clear();
+        stored.values.extend(first_day.map(|it| (Key::FirstDay, it.date().to_string().into())));
+    }
+    let proposed = settings::propose(&settings, stored)?;
     if !matches!(next, Next::Rehearsal(_)) {
         let planned = proposed.planned(&engine.release(), None)?;
         let refusal = |why| Failure::in_field(Key::FirstDay.to_string(), sentence(why));

@@ -45,31 +45,30 @@ async fn change(
     ChangeSettings { changes }: ChangeSettings,
 ) -> Answer<()> {
     let present = settings.as_typed();
-    let mut proposed = settings::propose(&settings, |stored| {
-        // A secret goes only to the gateway that it was typed for.
-        if changes.contains_key(&Key::BaseUrl) || changes.contains_key(&Key::Gateway) {
-            stored.values.retain(|key, _| key.kind() != Kind::Secret);
-        }
-        for (&key, Change { from, to }) in &changes {
-            let refusal = |words: &str| Failure::in_field(key.to_string(), words);
-            match present.get(&key) {
-                None => return Err(refusal("This is changed under Calendar.")),
-                Some(Setting { lock: Some(lock), .. }) => return Err(refusal(lock.reason())),
-                Some(Setting { value, .. }) if value != from => {
-                    return Err(refusal(&format!(
-                        "Someone has just changed this to “{value}”. Save again to overrule them."
-                    )));
-                }
-                _ if to.chars().count() > MAX_SETTING_LENGTH => {
-                    return Err(refusal(&format!(
-                        "A setting has up to {MAX_SETTING_LENGTH} characters."
-                    )));
-                }
-                _ => stored.set_typed(key, to)?,
+    let mut stored = settings.sources.stored.clone();
+    // A secret goes only to the gateway that it was typed for.
+    if changes.contains_key(&Key::BaseUrl) || changes.contains_key(&Key::Gateway) {
+        stored.values.retain(|key, _| key.kind() != Kind::Secret);
+    }
+    for (&key, Change { from, to }) in &changes {
+        let refusal = |words: &str| Failure::in_field(key.to_string(), words);
+        match present.get(&key) {
+            None => return Err(refusal("This is changed under Calendar.")),
+            Some(Setting { lock: Some(lock), .. }) => return Err(refusal(lock.reason())),
+            Some(Setting { value, .. }) if value != from => {
+                return Err(refusal(&format!(
+                    "Someone has just changed this to “{value}”. Save again to overrule them."
+                )));
             }
+            _ if to.chars().count() > MAX_SETTING_LENGTH => {
+                return Err(refusal(&format!(
+                    "A setting has up to {MAX_SETTING_LENGTH} characters."
+                )));
+            }
+            _ => stored.set_typed(key, to)?,
         }
-        Ok(())
-    })?;
+    }
+    let mut proposed = settings::propose(&settings, stored)?;
     if changes.contains_key(&Key::TimeZone) {
         proposed = calendar::vet(&db, &engine, proposed).await?;
     }

@@ -92,12 +92,11 @@ pub async fn choose(
     let release = tokio::task::spawn_blocking(move || read(&files)).await;
     let release =
         release.map_err(anyhow::Error::from)?.map_err(|why| Failure::in_field("files", why))?;
-    let proposed = settings::propose(&settings, |stored| {
-        if release.schedule(settings.schedule.as_ref()).is_none() {
-            stored.values.remove(&Key::Schedule);
-        }
-        Ok(())
-    })?;
+    let mut stored = settings.sources.stored.clone();
+    if release.schedule(settings.schedule.as_ref()).is_none() {
+        stored.values.remove(&Key::Schedule);
+    }
+    let proposed = settings::propose(&settings, stored)?;
     let calendar = proposed
         .planned(&release, None)
         .map_err(anyhow::Error::from)

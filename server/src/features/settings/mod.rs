@@ -21,17 +21,13 @@ pub async fn are_stale(db: &Db, settings: &Settings) -> Result<bool> {
     Ok(STORED.get(db).await?.revision != settings.sources.stored.revision)
 }
 
-/// The settings as they would be. Nothing is stored.
-pub fn propose(
-    settings: &Settings,
-    change: impl FnOnce(&mut Stored) -> Answer<()>,
-) -> Answer<Settings> {
+/// The settings as they would be, with `stored` from the console. Nothing is stored.
+pub fn propose(settings: &Settings, mut stored: Stored) -> Answer<Settings> {
     let before = &settings.sources.stored;
     if let Some(lock) = settings.sources.demo_lock() {
         return Err(Failure::conflict(lock.reason()));
     }
-    let mut stored = Stored { revision: before.revision + 1, ..before.clone() };
-    change(&mut stored)?;
+    stored.revision = before.revision + 1;
     for &key in Key::ALL {
         let is_set_anew =
             stored.values.get(&key).is_some_and(|it| before.values.get(&key) != Some(it));

@@ -53,12 +53,19 @@ async fn days_to_come_can_change_during_play(database: Database) {
     let ada = venue.join("Ada", "+447400123451");
     let today = dates(&venue)[0];
     let from_today = || Vec::from_iter(dates(&venue).iter().map(|it| it - today));
-    edit(&venue, json!({ "dark": { "day": today + 1, "is_made_up": true } }));
+    edit(&venue, json!({ "days_and_end": { "dark": { "day": today + 1 } } }));
     assert_eq!(from_today(), [0, 2, 3, 4]);
-    edit(&venue, json!({ "dark": { "day": today + 3, "is_made_up": false } }));
+    edit(&venue, json!({ "days": { "dark": { "day": today + 3 } } }));
+    assert_eq!(from_today(), [0, 2, 4]);
+    edit(&venue, json!({ "days": { "usual": { "day": today + 3 } } }));
+    assert_eq!(from_today(), [0, 2, 3, 4]);
+    edit(&venue, json!({ "days": { "dark": { "day": today + 3 } } }));
     edit(&venue, pattern(&venue, "days", 5));
     assert_eq!(from_today(), [0, 2, 4, 5, 6]);
-    edit(&venue, json!({ "hours": { "day": today + 2, "opens": "10:00", "closes": "12:00" } }));
+    edit(
+        &venue,
+        json!({ "days": { "hours": { "day": today + 2, "opens": "10:00", "closes": "12:00" } } }),
+    );
     let short = venue.operator.get("/calendar")["days"][1]["sessions"][0].clone();
     assert_eq!(short["closes"].as_i64().unwrap() - short["opens"].as_i64().unwrap(), 7_200_000);
     assert!(
@@ -67,21 +74,19 @@ async fn days_to_come_can_change_during_play(database: Database) {
             .contains("its first day cannot move")
     );
     assert!(
-        edit(&venue, json!({ "dark": { "day": today - 1, "is_made_up": true } }))
+        edit(&venue, json!({ "days": { "dark": { "day": today - 1 } } }))
             .refusal()
             .contains("past")
     );
-    let stale = json!({ "edit": "reopen", "revision": 0 });
+    let stale = json!({ "edit": "as_set", "revision": 0 });
     assert_eq!(venue.operator.post("/calendar", stale).status, 409);
 
-    edit(
-        &venue,
-        json!({ "close_until": { "day": today + 4, "time": "09:00", "is_made_up": false } }),
-    );
+    edit(&venue, json!({ "days": { "close_until": { "day": today + 4, "time": "09:00" } } }));
     assert!(!is_open(&venue) && from_today() == [0, 4, 5, 6]);
     venue.text(ada.number, "go mill");
     venue.awaits(&ada, "09:00");
-    edit(&venue, json!("reopen"));
+    edit(&venue, json!({ "days": "reopen" }));
+    assert_eq!(from_today(), [0, 2, 4, 5, 6]);
     until("it to open", || is_open(&venue).then_some(()));
     venue.text(ada.number, "go mill");
     venue.awaits(&ada, "You are at the mill");

@@ -132,8 +132,9 @@ fn what_is_announced_is_what_is_sent() {
 #[test]
 fn each_reads_a_broadcast_and_a_dead_link_in_their_own_language() {
     let database = Database::sqlite();
-    let settings = "region = 'GB'\ngateway.kind = 'simulator'\nschedule = 'demo'";
-    let venue = Venue::of(Server::again(&database, settings));
+    let settings = super::in_the_afternoon("calendar = { opens = '10:00', closes = '20:00' }");
+    let starter = concat!(env!("CARGO_MANIFEST_DIR"), "/../content/starter");
+    let venue = Venue::of(Server::staging(&database, &settings, starter.as_ref()));
     let ada = venue.join("Ada", ADA);
     let mut german = form(&token(), "Bo", BO);
     german["entry"]["registration"]["language"] = "de".into();

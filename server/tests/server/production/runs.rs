@@ -99,7 +99,7 @@ async fn the_next_run_keeps_only_keepsakes_and_stops(database: Database) {
     assert_eq!(venue.admin.page(&format!("/report/past?run={}", past["id"])).status, 200);
     let db = database.open().await.unwrap();
     assert_eq!(strings(&db, "SELECT id FROM contacts").await, [""; 0]);
-    until("the files to be wiped", || (!database.files().contains("marzipan")).then_some(()));
+    until("the files to be wiped", || (!database.files().contains(BO)).then_some(()));
 
     assert_eq!(venue.join("Ada", ADA).player, 1);
     let again = form(&token(), "Bo", BO);

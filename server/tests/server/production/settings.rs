@@ -104,8 +104,8 @@ fn texts_that_come_during_restarts_are_all_taken_and_played_once() {
     std::thread::scope(|scope| {
         scope.spawn(|| {
             (0..5).for_each(|it| {
-                assert_eq!(set(&venue.admin, &[("venue", &it.to_string())]).status, 200)
-            })
+                assert_eq!(set(&venue.admin, &[("venue", &it.to_string())]).status, 200);
+            });
         });
         (0..20).for_each(|it| venue.text(ada.number, &format!("say word{it}x")));
     });

@@ -125,11 +125,10 @@ fn frame(venue: Memo<Venue>, changed: Trigger, account: &Account) -> impl IntoVi
         ("/pacing", "Pacing"),
         ("/words", "Words"),
         ("/figures", "Figures"),
-        ("/traffic", "Traffic"),
         ("/staff", "Staff"),
         ("/set-up", "Set-up"),
     ];
-    let is_allowed = |path| is_admin || !["/staff", "/traffic", "/set-up"].contains(&path);
+    let is_allowed = |path| is_admin || !["/staff", "/set-up"].contains(&path);
     let links = pages.into_iter().filter(|it| is_allowed(it.0)).map(|(path, name)| {
         view! {
             <A href=format!("/operate{path}") exact=path.is_empty()>

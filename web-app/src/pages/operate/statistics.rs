@@ -18,6 +18,9 @@ pub fn page() -> impl IntoView {
     });
     view! {
         <Heading title="Figures">
+            {console()
+                .is_admin
+                .then(|| view! { <LinkButton label="Traffic" href="/operate/traffic" /> })}
             <LinkButton label="Report for the funder" href="/report" target="_blank" />
         </Heading>
         {body}

@@ -107,9 +107,8 @@ impl Keepsake {
         if reader == Reader::LaterOwner {
             let someone = phrases.get(Phrase::Someone).to_owned();
             let unnamed = engine.ask(move |game| {
-                for line in lines.iter_mut().filter(|it| it.direction == Direction::In) {
-                    line.text = game.without_others_names(player, &line.text, &someone);
-                }
+                let own = lines.iter_mut().filter(|it| it.direction == Direction::In);
+                game.unname_others(player, own.map(|it| &mut it.text), &someone);
                 lines
             });
             lines = unnamed.await?;

@@ -1,7 +1,7 @@
 //! Asking for an edit, showing what it would move, and making it.
 
 use figurines_core::protocol::calendar::{
-    CalendarView, ChangeCalendar, Edit, Moves, OpenDay, PreviewCalendar,
+    CalendarView, ChangeCalendar, DayEdit, Edit, Moves, OpenDay, PreviewCalendar,
 };
 use figurines_core::time::{LocalDay, TimeOfDay, Zone};
 use leptos::prelude::*;
@@ -10,7 +10,7 @@ use super::days;
 use crate::pages::operate::venue::console;
 use crate::ui::{Button, Choice, Field, Form, Modal, Outcome, Task, Tick, options};
 
-const MAKE_UP: &str = "Make up for it at the end, so that the story is not hurried";
+const MOVE_THE_END: &str = "Move the last day, to keep the number of open days";
 
 #[derive(Clone, Copy)]
 pub struct Editor {
@@ -48,11 +48,14 @@ impl Editor {
         self.dialog.set(None);
     }
 
-    pub fn propose(self, edit: Edit) {
-        self.propose_by(self.task, edit);
+    fn propose_day(self, task: Task, edit: DayEdit, moves_the_end: bool) {
+        self.propose_by(
+            task,
+            if moves_the_end { Edit::DaysAndEnd(edit) } else { Edit::Days(edit) },
+        );
     }
 
-    fn propose_by(self, task: Task, edit: Edit) {
+    pub fn propose_by(self, task: Task, edit: Edit) {
         let request = PreviewCalendar { edit: edit.clone() };
         task.afresh()
             .run(|_| request.clone(), move |moves| self.open(Dialog::Preview(edit, moves)));
@@ -91,20 +94,23 @@ impl Editor {
         let closes = RwSignal::new(
             sessions.last().map_or(pattern.closes, |it| zone.time(it.closes)).to_string(),
         );
-        let kind = RwSignal::new(if sessions.is_empty() { Kind::Usual } else { Kind::Hours });
-        let is_made_up = RwSignal::new(false);
+        let is_dark = sessions.is_empty();
+        let kind = RwSignal::new(if is_dark { Kind::Usual } else { Kind::Hours });
+        let moves_the_end = RwSignal::new(false);
         let edit = move || {
             Some(match kind.get() {
-                Kind::Usual => Edit::Usual { day },
-                Kind::Dark => Edit::Dark { day, is_made_up: is_made_up.get() },
-                Kind::Hours => Edit::Hours {
+                Kind::Usual => DayEdit::Usual { day },
+                Kind::Dark => DayEdit::Dark { day },
+                Kind::Hours => DayEdit::Hours {
                     day,
                     opens: time(task, "opens", &opens.get())?,
                     closes: time(task, "closes", &closes.get())?,
                 },
             })
         };
-        let submit = move || edit().into_iter().for_each(|edit| self.propose_by(task, edit));
+        let submit = move || {
+            edit().into_iter().for_each(|edit| self.propose_day(task, edit, moves_the_end.get()));
+        };
         let kinds = options([
             (Kind::Usual, "As usual"),
             (Kind::Hours, "Other hours"),
@@ -118,8 +124,8 @@ impl Editor {
                         <Field task name="opens" label="Opens" kind="time" value=opens />
                         <Field task name="closes" label="Closes" kind="time" value=closes />
                     </div>
-                    <div hidden=move || kind.get() != Kind::Dark>
-                        <Tick label=MAKE_UP value=is_made_up />
+                    <div hidden=move || is_dark == (kind.get() == Kind::Dark)>
+                        <Tick label=MOVE_THE_END value=moves_the_end />
                     </div>
                     {self.buttons(task, "Show what moves")}
                 </Form>
@@ -133,15 +139,16 @@ impl Editor {
         let CalendarView { zone, now, pattern, .. } = self.calendar.get();
         let until = RwSignal::new(zone.day(now).next().date().to_string());
         let at = RwSignal::new(pattern.opens.to_string());
-        let is_made_up = RwSignal::new(false);
+        let moves_the_end = RwSignal::new(false);
         let edit = move || {
-            Some(Edit::CloseUntil {
+            Some(DayEdit::CloseUntil {
                 day: date(task, "until", &until.get())?,
                 time: time(task, "time", &at.get())?,
-                is_made_up: is_made_up.get(),
             })
         };
-        let submit = move || edit().into_iter().for_each(|edit| self.propose_by(task, edit));
+        let submit = move || {
+            edit().into_iter().for_each(|edit| self.propose_day(task, edit, moves_the_end.get()));
+        };
         view! {
             <Modal title="Close the town for a while" on_close=move || self.close()>
                 <Form task on_submit=submit>
@@ -152,7 +159,7 @@ impl Editor {
                         <Field task name="until" label="Until" kind="date" value=until />
                         <Field task name="time" label="At" kind="time" value=at />
                     </div>
-                    <Tick label="Make up for whole days at the end" value=is_made_up />
+                    <Tick label=MOVE_THE_END value=moves_the_end />
                     {self.buttons(task, "Show what moves")}
                 </Form>
             </Modal>

@@ -5,11 +5,12 @@ mod editor;
 mod pattern;
 
 use editor::{Dialog, Editor};
-use figurines_core::protocol::calendar::{CalendarView, Edit, GetCalendar, Stage};
+use figurines_core::protocol::calendar::{CalendarView, DayEdit, Edit, GetCalendar, Stage};
+use figurines_core::protocol::settings::Key;
 use leptos::prelude::*;
 
 use super::layout::{Heading, with_code};
-use crate::ui::{Button, watch};
+use crate::ui::{Button, failure, watch};
 
 pub fn page() -> impl IntoView {
     view! {
@@ -20,16 +21,23 @@ pub fn page() -> impl IntoView {
 
 fn body(calendar: Memo<CalendarView>) -> impl IntoView {
     let editor = Editor::new(calendar, None);
-    let closure =
-        move || {
-            let CalendarView { closed_until, zone, stage, .. } = calendar.get();
-            match closed_until {
+    let reopening = move || match calendar.read().locks.contains_key(&Key::Days) {
+        true => Edit::DaysAndEnd(DayEdit::Reopen),
+        false => Edit::Days(DayEdit::Reopen),
+    };
+    let closure = move || {
+        let CalendarView { closed_until, zone, stage, .. } = calendar.get();
+        match closed_until {
             Some(until) => view! {
                 <p class="what whole">
                     <b>{format!("It is closed until {}.", days::moment(&zone, until))}</b>
                 </p>
-                <Button label="End the closure…" on_click=move || editor.propose(Edit::Reopen) />
-            }.into_any(),
+                <Button
+                    label="End the closure…"
+                    on_click=move || editor.propose_by(editor.task, reopening())
+                />
+            }
+            .into_any(),
             None => view! {
                 <p class="what whole">{days::summary(&calendar.read().days, &zone)}</p>
                 <Button
@@ -37,9 +45,10 @@ fn body(calendar: Memo<CalendarView>) -> impl IntoView {
                     hidden=stage != Stage::Playing
                     on_click=move || editor.open(Dialog::Closing)
                 />
-            }.into_any(),
+            }
+            .into_any(),
         }
-        };
+    };
     view! {
         {notices(editor)}
         <div class="panel heading">{closure}</div>
@@ -74,7 +83,7 @@ fn notices(editor: Editor) -> impl IntoView {
                     <p>{with_code(&words)}</p>
                     <Button
                         label="Follow the settings…"
-                        on_click=move || editor.propose(Edit::AsSet)
+                        on_click=move || editor.propose_by(editor.task, Edit::AsSet)
                     />
                 </div>
             }
@@ -82,6 +91,7 @@ fn notices(editor: Editor) -> impl IntoView {
     };
     view! {
         {objection}
+        {failure(editor.task)}
         <p class="notice" hidden=move || calendar.read().stage != Stage::Next>
             "These are the dates of the run that comes next."
         </p>

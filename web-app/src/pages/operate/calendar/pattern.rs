@@ -8,7 +8,7 @@ use leptos::prelude::*;
 
 use super::editor::{Editor, date, time};
 use crate::pages::operate::layout::lockable;
-use crate::ui::{Bound, Field, Form, Outcome, Pick, Tick, bind};
+use crate::ui::{Bound, Field, Form, Outcome, Pick, Task, Tick, bind};
 
 const WEEK: [Weekday; 7] = {
     use Weekday::{Friday, Monday, Saturday, Sunday, Thursday, Tuesday, Wednesday};
@@ -48,7 +48,8 @@ fn in_words(it: &Pattern) -> String {
 
 /// In the set-up, it has a way `back`.
 pub fn form(editor: Editor, back: Option<AnyView>) -> AnyView {
-    let Editor { calendar, task, next, .. } = editor;
+    let Editor { calendar, next, .. } = editor;
+    let task = Task::default();
     let stored = Memo::new(move |_| Typed::of(&calendar.read().pattern));
     let typed = RwSignal::new(stored.get_untracked());
     // Another's change is taken in, unless this page has one of its own under way.
@@ -97,7 +98,7 @@ pub fn form(editor: Editor, back: Option<AnyView>) -> AnyView {
     };
     let submit = move || match next.filter(|_| typed.get() == stored.get()) {
         Some(next) => next.run(()),
-        None => read().into_iter().for_each(|it| editor.propose(Edit::Pattern(it))),
+        None => read().into_iter().for_each(|it| editor.propose_by(task, Edit::Pattern(it))),
     };
     let weekdays = WEEK.map(|day| {
         let set = move |is_closed: bool| {

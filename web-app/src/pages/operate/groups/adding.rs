@@ -107,7 +107,7 @@ pub fn page() -> impl IntoView {
                 </div>
             </Form>
             <section class="panel form" aria-label="The names that were found">
-                <h2 role="status">{found}</h2>
+                <h2 aria-live="polite">{found}</h2>
                 <ol class="members">
                     {move || {
                         names()

@@ -21,7 +21,7 @@ fn body(player: PlayerId, dossier: Memo<Dossier>) -> impl IntoView {
     let is_erased = Memo::new(move |_| dossier.read().is_erased);
     let is_staff = dossier.read().profile.is_staff;
     let card = format!("/cards?player={player}");
-    let title = move || match is_erased.get() {
+    let title = move || match dossier.read().is_erased {
         true => format!("No. {player} has been erased"),
         false => dossier.read().row.nickname.clone(),
     };
