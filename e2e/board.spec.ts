@@ -1,5 +1,5 @@
 import { expect, type Page } from "@playwright/test";
-import { expectAccessible, picture, test } from "./fixtures.ts";
+import { expectAccessible, pause, picture, test } from "./fixtures.ts";
 
 type Point = { x: number; y: number };
 type Path = { from: Point; to: Point };
@@ -81,6 +81,7 @@ test("arrows land on their spots through a skewed, mirrored projector, and acros
       ["PageDown", 2],
       ["PageUp", 1],
     ] as const) {
+      await pause(board);
       await board.keyboard.press(key);
       await expect(tablet.getByRole("heading", { name: `Batch ${batch} of` })).toBeVisible();
       const moved = new RegExp(`\\b${(await control()).batch.done} of \\d+ moved`);

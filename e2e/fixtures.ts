@@ -117,7 +117,14 @@ export async function picture(page: Page, name: string): Promise<void> {
   if (folder) await page.screenshot({ path: `${folder}/${name}.png` });
 }
 
-export function tap(page: Page, name: string | RegExp): Promise<void> {
+/** A second press on the same spot within half a second would be dropped, as a double tap. */
+export const pause = (page: Page): Promise<void> => page.waitForTimeout(550);
+
+let lastTapped: string | RegExp = "";
+
+export async function tap(page: Page, name: string | RegExp): Promise<void> {
+  if (name === lastTapped) await pause(page);
+  lastTapped = name;
   const [button, link] = [
     page.getByRole("button", { name, exact: true }),
     page.getByRole("link", { name, exact: true }),

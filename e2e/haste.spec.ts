@@ -31,6 +31,12 @@ test("a double tap acts once", async ({ page, demo }) => {
   await tap(page, "Rename");
   await look(page, "Renamed");
 
+  await page.goto(`${demo.home}operate/waiting/flagged`);
+  await look(page, "Waiting: Flagged words");
+  await page.goto(`${demo.home}operate/set-up/place`);
+  await expect(page.getByLabel("Venue")).toBeDisabled();
+  await look(page, "Set-up");
+  await tap(page, "Today");
   await tap(page, "Staff");
   await tapTwiceSlowly(page.getByRole("button", { name: "Disable" }).last());
   await expect(page.getByRole("button", { name: "Enable" })).toHaveCount(1);

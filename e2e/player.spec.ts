@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
-import { expectAccessible, picture, serve, temporaryFolder, test } from "./fixtures.ts";
+import { expectAccessible, pause, picture, serve, temporaryFolder, test } from "./fixtures.ts";
 
 test.use({ viewport: { width: 360, height: 640 }, hasTouch: true });
 
@@ -164,6 +164,7 @@ test("with no gateway, a visitor goes from the form to their own page, whose clo
   await page.getByLabel("Name", { exact: true }).fill("Mabel");
   await next.click();
   await expect(page.getByRole("heading", { name: "A few questions" })).toBeVisible();
+  await pause(page);
   await next.click();
   await expect(page.getByRole("heading", { name: "About you" })).toBeVisible();
   await expect(page.getByText("When may the town text you?")).toBeHidden();

@@ -45,7 +45,9 @@ test("a producer goes from an empty folder to a second run", async ({ browser, p
   const server = await serve(page, temporaryFolder());
   const site = server.home.replace(/\/$/, "");
   const twilio = await mockTwilio(site);
-  const phone = await browser.newPage({ hasTouch: true, viewport: { width: 390, height: 800 } });
+  const phone = await (
+    await browser.newContext({ viewport: { width: 390, height: 800 } })
+  ).newPage();
 
   await test.step("the town, the place and the dates", async () => {
     await look(page, "Which town are you staging?");
@@ -201,6 +203,9 @@ test("a producer goes from an empty folder to a second run", async ({ browser, p
     await tap(page, "The next run…");
     await page.getByLabel("Its first day").fill(inDays(0));
     await look(page, "The story is over");
+    await expect
+      .poll(async () => (await (await page.request.get(`${site}/api/v1/today`)).json()).queued)
+      .toBe(0);
     await tap(page, "Begin the next run…");
     await tap(page, "Begin it");
     await expect(page.getByText(/3 keepsakes kept until/)).toBeVisible({ timeout: 30_000 });

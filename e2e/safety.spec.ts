@@ -4,6 +4,7 @@ import { expect, type Page } from "@playwright/test";
 import {
   BINARY,
   expectAccessible,
+  pause,
   picture,
   serve,
   start,
@@ -31,6 +32,7 @@ test("a run with no gateway says so, a password is changed, and signing out ends
   page,
 }) => {
   const server = await serve(page, temporaryFolder());
+  await page.getByRole("link", { name: "Today" }).click();
   await expect(page.getByText("This run sends no texts, and nothing is paid.")).toBeVisible();
   await look(page, "no-gateway");
 
@@ -72,6 +74,7 @@ test("a visitor learns who will text them, and what to text if they once sent ST
   await page.getByLabel("Name", { exact: true }).fill("Mabel");
   await press(page, "Next");
   await expect(page.getByRole("heading", { name: "A few questions" })).toBeVisible();
+  await pause(page);
   await press(page, "Next");
   await expect(page.getByText(/Harbour Arts.*Text STOP/)).toBeVisible();
   await page.locator("input[type=tel]").fill("020 7946 0123");

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { join, look, received, send, tap, test } from "./fixtures.ts";
+import { expectAccessible, join, look, received, send, tap, test } from "./fixtures.ts";
 
 test.use({ hasTouch: true });
 

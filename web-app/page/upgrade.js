@@ -48,8 +48,12 @@ for (const kind of ["pointerdown", "keydown", "wheel"]) {
   addEventListener(kind, () => (touched = performance.now()), { capture: true, passive: true });
 }
 addEventListener("input", ({ target }) => {
-  // The studio keeps its own edits, and a control outside a form acts at once.
-  if (target instanceof Element && target.matches("form *, textarea") && !isStudio) {
+  // The studio keeps its own edits, and a tick outside a form acts at once.
+  if (
+    target instanceof Element &&
+    target.matches("form *, textarea, [type=text], [type=date]") &&
+    !isStudio
+  ) {
     edited.add(/** @type {HTMLInputElement} */ (target));
   }
 });

@@ -23,6 +23,8 @@ data! {
     pub struct Runs {
         pub id: RunId,
         pub state: RunState,
+        /// Its schedule does not open at once.
+        pub has_dates: bool,
         pub first_day_lock: Option<Lock>,
         /// The latest first.
         pub past: Vec<PastRun>,

@@ -52,6 +52,7 @@ use criteria::Occurrence;
 pub use erasure::{BLANK, Erasure};
 pub use event::{Alert, Arrival, Cast, Cause, Culprit, GameEvent, Happening};
 pub use groups::Party;
+pub use players::CastList;
 pub use publishing::InUse;
 pub use refusal::{Ignored, Refusal, Standstill};
 pub use registration::{

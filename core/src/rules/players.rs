@@ -1,6 +1,6 @@
 //! Joining and leaving the town.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     Arrival, Game, Happening, Occurrence, Player, Profile, Registration, RegistrationError,
@@ -9,6 +9,24 @@ use super::{
 use crate::ids::{DestinationId, PlayerId};
 use crate::sms;
 use crate::town::parser::{fold, mentions, name_key};
+
+#[derive(Default)]
+pub struct CastList {
+    names: BTreeMap<String, PlayerId>,
+    pub descriptions: BTreeSet<String>,
+}
+
+impl CastList {
+    /// What a player wrote, with `stand_in` for the name of any other.
+    pub fn without_others(&self, player: PlayerId, text: &str, stand_in: &str) -> String {
+        let mut words = text.to_owned();
+        let named = mentions(text, |key| self.names.get(key).copied());
+        for (bytes, _) in named.into_iter().rev().filter(|it| it.1 != player) {
+            words.replace_range(bytes, stand_in);
+        }
+        words
+    }
+}
 
 impl Game {
     /// The profile that this registration would give just now.
@@ -40,22 +58,14 @@ impl Game {
         Ok(Profile { nickname, spelling, description, ..old.clone() })
     }
 
-    /// Puts `stand_in` for the name of any other player, past or present, in what one has written.
-    pub fn unname_others<'a>(
-        &self,
-        player: PlayerId,
-        texts: impl Iterator<Item = &'a mut String>,
-        stand_in: &str,
-    ) {
-        let former =
-            self.players().flat_map(|(id, it)| it.former_names.iter().map(move |key| (&**key, id)));
-        let former = BTreeMap::from_iter(former);
-        for text in texts {
-            let named = mentions(text, |key| self.player_keyed(key).or(former.get(key).copied()));
-            for (bytes, _) in named.into_iter().rev().filter(|it| it.1 != player) {
-                text.replace_range(bytes, stand_in);
-            }
-        }
+    /// Every name that any player has had, and every description that one has.
+    pub fn cast_list(&self) -> CastList {
+        let former = self
+            .players()
+            .flat_map(|(id, it)| it.former_names.iter().map(move |key| (key.clone(), id)));
+        let present = self.index.names.iter().map(|(key, id)| (key.clone(), *id));
+        let descriptions = self.players().map(|(_, it)| it.profile.description.clone());
+        CastList { names: former.chain(present).collect(), descriptions: descriptions.collect() }
     }
 
     /// The words as they were said. If players' names are all that keeps them out of the GSM

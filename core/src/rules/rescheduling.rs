@@ -34,7 +34,6 @@ pub(super) fn reschedule(game: &mut Game, timetable: &Timetable) -> Result<(), R
     game.is_calendar_unstored = true;
     game.announce(Happening::Rescheduled);
     let phase = match game.world.held.unwrap_or(game.phase()) {
-        Phase::Open { .. } if timetable.closures.iter().any(|it| it.holds(now)) => None,
         Phase::Open { closes } => closing_under(game, &old, closes).map(|new| {
             if game.world.day.until == closes {
                 game.world.day.until = new;

@@ -191,7 +191,7 @@ proptest! {
 #[test]
 fn random_play_meets_the_rules_that_it_is_meant_to() {
     let mut runner = TestRunner::new(config(1));
-    let runs = (0..18).map(|seed| play(seed, &moves().new_tree(&mut runner).unwrap().current()));
+    let runs = (0..36).map(|seed| play(seed, &moves().new_tree(&mut runner).unwrap().current()));
     let events: Vec<_> =
         runs.flat_map(|run| run.outcomes).flat_map(|outcome| outcome.events).collect();
     let kinds: BTreeSet<String> = events

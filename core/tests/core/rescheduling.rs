@@ -89,7 +89,8 @@ proptest! {
             prop_assert_eq!(run.game_time(), told);
             let past = |sessions: &[figurines_core::time::Session]| Vec::from_iter(sessions.iter().filter(|it| it.closes < now).copied());
             prop_assert!(!had_opened || past(run.calendar().sessions()) == past(before.sessions()));
-            prop_assert!(!matches!(edit, Edit::CloseFor(1..)) || !run.is_open());
+            let was_in_hours = before.current_or_next(now).is_some_and(|it| it.opens <= now);
+            prop_assert!(!(was_in_hours && matches!(edit, Edit::CloseFor(1..)) && run.is_open()));
             let last = OpenDay::all(run.calendar(), run.release(), told, now).pop().unwrap();
             prop_assert!(last.story.is_none_or(|[_, to]| to == run.release().day().face(run.release().day().ends())));
         }

@@ -79,6 +79,10 @@ impl Server {
         })
     }
 
+    pub fn is_told_to_stop(&self) -> bool {
+        self.stop.is_finished()
+    }
+
     /// Starts, changes or stops HTTPS, as the settings now have it.
     #[cfg(feature = "hosting")]
     pub async fn secure(&mut self, settings: &Settings) {

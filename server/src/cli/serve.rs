@@ -2,6 +2,7 @@
 
 use std::io::{Write, stdout};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use figurines_core::protocol::accounts::Sending;
@@ -96,7 +97,15 @@ impl Serve {
                 db.close().await;
                 return Ok(());
             }
-            (services, engine) = installation.take_up().await?;
+            (services, engine) = loop {
+                match installation.take_up().await {
+                    Err(error) if error.is::<sqlx::Error>() && !server.is_told_to_stop() => {
+                        tracing::error!("the run cannot be taken up again yet: {error:#}");
+                        tokio::time::sleep(Duration::from_secs(1)).await;
+                    }
+                    taken => break taken?,
+                }
+            };
             server.secure(&services.settings).await;
         }
     }
@@ -106,7 +115,7 @@ impl Serve {
         let planned = Some(settings.planned(&release, None)?);
         let mut run = settings.new_run(release, crate::clock::machine_time())?;
         let db = self.location.open().await?;
-        BASIS.set(&db, &Basis { planned, is_rehearsal: false }).await?;
+        BASIS.set(&db, &Basis { planned, set_aside: None }).await?;
         set_up::IS_UNFINISHED.set(&db, &is_empty).await?;
         state::create(&db, &mut run).await.map(|_| db)
     }

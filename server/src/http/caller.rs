@@ -112,6 +112,11 @@ impl Caller {
         self.head.clock.now()
     }
 
+    /// Whether they came by this server's own HTTPS.
+    pub fn is_encrypted(&self) -> bool {
+        self.head.is_encrypted
+    }
+
     pub fn clock(&self) -> &Clock {
         &self.head.clock
     }

@@ -72,7 +72,10 @@ impl Settings {
         }
         let schedule = Schedule {
             first_day: dates.first_day.or(usual.first_day),
-            days: dates.days.unwrap_or(usual.days),
+            days: dates
+                .days
+                .unwrap_or(usual.days)
+                .saturating_add_signed(self.sources.stored.day_change),
             opens: dates.opens.unwrap_or(usual.opens),
             closes: dates.closes.unwrap_or(usual.closes),
             closed_on: dates.closed_on.clone().unwrap_or(usual.closed_on),
@@ -113,7 +116,7 @@ impl Planned {
         Ok(self.timetable(now)?.calendar(self.zone(now)?, now)?)
     }
 
-    fn zone(&self, now: WallTime) -> Result<Zone> {
+    pub fn zone(&self, now: WallTime) -> Result<Zone> {
         let now = now.timestamp().context("the clock is out of range")?;
         Ok(Zone::record(&zone_named(self.time_zone.as_deref())?, now))
     }

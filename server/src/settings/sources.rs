@@ -28,6 +28,8 @@ pub struct Stored {
     pub revision: u64,
     pub values: BTreeMap<Key, Value>,
     pub closures: Vec<Closure>,
+    /// Open days that dark days and closures have taken from this run, or given back.
+    pub day_change: i16,
 }
 
 #[derive(Clone, Default)]
@@ -134,6 +136,13 @@ impl Sources {
 }
 
 impl Stored {
+    /// Those of one run's calendar, which mean nothing to the next.
+    pub fn forget_exceptions(&mut self) {
+        self.values.remove(&Key::SpecialDays);
+        self.closures.clear();
+        self.day_change = 0;
+    }
+
     /// Takes a value as it was typed. An empty one goes back to the default.
     pub fn set_typed(&mut self, key: Key, typed: &str) -> Result<(), Fault> {
         let typed = typed.trim();

@@ -15,7 +15,7 @@ const ROUTES: &[(&str, &str)] = &[
          GET openapi.json, GET town, GET live, GET session, POST session, POST session/end, \
          POST invitation, POST invitation/accept, GET /enter/{token}, GET /card/{key}/play, POST sign-ups/progress, \
          GET /, GET /map.svg, GET phrases, POST play/code, POST play/session, GET /play/enter/{token}, GET /keepsake/{token}, \
-         POST /keepsake/{token}, POST /play/keepsake, GET /privacy",
+         POST /play/keepsake, GET /play/keepsake/earlier, POST /play/keepsake/earlier, GET /privacy",
     ),
     ("nobody admin operator author projector spectator player", "GET /card/{key}"),
     ("admin operator kiosk", "GET desk, POST desk/preview, POST sign-ups"),

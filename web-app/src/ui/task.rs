@@ -91,7 +91,10 @@ impl Task {
             Err(Failure::Unreachable) => Verdict::Unknown,
             Err(_) => Verdict::Refused,
         });
-        answer.iter().for_each(|_| Cue::Saved.give());
+        // A call that answers with something may be only a preview.
+        if answer.is_ok() && size_of::<T>() == 0 {
+            Cue::Saved.give();
+        }
         self.pulse.inspect(|pulse| pulse.beat());
         answer.map_err(|failure| self.mistake.set(Some(failure.into()))).ok()
     }

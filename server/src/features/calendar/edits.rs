@@ -63,9 +63,7 @@ impl Present<'_> {
             let mut endless = edited.planned(self.release, Some(&self.planned.schedule.id))?;
             endless.schedule.days = Schedule::MOST_DAYS;
             let days = self.days_up_to_the_last(edit, &lay_out(&endless)?)?;
-            if days != usize::from(self.planned.schedule.days) {
-                stored.values.insert(Key::Days, days.into());
-            }
+            stored.day_change += days as i16 - self.planned.schedule.days as i16;
         }
         Ok((propose(self.settings, stored)?, did))
     }
@@ -138,6 +136,11 @@ impl Present<'_> {
             stored.values.retain(|key, _| !is_void(key));
             stored.values.insert(Key::Schedule, json!(new.schedule));
             old = pattern(&other, old.first_day);
+        }
+        if (new.days, new.first_day, &new.schedule)
+            != (old.days, old.first_day, &self.planned.schedule.id)
+        {
+            stored.day_change = 0;
         }
         let values = |it: &Pattern| {
             [

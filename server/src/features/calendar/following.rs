@@ -23,7 +23,8 @@ pub const REMAKE: Fact<bool> = Fact::named("remake");
 pub struct Basis {
     /// None for a run of an earlier version, until its settings are seen to agree with it.
     pub planned: Option<Planned>,
-    pub is_rehearsal: bool,
+    /// During a dress rehearsal, the pacing of the run that it stands in for.
+    pub set_aside: Option<Tuning>,
 }
 
 pub enum Decision {
@@ -43,9 +44,13 @@ pub struct Change {
 }
 
 impl Basis {
+    pub fn is_rehearsal(&self) -> bool {
+        self.set_aside.is_some()
+    }
+
     pub fn stage(&self, game: &Game) -> Stage {
         match game.has_players() {
-            _ if self.is_rehearsal => Stage::Next,
+            _ if self.is_rehearsal() => Stage::Next,
             true if game.has_ended() => Stage::Next,
             true if game.has_opened() => Stage::Playing,
             _ => Stage::Ahead,
@@ -66,7 +71,10 @@ impl Basis {
             return Ok(Decision::Keep);
         }
         let has_new_seed = planned.seed.is_some_and(|it| it != game.seed());
-        let timetable = planned.timetable(now)?;
+        let mut timetable = planned.timetable(now)?;
+        if self.planned.as_ref().is_some_and(|it| it.time_zone.is_some()) {
+            timetable.zone = Some(planned.zone(now)?);
+        }
         let calendar = game.calendar_under(&timetable, now);
         let is_as_it_was =
             calendar.as_ref().is_ok_and(|it| it.sessions() == game.calendar().sessions());
@@ -85,7 +93,12 @@ impl Basis {
         let calendar = calendar?;
         let tuning = before.map(|it| retuned(game.tuning(), &it.tuning, &planned.schedule.tuning));
         let tuning = tuning.transpose()?.filter(|it| it != game.tuning());
+        let was_closed_by = |it| self.planned.as_ref().is_some_and(|old| old.closures.contains(it));
+        let is_to_close = planned.closures.iter().any(|it| it.holds(now) && !was_closed_by(it));
         let actions = [
+            // Staff may have opened it outside its hours.
+            (is_to_close && game.is_open())
+                .then_some(StaffAction::Close { silently: false, until: None }),
             (!is_as_it_was || calendar.zone().time(now) != game.calendar().zone().time(now))
                 .then(|| StaffAction::Reschedule(Box::new(timetable))),
             tuning.map(|it| StaffAction::Tune(Box::new(it))),

@@ -30,7 +30,7 @@ pub async fn venue(
     Ok(Venue {
         town: outline.town(),
         languages: Language::all(&outline.release),
-        is_rehearsal: calendar::BASIS.get(&db).await?.is_rehearsal,
+        is_rehearsal: calendar::BASIS.get(&db).await?.is_rehearsal(),
         is_new: set_up::IS_UNFINISHED.get(&db).await?,
         zone: outline.calendar.zone().clone(),
         tariff: settings.tariff(),

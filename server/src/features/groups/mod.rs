@@ -108,7 +108,12 @@ async fn add(
         let NewGroup { title, teacher, names, .. } = group.clone();
         let seed = secrets::random_seed()?;
         let id = named.clone();
-        let party = engine.ask(move |game| cast(game, id, &group, Dice::new(seed))).await?;
+        let party = engine.ask(move |game| {
+            let is_free = game.members(&id).next().is_none();
+            is_free.then(|| cast(game, id, &group, Dice::new(seed)))
+        });
+        let taken = || Failure::in_field("title", "There is a group of that name already.");
+        let party = party.await?.ok_or_else(taken)?;
         let mut tx = db.begin().await?;
         let insert = "INSERT INTO parties (id, input, title, teacher, consented_at, recorded_by)
             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING";
@@ -117,7 +122,7 @@ async fn add(
             .await?
             == 0
         {
-            return Err(Failure::in_field("title", "There is a group of that name already."));
+            return Err(taken());
         }
         for (name, place) in names.iter().zip(0_u32..) {
             tx.run(sql!(

@@ -87,7 +87,7 @@ async fn page(
     // The page stays up while the engine waits for its database.
     let bulletin = timeout(PATIENCE, asking).await.ok().and_then(Result::ok).unwrap_or_default();
     let basis = timeout(PATIENCE, BASIS.get(&db)).await;
-    let is_rehearsal = basis.is_ok_and(|it| it.is_ok_and(|it| it.is_rehearsal));
+    let is_rehearsal = basis.is_ok_and(|it| it.is_ok_and(|it| it.is_rehearsal()));
     let picture = html! {
         img.plan src=(scene.address(*id, edition)) alt=(phrases.get(Phrase::Map));
     };

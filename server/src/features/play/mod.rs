@@ -8,7 +8,7 @@ mod site;
 mod story;
 
 pub use card::{cancel_card, card_path};
-pub use keepsake::{backdrops, hand_down_passes, keep as keep_keepsake};
+pub use keepsake::{backdrops, hand_down_passes, keep as keep_keepsakes};
 
 use crate::http::Api;
 

@@ -16,7 +16,7 @@ use figurines_core::town::Phrase;
 use tokio::sync::Mutex;
 
 use super::codes;
-use super::keepsake::Kept;
+use super::keepsake::{BY_OLD_CARD, Kept, OLD_CARD_COOKIE};
 use crate::address::{Address, western_digit};
 use crate::db::Db;
 use crate::engine::EngineHandle;
@@ -130,9 +130,11 @@ async fn guess(db: &Db, caller: &Caller, number: &Address, code: &str) -> Answer
 
 async fn by_card(db: Db, caller: Caller, Path(link): Path<InLink>) -> Answer<impl IntoResponse> {
     if let Some(token) = link.token()
-        && Kept::find(&db, Some(&token), caller.now()).await?.is_some()
+        && Kept::find(&db, Some(&token), caller.now()).await?.is_some_and(|it| it.is_owners())
     {
-        return Ok((caller.cookies(), Redirect::to(&format!("/keepsake/{}", token.as_str()))));
+        caller.refuse_kiosk()?;
+        let cookie = caller.cookie_for(OLD_CARD_COOKIE.into(), &token, PassKind::Player);
+        return Ok((caller.cookies().add(cookie), Redirect::to(BY_OLD_CARD)));
     }
     let cookies = match link.player(&db, PassKind::Card, caller.now()).await? {
         Some(player) => open(&db, &caller, player).await?,

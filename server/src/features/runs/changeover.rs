@@ -109,19 +109,21 @@ pub async fn change_over(db: &Db, settings: &Settings, clock: &Clock) -> Result<
     if run.release_id() != old.release_id() {
         studio::draft::start_again(&mut tx, run.release().authored()).await?;
     }
-    let is_rehearsal = matches!(changeover.to, Next::Rehearsal(_));
     // What staff have taught the game and how they have paced it are part of the set-up.
-    let mut carried = Vec::from_iter(old.taught().iter().cloned().map(StaffAction::Teach));
-    if let Some(was) = before.planned.filter(|_| !before.is_rehearsal && !is_rehearsal) {
-        let tuning = calendar::retuned(old.tuning(), &was.schedule.tuning, run.tuning())?;
-        let is_own = was.schedule.id == planned.schedule.id && tuning != *run.tuning();
-        carried.extend(is_own.then(|| StaffAction::Tune(Box::new(tuning))));
-    }
-    for (nth, action) in carried.into_iter().enumerate() {
+    let own = before.set_aside.as_ref().unwrap_or(old.tuning());
+    let tuning = match before.planned.filter(|it| it.schedule.id == planned.schedule.id) {
+        Some(was) => calendar::retuned(own, &was.schedule.tuning, &planned.schedule.tuning)?,
+        None => planned.schedule.tuning.clone(),
+    };
+    let set_aside = matches!(changeover.to, Next::Rehearsal(_)).then(|| tuning.clone());
+    let is_own = set_aside.is_none() && tuning != *run.tuning();
+    let taught = old.taught().iter().cloned().map(StaffAction::Teach);
+    let carried = taught.chain(is_own.then(|| StaffAction::Tune(Box::new(tuning))));
+    for (nth, action) in Vec::from_iter(carried).into_iter().enumerate() {
         inbox::add(&mut tx, &InputKey::new("carried", nth), Arrival::at(now), Input::Staff(action))
             .await?;
     }
-    BASIS.change(&mut tx, |it| *it = Basis { planned: Some(planned), is_rehearsal }).await?;
+    BASIS.change(&mut tx, |it| *it = Basis { planned: Some(planned), set_aside }).await?;
     tx.commit().await
 }
 

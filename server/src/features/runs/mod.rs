@@ -13,14 +13,16 @@ use figurines_core::protocol::runs::{
     ChangeOver, GetRuns, REHEARSAL_MINUTES, RunId, RunState, Runs, Successor,
 };
 use figurines_core::protocol::settings::Key;
+use figurines_core::rules::Alert;
 use figurines_core::time::Span;
 pub use past::forget_expired;
 
-use crate::db::Db;
+use crate::db::{Db, sql};
 use crate::engine::{EngineHandle, state};
 use crate::features::calendar::{BASIS, REMAKE};
-use crate::features::settings;
+use crate::features::{settings, sign_up};
 use crate::http::{Answer, Api, Caller, Failure, Route, sentence};
+use crate::messaging::outbox::outgoing;
 use crate::notifier::Notifier;
 use crate::settings::Settings;
 
@@ -35,7 +37,7 @@ pub async fn standing(db: &Db, engine: &EngineHandle) -> Result<(RunId, RunState
         engine.ask(|game| (game.has_players(), game.has_ended())).await?;
     let state = match (has_players, has_ended) {
         _ if PENDING.get(db).await?.is_some() => RunState::ChangingOver,
-        _ if BASIS.get(db).await?.is_rehearsal => RunState::Rehearsal,
+        _ if BASIS.get(db).await?.is_rehearsal() => RunState::Rehearsal,
         (false, _) => RunState::Empty,
         (true, false) => RunState::Peopled,
         (true, true) => RunState::Over,
@@ -46,7 +48,8 @@ pub async fn standing(db: &Db, engine: &EngineHandle) -> Result<(RunId, RunState
 async fn runs(db: Db, engine: EngineHandle, settings: Arc<Settings>, _: GetRuns) -> Answer<Runs> {
     let (id, state) = standing(&db, &engine).await?;
     let first_day_lock = settings.sources.lock(Key::FirstDay);
-    Ok(Runs { id, state, first_day_lock, past: past::all(&db, id).await? })
+    let has_dates = has_dates(&engine, &settings);
+    Ok(Runs { id, state, has_dates, first_day_lock, past: past::all(&db, id).await? })
 }
 
 async fn call_for(
@@ -83,9 +86,11 @@ async fn call_for(
         }
         _ => return Err(overtaken()),
     };
+    ensure_nothing_is_lost(&db, &next).await?;
     let mut stored = settings.sources.stored.clone();
     if let Successor::Next { first_day } = to {
-        stored.closures.clear();
+        stored.forget_exceptions();
+        let first_day = first_day.filter(|_| has_dates(&engine, &settings));
         stored.values.extend(first_day.map(|it| (Key::FirstDay, it.date().to_string().into())));
     }
     let proposed = settings::propose(&settings, stored)?;
@@ -102,6 +107,27 @@ async fn call_for(
     caller.act(did)?.commit(tx).await?;
     notifier.restart();
     Ok(())
+}
+
+fn has_dates(engine: &EngineHandle, settings: &Settings) -> bool {
+    engine.release().schedule(settings.schedule.as_ref()).is_none_or(|it| it.lasts.is_none())
+}
+
+async fn ensure_nothing_is_lost(db: &Db, next: &Next) -> Answer<()> {
+    let reports = sql!("SELECT 1 FROM needs WHERE kind = $1", Alert::Report);
+    let why = match next {
+        Next::Rehearsal(_) if sign_up::waiting(db, 0).await?.1 > 0 => {
+            "a sign-up is waiting, and would be cleared away with the rehearsal. See to it under Today"
+        }
+        Next::AfterEnding { .. } if db.has(reports).await? => {
+            "a player's report is still open. Close it under Today"
+        }
+        Next::AfterEnding { .. } if outgoing::count(db).await? > 0 => {
+            "this run's last texts are still waiting to be sent. Try again when Today shows none"
+        }
+        _ => return Ok(()),
+    };
+    Err(Failure::conflict(why))
 }
 
 pub fn overtaken() -> Failure {

@@ -21,7 +21,7 @@ pub struct Which {
     run: RunId,
 }
 
-/// If it is cut short, the next call does it again.
+/// If it is cut short, the next call finishes it.
 pub async fn put_away(
     db: &Db,
     engine: &EngineHandle,
@@ -35,9 +35,7 @@ pub async fn put_away(
     let (ended, players) = asking.await?.context("the story is not over")?;
     let kept_until = ended + Span::DAY.share(settings.play.keep_keepsakes_days, 1);
     if kept_until > engine.now() {
-        for &player in &players {
-            play::keep_keepsake(db, engine, run, player).await?;
-        }
+        play::keep_keepsakes(db, engine, run, &players).await?;
     }
     let outline = engine.outline();
     let backdrops = body(&play::backdrops(&outline, kept_until))?;

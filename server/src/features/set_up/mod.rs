@@ -55,6 +55,11 @@ async fn change(
         match present.get(&key) {
             None => return Err(refusal("This is changed under Calendar.")),
             Some(Setting { lock: Some(lock), .. }) => return Err(refusal(lock.reason())),
+            _ if key == Key::Domain && caller.is_encrypted() => {
+                return Err(refusal(
+                    "You reach the server by this name, so a slip would lock you out. Change it from the server's plain address, or with --domain.",
+                ));
+            }
             Some(Setting { value, .. }) if value != from => {
                 return Err(refusal(&format!(
                     "Someone has just changed this to “{value}”. Save again to overrule them."

@@ -68,7 +68,7 @@ async fn desk(
         is_kiosk,
         asks_number: settings.has_gateway(),
         is_demo: settings.demo,
-        is_rehearsal: BASIS.get(&db).await?.is_rehearsal,
+        is_rehearsal: BASIS.get(&db).await?.is_rehearsal(),
     })
 }
 

@@ -85,6 +85,12 @@ async fn days_to_come_can_change_during_play(database: Database) {
     assert!(!is_open(&venue) && from_today() == [0, 4, 5, 6]);
     venue.text(ada.number, "go mill");
     venue.awaits(&ada, "09:00");
+    venue.operator.order(json!({ "open": {} }));
+    edit(
+        &venue,
+        json!({ "days": { "hours": { "day": today + 5, "opens": "10:00", "closes": "12:00" } } }),
+    );
+    assert!(is_open(&venue), "staff have opened it by hand");
     edit(&venue, json!({ "days": "reopen" }));
     assert_eq!(from_today(), [0, 2, 4, 5, 6]);
     until("it to open", || is_open(&venue).then_some(()));

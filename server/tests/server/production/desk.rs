@@ -176,11 +176,12 @@ async fn a_line_that_is_let_through_goes_on_the_screen(database: Database) {
         venue.text(ada.number, &format!("say line {nth}."));
         venue.awaits(&bo, &format!("line {nth}."));
     }
+    let is_shown = || {
+        venue.operator.get("/screen")["lines"].as_array().unwrap().iter().any(|it| it[0] == held[0])
+    };
+    assert!(!is_shown());
     venue.operator.ok("/screen/lines", json!({ "line": held[0], "show": true }));
-    assert_eq!(
-        venue.operator.get("/screen")["lines"].as_array().unwrap().last().unwrap()[0],
-        held[0]
-    );
+    assert!(is_shown());
     let listed = venue.admin.get(&format!("/screen/lines?up_to={}", held[0]));
     assert!(
         listed["lines"][0][2] == "approved" && listed["newer"].as_u64() >= Some(45),

@@ -39,13 +39,24 @@ fn play_to_the_end(venue: &Venue) -> (Visitor, Visitor) {
     venue.awaits(&bo, "hello");
     venue.text(BO, "stop");
     assert!(change_over(venue, json!({ "next": {} })).refusal().contains("not over"));
+    venue.text(ADA, "report the weather");
+    until("the report", || venue.needs("report").pop());
     venue.operator.order(json!("end"));
+    assert!(change_over(venue, json!({ "next": {} })).refusal().contains("report is still open"));
+    venue.operator.ok(
+        "/needs/close",
+        json!({ "id": token(), "kind": "report", "player": 1, "up_to": u32::MAX }),
+    );
+    until("the last texts", || (venue.server.metric("outbox") == Some(0)).then_some(()));
     (ada, bo)
 }
 
 async fn a_rehearsal_is_cleared_away_and_the_set_up_stays(database: Database) {
     let venue = dated(&database, "calendar.first_day = 2099-01-01");
     set(&venue.admin, &[("organiser", "Harbour Arts")]);
+    let mut tuning = venue.operator.get("/tuning");
+    tuning["limits"]["daily_texts"] = 77.into();
+    venue.operator.order(json!({ "tune": tuning }));
     let real = venue.admin.get("/calendar")["days"].clone();
     change_over(&venue, json!({ "rehearsal": { "minutes": 20 } }));
     let ada = venue.join("Ada", ADA);
@@ -62,6 +73,7 @@ async fn a_rehearsal_is_cleared_away_and_the_set_up_stays(database: Database) {
     assert_eq!(venue.admin.get("/settings")["organiser"]["value"], "Harbour Arts");
     assert!(venue.admin.get("/words").to_string().contains("windmill"));
     assert_eq!(venue.admin.get("/runs")["past"], json!([]));
+    assert_eq!(venue.operator.get("/tuning"), tuning);
 
     change_over(&venue, json!({ "rehearsal": { "minutes": 20 } }));
     assert_eq!(venue.join("Bo", BO).player, ada.player);
@@ -79,6 +91,10 @@ async fn a_rehearsal_is_cleared_away_and_the_set_up_stays(database: Database) {
 
 async fn the_next_run_keeps_only_keepsakes_and_stops(database: Database) {
     let venue = dated(&database, "");
+    let days = || venue.admin.get("/calendar")["days"].as_array().unwrap().clone();
+    let dark = json!({ "days": { "dark": { "day": days()[1]["day"] } } });
+    venue.admin.ok("/calendar", json!({ "edit": dark, "revision": 0 }));
+    assert_eq!(days().len(), 3);
     let (ada, _) = play_to_the_end(&venue);
     let card = card_of(&venue, &ada);
     let phone = venue.signed_in(&ada);
@@ -88,6 +104,7 @@ async fn the_next_run_keeps_only_keepsakes_and_stops(database: Database) {
     let before = stranger.page(shared).text;
     change_over(&venue, json!({ "next": {} }));
 
+    assert_eq!(days().len(), 4);
     let article = |page: &str| page.split("article").nth(1).unwrap().to_owned();
     assert_eq!(article(&stranger.page(shared).text), article(&before));
     let own = stranger.page(&card).headers["location"].to_str().unwrap().to_owned();
@@ -111,7 +128,8 @@ async fn the_next_run_keeps_only_keepsakes_and_stops(database: Database) {
 
     let erase =
         |path: &str| stranger.request("POST", &format!("{path}?wish=erase"), &[], Some(b"")).status;
-    assert_eq!([erase(shared), erase(&own)], [404, 200]);
+    assert_eq!(stranger.page(&card.replace("/play/enter", "/keepsake")).status, 404);
+    assert_eq!([erase("/play/keepsake"), erase(&own)], [404, 200]);
     assert_eq!([shared, &own].map(|it| stranger.page(it).status), [404; 2]);
 
     drop(venue);
@@ -168,4 +186,19 @@ fn another_town_can_be_staged_until_someone_joins() {
     let venue = Venue { operator: server.sign_in("Root"), admin: server.sign_in("Root"), server };
     venue.join("Ada", ADA);
     assert!(choose(json!({ "bundled": "starter" })).refusal().contains("People have joined"));
+}
+
+#[test]
+fn a_schedule_that_opens_at_once_has_a_next_run_too() {
+    let database = Database::sqlite();
+    let venue = Venue::open(&database, "");
+    play_to_the_end(&venue);
+    assert_eq!(change_over(&venue, json!({ "next": { "first_day": 30_000 } })).status, 200);
+    let progress = venue.operator.ok("/sign-ups", form(&token(), "Ada", ADA));
+    venue.text(ADA, progress["unproved"]["code"].as_str().unwrap());
+    assert!(
+        change_over(&venue, json!({ "rehearsal": { "minutes": 20 } }))
+            .refusal()
+            .contains("sign-up is waiting")
+    );
 }

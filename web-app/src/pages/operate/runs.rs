@@ -64,7 +64,7 @@ pub fn page() -> impl IntoView {
     }
 }
 
-fn present(Runs { id: from, state, first_day_lock, .. }: Runs) -> AnyView {
+fn present(Runs { id: from, state, has_dates, first_day_lock, .. }: Runs) -> AnyView {
     let task = Task::default();
     let change_over = move |to: Successor| task.run(|_| ChangeOver { from, to: to.clone() }, drop);
     let body = match state {
@@ -93,7 +93,10 @@ fn present(Runs { id: from, state, first_day_lock, .. }: Runs) -> AnyView {
                 "Once its story is over, you can begin the next one here, with a dress rehearsal if you like."
             </p>
         }.into_any(),
-        RunState::Over => next(task, first_day_lock.map(|it| it.reason()), change_over),
+        RunState::Over => {
+    let at_once = (!has_dates).then_some("This schedule opens at once.");
+    next(task, at_once.or(first_day_lock.map(|it| it.reason())), change_over)
+}
         RunState::ChangingOver => view! {
             <h2>"Changing over…"</h2>
             <p role="status">"The keepsakes are being put away. You can leave this page."</p>

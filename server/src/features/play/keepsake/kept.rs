@@ -25,13 +25,18 @@ pub struct Kept {
     kind: PassKind,
 }
 
-pub async fn keep(db: &Db, engine: &EngineHandle, run: RunId, player: PlayerId) -> Result<()> {
-    let keepsake = Keepsake::of(db, engine, player, Reader::LaterOwner).await?;
-    let insert = "INSERT INTO keepsakes (run, player, version, body) VALUES ($1, $2, $3, $4)
-        ON CONFLICT (run, player) DO UPDATE SET version = excluded.version, body = excluded.body";
-    db.run(sql!(insert, run, player, VERSION, keepsake.as_ref().map(body).transpose()?))
-        .await
-        .map(drop)
+/// Every player's. If it is cut short, the next call goes on from there.
+pub async fn keep(db: &Db, engine: &EngineHandle, run: RunId, players: &[PlayerId]) -> Result<()> {
+    let cast = engine.ask(|game| game.cast_list()).await?;
+    let last: Option<PlayerId> =
+        db.value(sql!("SELECT MAX(player) FROM keepsakes WHERE run = $1", run)).await?;
+    for &player in players.iter().filter(|&&it| Some(it) > last) {
+        let keepsake = Keepsake::of(db, engine, player, Reader::LaterOwner(&cast)).await?;
+        let insert = "INSERT INTO keepsakes (run, player, version, body) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
+        db.run(sql!(insert, run, player, VERSION, keepsake.as_ref().map(body).transpose()?))
+            .await?;
+    }
+    Ok(())
 }
 
 pub fn backdrops(outline: &Outline, kept_until: WallTime) -> BTreeMap<LanguageId, Backdrop> {

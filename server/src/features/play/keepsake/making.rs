@@ -1,13 +1,13 @@
 //! What goes into a keepsake, for each kind of reader.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use anyhow::Result;
 use figurines_core::ids::{EventId, FigurineId, LanguageId, PlayerId};
 use figurines_core::narrator::{OutgoingText, TextKind};
 use figurines_core::protocol::Direction;
 use figurines_core::protocol::story::Bulletin;
-use figurines_core::rules::GameEvent;
+use figurines_core::rules::{CastList, GameEvent};
 use figurines_core::town::{Phrase, Phrases};
 use serde::{Deserialize, Serialize};
 
@@ -16,14 +16,14 @@ use crate::engine::{EngineHandle, history};
 use crate::features::play::story;
 use crate::towns;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Reader {
+#[derive(Clone, Copy)]
+pub enum Reader<'a> {
     Owner,
     /// The owner, once the run has gone. Nothing of another player is left, who could no longer
     /// have it erased.
-    LaterOwner,
+    LaterOwner(&'a CastList),
     /// They are shown no player's own texts, and no other player's name.
-    Anyone,
+    Anyone(&'a CastList),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,18 +56,15 @@ impl Keepsake {
         db: &Db,
         engine: &EngineHandle,
         player: PlayerId,
-        reader: Reader,
+        reader: Reader<'_>,
     ) -> Result<Option<Self>> {
         let found = engine.ask(move |game| {
             let record = game.player(player).filter(|it| !it.is_erased && game.is_over_for(player));
             let profile = record?.profile.clone();
-            let others = (reader != Reader::Owner).then(|| game.players()).into_iter().flatten();
-            let descriptions =
-                HashSet::from_iter(others.map(|(_, it)| it.profile.description.clone()));
             let ending = Bulletin::of(game, game.release().edition(&profile.language)).ending;
-            Some((profile, descriptions, ending))
+            Some((profile, ending))
         });
-        let Some((profile, descriptions, ending)) = found.await? else { return Ok(None) };
+        let Some((profile, ending)) = found.await? else { return Ok(None) };
         let release = engine.release();
         let edition = release.edition(&profile.language);
         let phrases = towns::phrases(edition);
@@ -89,30 +86,26 @@ impl Keepsake {
         let fit = HashMap::<_, _>::from_iter(written.iter().filter_map(|text| {
             let words = match reader {
                 Reader::Owner => text.prose.as_str().to_owned(),
-                _ => without_others(text, &descriptions, &phrases)?,
+                Reader::LaterOwner(cast) | Reader::Anyone(cast) => {
+                    without_others(text, cast, &phrases)?
+                }
             };
             Some((text.id.to_string(), words))
         }));
 
-        let mut lines = Vec::from_iter(story.lines.into_iter().filter_map(|(time, line)| {
-            let text = match line.direction {
-                Direction::In => {
-                    (reader != Reader::Anyone && !left_out.contains(&line.id)).then_some(line.text)
+        let lines = Vec::from_iter(story.lines.into_iter().filter_map(|(time, line)| {
+            let text = match (line.direction, reader) {
+                (Direction::Out, _) => fit.get(&line.id).cloned(),
+                _ if left_out.contains(&line.id) => None,
+                (_, Reader::Owner) => Some(line.text),
+                (_, Reader::LaterOwner(cast)) => {
+                    Some(cast.without_others(player, &line.text, phrases.get(Phrase::Someone)))
                 }
-                Direction::Out => fit.get(&line.id).cloned(),
+                (_, Reader::Anyone(_)) => None,
             };
             let hour = time.to_string()[..2].to_owned();
             Some(Shown { hour, direction: line.direction, text: text?, more: line.more })
         }));
-        if reader == Reader::LaterOwner {
-            let someone = phrases.get(Phrase::Someone).to_owned();
-            let unnamed = engine.ask(move |game| {
-                let own = lines.iter_mut().filter(|it| it.direction == Direction::In);
-                game.unname_others(player, own.map(|it| &mut it.text), &someone);
-                lines
-            });
-            lines = unnamed.await?;
-        }
         let last_words = written.iter().filter(|it| it.kind == TextKind::Ending);
         let stops = journey.stops.iter().map(|it| format!("{},{}", it.at[0], it.at[1]));
         let names = [("name", &*profile.nickname), ("town", &*edition.town.about.name)];
@@ -131,11 +124,7 @@ impl Keepsake {
 }
 
 /// None for a text that holds someone else's speech.
-fn without_others(
-    text: &OutgoingText,
-    descriptions: &HashSet<String>,
-    phrases: &Phrases,
-) -> Option<String> {
+fn without_others(text: &OutgoingText, cast: &CastList, phrases: &Phrases) -> Option<String> {
     let mut quotes = text.prose.quotes().iter().filter(|it| it.author != text.player);
     if text.kind == TextKind::Speech
         || quotes.any(|it| text.prose.as_str()[..it.bytes.start].ends_with('"'))
@@ -144,7 +133,7 @@ fn without_others(
     }
     let prose = text.prose.requoted(|author, words| {
         let stand_in =
-            if descriptions.contains(words) { Phrase::Stranger } else { Phrase::Someone };
+            if cast.descriptions.contains(words) { Phrase::Stranger } else { Phrase::Someone };
         (author != text.player).then(|| phrases.get(stand_in).to_owned())
     });
     Some(prose.as_str().to_owned())

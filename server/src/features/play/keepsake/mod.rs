@@ -9,7 +9,7 @@ use axum::extract::{Path, Query};
 use axum::http::Uri;
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use figurines_core::ids::PlayerId;
-use figurines_core::protocol::{Access, Token};
+use figurines_core::protocol::Access;
 use figurines_core::town::Phrase;
 pub use kept::{Kept, backdrops, hand_down_passes, keep};
 use making::{Keepsake, Reader};
@@ -26,6 +26,10 @@ use crate::http::{Answer, Api, Caller, Failure, PLAYER_COOKIE, Route, markup};
 use crate::messaging::Messaging;
 use crate::towns;
 
+/// An old card leads here, with its secret in a cookie: an address gets passed on.
+pub const BY_OLD_CARD: &str = "/play/keepsake/earlier";
+pub const OLD_CARD_COOKIE: &str = "figurines_keepsake";
+
 #[derive(Deserialize, JsonSchema)]
 struct Wished {
     wish: Wish,
@@ -40,24 +44,23 @@ enum Wish {
 }
 
 pub fn routes(api: &mut Api) {
-    let summary = "The story of their day, once that is over.";
-    api.add(Route::get("/play/keepsake", Access::Anyone, summary), own);
-    let summary = "A keepsake that its player has shared, or one of a past run.";
+    for path in ["/play/keepsake", BY_OLD_CARD] {
+        api.add(
+            Route::get(path, Access::Anyone, "The story of one's own day, once that is over."),
+            own,
+        );
+        let summary = "Erase one's keepsake of a past run, or withdraw its link.";
+        api.add(Route::post(path, Access::Anyone, summary).query::<Wished>(), grant);
+    }
+    let summary = "A keepsake that its player has shared.";
     api.add(Route::get("/keepsake/{token}", Access::Anyone, summary).path::<InLink>(), linked);
-    let summary = "Erase one's keepsake of a past run, or withdraw its link.";
-    api.add(Route::post("/play/keepsake", Access::Anyone, summary).query::<Wished>(), grant);
-    api.add(
-        Route::post("/keepsake/{token}", Access::Anyone, summary)
-            .path::<InLink>()
-            .query::<Wished>(),
-        grant,
-    );
 }
 
 async fn own(db: Db, engine: EngineHandle, caller: Caller, uri: Uri) -> Answer<Html<String>> {
-    if let Some(kept) = Kept::find(&db, caller.cookie(PLAYER_COOKIE).as_ref(), caller.now()).await?
-    {
+    if let Some(kept) = kept_for(&db, &caller, &uri).await? {
         return Ok(kept.page(&db, uri.path()).await?);
+    } else if uri.path() == BY_OLD_CARD {
+        return Err(missing());
     }
     let page = of_this_run(&db, &engine, caller.player()?, Reader::Owner).await?;
     page.ok_or_else(|| Failure::not_found("Your keepsake is made when your day is over."))
@@ -69,11 +72,20 @@ async fn linked(
     uri: Uri,
     Path(link): Path<InLink>,
 ) -> Answer<Html<String>> {
-    if let Some(kept) = Kept::find(&db, link.token().as_ref(), engine.now()).await? {
+    if let Some(kept) =
+        Kept::find(&db, link.token().as_ref(), engine.now()).await?.filter(|it| !it.is_owners())
+    {
         return Ok(kept.page(&db, uri.path()).await?);
     }
     let player = link.player(&db, PassKind::Share, engine.now()).await?.ok_or_else(missing)?;
-    of_this_run(&db, &engine, player, Reader::Anyone).await?.ok_or_else(missing)
+    let cast = engine.ask(|game| game.cast_list()).await?;
+    of_this_run(&db, &engine, player, Reader::Anyone(&cast)).await?.ok_or_else(missing)
+}
+
+async fn kept_for(db: &Db, caller: &Caller, uri: &Uri) -> Answer<Option<Kept>> {
+    let token =
+        caller.cookie(if uri.path() == BY_OLD_CARD { OLD_CARD_COOKIE } else { PLAYER_COOKIE });
+    Ok(Kept::find(db, token.as_ref(), caller.now()).await?.filter(Kept::is_owners))
 }
 
 fn missing() -> Failure {
@@ -86,7 +98,7 @@ async fn of_this_run(
     db: &Db,
     engine: &EngineHandle,
     player: PlayerId,
-    reader: Reader,
+    reader: Reader<'_>,
 ) -> Answer<Option<Html<String>>> {
     let outline = engine.outline();
     Ok(Keepsake::of(db, engine, player, reader).await?.map(|keepsake| {
@@ -101,12 +113,9 @@ async fn grant(
     messaging: Messaging,
     caller: Caller,
     uri: Uri,
-    link: Option<Path<InLink>>,
     wished: Result<Query<Wished>, QueryRejection>,
 ) -> Answer<Response> {
-    let token: Option<Token> = link.map_or_else(|| caller.cookie(PLAYER_COOKIE), |it| it.token());
-    let kept = Kept::find(&db, token.as_ref(), caller.now()).await?;
-    let kept = kept.filter(Kept::is_owners).ok_or_else(missing)?;
+    let kept = kept_for(&db, &caller, &uri).await?.ok_or_else(missing)?;
     if let Wish::Withdraw = wished?.wish {
         kept.withdraw_link(&db).await?;
         return Ok(Redirect::to(uri.path()).into_response());

@@ -6,7 +6,6 @@ mod pattern;
 
 use editor::{Dialog, Editor};
 use figurines_core::protocol::calendar::{CalendarView, DayEdit, Edit, GetCalendar, Stage};
-use figurines_core::protocol::settings::Key;
 use leptos::prelude::*;
 
 use super::layout::{Heading, with_code};
@@ -21,10 +20,7 @@ pub fn page() -> impl IntoView {
 
 fn body(calendar: Memo<CalendarView>) -> impl IntoView {
     let editor = Editor::new(calendar, None);
-    let reopening = move || match calendar.read().locks.contains_key(&Key::Days) {
-        true => Edit::DaysAndEnd(DayEdit::Reopen),
-        false => Edit::Days(DayEdit::Reopen),
-    };
+
     let closure = move || {
         let CalendarView { closed_until, zone, stage, .. } = calendar.get();
         match closed_until {
@@ -34,7 +30,7 @@ fn body(calendar: Memo<CalendarView>) -> impl IntoView {
                 </p>
                 <Button
                     label="End the closure…"
-                    on_click=move || editor.propose_by(editor.task, reopening())
+                    on_click=move || editor.propose_by(editor.task, Edit::Days(DayEdit::Reopen))
                 />
             }
             .into_any(),

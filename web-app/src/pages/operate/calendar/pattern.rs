@@ -52,9 +52,12 @@ pub fn form(editor: Editor, back: Option<AnyView>) -> AnyView {
     let task = Task::default();
     let stored = Memo::new(move |_| Typed::of(&calendar.read().pattern));
     let typed = RwSignal::new(stored.get_untracked());
-    // Another's change is taken in, unless this page has one of its own under way.
+    // A change is taken in, unless it is another's and this page has one of its own under way.
     Effect::new(move |before: Option<Typed>| {
-        if before.is_some_and(|it| it == typed.get_untracked()) {
+        let own = typed.get_untracked();
+        let has_moved_as_typed =
+            |it: &Typed| it.first_day != own.first_day && stored.read().first_day == own.first_day;
+        if before.is_some_and(|it| it == own || has_moved_as_typed(&it)) {
             typed.set(stored.get());
         }
         stored.get()

@@ -74,6 +74,15 @@ impl Settings {
     pub fn field(self, key: Key, label: &'static str, hint: &'static str) -> AnyView {
         let is_secret = key.kind() == Kind::Secret;
         let is_saved = move || is_secret && !self.saved(key).is_empty();
+        let advice = move || match [Key::Gateway, Key::BaseUrl]
+            .iter()
+            .any(|it| self.typed.read().contains_key(it))
+        {
+            true => {
+                "Type it again. The one that is saved is forgotten when the gateway or its address changes."
+            }
+            false => "One is saved, and is never shown. Type here only to replace it.",
+        };
         let (kind, autocomplete) =
             if is_secret { ("password", "new-password") } else { ("text", "off") };
         lockable(
@@ -89,7 +98,7 @@ impl Settings {
                     value=self.value(key)
                 />
                 <p class="hint" hidden=move || !is_saved()>
-                    "One is saved, and is never shown. Type here only to replace it."
+                    {advice}
                 </p>
             },
         )

@@ -75,9 +75,14 @@ pub fn players(way: Way) -> AnyView {
                     .field(
                         Key::KeepKeepsakesDays,
                         "Days to keep keepsakes",
-                        "After the story ends.",
+                        "After the story ends. Past runs keep their own.",
                     )} {it.field(Key::BackupEvery, "Back up every", "Such as 6h.")}
-                {it.field(Key::BackupsKept, "Backups to keep", "With 0, none is made.")}
+                {it
+                    .field(
+                        Key::BackupsKept,
+                        "Backups to keep",
+                        "With 0, none is made, and any old ones are yours to delete.",
+                    )}
             </div>
         })
     })
