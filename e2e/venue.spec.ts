@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { expectAccessible, join, look, received, send, tap, test } from "./fixtures.ts";
+import { expectAccessible, join, look, picture, received, send, tap, test } from "./fixtures.ts";
 
 test.use({ hasTouch: true });
 

@@ -130,7 +130,7 @@ impl Lock {
             Self::WithSecret => {
                 "It belongs in figurines.toml, as the gateway's secret is not set here."
             }
-            Self::Demo => "The demo's set-up is fixed. `figurines serve` lets you change it.",
+            Self::Demo => "The demo's set-up is fixed. A real run's can be changed here.",
         }
     }
 }

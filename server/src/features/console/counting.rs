@@ -3,32 +3,15 @@
 use std::collections::BTreeMap;
 
 use figurines_core::narrator::TextKind;
-use figurines_core::protocol::console::{
-    Estimate, GetEstimate, Reach, Recipients, Translations, TryOrder,
-};
+use figurines_core::protocol::console::{Estimate, GetEstimate, Reach, Recipients, TryOrder};
 use figurines_core::rules::{Rejection, staff_text};
 use figurines_core::sms;
-use figurines_core::town::Release;
 
-use super::orders::interpret;
+use super::orders::{given, interpret};
 use crate::engine::EngineHandle;
-use crate::http::{Answer, Failure};
+use crate::http::Answer;
 use crate::messaging::Messaging;
 use crate::messaging::outbox::reach::Intended;
-
-/// Those that have been written.
-pub fn given(translations: Translations, release: &Release) -> Answer<Translations> {
-    let written = translations.into_iter().filter(|(_, text)| !text.trim().is_empty());
-    let checked =
-        written.map(|(language, text)| match release.edition(&language).language == language {
-            true => Ok((language, staff_text(&text)?)),
-            false => Err(Failure::in_field(
-                "translations",
-                format!("The town has no language `{language}`."),
-            )),
-        });
-    checked.collect()
-}
 
 pub async fn estimate(
     engine: EngineHandle,

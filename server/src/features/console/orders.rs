@@ -1,14 +1,15 @@
 //! What staff have the game do. Each kind of order is one arm of [`interpret`].
 
 use figurines_core::ids::{DestinationId, MAX_ID_LENGTH};
-use figurines_core::protocol::console::{GetTuning, Order, OrderKind, Recipients, Seen};
+use figurines_core::protocol::console::{
+    GetTuning, Order, OrderKind, Recipients, Seen, Translations,
+};
 use figurines_core::rules::{Game, Rejection, Spot, StaffAction, staff_text};
 use figurines_core::run::Input;
 use figurines_core::sms;
 use figurines_core::time::{Span, TimeOfDay, WallTime, Zone};
-use figurines_core::town::{self, Side, SourceFile, Tuning};
+use figurines_core::town::{self, Release, Side, SourceFile, Tuning};
 
-use super::counting;
 use crate::db::Db;
 use crate::engine::{EngineHandle, InputKey, inbox};
 use crate::features::privacy;
@@ -108,7 +109,7 @@ pub fn interpret(kind: OrderKind, game: &Game, now: WallTime) -> Answer<(Input, 
         OrderKind::Erase { player } => order(StaffAction::Erase { player }, "erased a player"),
         OrderKind::Write { to, text, translations, speaker } => {
             let text = staff_text(&text)?;
-            let mut translations = counting::given(translations, game.release())?;
+            let mut translations = given(translations, game.release())?;
             let readers = to.players(game);
             if readers.is_empty() && !matches!(to, Recipients::Player(_)) {
                 return Err(Failure::conflict("nobody is there, so nothing was sent"));
@@ -179,4 +180,18 @@ fn read_tuning(tuning: &serde_json::Value) -> Answer<Tuning> {
 
 pub async fn tuning(engine: EngineHandle, _: GetTuning) -> Answer<Tuning> {
     Ok(engine.ask(|game| game.tuning().clone()).await?)
+}
+
+/// The translations that have been written.
+pub fn given(translations: Translations, release: &Release) -> Answer<Translations> {
+    let written = translations.into_iter().filter(|(_, text)| !text.trim().is_empty());
+    let checked =
+        written.map(|(language, text)| match release.edition(&language).language == language {
+            true => Ok((language, staff_text(&text)?)),
+            false => Err(Failure::in_field(
+                "translations",
+                format!("The town has no language `{language}`."),
+            )),
+        });
+    checked.collect()
 }

@@ -35,8 +35,9 @@ pub fn names(file: &SourceFile) -> Result<Vec<String>> {
         headed if !headed.is_empty() => under_heading(&headed),
         _ => unheaded(file)?,
     };
-    let names =
-        Vec::from_iter(names.iter().map(|it| sms::tidy(it)).filter(|it| is_like_a_name(it)));
+    let names = Vec::from_iter(
+        names.iter().map(|it| sms::tidy(it)).filter(|it| it.contains(char::is_alphabetic)),
+    );
     check(&names).map(|()| names)
 }
 
@@ -98,6 +99,7 @@ fn unheaded(file: &SourceFile) -> Result<Vec<String>> {
     if rows.is_empty() {
         rows = table(file, |row| !row.is_empty())?;
     }
+    let mut has_begun = false;
     let names = rows.iter().zip(1..).map(|(row, number)| {
         let cells = row.iter().map(|it| it.trim_start_matches(|it: char| !it.is_alphabetic()));
         match Vec::from_iter(
@@ -106,7 +108,12 @@ fn unheaded(file: &SourceFile) -> Result<Vec<String>> {
                 .filter(|(name, cell)| is_like_a_name(name) && !is_a_code(cell))
                 .map(|it| it.0),
         ) {
-            parts if parts.len() <= 2 => Ok(parts.join(" ")),
+            // Below the title, a line that is odd is still someone.
+            parts if parts.is_empty() && has_begun => Ok(row.join(" ")),
+            parts if parts.len() <= 2 => {
+                has_begun |= !parts.is_empty();
+                Ok(parts.join(" "))
+            }
             _ => bail!(
                 "row {number} has several columns of words; put the heading Name above the names"
             ),
@@ -147,6 +154,13 @@ mod tests {
             "No.,Name,Vorname,Parent name\n1,Byron,Ada,Anne\n2,O'Neill,Zoë,Con",
         ] {
             assert_eq!(read(text).unwrap(), ["Ada Byron", "Zoë O'Neill"], "{text}");
+        }
+    }
+
+    #[test]
+    fn nobody_is_left_out_for_a_digit() {
+        for text in ["Name\nAda\nAda 2", "Year 8\nAda\nAda 2"] {
+            assert_eq!(read(text).unwrap(), ["Ada", "Ada 2"]);
         }
     }
 

@@ -170,7 +170,7 @@ fn next(
                 question="Begin the next run, for good?"
                 yes="Begin it"
                 on_yes=begin
-                warning="This run's players, numbers and texts are deleted. Its report is kept, and players' cards and links go on opening their keepsakes."
+                warning="This run's players, numbers and texts are deleted. Its report is kept, and players' cards and links open their keepsakes for as long as those are kept."
             >
                 <p>
                     <b>"This cannot be undone. Download any exports first, under Figures."</b>

@@ -6,8 +6,6 @@ use figurines_core::protocol::settings::Key;
 use figurines_core::time::{LocalDay, WallTime, Zone};
 use leptos::prelude::*;
 
-use super::editor::{Dialog, Editor};
-
 pub fn date(day: LocalDay) -> String {
     day.date().strftime("%a %-d %b %Y").to_string()
 }
@@ -46,8 +44,7 @@ fn dates(CalendarView { days, dark_days, zone, now, .. }: &CalendarView) -> Vec<
     (0..=to.days_since(from)).map(|days| from.plus(days)).collect()
 }
 
-pub fn list(editor: Editor) -> impl IntoView {
-    let calendar = editor.calendar;
+pub fn list(calendar: Memo<CalendarView>, change: Callback<LocalDay>) -> impl IntoView {
     let lock = move || calendar.read().locks.get(&Key::SpecialDays).copied();
     let is_fixed = move || lock().is_some() || calendar.read().pattern.lasts.is_some();
     let row = move |day: LocalDay| {
@@ -63,7 +60,7 @@ pub fn list(editor: Editor) -> impl IntoView {
                     <button
                         hidden=is_fixed
                         aria-label=format!("Change {}", date(day))
-                        on:click=move |_| editor.open(Dialog::Day(day))
+                        on:click=move |_| change.run(day)
                     >
                         "Change…"
                     </button>

@@ -52,7 +52,7 @@ fn body(calendar: Memo<CalendarView>) -> impl IntoView {
             <summary>"Dates and usual hours"</summary>
             {pattern::form(editor, None)}
         </details>
-        {days::list(editor)}
+        {days::list(calendar, Callback::new(move |day| editor.open(Dialog::Day(day))))}
         {editor.dialog()}
     }
 }

@@ -35,7 +35,7 @@ pub fn page() -> impl IntoView {
         let Some(file) = files.pop() else { return };
         task.afresh().run(
             |_| ReadList { list: List::File(file.clone()) },
-            move |names| list.set(names.join("\n")),
+            move |names| list.set(format!("Name\n{}", names.join("\n"))),
         );
     });
     let navigate = StoredValue::new_local(use_navigate());
