@@ -159,7 +159,13 @@ data! {
         Remove { player: PlayerId },
         Erase { player: PlayerId },
         /// With `speaker`, as one of the town's characters.
-        Write { to: Recipients, text: String, #[serde(default)] translations: Translations, speaker: Option<CharacterId> },
+        Write {
+            to: Recipients,
+            text: String,
+            #[serde(default)]
+            translations: Translations,
+            speaker: Option<CharacterId>,
+        },
         /// One of the town's.
         SetQuality { quality: QualityId, level: Level },
         /// Adds an alias at once. It outlasts any release of the town.

@@ -215,7 +215,8 @@ pub async fn on_commit(tx: &mut Tx, commit: &Commit<'_>) -> Result<()> {
         for player in
             tx.all(sql!(tie, key.as_str(), first), |row| row.get::<PlayerId>("player")).await?
         {
-            let insert = "INSERT INTO contacts (id, role, medium, is_proved, player, channel) VALUES ($1, $2, $3, 1, $4, $5)";
+            let insert = "INSERT INTO contacts (id, role, medium, is_proved, player, channel)
+                VALUES ($1, $2, $3, 1, $4, $5)";
             tx.run(sql!(
                 insert,
                 ContactId::random()?,

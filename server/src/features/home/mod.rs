@@ -136,7 +136,9 @@ async fn page(
                         @for hint in &about.hints { p { (&**hint) } }
                     }
                     div.ways-in {
-                        a.button.quiet href={ "/privacy?language=" (edition.language) } { (phrases.get(Phrase::Privacy)) }
+                        a.button.quiet href={ "/privacy?language=" (edition.language) } {
+                            (phrases.get(Phrase::Privacy))
+                        }
                         @for other in release.editions().filter(|it| it.language != edition.language) {
                             a.button.quiet lang=(other.language)
                                 href={ "/?language=" (other.language) } {

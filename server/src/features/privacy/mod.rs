@@ -1,5 +1,6 @@
-//! Saying what is kept of a person, and taking them out of everything that is stored. What can be found at once goes in the commit
-//! that erases them. The histories are left to a sweep, so that no write waits.
+//! Saying what is kept of a person, and taking them out of everything that is stored. What can be
+//! found at once goes in the commit that erases them. The histories are left to a sweep, so that no
+//! write waits.
 
 mod erasure;
 mod ledger;

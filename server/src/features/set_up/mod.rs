@@ -57,7 +57,8 @@ async fn change(
             Some(Setting { lock: Some(lock), .. }) => return Err(refusal(lock.reason())),
             _ if key == Key::Domain && caller.is_encrypted() => {
                 return Err(refusal(
-                    "You reach the server by this name, so a slip would lock you out. Change it from the server's plain address, or with --domain.",
+                    "You reach the server by this name, so a slip would lock you out. Change \
+                    it from the server's plain address, or with --domain.",
                 ));
             }
             Some(Setting { value, .. }) if value != from => {

@@ -72,7 +72,8 @@ fn present(Runs { id: from, state, has_dates, first_day_lock, .. }: Runs) -> Any
         RunState::Rehearsal => view! {
             <h2>"A dress rehearsal is on"</h2>
             <p>
-                "Have staff sign up on their own phones, and approve them under Today. When you have seen enough, clear it away."
+                "Have staff sign up on their own phones, and approve them under Today. When you \
+                    have seen enough, clear it away."
             </p>
             <div class="buttons start">
                 <LinkButton label="The sign-up form" href="/join" target="_blank" />
@@ -82,7 +83,8 @@ fn present(Runs { id: from, state, has_dates, first_day_lock, .. }: Runs) -> Any
                     question="Clear the rehearsal away?"
                     yes="Clear it away"
                     on_yes=move || change_over(Successor::Real)
-                    warning="Its players, their numbers and their texts are deleted, and the bill starts again from nothing. \
+                    warning="Its players, their numbers and their texts are deleted, and the \
+                    bill starts again from nothing. \
                     The set-up, the town, the staff and the words that you have taught it all stay."
                 />
             </div>
@@ -116,7 +118,8 @@ fn rehearsing(change_over: impl Fn(Successor) + Copy + Send + Sync + 'static) ->
     view! {
         <h2>"Nobody has joined yet"</h2>
         <p>
-            "So there is time for a dress rehearsal. The town opens at once, and staff play the whole story on their own phones, by a faster clock."
+            "So there is time for a dress rehearsal. The town opens at once, and staff play the \
+                whole story on their own phones, by a faster clock."
         </p>
         <div class="form inline narrow">
             <Pick label="The whole story in" options=lengths value=minutes />
@@ -149,7 +152,8 @@ fn next(
     view! {
         <h2>"The story is over"</h2>
         <p>
-            "The next run has the same town, staff and set-up, which you can change until someone joins. Returning players sign up afresh, and a STOP still holds."
+            "The next run has the same town, staff and set-up, which you can change until \
+                someone joins. Returning players sign up afresh, and a STOP still holds."
         </p>
         <div class="form inline narrow">
             {lockable(
@@ -170,14 +174,16 @@ fn next(
                 question="Begin the next run, for good?"
                 yes="Begin it"
                 on_yes=begin
-                warning="This run's players, numbers and texts are deleted. Its report is kept, and players' cards and links open their keepsakes for as long as those are kept."
+                warning="This run's players, numbers and texts are deleted. Its report is kept, \
+                and players' cards and links open their keepsakes for as long as those are kept."
             >
                 <p>
                     <b>"This cannot be undone. Download any exports first, under Figures."</b>
                 </p>
             </Confirmed>
         </div>
-    }.into_any()
+    }
+    .into_any()
 }
 
 fn past(

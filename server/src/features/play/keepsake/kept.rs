@@ -32,7 +32,8 @@ pub async fn keep(db: &Db, engine: &EngineHandle, run: RunId, players: &[PlayerI
         db.value(sql!("SELECT MAX(player) FROM keepsakes WHERE run = $1", run)).await?;
     for &player in players.iter().filter(|&&it| Some(it) > last) {
         let keepsake = Keepsake::of(db, engine, player, Reader::LaterOwner(&cast)).await?;
-        let insert = "INSERT INTO keepsakes (run, player, version, body) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
+        let insert = "INSERT INTO keepsakes (run, player, version, body) VALUES ($1, $2, $3, $4)
+            ON CONFLICT DO NOTHING";
         db.run(sql!(insert, run, player, VERSION, keepsake.as_ref().map(body).transpose()?))
             .await?;
     }
@@ -92,7 +93,9 @@ impl Kept {
                 p { (phrases.fill(Phrase::KeptUntil, &[("date", kept_until)])) }
                 @if self.is_owners() {
                     @if is_shared {
-                        form method="post" action={ (path) "?wish=withdraw" } { button { (phrases.get(Phrase::Withdraw)) } }
+                        form method="post" action={ (path) "?wish=withdraw" } {
+                            button { (phrases.get(Phrase::Withdraw)) }
+                        }
                     }
                     details {
                         summary { (phrases.get(Phrase::Erase)) "…" }

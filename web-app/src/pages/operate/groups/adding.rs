@@ -66,7 +66,8 @@ pub fn page() -> impl IntoView {
     let language = (languages.len() > 1).then(
         || view! { <Choice label="They play in" options=languages value=bind!(group.language) /> },
     );
-    let hint = "One on each line, or pasted from a spreadsheet. Only staff see them: the town makes up each figurine's name.";
+    let hint = "One on each line, or pasted from a spreadsheet. Only staff see them: the town \
+        makes up each figurine's name.";
     view! {
         <Heading title="A new group" />
         <div class="split">

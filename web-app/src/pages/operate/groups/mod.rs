@@ -67,7 +67,8 @@ fn panel(groups: Memo<Vec<Group>>, first: Group) -> impl IntoView {
                     question=format!("Erase all of {title}?")
                     yes="Erase for good"
                     on_yes=erase
-                    warning="All who were on its list are erased. The list, the teacher's name and all their words are deleted, in the timed backups too. \
+                    warning="All who were on its list are erased. The list, the teacher's name \
+                    and all their words are deleted, in the timed backups too. \
                     Nothing brings them back."
                 />
             </div>

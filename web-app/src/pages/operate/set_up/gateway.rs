@@ -111,7 +111,9 @@ fn trial() -> AnyView {
         let send = move || task.run(|id| SendTestText { id, number: number.get() }, drop);
         let progress = move || match standing.get() {
             TestText { last: None, .. } => String::new(),
-            TestText { last: Some(Trial { answered: Some(_), .. }), .. } => "The reply has come in. Texts go there and back.".to_owned(),
+            TestText { last: Some(Trial { answered: Some(_), .. }), .. } => {
+"The reply has come in. Texts go there and back.".to_owned()
+}
             TestText { last: Some(Trial { number_ends, code, .. }), .. } => {
                 format!("The gateway has taken it. Reply {code} from the phone that ends in {number_ends}…")
             }

@@ -30,7 +30,8 @@ pub fn step(way: Way) -> AnyView {
     });
     view! {
         <p>
-            "The sign-up form links to this notice. It is made from your settings, and follows them. It is not legal advice, so have it checked."
+            "The sign-up form links to this notice. It is made from your settings, and follows \
+                them. It is not legal advice, so have it checked."
         </p>
         {choice}
         {paragraphs}
@@ -38,7 +39,8 @@ pub fn step(way: Way) -> AnyView {
             <LinkButton label="See it as a visitor" href="/privacy" target="_blank" />
         </div>
         {way.buttons()}
-    }.into_any()
+    }
+    .into_any()
 }
 
 fn paragraph(

@@ -36,7 +36,8 @@ pub fn organiser(way: Way) -> AnyView {
     with_settings(way, |it| {
         let domain = "Point a name such as town.example.org at this server, and it gets its own HTTPS certificate \
             from Let's Encrypt. Giving one agrees to their terms.";
-        let address = "Only if a proxy stands in front, or you have no domain: the address at which visitors reach this server.";
+        let address = "Only if a proxy stands in front, or you have no domain: the address at \
+            which visitors reach this server.";
         it.form([
             it.field(Key::Organiser, "Organiser", "Texts say that they are from you."),
             it.field(
@@ -103,7 +104,8 @@ pub fn table(way: Way) -> AnyView {
                     <LinkButton label="The table's plan" href="/plan.svg" download="plan.svg" />
                 </div>
                 <p>
-                    "Give each device a name below, and open its link on it. On the projector, press C and drag the corners on to the table's."
+                    "Give each device a name below, and open its link on it. On the projector, \
+                        press C and drag the corners on to the table's."
                 </p>
             </div>
             <TownMap town label="The town's map" />
@@ -116,9 +118,11 @@ pub fn table(way: Way) -> AnyView {
 pub fn staff(way: Way) -> AnyView {
     view! {
         <p>
-            "Operators approve sign-ups, answer players and move the figurines. Authors edit the town. Each gets a link of their own."
+            "Operators approve sign-ups, answer players and move the figurines. Authors edit \
+                the town. Each gets a link of their own."
         </p>
         {accounts(&[Role::Operator, Role::Author, Role::Admin])}
         {way.buttons()}
-    }.into_any()
+    }
+    .into_any()
 }

@@ -47,7 +47,9 @@ pub fn step(way: Way) -> AnyView {
         let refuse = move |why: String| task.refuse("", &why);
         let is_own = move || choices.read().towns.iter().all(|it| it.name != present());
         let first = choices.get_untracked();
-        let joined = first.has_players.then_some("People have joined. The town can still be edited in the studio.");
+        let joined = first
+            .has_players
+            .then_some("People have joined. The town can still be edited in the studio.");
         let offers = view! {
             <div class="offers" aria-busy=move || task.is_busy.get().to_string()>
                 {first.towns.into_iter().map(card).collect_view()}
@@ -63,7 +65,8 @@ pub fn step(way: Way) -> AnyView {
         };
         view! {
             <p class="notice" hidden=move || !choices.read().has_unpublished>
-                "The studio has edits that are not published. Another town would replace them, so publish or export them first."
+                "The studio has edits that are not published. Another town would replace them, \
+                    so publish or export them first."
             </p>
             {lockable(first.town_lock.map(|it| it.reason()).or(joined), offers)}
             <div class="faults">
