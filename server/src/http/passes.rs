@@ -127,14 +127,13 @@ impl InLink {
         self.token.clone().try_into().ok()
     }
 
-    /// None for a link that has been mangled, too.
     pub async fn account(self, db: &Db, kind: PassKind, now: WallTime) -> Result<Option<Account>> {
-        let Ok(token) = self.token.try_into() else { return Ok(None) };
+        let Some(token) = self.token() else { return Ok(None) };
         kind.account(db, &token, now).await
     }
 
     pub async fn player(self, db: &Db, kind: PassKind, now: WallTime) -> Result<Option<PlayerId>> {
-        let Ok(token) = self.token.try_into() else { return Ok(None) };
+        let Some(token) = self.token() else { return Ok(None) };
         kind.player(db, &token, now).await
     }
 }

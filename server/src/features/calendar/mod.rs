@@ -89,8 +89,8 @@ impl Standing<'_> {
     }
 
     /// What these settings would have the run do, and the days that it would then have.
-    fn under(&self, settings: &Settings, release: &Release) -> Result<(Decision, Vec<OpenDay>)> {
-        let planned = self.basis.plan(self.game, settings, release)?;
+    fn under(&self, settings: &Settings) -> Result<(Decision, Vec<OpenDay>)> {
+        let planned = self.basis.plan(self.game, settings, self.game.release())?;
         let decision = match self.basis.stage(self.game) {
             Stage::Ahead if self.game.has_ended() => Decision::Remake,
             _ => self.basis.decide(self.game, planned.clone(), self.now)?,
@@ -157,7 +157,7 @@ async fn preview(
     consider(&db, &engine, move |it| {
         let (proposed, _) = it.edited(&settings, &call.edit)?;
         let before = it.calendar(&it.planned(&settings)?).map(|own| it.days(&own, false));
-        let (_, after) = it.under(&proposed, it.game.release()).map_err(refusal)?;
+        let (_, after) = it.under(&proposed).map_err(refusal)?;
         Ok(Moves {
             revision: settings.sources.stored.revision,
             before: before.unwrap_or_default(),
@@ -180,7 +180,7 @@ async fn change(
     }
     let (proposed, did, decision) = consider(&db, &engine, move |it| {
         let (proposed, did) = it.edited(&settings, &edit)?;
-        let (decision, _) = it.under(&proposed, it.game.release()).map_err(refusal)?;
+        let (decision, _) = it.under(&proposed).map_err(refusal)?;
         Ok((proposed, did, decision))
     })
     .await?;

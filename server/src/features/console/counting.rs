@@ -39,9 +39,12 @@ pub async fn estimate(
     });
     let readers = readers.await?;
     let mut languages = BTreeMap::new();
+    let mut lengths = BTreeMap::new();
     let texts = Vec::from_iter(readers.iter().map(|(player, language)| {
         *languages.entry(language.clone()).or_default() += 1;
-        Intended { player: *player, kind, segments: sms::segments(&as_read_in(language)) }
+        let segments =
+            lengths.entry(language).or_insert_with(|| sms::segments(&as_read_in(language)));
+        Intended { player: *player, kind, segments: *segments }
     }));
     let text = as_read_in(&release.language);
     let reach = messaging.reach(&texts).await?;
