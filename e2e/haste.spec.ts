@@ -52,6 +52,9 @@ test("a reply outlasts Back and an upgrade, which waits for what it cannot keep"
   await join(phone, "Lost");
   await expect(received(phone, "Welcome")).toBeVisible();
   await send(phone, "report no idea");
+  await expect(received(phone, "Staff have your report")).toBeVisible();
+  // The fake clock is put in every open tab, where it cannot cancel the real timers.
+  await phone.close();
   await page.clock.install();
   await page.goto(demo.operate);
   await tap(page, /Report.*Lost/);
