@@ -15,7 +15,7 @@ const TARGET: &str = "wasm32-unknown-unknown";
 const WORKER: &str = "figurines-worker";
 const BOARD: &str = "figurines-board";
 /// The binaries of `web-app` that have one page each, and the one that has them all.
-const PAGES: [&str; 6] = ["app", "join", "play", "spectate", "staff", "studio"];
+const PAGES: [&str; 7] = ["account", "app", "join", "play", "spectate", "staff", "studio"];
 const ALL_PAGES: &str = "all";
 
 struct Bundle {

@@ -2,11 +2,13 @@
 //! and the server sends all that the page needs.
 
 mod backoff;
+mod presence;
 pub mod server;
 
 use std::pin::pin;
 
 use figurines_core::protocol::{HEARTBEAT, LIVE, Update, Watch};
+use figurines_core::time::Span;
 use futures_util::future::{Either, select};
 use futures_util::{SinkExt, StreamExt};
 use gloo_net::websocket::Message;
@@ -17,7 +19,7 @@ use serde::de::DeserializeOwned;
 use self::backoff::Backoff;
 
 /// A connection that has missed this many heartbeats is dead, whatever the browser says.
-const SILENCE_MILLIS: u32 = 3 * HEARTBEAT.millis() as u32;
+const MISSED_HEARTBEATS: u32 = 3;
 
 pub enum LiveEvent {
     Update(Update),
@@ -62,36 +64,58 @@ pub async fn follow_as<Few: DeserializeOwned + Into<Update>>(
     let mut backoff = Backoff::default();
     loop {
         let mut was_refused = false;
-        listen(&watch, &mut |update: Few| {
+        let mut on_update = |update: Few| {
             let update = update.into();
             was_refused = matches!(update, Update::Refused);
             backoff = Backoff::after(&update);
             on_event(LiveEvent::Update(update));
-        })
-        .await;
-        if !was_refused {
-            on_event(LiveEvent::Offline);
+        };
+        if unless_cut_short(&watch, listen(&watch, &mut on_update)).await.is_some() {
+            if !was_refused {
+                on_event(LiveEvent::Offline);
+            }
+            // Ten thousand pages must not all come back at once.
+            let pause = backoff.next_millis();
+            let pause = pause / 2 + (f64::from(pause) * web_sys::js_sys::Math::random()) as u32;
+            unless_cut_short(&watch, TimeoutFuture::new(pause)).await;
         }
-        TimeoutFuture::new(backoff.next_millis()).await;
+        while watch == Watch::Story && presence::is_hidden() {
+            presence::change().await;
+        }
     }
+}
+
+/// A player's page hangs up when it is hidden, by which the server knows to notify them. Nor does it
+/// wait for its slow heartbeat to learn that the signal has gone.
+async fn unless_cut_short<T>(watch: &Watch, future: impl Future<Output = T>) -> Option<T> {
+    let cut = async {
+        if *watch == Watch::Story { presence::change().await } else { std::future::pending().await }
+    };
+    unless(future, cut).await
 }
 
 /// Returns when the connection breaks.
 async fn listen<T: DeserializeOwned>(watch: &Watch, on_update: &mut dyn FnMut(T)) -> Option<()> {
     let origin = web_sys::window()?.location().origin().ok()?;
-    let mut socket =
-        WebSocket::open(&format!("{}{LIVE}", origin.replacen("http", "ws", 1))).ok()?;
-    in_time(socket.send(Message::Text(serde_json::to_string(watch).ok()?))).await?.ok()?;
+    let mut socket = WebSocket::open(&format!("ws{}{LIVE}", origin.strip_prefix("http")?)).ok()?;
+    let silence =
+        |heartbeat: Span| TimeoutFuture::new(MISSED_HEARTBEATS * heartbeat.millis() as u32);
+    unless(socket.send(Message::Text(serde_json::to_string(watch).ok()?)), silence(HEARTBEAT))
+        .await?
+        .ok()?;
     Cue::Connected.give();
     loop {
-        if let Message::Text(json) = in_time(socket.next()).await??.ok()? {
+        if let Message::Text(json) =
+            unless(socket.next(), silence(watch.heartbeat())).await??.ok()?
+        {
             on_update(serde_json::from_str(&json).ok()?);
         }
     }
 }
 
-async fn in_time<T>(future: impl Future<Output = T>) -> Option<T> {
-    match select(pin!(future), TimeoutFuture::new(SILENCE_MILLIS)).await {
+/// None if `first` comes first.
+async fn unless<T>(future: impl Future<Output = T>, first: impl Future) -> Option<T> {
+    match select(pin!(future), pin!(first)).await {
         Either::Left((value, _)) => Some(value),
         Either::Right(_) => None,
     }

@@ -92,7 +92,7 @@ mod tests {
 
     #[test]
     fn a_query_is_escaped_and_leaves_out_what_is_not_set() {
-        let request = GetStory { before: None, search: "fish & £".into() };
+        let request = GetStory { before: None, search: "fish & £".into(), lines: None };
         assert_eq!(address(&request).unwrap(), "/api/v1/play/story?search=fish+%26+%C2%A3");
     }
 

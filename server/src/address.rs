@@ -3,6 +3,7 @@
 use std::fmt;
 
 use figurines_core::protocol::Token;
+use figurines_core::town::Phrase;
 use phonenumber::country::Id as Region;
 use phonenumber::metadata::{DATABASE, Descriptor};
 use phonenumber::{Metadata, Mode, PhoneNumber};
@@ -43,6 +44,20 @@ pub enum NotANumber {
         "That is a premium-rate or service number, which is never texted. Please give a mobile number."
     )]
     Service,
+}
+
+impl NotANumber {
+    /// The same, for a visitor.
+    pub fn phrase(&self) -> Phrase {
+        match self {
+            Self::NoDigits => Phrase::NeedDigits,
+            Self::NoCountry => Phrase::NeedCountry,
+            Self::WrongLength => Phrase::NeedWholeNumber,
+            Self::Abroad => Phrase::NumberAbroad,
+            Self::Landline => Phrase::NumberLandline,
+            Self::Service => Phrase::NumberService,
+        }
+    }
 }
 
 impl Address {

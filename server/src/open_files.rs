@@ -20,7 +20,7 @@ pub fn shares() -> &'static Shares {
     static SHARES: LazyLock<Shares> = LazyLock::new(|| {
         let files = raise_limit().saturating_sub(SET_ASIDE).max(SET_ASIDE) as usize;
         let sends = (files / 8).min(MOST_SENDS);
-        Shares { live_pages: files / 2, connections: files * 3 / 8, sends }
+        Shares { live_pages: files * 5 / 8, connections: files / 4, sends }
     });
     &SHARES
 }

@@ -5,7 +5,8 @@
 const script = document.querySelector("script[data-bundle]");
 
 // Nothing waits for these.
-for (const helper of ["taps", "upgrade"]) import(`/assets/${helper}.js`).catch(() => {});
+const helpers = ["taps", "upgrade", ...("HTMLDialogElement" in window ? [] : ["dialogs"])];
+for (const helper of helpers) import(`/assets/${helper}.js`).catch(() => {});
 try {
   /** @type {{ default: () => Promise<unknown> }} */
   const bundle = await import(`/assets/${script?.dataset.bundle}.js`);

@@ -81,6 +81,7 @@ impl Narrator {
             wall: game.now(),
             game: game.game_time(),
             kind,
+            prominence: news.iter().map(|it| it.prominence).max().unwrap_or_default(),
             is_secret: filled.is_secret,
             prose: filled.prose,
             news_segments: packet.draft.prose.segments(),

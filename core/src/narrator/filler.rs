@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::mind::{Draft, Known, Mind, Topic};
 use super::page::Page;
 use super::refusals::keyword_in_capitals;
-use super::{Reader, news, story};
+use super::{Reader, story};
 use crate::ids::{PlayerId, TextId};
 use crate::rules::{Game, Health, Place};
 use crate::sms;
@@ -26,7 +26,6 @@ enum Filler {
     Players,
     Things,
     OwnDescription,
-    LastMissed,
 }
 
 impl Topic {
@@ -59,7 +58,7 @@ impl Topic {
             Self::Find => &[Players, Health, Things, HealthChange, Where, Held],
             Self::Go => &[HealthChange, Health, Held],
             Self::Collapse => &[Players],
-            Self::Opening => &[LastMissed, Vote, HealthChange],
+            Self::Opening => &[Vote, HealthChange],
             Self::Mission
             | Self::Question
             | Self::Recap
@@ -223,7 +222,6 @@ impl Filling<'_> {
             Filler::Players => self.players()?,
             Filler::Things => self.things()?,
             Filler::OwnDescription => drop(self.offer(self.page().say(Wording::OwnDescription))?),
-            Filler::LastMissed => self.offer(news::last_missed(self.page())?)?.missed.last = None,
         }
         Some(())
     }

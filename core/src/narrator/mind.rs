@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Narrator, Prose, Quote, TextKind};
+use super::{Narrator, Prominence, Prose, Quote, TextKind};
 use crate::ids::{
     AsideId, CharacterId, DescriptionId, DestinationId, DilemmaId, EventId, MissionId, PlayerId,
     ThingId,
@@ -78,6 +78,8 @@ pub(super) struct News {
     pub speaker: Option<PlayerId>,
     pub asks: Option<DilemmaId>,
     pub is_slip: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub prominence: Prominence,
     /// What a reader who misses it must be told later.
     #[serde(default, skip_serializing_if = "is_default")]
     pub to_keep: Option<Prose>,
@@ -247,6 +249,11 @@ impl News {
 }
 
 impl Gist {
+    /// Whether it is worth more than a day's opening words.
+    pub fn matters(&self) -> bool {
+        self.is_kept || self.is_of_mission
+    }
+
     /// Of all the news in one text.
     pub fn of(news: &[News], space: &str) -> Option<Self> {
         news.iter().filter_map(News::gist).reduce(|mut earlier, later| {
@@ -260,6 +267,14 @@ impl Gist {
 }
 
 impl Missed {
+    /// The last of it has been told, with the count. Anything else that is kept waits for their return.
+    /// Gives it, if it must be told again should that text be lost too.
+    pub fn settle(&mut self) -> Option<Prose> {
+        let told = self.last.take().map(|it| it.prose);
+        self.count = 0;
+        self.kept.pop_if(|it| Some(&*it) == told.as_ref())
+    }
+
     pub fn add(&mut self, gist: Option<Gist>) {
         self.count = self.count.saturating_add(1);
         if let Some(Gist { prose, is_kept: true, .. }) = &gist {
@@ -314,6 +329,11 @@ impl Mind {
         }
     }
 
+    /// What is pending will go only to their page.
+    pub(super) fn hush(&mut self) {
+        self.pending.iter_mut().for_each(|news| news.prominence = Prominence::Quiet);
+    }
+
     pub(super) fn note_aside(&mut self, aside: AsideId) {
         self.asides.push_back(aside);
         self.asides.drain(..self.asides.len().saturating_sub(MOST_ASIDES));
@@ -345,9 +365,13 @@ impl Narrator {
         mind.missed.add(gist);
     }
 
-    /// News that has waited too long counts as missed.
+    /// News that has waited too long counts as missed, unless it can be left on its reader's page.
     pub fn give_up_pending(&mut self, game: &Game) {
-        while let Some(&(_, player)) = self.due.first() {
+        for (_, player) in self.due.clone() {
+            if game.reads_for_free(player) {
+                self.minds.edit(player).hush();
+                continue;
+            }
             self.set_due(player, None);
             for news in std::mem::take(&mut self.minds.edit(player).pending) {
                 let receipt = Receipt { gist: news.gist(), taught: news.draft.teaches };

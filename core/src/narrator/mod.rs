@@ -16,6 +16,7 @@ mod pacing;
 mod page;
 mod prose;
 mod reader;
+mod recap;
 mod refusals;
 mod story;
 mod top_up;
@@ -30,7 +31,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::ids::{DilemmaId, EventId, PlayerId, TextId};
-use crate::rules::{Erasure, Game, Records, Spot};
+use crate::rules::is_default;
+use crate::rules::{Channel, Erasure, Game, Records, Spot};
 use crate::time::{GameTime, WallTime};
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -84,6 +86,8 @@ pub struct OutgoingText {
     pub wall: WallTime,
     pub game: GameTime,
     pub kind: TextKind,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub prominence: Prominence,
     pub prose: Prose,
     /// What it would cost without its filler.
     pub news_segments: u32,
@@ -109,6 +113,29 @@ impl OutgoingText {
     pub fn forget(&mut self, erasure: &Erasure) {
         self.prose.forget(erasure, self.kind);
         self.receipt.forget(erasure);
+    }
+}
+
+/// How far a text goes beyond its reader's page.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Prominence {
+    /// No phone stirs for it. Its reader is away, and will find it in their story.
+    Quiet,
+    #[default]
+    Usual,
+    /// The first of its reader's day, whenever that begins and whatever else it tells.
+    Daily,
+}
+
+impl Channel {
+    /// Whether such a text goes by SMS, and so costs money.
+    pub fn texts(self, kind: TextKind, prominence: Prominence) -> bool {
+        match (self, prominence) {
+            (Self::Web, _) | (_, Prominence::Quiet) => false,
+            (Self::Sms, _) | (_, Prominence::Daily) => true,
+            (Self::WebAndDaily, _) => matches!(kind, TextKind::Opening | TextKind::Ending),
+        }
     }
 }
 

@@ -30,16 +30,16 @@ fn one_item(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Option<New
     let reader = page.reader;
     let text_of = |effect: &EffectRef| page.edition.effect(effect)?.text.as_ref();
     let is_silent = |source: Source| text_of(&source.on(Audience::Player)).is_none();
-    let thrift = game.world.thrift;
+    let thrift = game.thrift_for(reader);
     Some(match &event.what {
         Happening::Welcomed => always(page.say(Wording::Welcome), TextKind::News),
         Happening::DayBegan { hour } => {
             let opening = hour_text(page, *hour, |it| &it.opening, Wording::Opening);
-            let item = always(with_missed(page, opening), TextKind::Opening);
+            let item = always(opening, TextKind::Opening);
             NewsItem { topic: Topic::Opening, ..item }
         }
         Happening::DayEnded { hour }
-            if thrift < Thrift::NoClosingTexts && !game.is_dormant(reader) =>
+            if thrift < Thrift::NoClosingTexts && game.is_kept_informed(reader) =>
         {
             let closing = hour_text(page, *hour, |it| &it.closing, Wording::Closing);
             NewsItem { topic: Topic::Other, ..always(closing, TextKind::Closing) }
@@ -220,32 +220,6 @@ fn from_staff(page: Page<'_>, text: &str, speaker: &Option<CharacterId>) -> Draf
     }
 }
 
-/// What the reader missed while they were dormant, or while texts could not reach them.
-pub fn recap(page: Page<'_>, pace: Pace) -> Vec<NewsItem> {
-    let kept = page.mind.missed.kept.iter().enumerate().map(|(nth, prose)| {
-        let plain = Draft::from(prose.clone());
-        let introduced = Some(page.piece(&plain).say(Wording::LastMissed));
-        let draft = introduced.filter(|it| nth == 0 && page.fits(it)).unwrap_or(plain);
-        NewsItem { to_keep: Some(prose.clone()), ..paced(draft, Topic::Recap, pace) }
-    });
-    // What matters most is told in place of the rest.
-    let rest = page.mind.missed.kept.is_empty().then(|| brief_recap(page, pace));
-    kept.chain(rest.flatten()).collect()
-}
-
-fn brief_recap(page: Page<'_>, pace: Pace) -> Option<NewsItem> {
-    let last = last_missed(page).unwrap_or_default();
-    // A recap is a courtesy, so it gives up its count, and then its quotation, before it adds a segment.
-    let count = with_missed(page, Draft::default());
-    let both = page.then(count.clone(), last.clone());
-    let draft = [both, last].into_iter().find(|it| page.fits(it)).unwrap_or(count);
-    (!draft.prose.is_empty()).then(|| paced(draft, Topic::Recap, pace))
-}
-
-pub fn last_missed(page: Page<'_>) -> Option<Draft> {
-    Some(page.piece(&page.mind.missed.last.clone()?.prose.into()).say(Wording::LastMissed))
-}
-
 /// What an event says to one of its [audience](GameEvent::audience).
 pub fn for_audience(page: Page<'_>, event: &GameEvent) -> Option<NewsItem> {
     let actor = event.player?;
@@ -276,7 +250,7 @@ pub fn for_audience(page: Page<'_>, event: &GameEvent) -> Option<NewsItem> {
 
 /// Notes what the news of `event` has told its reader, so that filler does not repeat it.
 pub fn mark(game: &Game, reader: PlayerId, mind: &mut Mind, event: &GameEvent) {
-    let Mind { told, missed, notices, .. } = mind;
+    let Mind { told, notices, .. } = mind;
     match &event.what {
         Happening::Refused(refusal) if refusals::lists_things(refusal) => {
             told.things.extend(game.things_by(reader).map(|(thing, _)| thing.clone()));
@@ -289,7 +263,6 @@ pub fn mark(game: &Game, reader: PlayerId, mind: &mut Mind, event: &GameEvent) {
         // FIND may have led through the door, and its news does not say so.
         Happening::Arrived(how) => told.place = !matches!(how, Arrival::Found(_)),
         Happening::Looked | Happening::Woke => told.place = true,
-        Happening::DayBegan { .. } => missed.count = 0,
         Happening::Met { other } => told.company = Some([*other].into()),
         Happening::Said { .. } if event.player == Some(reader) => {
             told.company = Some(event.witnesses.iter().copied().collect());
@@ -345,11 +318,4 @@ fn hour_text(
     let face = page.game.release().day().face(hour);
     let authored = page.edition.town.hours.iter().find(|it| it.at == face);
     authored.map_or_else(|| page.say(otherwise), |hour| page.tell(text(hour)))
-}
-
-fn with_missed(page: Page<'_>, draft: Draft) -> Draft {
-    match page.mind.missed.count {
-        0 => draft,
-        count => page.then(draft, page.count(count as usize).say(Wording::Missed)),
-    }
 }

@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 
 use super::item::{NewsItem, Pace};
-use super::mind::{Mind, Missed, News};
-use super::news;
+use super::mind::{Mind, Missed, News, Topic};
 use super::page::Page;
 use super::{Narrator, OutgoingText, TextKind, notices};
+use super::{Prominence, news, recap};
 use crate::dice::{Dice, Fingerprint};
 use crate::ids::PlayerId;
 use crate::rules::{Cause, Game, GameEvent, Happening, Place, Status, Turn};
 use crate::time::Span;
 
-/// News beyond this, for a player who is not being sent any, counts as missed.
+/// News beyond this, for a player who is not being sent any, counts as missed or is left on their page.
 const MOST_PENDING: usize = 30;
 /// After an outage this long, replies that were waiting are no longer worth sending.
 const STALE: Span = Span::hours(1);
@@ -86,14 +86,19 @@ impl Narration<'_> {
         let place =
             if event.what == Happening::Welcomed { &self.game.place(player) } else { &event.place };
         let page = self.page(player, place, event);
-        let items = news::for_player(page, event, step);
+        let mut items = news::for_player(page, event, step);
         if let Some(pace) = items.first().map(|it| it.pace) {
             // Whoever comes back, by waking or by texting, first hears what they missed.
             let is_back = event.what == Happening::Woke || event.cause == Cause::Text(player);
             let is_due_a_recap = is_back && pace != Pace::Always;
-            let recap = if is_due_a_recap { news::recap(page, pace) } else { Vec::new() };
+            let recap = if is_due_a_recap { recap::on_return(page, pace) } else { Vec::new() };
             if !recap.is_empty() {
                 self.mind(player).missed = Missed::default();
+            } else if let [opening @ NewsItem { topic: Topic::Opening, .. }] = &mut items[..]
+                && let Some(draft) = recap::at_opening(page, &opening.draft)
+            {
+                opening.draft = draft;
+                opening.to_keep = self.mind(player).missed.settle();
             }
             recap.into_iter().chain(items).for_each(|item| self.tell(player, event, item));
         }
@@ -135,10 +140,26 @@ impl Narration<'_> {
         let speaker = event.player.filter(|_| kind == TextKind::Speech);
         let kind = if is_reply { kind.min(TextKind::Reply) } else { kind };
         let is_slip = event.what.is_slip();
-        let news = News { event: event.id, draft, topic, kind, speaker, asks, is_slip, to_keep };
-        let is_unwanted =
-            self.game.is_dormant(reader) || self.mind(reader).pending.len() >= MOST_PENDING;
-        if is_unwanted && !is_reply && pace != Pace::Always {
+        let is_unasked = !is_reply && (pace != Pace::Always || kind == TextKind::Closing);
+        let is_dormant = self.game.is_dormant(reader);
+        let prominence = match (&event.what, topic) {
+            (Happening::Welcomed, _) | (_, Topic::Opening) => Prominence::Daily,
+            _ if is_unasked && is_dormant => Prominence::Quiet,
+            _ => Prominence::Usual,
+        };
+        let news = News {
+            event: event.id,
+            draft,
+            topic,
+            kind,
+            speaker,
+            asks,
+            is_slip,
+            prominence,
+            to_keep,
+        };
+        let is_full = self.mind(reader).pending.len() >= MOST_PENDING && pace != Pace::Always;
+        if is_unasked && (is_dormant || is_full) && !self.game.reads_for_free(reader) {
             return self.mind(reader).missed.add(news.gist());
         }
         news::mark(self.game, reader, self.mind(reader), event);
@@ -152,6 +173,9 @@ impl Narration<'_> {
         pending.push(news);
         if is_reply {
             self.replied_to = Some(reader);
+        } else if is_full {
+            self.mind(reader).hush();
+            self.due.insert(reader);
         }
         match self.wait(reader, event, pace) {
             None => {}

@@ -3,7 +3,7 @@
 use super::mind::Known;
 use super::page::Page;
 use super::{Mind, OutgoingText};
-use crate::ids::{DestinationId, PlayerId};
+use crate::ids::{DestinationId, MissionId, PlayerId};
 use crate::rules::{Game, Place};
 use crate::time::{GameTime, Phase};
 use crate::town::{Edition, Wording, Wordings};
@@ -47,19 +47,27 @@ impl Reader<'_> {
     /// The question that they have open.
     pub fn question(self) -> Option<String> {
         let edition = self.game.edition_for(self.id);
-        Some(self.remind(match &self.game.players[self.id].dilemma {
-            Some(id) => edition.dilemma(id)?.opening.text.as_ref()?,
-            None => {
-                let vote = edition.vote(&self.game.uncast_vote(self.id)?.id)?;
-                vote.reminder.as_ref().unwrap_or(&vote.text)
-            }
-        }))
+        Some(self.remind(
+            match &self.game.players[self.id].dilemma {
+                Some(id) => edition.dilemma(id)?.opening.text.as_ref()?,
+                None => {
+                    let vote = edition.vote(&self.game.uncast_vote(self.id)?.id)?;
+                    vote.reminder.as_ref().unwrap_or(&vote.text)
+                }
+            },
+            self.game.players[self.id].in_need(),
+        ))
     }
 
     /// What their mission asks of them.
     pub fn mission(self) -> Option<String> {
-        let id = &self.game.players[self.id].mission.as_ref()?.mission;
-        Some(self.remind(&self.game.edition_for(self.id).mission(id)?.reminder))
+        let assignment = self.game.players[self.id].mission.as_ref()?;
+        self.reminder(&assignment.mission, assignment.in_need)
+    }
+
+    /// The same, of any mission that they have had.
+    pub fn reminder(self, mission: &MissionId, in_need: Option<PlayerId>) -> Option<String> {
+        Some(self.remind(&self.game.edition_for(self.id).mission(mission)?.reminder, in_need))
     }
 
     /// While the town is closed, when it opens.
@@ -77,9 +85,8 @@ impl Reader<'_> {
         self.mind.knows(&Known::Place(destination.clone()))
     }
 
-    fn remind(self, wordings: &Wordings) -> String {
+    fn remind(self, wordings: &Wordings, in_need: Option<PlayerId>) -> String {
         let place = self.game.place(self.id);
-        let in_need = self.game.players[self.id].in_need();
         Page::new(self, &place, 0).player(self.id).subject(in_need).tell(wordings).into_text()
     }
 }

@@ -10,6 +10,7 @@ pub mod console;
 pub mod figures;
 pub mod groups;
 mod hints;
+pub mod journey;
 mod phone;
 pub mod play;
 pub mod players;
@@ -41,7 +42,7 @@ use crate::time::{Phase, Span, TimeOfDay, WallTime};
 pub const LIVE: &str = "/api/v1/live";
 pub const SIMULATOR: &str = "/sms/simulator";
 
-/// A live connection is sent something at least this often.
+/// A live connection is sent something at least this often, unless it is a player's page's.
 pub const HEARTBEAT: Span = Span::seconds(5);
 
 data! {
@@ -58,9 +59,11 @@ data! {
         Changes,
         /// The same, for the player who is signed in.
         Own,
+        /// That player's texts and situation, as they change.
+        Story,
     }
 
-    /// Each is whole, so a page that has missed some needs only the latest.
+    /// Each but `news` is whole, so a page that has missed some needs only the latest.
     pub enum Update {
         Town(Box<TownView>),
         Board(Box<BoardView>),
@@ -68,6 +71,8 @@ data! {
         Phone(PhoneView),
         /// The phone belongs to nobody in this run.
         UnknownPhone,
+        /// It follows on from what the page has fetched since the last `changed`.
+        News(Box<play::News>),
         Changed,
         /// Nothing has changed.
         Heartbeat,
@@ -96,11 +101,12 @@ data! {
     }
 }
 
-/// The updates that [`Watch::Changes`] and [`Watch::Own`] get. A bundle that reads only these is
-/// spared the code for all the others.
+/// Updates, for a page that takes each only as a cue to ask again. Its bundle is spared the code for
+/// all the others.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Beat {
+    News(serde::de::IgnoredAny),
     Changed,
     Heartbeat,
     Refused,
@@ -109,10 +115,38 @@ pub enum Beat {
 impl From<Beat> for Update {
     fn from(beat: Beat) -> Self {
         match beat {
-            Beat::Changed => Self::Changed,
+            Beat::News(_) | Beat::Changed => Self::Changed,
             Beat::Heartbeat => Self::Heartbeat,
             Beat::Refused => Self::Refused,
         }
+    }
+}
+
+/// Those that [`Watch::Story`] gets.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Tidings {
+    News(Box<play::News>),
+    Changed,
+    Heartbeat,
+    Refused,
+}
+
+impl From<Tidings> for Update {
+    fn from(tidings: Tidings) -> Self {
+        match tidings {
+            Tidings::News(news) => Self::News(news),
+            Tidings::Changed => Self::Changed,
+            Tidings::Heartbeat => Self::Heartbeat,
+            Tidings::Refused => Self::Refused,
+        }
+    }
+}
+
+impl Watch {
+    /// Players' pages are many, so theirs is as slow as proxies allow: most hang up after a minute.
+    pub fn heartbeat(&self) -> Span {
+        if matches!(self, Self::Story) { Span::seconds(45) } else { HEARTBEAT }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Token, TownClock};
 use crate::ids::{FigurineId, PlayerId};
+use crate::narrator::OutgoingText;
 use crate::rules::Registration;
 use crate::time::{GameTime, WallTime};
 
@@ -77,5 +78,18 @@ data! {
         Expired,
         Failed,
         Delivered,
+    }
+}
+
+impl Line {
+    /// One of which no more is known.
+    pub fn new(id: String, direction: Direction, at: WallTime, text: String) -> Self {
+        Self { id, direction, at, game: None, text, delivery: None, reason: None, more: None }
+    }
+
+    pub fn of(text: &OutgoingText) -> Self {
+        let line =
+            Self::new(text.id.to_string(), Direction::Out, text.wall, text.prose.as_str().into());
+        Self { game: Some(text.game), ..line }
     }
 }

@@ -1,16 +1,18 @@
 //! A player's own site. It holds only what their figurine could know.
 
-use super::story::{Bulletin, Scene, Shown};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::charts::Chart;
-use super::{Line, Token, TownClock};
-use crate::ids::{EventId, LanguageId, PlayerId};
-use crate::narrator::Prose;
-use crate::rules::{Game, GameEvent, Happening, Place, PlayTimes, Player, Status};
+use super::journey::Journey;
+use super::runs::RunId;
+use super::story::{Bulletin, Scene, Shown};
+use crate::narrator::OutgoingText;
+
+use super::{Direction, Line, Token, TownClock};
+use crate::ids::{LanguageId, PlayerId};
+use crate::rules::{Channel, Game, Place, PlayTimes, Player, Status};
 use crate::run::Run;
-use crate::time::{GameTime, TimeOfDay, WallTime};
-use crate::town::{Edition, Figurine, Map, Millimetres, MissionEnd, Phrases, ThingKind};
+use crate::time::{TimeOfDay, WallTime};
+use crate::town::{Edition, Figurine, Map, Millimetres, Phrases};
 
 pub const DATA: &str = "/api/v1/play/data.json";
 
@@ -21,6 +23,12 @@ calls! {
     Anyone may Post "/play/code" AskForCode { number: String } -> ();
     /// Sign in with that code. The answer sets a cookie.
     Anyone may Post "/play/session" Enter { number: String, code: String } -> ();
+    /// A code that signs the player in once within an hour: on another device, or in the installed app.
+    Player may Post "/play/handover" HandOver {} -> String;
+    /// Sign in with that code. The answer sets a cookie.
+    Anyone may Post "/play/handover/session" TakeOver { code: String } -> ();
+    /// Have this browser notified of the player's texts, in place of SMS. With none, it no longer is.
+    Player may Post "/play/subscription" Subscribe { subscription: Option<Subscription> } -> ();
     /// Sign out.
     Player may Post "/play/session/end" Exit {} -> ();
     /// The player's situation.
@@ -28,7 +36,10 @@ calls! {
     /// Note a visit, and say when the one before it was.
     Player may Post "/play/visit" Visit {} -> Option<WallTime>;
     /// Their latest texts in and out from before a time, oldest first; or those that hold `search`.
-    Player may Get "/play/story" GetStory { before: Option<WallTime>, #[serde(default)] search: String } -> Story;
+    /// It gives `lines` of them, from 1 to 500: without it 30, or for a search 100.
+    Player may Get "/play/story" GetStory {
+        before: Option<WallTime>, #[serde(default)] search: String, lines: Option<u32>
+    } -> Story;
     /// Their path, health, company and choices.
     Player may Get "/play/journey" GetJourney {} -> Journey;
     /// Do something. A repeat of `id` has no further effect.
@@ -57,14 +68,15 @@ data! {
         Erase,
     }
 
-    /// How a player's texts reach them. The site always has them all.
-    #[derive(Copy, Default)]
-    pub enum Channel {
-        #[default]
-        Sms,
-        /// The day's first text also goes to their phone.
-        WebAndDaily,
-        Web,
+    /// As `PushSubscription.toJSON()` gives it.
+    pub struct Subscription {
+        pub endpoint: String,
+        pub keys: SubscriptionKeys,
+    }
+
+    pub struct SubscriptionKeys {
+        pub p256dh: String,
+        pub auth: String,
     }
 
     pub struct Now {
@@ -74,10 +86,30 @@ data! {
         /// None where they have no choice.
         pub channel: Option<Channel>,
         pub is_shared: bool,
+        /// None for a link that was made before version 0.7, which cannot be had back.
+        pub share_link: Option<String>,
+        /// What a browser subscribes with. None where this player can have no notifications.
+        pub push_key: Option<String>,
+        /// Whether this browser is subscribed.
+        pub is_notified: bool,
+        /// The times at which play times can usefully begin or end.
+        pub open_hours: Vec<TimeOfDay>,
+        pub printing: Printing,
         /// Play times change from tomorrow, so not on the last day.
         pub may_set_times: bool,
         /// They have texted STOP.
         pub has_stopped: bool,
+    }
+
+    /// Whose story it is, and as of which erasure. A copy of any other printing is out of date.
+    pub struct Printing(pub RunId, pub PlayerId, pub u32);
+
+    /// What has happened to a player since their page was last told.
+    pub struct News {
+        /// None if only the clock has changed.
+        pub situation: Option<Situation>,
+        pub clock: TownClock,
+        pub lines: Vec<(TimeOfDay, Line)>,
     }
 
     pub struct Situation {
@@ -113,28 +145,6 @@ data! {
         /// Each with the time on the town's clocks.
         pub lines: Vec<(TimeOfDay, Line)>,
         pub has_earlier: bool,
-    }
-
-    pub struct Journey {
-        pub stops: Vec<Stop>,
-        /// A chart as SVG, and the same in words.
-        pub health: (String, String),
-        /// Each with whether the player helped them.
-        pub people: Vec<(String, bool)>,
-        pub turns: Vec<Turn>,
-    }
-
-    pub struct Stop {
-        pub time: TimeOfDay,
-        pub label: String,
-        pub at: Millimetres,
-    }
-
-    /// A question, an answer, or a turn of a mission, as it was texted.
-    pub struct Turn {
-        pub time: TimeOfDay,
-        pub text: String,
-        pub is_success: Option<bool>,
     }
 }
 
@@ -175,83 +185,43 @@ impl Situation {
     }
 }
 
+impl Story {
+    /// Lines as their own player reads them. `written` has those that the game wrote.
+    pub fn shown(
+        run: &Run,
+        player: PlayerId,
+        lines: Vec<Line>,
+        written: &[OutgoingText],
+        now: WallTime,
+    ) -> Vec<(TimeOfDay, Line)> {
+        let mut more: BTreeMap<_, _> = written
+            .chunk_by(|a, b| a.wall == b.wall)
+            .flat_map(|together| together.iter().map(move |text| (text, together)))
+            .filter_map(|(text, together)| {
+                Some((text.id.to_string(), run.reader(player)?.left_out_of(text, together)?))
+            })
+            .collect();
+        let lines = lines.into_iter().map(|line| {
+            let more = if line.direction == Direction::Out { more.remove(&line.id) } else { None };
+            let town_time = run.release().day().face(line.game.unwrap_or(run.game_time_at(now)));
+            (town_time, Line { more, reason: None, ..line })
+        });
+        lines.collect()
+    }
+}
+
 impl Game {
     pub fn is_over_for(&self, player: PlayerId) -> bool {
         self.has_ended() || self.player(player).is_some_and(Player::is_out)
     }
 }
 
-impl Journey {
-    /// From the player's milestones, and the texts that told of them.
-    pub fn of(
-        game: &Game,
-        id: PlayerId,
-        milestones: &[GameEvent],
-        told: &BTreeMap<EventId, Prose>,
-    ) -> Option<Self> {
-        let player = game.player(id)?;
-        let edition = game.edition_for(id);
-        let day = game.release().day();
-        let map = edition.town.laid_out_map();
-        let minutes = |time: GameTime| time.0 / 60_000;
-        let mut stops = Vec::<Stop>::new();
-        let mut turns = Vec::<Turn>::new();
-        let mut health = Vec::new();
-        let mut met = game.friends(id);
-        let mut helped = BTreeSet::new();
-        let mut in_need = None;
-        for GameEvent { id: event, game: moment, place, what, .. } in milestones {
-            let time = day.face(*moment);
-            match what {
-                Happening::Arrived(_) => {
-                    if let Some((label, at)) = on_the_map(edition, &map, place)
-                        && stops.last().is_none_or(|last| last.at != at)
-                    {
-                        stops.push(Stop { time, label, at });
-                    }
-                    health.extend(health.is_empty().then_some((minutes(*moment), 100)));
-                }
-                Happening::HealthChanged { to, .. } => health.push((minutes(*moment), to.value())),
-                Happening::Met { other } => met.push(*other),
-                Happening::Used { thing, subjects, .. }
-                    if edition.thing(thing).is_some_and(|it| it.kind == ThingKind::Medicine) =>
-                {
-                    helped.extend(subjects);
-                }
-                Happening::MissionGiven { in_need: given, .. } => in_need = *given,
-                Happening::MissionEnded { ending, .. } => {
-                    helped.extend(in_need.filter(|_| *ending == MissionEnd::Success));
-                    if let Some(turn) = turns.last_mut().filter(|it| it.time == time) {
-                        turn.is_success = Some(*ending == MissionEnd::Success);
-                    }
-                }
-                Happening::Affected { .. } => {
-                    if let Some(text) = told.get(event).map(Prose::as_str)
-                        && turns.last().is_none_or(|last| last.text != text)
-                    {
-                        turns.push(Turn { time, text: text.to_owned(), is_success: None });
-                    }
-                }
-                _ => {}
-            }
-        }
-        if player.is_playing() {
-            health.push((minutes(game.game_time()), player.health.value()));
-        }
-        let mut seen = BTreeSet::new();
-        let is_listed = |it: &&PlayerId| seen.insert(**it) && !player.apart_from.contains(it);
-        let people = helped.iter().chain(&met).filter(is_listed).filter_map(|id| {
-            let other = game.player(*id).filter(|it| !it.is_erased)?;
-            Some((other.profile.nickname.clone(), helped.contains(id)))
-        });
-        let face = |minutes: i64| day.face(GameTime(minutes * 60_000)).to_string();
-        let chart = Chart::steps(&health, face, |level| edition.health_phrase(level).to_owned());
-        Some(Self { stops, health: (chart.svg, chart.in_words), people: people.collect(), turns })
-    }
-}
-
 /// The label and the position of the destination that `place` is at, or on the way to.
-fn on_the_map(edition: &Edition, map: &Map, place: &Place) -> Option<(String, Millimetres)> {
+pub(super) fn on_the_map(
+    edition: &Edition,
+    map: &Map,
+    place: &Place,
+) -> Option<(String, Millimetres)> {
     let at = place.destination()?;
     Some((edition.destination(at)?.label().to_owned(), map.footprint(at)?.at))
 }

@@ -3,6 +3,7 @@
 use super::{ApiError, QrCode, Token, TownView};
 use crate::ids::{DestinationId, LanguageId, PlayerId};
 use crate::rules::Registration;
+use crate::time::TimeOfDay;
 use crate::town::{Phrases, Release};
 
 calls! {
@@ -43,6 +44,8 @@ data! {
         pub texts_from: Option<String>,
         /// They mean nothing on the last day of a run.
         pub asks_play_times: bool,
+/// The times at which they can usefully begin or end.
+pub open_hours: Vec<TimeOfDay>,
         pub is_over: bool,
         pub is_demo: bool,
         pub is_rehearsal: bool,
@@ -79,7 +82,9 @@ data! {
         Stopped { to: Option<String> },
         /// The number turned out to have a figurine already.
         AlreadyPlaying,
-        /// It was declined, or was never proved and has been forgotten.
+/// Staff have turned it down.
+Declined,
+        /// It was never proved, or was declined over a week ago, and has been forgotten.
         Gone,
     }
 

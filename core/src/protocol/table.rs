@@ -122,6 +122,7 @@ impl BoardView {
     pub fn of(game: &Game, now: WallTime, follow: Option<PlayerId>) -> Self {
         let mut crowds = BTreeMap::new();
         let mut travellers = Vec::new();
+        let mut on_the_way = 0;
         for (player, record) in game.players() {
             if let Some(Spot { destination: at, .. }) = game.spot(player) {
                 let empty = || Crowd { at: at.clone(), players: 0, incapacitated: 0 };
@@ -129,27 +130,29 @@ impl BoardView {
                 crowd.players += 1;
                 crowd.incapacitated += u32::from(record.is_incapacitated());
             }
-            let journey = record.journey.as_ref().filter(|_| !game.has_ended());
-            travellers.extend(journey.map(|journey| (player, record, journey)));
+            let Some(journey) = record.journey.as_ref().filter(|_| !game.has_ended()) else {
+                continue;
+            };
+            on_the_way += 1;
+            let traveller = || Traveller {
+                player,
+                name: record.profile.nickname.clone(),
+                from: journey.from.clone(),
+                to: journey.to.clone(),
+            };
+            if Some(player) == follow {
+                travellers.insert(0, traveller());
+                travellers.truncate(MOST_TRAVELLERS);
+            } else if record.is_active() && travellers.len() < MOST_TRAVELLERS {
+                travellers.push(traveller());
+            }
         }
-        travellers
-            .sort_by_key(|(player, record, _)| (Some(*player) != follow, !record.is_active()));
-        let shown = travellers
-            .iter()
-            .take(MOST_TRAVELLERS)
-            .filter(|(player, record, _)| record.is_active() || Some(*player) == follow);
-        let shown = shown.map(|(player, record, journey)| Traveller {
-            player: *player,
-            name: record.profile.nickname.clone(),
-            from: journey.from.clone(),
-            to: journey.to.clone(),
-        });
         Self {
             clock: TownClock::of(game, now),
             look: Look::default(),
             crowds: crowds.into_values().collect(),
-            on_the_way: travellers.len() as u32,
-            travellers: shown.collect(),
+            on_the_way,
+            travellers,
             followed: follow.and_then(|player| Some(game.spot(player)?.destination.clone())),
             batch: None,
             lit: Vec::new(),

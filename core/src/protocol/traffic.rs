@@ -2,8 +2,9 @@
 
 use super::Line;
 use crate::ids::PlayerId;
-use crate::rules::Thrift;
-use crate::time::Span;
+use crate::rules::{Channel, Game, Thrift};
+use crate::run::budget::forecast;
+use crate::time::{Span, WallTime};
 
 pub const MOST_TIMED_TEXTS: usize = 10_000;
 pub const MOST_SCRIPT_BYTES: usize = 1 << 20;
@@ -37,6 +38,10 @@ data! {
         pub forecast: u64,
         pub budget: Option<u64>,
         pub thrift: Thrift,
+        /// How many players have every text by SMS, one a day, and none.
+        pub readers: [u32; 3],
+        /// How many the budget would carry, with that mix and at that forecast.
+        pub carries: Option<u64>,
     }
 
     #[derive(Copy, Eq, PartialOrd, Ord)]
@@ -61,6 +66,8 @@ data! {
         /// A setting has been changed, and does not count.
         Settings,
         Certificate,
+ /// A push service refuses notifications.
+ Push,
     }
 }
 
@@ -69,6 +76,18 @@ pub struct TimedText {
     pub wait: Span,
     pub player: PlayerId,
     pub text: String,
+}
+
+impl Bill {
+    pub fn of(game: &Game, spent: u64, budget: Option<u64>, now: WallTime) -> Self {
+        let forecast = forecast(game, spent, now);
+        let readers = [Channel::Sms, Channel::WebAndDaily, Channel::Web].map(|channel| {
+            game.players().filter(|(_, it)| !it.is_erased && it.channel == channel).count() as u32
+        });
+        let players = u64::from(readers.iter().sum::<u32>());
+        let carries = budget.and_then(|it| it.saturating_mul(players).checked_div(forecast));
+        Self { spent, forecast, budget, thrift: game.thrift(), readers, carries }
+    }
 }
 
 impl TimedText {

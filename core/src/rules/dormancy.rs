@@ -41,7 +41,8 @@ pub(crate) fn count_unasked(game: &mut Game, events: &[GameEvent]) {
 }
 
 fn count(game: &mut Game, reader: PlayerId, what: &Happening) {
-    let World { now, ref tuning, day, thrift, .. } = game.world;
+    let World { now, ref tuning, day, .. } = game.world;
+    let thrift = game.thrift_for(reader);
     let texting = &mut game.players.edit(reader).texting;
     let Batch { due, speech } = texting.batch;
     let room = tuning.limits.speech_segments.saturating_mul(Encoding::Gsm7.part());

@@ -412,6 +412,24 @@ impl Happening {
         }
     }
 
+    /// Whether it may change where figurines are, or how they stand.
+    pub fn shows_on_the_table(&self) -> bool {
+        matches!(
+            self,
+            Self::SetOff { .. }
+                | Self::Arrived(_)
+                | Self::RestBegan { .. }
+                | Self::Woke
+                | Self::Collapsed { .. }
+                | Self::Recovered
+                | Self::Died
+                | Self::LeftTown
+                | Self::Removed
+                | Self::Erased
+                | Self::Renamed
+        )
+    }
+
     /// Whether a player's text came to nothing.
     pub fn is_slip(&self) -> bool {
         matches!(

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Game, Happening, Registration, RegistrationError, Rejection, players, safety};
+use super::{
+    Channel, Game, Happening, Registration, RegistrationError, Rejection, players, safety,
+};
 use crate::ids::{GroupId, PlayerId};
 
 /// Players who join together, or not at all.
@@ -26,7 +28,7 @@ impl Game {
     }
 }
 
-/// They are numbered one after another.
+/// They are numbered one after another, and have no phones.
 pub(super) fn admit(game: &mut Game, party: &Party) -> Result<(), Rejection> {
     game.ensure_not_ended()?;
     let mut names = BTreeSet::new();
@@ -40,6 +42,7 @@ pub(super) fn admit(game: &mut Game, party: &Party) -> Result<(), Rejection> {
         players::register(game, member)?;
         let player = game.world.last.player;
         assign(game, player, Some(party.group.clone()), party.keeps_to_itself);
+        game.set_channel(player, Channel::Web);
         players::approve(game, player)?;
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 pub(crate) mod acquaintance;
 mod arrival;
+mod channel;
 mod characters;
 pub(crate) mod commands;
 mod contact_details;
@@ -46,6 +47,7 @@ mod votes;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+pub use channel::Channel;
 pub use commands::LATE;
 pub use contact_details::has_contact_details;
 use criteria::Occurrence;

@@ -9,7 +9,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::has_contact_details;
 use crate::ids::{FigurineId, LanguageId, QuestionId};
 use crate::sms;
-use crate::time::TimeOfDay;
+use crate::time::{Calendar, Span, TimeOfDay, WallTime};
 use crate::town::parser::name_key;
 use crate::town::{
     MAX_ANSWER_LENGTH, MAX_DESCRIPTION_LENGTH, MAX_NICKNAME_LENGTH, Part, Period, Pronouns,
@@ -83,9 +83,48 @@ impl PlayTimes {
             || self.also.iter().any(|it| it.contains(time))
     }
 
+    /// Whether each period meets the opening hours of some day that is still to come.
+    pub fn suit(&self, calendar: &Calendar, now: WallTime) -> bool {
+        let meets =
+            |mine: Period, open: Period| mine.contains(open.from) || open.contains(mine.from);
+        self.periods()
+            .into_iter()
+            .all(|mine| hours_left(calendar, now).any(|open| meets(mine, open)))
+    }
+
+    /// The half hours at which a period can usefully begin or end, in order from the opening.
+    pub fn marks(calendar: &Calendar, now: WallTime) -> Vec<TimeOfDay> {
+        let half = Span::minutes(30);
+        let is_open = |time: TimeOfDay| {
+            let half_an_hour_before = time.after(Span::minutes(23 * 60 + 30));
+            Self { from: half_an_hour_before, to: time.after(half), also: Vec::new() }
+                .suit(calendar, now)
+        };
+        let mut marks = Vec::from_iter((0..48).map(|half| TimeOfDay::new(half / 2, half % 2 * 30)));
+        let first_shut = marks.iter().position(|&it| !is_open(it));
+        marks.rotate_left(first_shut.unwrap_or(0));
+        marks.retain(|&it| is_open(it));
+        marks
+    }
+
     pub(super) fn has_too_many(&self) -> bool {
         self.also.len() >= MOST_PERIODS
     }
+}
+
+fn hours_left(calendar: &Calendar, now: WallTime) -> impl Iterator<Item = Period> {
+    let left = calendar.sessions().iter().filter(move |it| it.closes > now);
+    left.map(|it| {
+        let from = calendar.zone().time(it.opens);
+        Period {
+            from,
+            to: if it.closes - it.opens < Span::DAY {
+                calendar.zone().time(it.closes)
+            } else {
+                from
+            },
+        }
+    })
 }
 
 impl std::fmt::Display for PlayTimes {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::ids::PlayerId;
 use crate::narrator::TextKind;
-use crate::rules::{Game, Status, Thrift};
+use crate::rules::{Attendance, Channel, Game, Player, Status, Thrift};
 use crate::time::{Session, Span, WallTime};
 
 /// Set aside for each player's epilogue, and again for the town's ending if it has any.
@@ -17,8 +17,9 @@ const REVIEWS_A_DAY: u32 = 20;
 #[derive(Debug, Clone, Copy)]
 pub struct Outlook {
     now: WallTime,
-    /// Everyone who may yet be sent an epilogue.
+    /// Everyone whose epilogue may yet have to be paid for.
     readers: u64,
+    has_players: bool,
     /// Set aside for each of them.
     last_texts: u64,
     /// Today included.
@@ -37,7 +38,11 @@ impl Outlook {
         };
         Self {
             now,
-            readers: game.players().filter(|(_, it)| it.status != Status::Gone).count() as u64,
+            readers: game
+                .players()
+                .filter(|(_, it)| it.status != Status::Gone && it.channel != Channel::Web)
+                .count() as u64,
+            has_players: game.players().next().is_some(),
             last_texts: if game.release().town.endings.is_empty() { ENDING } else { 2 * ENDING },
             days_left: calendar.days_left(now),
             day_gone: calendar.current_or_next(now).map_or(0.0, gone).clamp(0.0, 1.0),
@@ -47,7 +52,8 @@ impl Outlook {
     }
 }
 
-/// What the whole run will have cost, if the days to come are like the busier of the last two.
+/// What the whole run will have cost, if the days to come are like the busier of the last two, and
+/// everyone goes on reading where they do now.
 pub fn forecast(game: &Game, spent: u64, now: WallTime) -> u64 {
     if game.has_ended() {
         return spent;
@@ -56,10 +62,21 @@ pub fn forecast(game: &Game, spent: u64, now: WallTime) -> u64 {
     let tallies = game.tallies();
     let written: u64 = tallies.iter().map(|day| day.segments).sum();
     let a_day = tallies.iter().rev().take(2).map(|day| day.segments).max().unwrap_or(0);
-    let to_write =
-        a_day as f64 * (days_left as f64 - day_gone) + (readers * days_left.min(1)) as f64;
-    // Not all that is written is sent: some players read on the web.
-    spent + (to_write * spent as f64 / written.max(1) as f64) as u64
+    let dear: u64 = game.players().map(|(_, it)| would_have_cost(game, it, now)).sum();
+    let to_write = a_day as f64 * (days_left as f64 - day_gone);
+    spent + (to_write * dear as f64 / written.max(1) as f64) as u64 + readers * days_left.min(1)
+}
+
+/// A player's texts so far, on the channel that they have now.
+fn would_have_cost(game: &Game, player: &Player, now: WallTime) -> u64 {
+    let Attendance { joined, segments, .. } = player.attendance;
+    let days =
+        || 1 + game.calendar().days_begun(now).saturating_sub(game.calendar().days_begun(joined));
+    match player.channel {
+        Channel::Sms => segments.into(),
+        Channel::WebAndDaily => (days() as u64).min(segments.into()),
+        Channel::Web => 0,
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -112,9 +129,18 @@ impl Budget {
 
     /// Shares out what is left, and gives the thrift to ask of the game if that should change.
     pub fn review(&mut self, outlook: Outlook) -> Option<Thrift> {
-        let Outlook { now, readers, last_texts, days_left, day_gone, open_day, thrift } = outlook;
+        let Outlook {
+            now,
+            readers,
+            has_players,
+            last_texts,
+            days_left,
+            day_gone,
+            open_day,
+            thrift,
+        } = outlook;
         // A first text goes before its reader is a player.
-        self.next_review = now + Span::minutes(readers.min(1) as i64);
+        self.next_review = now + Span::minutes(has_players.into());
         self.limit = self.total.saturating_sub(self.total / SAFETY_SHARE + readers * last_texts);
         if self.today.left != Some(days_left) {
             self.today = Day { left: Some(days_left), spent_before: self.spent, ..Day::default() };

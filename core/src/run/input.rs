@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::ids::{DilemmaId, PlayerId};
 use crate::narrator::{OutgoingText, Receipt};
-use crate::rules::{BLANK, Culprit, Erasure, PlayTimes, Registration, StaffAction, Thrift};
+use crate::rules::{
+    BLANK, Channel, Culprit, Erasure, PlayTimes, Registration, StaffAction, Thrift,
+};
 use crate::time::WallTime;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -36,6 +38,11 @@ pub enum Input {
     SetPlayTimes {
         player: PlayerId,
         times: Option<PlayTimes>,
+    },
+    /// Where a player now reads. To the game, notifications are the web.
+    SetChannel {
+        player: PlayerId,
+        channel: Channel,
     },
     /// A text that asks this dilemma has left for the player's phone.
     DilemmaSent {
@@ -96,6 +103,7 @@ impl Input {
         match self {
             Self::Text { player, .. }
             | Self::SetPlayTimes { player, .. }
+            | Self::SetChannel { player, .. }
             | Self::DilemmaSent { player, .. }
             | Self::TextExpired { player, .. }
             | Self::Staff(

@@ -101,6 +101,12 @@ impl Run {
         self.next_due().map(|(at, _)| at)
     }
 
+    /// Whether a text that has just been written is for SMS, and not only for the web.
+    pub fn goes_by_text(&self, text: &OutgoingText) -> bool {
+        let channel = self.game.player(text.player).map(|it| it.channel).unwrap_or_default();
+        channel.texts(text.kind, text.prominence)
+    }
+
     /// The town's words as they are for one player.
     pub fn reader(&self, player: PlayerId) -> Option<Reader<'_>> {
         self.game.player(player).map(|_| self.narrator.reader(&self.game, player))

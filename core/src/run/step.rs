@@ -64,6 +64,7 @@ impl Step<'_> {
             Input::SetPlayTimes { player, ref times } => {
                 self.act(Cause::Host, |game| resting::set_play_times(game, player, times.clone()))?;
             }
+            Input::SetChannel { player, channel } => self.run.game.set_channel(player, channel),
             Input::DilemmaSent { player, ref dilemma } => {
                 self.run.game.start_dilemma_timer(player, dilemma);
             }

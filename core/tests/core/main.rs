@@ -3,11 +3,13 @@
 #![allow(clippy::unwrap_used)]
 
 mod board;
+mod channels;
 mod checks;
 mod corpora;
 mod fuzz;
 mod hints;
 mod invariants;
+mod journeys;
 mod loading;
 mod opt_outs;
 mod phrasings;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use figurines_core::ids::PlayerId;
-use figurines_core::rules::{AgeBand, PlayTimes, Registration, Spot, StaffAction, Thrift};
+use figurines_core::rules::{AgeBand, Channel, PlayTimes, Registration, Spot, StaffAction, Thrift};
 use figurines_core::run::Input;
 use figurines_core::time::{Span, TimeOfDay, WallTime};
 use figurines_core::town::{Release, Side};
@@ -84,6 +84,7 @@ fn a_move() -> impl Strategy<Value = Move> {
         2 => (player(), select(&["Ada", "Zed", "Yan"][..])).prop_map(move |(player, name)| staff(StaffAction::Rename { player, nickname: name.into(), description: "a pilot".into() })),
         3 => player().prop_map(move |player| staff(StaffAction::Write { player, text: "Hello from staff.".into(), speaker: None })),
         3 => select(&[Thrift::None, Thrift::NoAcknowledgements, Thrift::QuarterCap][..]).prop_map(|it| Move::Other(Input::SetThrift(it))),
+        6 => (player(), select(&[Channel::Sms, Channel::WebAndDaily, Channel::Web][..])).prop_map(|(player, channel)| Move::Other(Input::SetChannel { player, channel })),
         3 => player().prop_map(|player| Move::Text(player, "leave town".into())),
         1 => player().prop_map(move |player| staff(StaffAction::Remove { player })),
     ]

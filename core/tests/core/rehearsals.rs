@@ -183,7 +183,7 @@ fn a_budget_needs_the_least_thrift_that_keeps_within_it() {
     let budget = BudgetTrial::weigh(full - 1, found).unwrap();
     assert_eq!(
         (budget.thrift_needed, budget.steps[0].players_carried),
-        (Some(Thrift::NoClosingTexts), 19)
+        (Some(Thrift::NoClosingTexts), Some(19))
     );
     // A lower cap changes who is dormant, and so the story: only the lowest is sure to save.
     let sure =

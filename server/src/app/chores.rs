@@ -9,7 +9,7 @@ use tokio::time::sleep;
 
 use super::installation;
 use crate::engine::InputKey;
-use crate::features::{self, calendar, console, privacy, runs, screen, sign_up};
+use crate::features::{self, calendar, console, live, privacy, runs, screen, sign_up};
 use crate::http::{Services, passes};
 use crate::messaging::{incoming, notes};
 
@@ -21,6 +21,10 @@ const WATCH_EVERY: Duration = Duration::from_secs(2);
 pub async fn keep_house(services: Services, run: RunId, site: Option<String>) {
     let Services { db, engine, messaging, notifier, .. } = &services;
     let tidying = async {
+        // The settings may have moved players from one channel to another.
+        while engine.leading().await.is_some() && messaging.review_reading(None).await.is_err() {
+            sleep(FOLLOW_EVERY).await;
+        }
         while engine.leading().await.is_some() {
             if let Err(error) = tidy(&services, site.as_deref()).await {
                 tracing::error!("housekeeping failed, and will be tried again: {error:#}");
@@ -49,8 +53,10 @@ pub async fn keep_house(services: Services, run: RunId, site: Option<String>) {
             sleep(FOLLOW_EVERY).await;
         }
     };
+    let sweeping = privacy::keep_sweeping(db, engine, notifier);
+    let ticking = live::keep_time(engine, notifier);
     tokio::select! {
-        _ = async { tokio::join!(tidying, watching, following, privacy::keep_sweeping(db, engine, notifier)) } => {}
+        _ = async { tokio::join!(tidying, watching, following, sweeping, ticking) } => {}
         () = notifier.stopped() => {}
     }
 }

@@ -12,6 +12,7 @@ use crate::features::{
     players, privacy, runs, screen, set_up, sign_up, simulator, statistics, studio, table, traffic,
 };
 use crate::http::{Api, Services};
+use crate::messaging::push::ServerKey;
 use crate::messaging::{Interceptor, Messaging};
 use crate::notifier::Notifier;
 use crate::settings::Settings;
@@ -65,7 +66,14 @@ pub async fn start(
             Ok(sign_up::take_code(db, it, text).await? || set_up::take_reply(db, it, text).await?)
         })
     };
-    let messaging =
-        Messaging::new(db.clone(), engine.handle(), notifier.clone(), settings.clone(), take_code);
+    let key = ServerKey::of(&db).await?;
+    let messaging = Messaging::new(
+        db.clone(),
+        engine.handle(),
+        notifier.clone(),
+        settings.clone(),
+        key,
+        take_code,
+    );
     Ok((Services { db, engine: engine.handle(), messaging, notifier, settings }, engine))
 }

@@ -5,7 +5,7 @@ use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::{AnyPool, AssertSqlSafe, SqlSafeStr};
 
 /// In order. One that has been released never changes.
-const MIGRATIONS: [(&str, Scope, &str); 8] = [
+const MIGRATIONS: [(&str, Scope, &str); 10] = [
     ("initial", Scope::Both, include_str!("../../migrations/0001_initial.sql")),
     ("consent and holds", Scope::Both, include_str!("../../migrations/0002_consent_and_holds.sql")),
     ("no samples", Scope::Postgres, include_str!("../../migrations/0003_no_samples.postgres.sql")),
@@ -14,6 +14,8 @@ const MIGRATIONS: [(&str, Scope, &str); 8] = [
     ("unanswered", Scope::Both, include_str!("../../migrations/0006_unanswered.sql")),
     ("runs and groups", Scope::Both, include_str!("../../migrations/0007_runs_and_groups.sql")),
     ("no samples", Scope::Postgres, include_str!("../../migrations/0008_no_samples.postgres.sql")),
+    ("the web", Scope::Both, include_str!("../../migrations/0009_the_web.sql")),
+    ("no samples", Scope::Postgres, include_str!("../../migrations/0010_no_samples.postgres.sql")),
 ];
 
 #[derive(PartialEq)]

@@ -74,10 +74,10 @@ pub async fn commit(
     let records = if batch.steps.is_empty() { Vec::new() } else { run.take_changes() };
     let inputs = input_rows(&batch.steps, before)?;
     let events = event_rows(&batch.steps, before)?;
-    let texts = text_rows(batch)?;
+    let texts = text_rows(run, batch)?;
     let all_texts = batch.steps.iter().flat_map(|step| &step.outcome.texts);
-    let spent: u32 =
-        all_texts.filter(|_| batch.is_rehearsed).map(|it| sms::segments(it.prose.as_str())).sum();
+    let sent = all_texts.filter(|it| batch.is_rehearsed && run.goes_by_text(it));
+    let spent: u32 = sent.map(|it| sms::segments(it.prose.as_str())).sum();
     let renewal = format!(
         "UPDATE run SET release = $1, last_input = $2, alive_at = $3, spent = spent + $4, lease = {}
          WHERE fence = $5 AND last_input = $6",
@@ -152,13 +152,19 @@ fn event_rows(steps: &[Step], before: i64) -> Result<Rows<6>> {
     Ok(events)
 }
 
-fn text_rows(batch: &Batch) -> Result<Rows<8>> {
-    let mut texts = Rows::new("outbox (id, player, kind, segments, version, body, at, status)", "");
-    let status = if batch.is_rehearsed { Delivery::Delivered } else { Delivery::Queued };
+fn text_rows(run: &Run, batch: &Batch) -> Result<Rows<9>> {
+    let mut texts =
+        Rows::new("outbox (id, player, kind, segments, version, body, at, status, by_web)", "");
     for text in batch.steps.iter().flat_map(|step| &step.outcome.texts) {
         let segments = sms::segments(text.prose.as_str());
         let OutgoingText { id, player, kind, wall, .. } = text;
-        texts.push(row![id, player, kind, segments, VERSION, body(text)?, wall, status]);
+        let by_web = !run.goes_by_text(text);
+        let status = match (batch.is_rehearsed, by_web) {
+            (false, _) => Delivery::Queued,
+            (true, true) => Delivery::Shown,
+            (true, false) => Delivery::Delivered,
+        };
+        texts.push(row![id, player, kind, segments, VERSION, body(text)?, wall, status, by_web]);
     }
     Ok(texts)
 }

@@ -25,30 +25,15 @@ pub fn text_in(row: &Row) -> Result<Option<(PlayerId, Line)>> {
         return Ok(None);
     };
     let line = Line {
-        id: row.get("delivery")?,
-        direction: Direction::In,
-        at: received,
         game: row.get("played_game")?,
-        text,
-        delivery: None,
-        reason: None,
-        more: None,
+        ..Line::new(row.get("delivery")?, Direction::In, received, text)
     };
     Ok(Some((player, line)))
 }
 
 pub fn text_out(row: &Row) -> Result<(PlayerId, Line)> {
     let text: OutgoingText = row.body()?;
-    let line = Line {
-        id: text.id.to_string(),
-        direction: Direction::Out,
-        at: text.wall,
-        game: Some(text.game),
-        text: text.prose.as_str().into(),
-        delivery: row.get("status")?,
-        reason: row.get("reason")?,
-        more: None,
-    };
+    let line = Line { delivery: row.get("status")?, reason: row.get("reason")?, ..Line::of(&text) };
     Ok((text.player, line))
 }
 

@@ -80,38 +80,39 @@ pub(super) struct Pending {
 }
 
 /// Inputs that go into the inbox together.
-pub struct NewInputs {
-    rows: Rows<7>,
-    are_by_phone: bool,
-}
+pub struct NewInputs(Rows<7>);
 
 impl Default for NewInputs {
     fn default() -> Self {
         let columns = "inputs (key, delivery, arrival, player, version, body, by_phone)";
-        Self { rows: Rows::new(columns, "ON CONFLICT DO NOTHING"), are_by_phone: false }
+        Self(Rows::new(columns, "ON CONFLICT DO NOTHING"))
     }
 }
 
-impl NewInputs {
-    pub fn from_phones() -> Self {
-        Self { are_by_phone: true, ..Self::default() }
-    }
+/// How an input came.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Via {
+    Phone,
+    Server,
+}
 
+impl NewInputs {
     pub fn push(
         &mut self,
         key: &InputKey,
         at: Arrival,
+        via: Via,
         entry: impl Into<JournalEntry>,
     ) -> Result<()> {
         let entry = entry.into();
         let InputKey { key, delivery } = key;
         let body = body(&entry)?;
-        self.rows.push(row![key, delivery, at.0, entry.player(), VERSION, body, self.are_by_phone]);
+        self.0.push(row![key, delivery, at.0, entry.player(), VERSION, body, via == Via::Phone]);
         Ok(())
     }
 
     pub async fn insert(self, tx: &mut Tx) -> Result<()> {
-        self.rows.insert(tx).await.map(drop)
+        self.0.insert(tx).await.map(drop)
     }
 }
 
@@ -122,7 +123,7 @@ pub async fn add(
     entry: impl Into<JournalEntry>,
 ) -> Result<()> {
     let mut inputs = NewInputs::default();
-    inputs.push(key, at, entry)?;
+    inputs.push(key, at, Via::Server, entry)?;
     inputs.insert(tx).await
 }
 

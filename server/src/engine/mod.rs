@@ -9,6 +9,7 @@ pub mod history;
 pub mod inbox;
 pub mod journal;
 mod lease;
+mod showing;
 pub mod state;
 mod turn;
 pub mod volumes;

@@ -18,7 +18,7 @@ use super::handle::{Counts, Question, Shared};
 use super::turn::{HEARTBEAT, Load, Panic, Turn};
 use super::{
     Batch, EngineHandle, Fenced, Hook, JournalEntry, Outline, Rules, ServerId, Step, Stored,
-    commit, inbox, lease, state,
+    commit, inbox, lease, showing, state,
 };
 use crate::clock::Clock;
 use crate::db::Db;
@@ -226,9 +226,15 @@ impl Engine {
     }
 
     pub(super) fn adopt(&mut self, stored: Stored) {
+        let shown = self.stored.progress.last_input;
         self.noted_alive = stored.progress.alive_at;
         self.stored = stored;
         self.show(&[]);
+        // What another server has played meanwhile went by no page here.
+        if self.stored.progress.last_input != shown {
+            let pages = self.shared.notifier.pages();
+            pages.players().into_iter().for_each(|it| pages.refresh(it));
+        }
     }
 
     async fn commit(&mut self, steps: Vec<Step>) -> Result<()> {
@@ -276,8 +282,8 @@ impl Engine {
         }
         if !steps.is_empty() {
             notifier.ring(Bell::Outbox);
-            let events = steps.iter().flat_map(|step| &step.outcome.events);
-            notifier.announce(events.flat_map(|it| it.player.iter().chain(&it.witnesses)).copied());
+            notifier.ring(Bell::Web);
+            showing::announce(notifier, steps);
         }
     }
 }

@@ -27,7 +27,6 @@ static FINGERPRINT: LazyLock<String> = LazyLock::new(|| {
 pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Answer<Response> {
     let name = match uri.path().trim_end_matches('/') {
         BUILD => return Ok(FINGERPRINT.as_str().into_response()),
-        "/play" => "play.html",
         "/board" => "board.html",
         "/spectate" => "spectate.html",
         "/author" => "studio.html",
@@ -58,7 +57,9 @@ pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Answer<Respo
         });
     let (encoding, packed) = packed.unzip();
     let about = [(header::CONTENT_TYPE, kind), (header::VARY, "accept-encoding".to_owned())];
-    Ok((caching, encoding, about, packed.unwrap_or(file).data).into_response())
+    // It lies among the assets, and serves the player's pages.
+    let scope = (name == "service-worker.js").then_some([("service-worker-allowed", "/play")]);
+    Ok((caching, scope, encoding, about, packed.unwrap_or(file).data).into_response())
 }
 
 fn accepts(headers: &HeaderMap, encoding: Encoding) -> bool {

@@ -94,7 +94,13 @@ impl From<Rejection> for Failure {
 
 impl From<RegistrationError> for Failure {
     fn from(error: RegistrationError) -> Self {
-        Self(StatusCode::UNPROCESSABLE_ENTITY, error.into())
+        ApiError::from(error).into()
+    }
+}
+
+impl From<ApiError> for Failure {
+    fn from(mistake: ApiError) -> Self {
+        Self(StatusCode::UNPROCESSABLE_ENTITY, mistake)
     }
 }
 

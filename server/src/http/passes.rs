@@ -26,6 +26,8 @@ pub enum PassKind {
     Player,
     Card,
     Share,
+    /// A short code that signs a player in somewhere else, once.
+    Handover,
     /// It signs nobody in. It is kept so that the next card differs from it.
     CancelledCard,
 }
@@ -48,6 +50,7 @@ pub struct Session {
 impl PassKind {
     pub fn lasts(self) -> Span {
         let days = match self {
+            Self::Handover => return Span::hours(1),
             Self::Invitation => 7,
             Self::Session => 30,
             Self::Player => 120,

@@ -3,10 +3,13 @@
 use std::sync::{Arc, OnceLock};
 
 use anyhow::anyhow;
-use axum::http::{HeaderValue, header};
+use axum::extract::Request;
+use axum::http::{HeaderMap, HeaderValue, header};
+use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use axum::{Json, Router};
 use figurines_core::protocol::Access;
+use headers::{HeaderMapExt, Host};
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::compression::CompressionLayer;
 use tower_http::compression::predicate::{NotForContentType, Predicate, SizeAbove};
@@ -34,17 +37,29 @@ pub fn router(services: Services, features: &[fn(&mut Api)]) -> Router {
         .layer(RequestBodyTimeoutLayer::new(connections::IDLE_FOR))
         .layer(CatchPanicLayer::custom(|_| Failure::from(anyhow!("it panicked")).into_response()))
         .layer(axum::middleware::from_fn_with_state(services.clone(), error_pages::for_people))
-        .layer(axum::middleware::map_response(guard))
+        .layer(axum::middleware::from_fn(guard))
         .layer(CompressionLayer::new().compress_when(is_worth_compressing))
         .with_state(services)
 }
 
-async fn guard(mut response: Response) -> Response {
+/// Safari 15 knows no `wasm-unsafe-eval`, and before 15.4 `'self'` did not cover its WebSockets.
+fn policy_for_safari_15(request: &HeaderMap) -> Option<HeaderValue> {
+    let browser = request.get(header::USER_AGENT)?.to_str().ok()?;
+    [" OS 15_", "Version/15."].iter().find(|&it| browser.contains(it))?;
+    let host = request.typed_get::<Host>()?;
+    let policy = POLICY.replace("wasm-unsafe-eval", "unsafe-eval");
+    format!("{policy}; connect-src 'self' ws://{host} wss://{host}").try_into().ok()
+}
+
+async fn guard(request: Request, next: Next) -> Response {
+    let policy =
+        policy_for_safari_15(request.headers()).unwrap_or(HeaderValue::from_static(POLICY));
+    let mut response = next.run(request).await;
     let headers = response.headers_mut();
     // A policy means nothing on a part of a page, and would outweigh some of them.
     let kind = headers.get(header::CONTENT_TYPE).map_or(&[][..], HeaderValue::as_bytes);
     if !["text/css", "font/", "application/wasm"].iter().any(|it| kind.starts_with(it.as_bytes())) {
-        headers.entry(header::CONTENT_SECURITY_POLICY).or_insert(HeaderValue::from_static(POLICY));
+        headers.entry(header::CONTENT_SECURITY_POLICY).or_insert(policy);
     }
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("same-origin"));

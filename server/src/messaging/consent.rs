@@ -108,6 +108,7 @@ impl Messaging {
         ledger.write().await;
         notifier.ring(Bell::Outbox);
         notifier.announce(player);
+        player.into_iter().for_each(|it| notifier.pages().refresh(it));
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 use figurines_core::ids::PlayerId;
 use figurines_core::protocol::Token;
-use figurines_core::protocol::play::Channel;
+use figurines_core::rules::Channel;
 use serde::{Deserialize, Serialize};
 
 use crate::address::Address;

@@ -12,6 +12,7 @@ use super::channels::{self, Gateway};
 use super::incoming::gap::WebhookGap;
 use super::incoming::storing::{PhoneText, Storing};
 use super::ledger::LedgerFile;
+use super::push::{PushClient, ServerKey};
 use crate::db::Db;
 use crate::engine::EngineHandle;
 use crate::notifier::Notifier;
@@ -30,6 +31,7 @@ pub(super) struct Shared {
     pub notifier: Notifier,
     pub settings: Arc<Settings>,
     pub gateway: Option<Arc<dyn Gateway>>,
+    pub push: PushClient,
     pub interceptor: Interceptor,
     pub storing: Storing,
     pub gap: WebhookGap,
@@ -44,10 +46,12 @@ impl Messaging {
         engine: EngineHandle,
         notifier: Notifier,
         settings: Arc<Settings>,
+        key: ServerKey,
         interceptor: Interceptor,
     ) -> Self {
         Self(Arc::new(Shared {
             gateway: channels::of(&settings),
+            push: PushClient::new(key),
             storing: Storing::start(db.clone(), notifier.clone(), engine.clock().clone()),
             gap: WebhookGap::default(),
             ledger: LedgerFile::new(db.clone(), notifier.clone()),
@@ -62,6 +66,11 @@ impl Messaging {
 
     pub fn now(&self) -> WallTime {
         self.0.engine.now()
+    }
+
+    /// What a browser subscribes with. None in a build that has no TLS to reach push services by.
+    pub fn push_key(&self) -> Option<String> {
+        cfg!(feature = "hosting").then(|| self.0.push.key.public())
     }
 
     pub fn ledger(&self) -> &LedgerFile {

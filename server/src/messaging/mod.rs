@@ -10,6 +10,8 @@ pub mod ledger;
 pub mod notes;
 pub mod old_stops;
 pub mod outbox;
+pub mod push;
+mod reading;
 
 pub use contacts::ContactId;
 pub use handle::{Interceptor, Messaging};

@@ -1,6 +1,7 @@
 //! Telling open pages, staff and the server's own tasks that something has happened.
 
 mod needs;
+mod pages;
 mod troubles;
 
 use std::collections::BTreeSet;
@@ -9,25 +10,32 @@ use std::time::Duration;
 
 use figurines_core::ids::PlayerId;
 pub use needs::Topic;
+pub use pages::{OpenPage, Pages, Unseen};
 use tokio::sync::{Notify, broadcast, watch};
 pub use troubles::Troubles;
 
 /// Something has been stored, which concerns staff and these players.
-pub type Change = Arc<BTreeSet<PlayerId>>;
+pub struct Change {
+    pub players: BTreeSet<PlayerId>,
+    /// Whether it concerns the boards too.
+    pub is_on_the_table: bool,
+}
 
 /// Each wakes the one task that has work to do.
 #[derive(Clone, Copy)]
 pub enum Bell {
     Inbox,
     Outbox,
+    Web,
 }
 
 #[derive(Clone)]
 pub struct Notifier(Arc<Shared>);
 
 struct Shared {
-    changes: broadcast::Sender<Change>,
-    bells: [Notify; 2],
+    changes: broadcast::Sender<Arc<Change>>,
+    bells: [Notify; 3],
+    pages: Pages,
     troubles: Troubles,
     stopping: watch::Sender<bool>,
     restarting: watch::Sender<bool>,
@@ -38,6 +46,7 @@ impl Default for Notifier {
         Self(Arc::new(Shared {
             changes: broadcast::Sender::new(256),
             bells: Default::default(),
+            pages: Pages::default(),
             troubles: Troubles::default(),
             stopping: watch::Sender::new(false),
             restarting: watch::Sender::new(false),
@@ -46,13 +55,24 @@ impl Default for Notifier {
 }
 
 impl Notifier {
-    /// Has the pages of staff, and of these players, read again what they show.
+    /// Has the pages of staff, the displays and these players' simulated phones read again what they show.
     pub fn announce(&self, players: impl IntoIterator<Item = PlayerId>) {
-        // It is no fault if no page is watching.
-        _ = self.0.changes.send(Arc::new(players.into_iter().collect()));
+        self.announce_change(Change {
+            players: players.into_iter().collect(),
+            is_on_the_table: true,
+        });
     }
 
-    pub fn changes(&self) -> broadcast::Receiver<Change> {
+    pub fn announce_change(&self, change: Change) {
+        // It is no fault if no page is watching.
+        _ = self.0.changes.send(Arc::new(change));
+    }
+
+    pub fn pages(&self) -> &Pages {
+        &self.0.pages
+    }
+
+    pub fn changes(&self) -> broadcast::Receiver<Arc<Change>> {
         self.0.changes.subscribe()
     }
 

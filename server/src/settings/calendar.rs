@@ -47,6 +47,12 @@ impl Settings {
         self.demo || calendar.sessions().last().is_some_and(|it| day(it.opens) > day(now))
     }
 
+    /// The opening hours that play times must meet. The demo stands for a run on the town's usual schedule.
+    pub fn hours_to_play(&self, release: &Release, calendar: &Calendar, now: WallTime) -> Calendar {
+        let usual = || release.schedule(None)?.calendar(calendar.zone().clone(), now).ok();
+        self.demo.then(usual).flatten().unwrap_or_else(|| calendar.clone())
+    }
+
     pub fn new_run(&self, release: Arc<Release>, now: WallTime) -> Result<Run> {
         let planned = self.planned(&release, None)?;
         let calendar = planned.calendar(now)?;

@@ -1,7 +1,7 @@
 //! What makes settings unusable. Each fault is worded for the file and the console alike.
 
-use figurines_core::protocol::play::Channel;
 use figurines_core::protocol::settings::Key;
+use figurines_core::rules::Channel;
 use figurines_core::time::Span;
 
 use super::{Credentials, GatewayKind, Settings};
@@ -33,6 +33,7 @@ impl Settings {
         self.check_address()?;
         self.check_run()?;
         self.check_gateway()?;
+        self.push.check()?;
         self.complete_from()?;
         Ok(self)
     }
@@ -69,6 +70,7 @@ impl Settings {
             "players who get no texts must be able to play from their page",
         )?;
         need((0.0..=1e6).contains(&bill.price), Key::Price, "give a number from 0 up")?;
+        bill.mix().sms().map_err(|why| Fault::new(Key::OnPush, why))?;
         let can_be_spent = bill.budget.is_none_or(|it| it >= 0.0 && bill.price > 0.0);
         need(can_be_spent, Key::Budget, "a budget is a number from 0 up, and needs a price")?;
         let is_slow_enough = self.backups.every >= Span::seconds(1);

@@ -3,6 +3,7 @@
 mod calendar;
 mod checks;
 mod gateway;
+mod push;
 mod sources;
 
 use std::collections::BTreeMap;
@@ -14,12 +15,14 @@ pub use calendar::{Dates, Planned};
 pub use checks::Fault;
 use figurines_core::ids::ScheduleId;
 use figurines_core::protocol::accounts::{Sending, Tariff};
-use figurines_core::protocol::play::Channel;
 use figurines_core::protocol::settings::{Key, Kind, Setting};
+use figurines_core::rules::Channel;
 use figurines_core::sms;
 use figurines_core::time::Span;
+use figurines_core::tools::rehearsal::Mix;
 use figurines_core::town::{Edition, Phrase};
 pub use gateway::{Credentials, GatewayKind, GatewaySettings, Secret};
+pub use push::Push;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -55,6 +58,7 @@ pub struct Settings {
     pub play: Play,
     pub bill: Bill,
     pub gateway: GatewaySettings,
+    pub push: Push,
     pub backups: Backups,
     /// The bearer token for `/metrics`. Without it, only an admin may look.
     pub metrics_token: Option<Secret>,
@@ -137,11 +141,32 @@ pub struct Bill {
     /// How many are expected, for the rehearsed cost.
     #[schemars(range(min = 1, max = 100_000))]
     pub players: u32,
+    /// The percentages of them who are expected to have notifications, one text a day, and the web alone.
+    #[schemars(range(max = 100))]
+    pub push: u8,
+    #[schemars(range(max = 100))]
+    pub web_and_daily: u8,
+    #[schemars(range(max = 100))]
+    pub web: u8,
+}
+
+impl Bill {
+    pub fn mix(&self) -> Mix {
+        Mix { push: self.push, web_and_daily: self.web_and_daily, web: self.web }
+    }
 }
 
 impl Default for Bill {
     fn default() -> Self {
-        Self { price: 0.04, currency: String::new(), budget: None, players: 1_000 }
+        Self {
+            price: 0.04,
+            currency: String::new(),
+            budget: None,
+            players: 1_000,
+            push: 0,
+            web_and_daily: 0,
+            web: 0,
+        }
     }
 }
 
@@ -258,6 +283,19 @@ impl Settings {
             None => town.to_owned(),
         };
         towns::phrases(edition).fill(phrase, &[("sender", &sender), ("town", town)])
+    }
+
+    /// Those whom `bill` does not place read where the run has everyone start.
+    pub fn expected_mix(&self) -> Mix {
+        let mut mix = self.bill.mix();
+        let rest = mix.sms().unwrap_or(0) as u8;
+        match self.play.channel {
+            _ if !self.play.from_page => return Mix::default(),
+            Channel::Sms => {}
+            Channel::WebAndDaily => mix.web_and_daily += rest,
+            Channel::Web => mix.web += rest,
+        }
+        mix
     }
 
     pub fn tariff(&self) -> Tariff {

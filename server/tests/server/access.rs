@@ -15,9 +15,13 @@ const ROUTES: &[(&str, &str)] = &[
          GET openapi.json, GET town, GET live, GET session, POST session, POST session/end, \
          POST invitation, POST invitation/accept, GET /enter/{token}, GET /card/{key}/play, POST sign-ups/progress, \
          GET /, GET /map.svg, GET phrases, POST play/code, POST play/session, GET /play/enter/{token}, GET /keepsake/{token}, \
-         POST /play/keepsake, GET /play/keepsake/earlier, POST /play/keepsake/earlier, GET /privacy",
+         POST /play/keepsake, GET /play/keepsake/earlier, POST /play/keepsake/earlier, GET /privacy, \
+         GET /play, GET /play/journey, GET /play/settings, GET /play/shell, GET /play/manifest.json",
     ),
-    ("nobody admin operator author projector spectator player", "GET /card/{key}"),
+    (
+        "nobody admin operator author projector spectator player",
+        "GET /card/{key}, POST play/handover/session",
+    ),
     ("admin operator kiosk", "GET desk, POST desk/preview, POST sign-ups"),
     ("admin operator projector", "GET board, POST board/calibration, POST board/commands"),
     ("admin operator spectator", "GET screen"),
@@ -46,7 +50,7 @@ const ROUTES: &[(&str, &str)] = &[
     (
         "player",
         "GET play/now, POST play/visit, GET play/story, GET play/journey, POST play/deeds, POST play/share, \
-         GET play/data.json, GET /play/keepsake, POST play/session/end",
+         GET play/data.json, GET /play/keepsake, POST play/handover, POST play/subscription, POST play/session/end",
     ),
     // Only a demo has these.
     ("", "POST phone, POST phone/texts, POST /sms/simulator, POST sign-ups/pretend"),

@@ -82,8 +82,10 @@ impl Staged {
     }
 
     async fn admit(&self, phone: &str, nickname: &str) -> Result<PlayerId, Rejection> {
-        let Services { db, engine, .. } = &self.services;
-        sign_up::admit_simulated(db, engine, &key(phone), registration(nickname)).await.unwrap()
+        let Services { db, engine, messaging, .. } = &self.services;
+        sign_up::admit_simulated(db, engine, messaging, &key(phone), registration(nickname))
+            .await
+            .unwrap()
     }
 
     async fn received(&self, player: PlayerId) -> Vec<Line> {

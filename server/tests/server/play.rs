@@ -258,3 +258,143 @@ fn nothing_that_a_player_can_fetch_holds_story_that_is_yet_to_come() {
         None
     );
 }
+
+#[test]
+fn a_handover_code_signs_in_once_and_only_the_latest_does() {
+    let database = Database::sqlite();
+    let venue = Venue::open(&database, "");
+    let browser = venue.signed_in(&venue.join("Ada", "+447400123451"));
+    let [first, second] =
+        [(); 2].map(|()| browser.ok("/play/handover", json!({})).as_str().unwrap().to_owned());
+    let manifest = venue.server.browser().page(&format!("/play/manifest.json?app={second}")).json();
+    assert_eq!(
+        [&manifest["start_url"], &manifest["name"]],
+        [&format!("/play?app={second}"), "Quickstep"]
+    );
+    let signs_in = |code: &str| {
+        let app = venue.server.browser();
+        app.post("/play/handover/session", json!({ "code": code }));
+        app.page("/api/v1/play/now").status == 200
+    };
+    let spaced = format!("{} {}", &second[..4], &second[4..]);
+    assert_eq!([&first, &spaced, &second].map(|it| signs_in(it)), [false, true, false]);
+}
+
+#[test]
+fn the_story_is_in_the_markup_for_its_own_player_alone() {
+    let database = Database::sqlite();
+    let venue = Venue::open(&database, "");
+    let ada = venue.join("Ada", "+447400123451");
+    venue.write(&ada, "<b>Mind</b> the tide.");
+    venue.awaits(&ada, "the tide");
+    let browser = venue.signed_in(&ada);
+    let page = browser.page("/play");
+    assert!(
+        page.text.contains("&lt;b&gt;Mind&lt;/b&gt; the tide.")
+            && page.headers["cache-control"] == "no-store"
+    );
+    assert!(
+        !browser.page("/play/shell").text.contains("Ada")
+            && !venue.server.browser().page("/play").text.contains("Ada")
+    );
+}
+
+#[test]
+fn only_safari_15_is_given_the_looser_policy_that_it_needs() {
+    let database = Database::sqlite();
+    let server = Server::start(&database);
+    let policy = |version: &str| {
+        let agent = format!(
+            "Mozilla/5.0 (iPhone; CPU iPhone OS {version}_2 like Mac OS X) Version/{version}.2 Safari/604.1"
+        );
+        let page = server.browser().request("GET", "/play", &[("user-agent", &agent)], None);
+        page.headers["content-security-policy"].to_str().unwrap().to_owned()
+    };
+    let socket = server.url.replace("http", "ws");
+    assert!(policy("15").contains(" 'unsafe-eval'") && policy("15").contains(&socket));
+    assert!(!policy("16").contains(" 'unsafe-eval'"));
+}
+
+#[test]
+fn a_search_says_when_there_is_more_and_a_share_link_can_be_had_again() {
+    let database = Database::sqlite();
+    let venue = Venue::open(&database, "");
+    let ada = venue.join("Ada", "+447400123451");
+    let browser = venue.signed_in(&ada);
+    (1..=3).for_each(|nth| venue.write(&ada, &format!("Gull {nth}.")));
+    let found = browser.get("/play/story?search=gull&lines=2");
+    let before = &found["lines"][0][1];
+    assert_eq!((&before["text"], &found["has_earlier"]), (&json!("Gull 2."), &json!(true)));
+    let rest = browser.get(&format!("/play/story?search=gull&lines=2&before={}", before["at"]));
+    assert_eq!(
+        (&rest["lines"][0][1]["text"], &rest["has_earlier"]),
+        (&json!("Gull 1."), &json!(false))
+    );
+    assert_eq!(
+        browser.page("/api/v1/play/story?lines=501").refusal(),
+        "422 lines Ask for 1 to 500 lines."
+    );
+
+    let share = |on| browser.ok("/play/share", json!({ "on": on }));
+    let link = share(true);
+    assert_eq!(browser.get("/play/now")["share_link"], link);
+    assert!(share(false).is_null() && browser.get("/play/now")["share_link"].is_null());
+    assert_ne!(share(true), link);
+}
+
+#[test]
+fn play_times_must_meet_the_opening_hours_and_are_in_the_download() {
+    let database = Database::sqlite();
+    let settings =
+        format!("region = 'GB'\ngateway.kind = 'simulator'\n{}", crate::venue::in_the_afternoon());
+    let town = concat!(env!("CARGO_MANIFEST_DIR"), "/../content/low-marram");
+    let venue = Venue::of(Server::staging(&database, &settings, town.as_ref()));
+    let mut entry = form(&token(), "Ada", "+447400123451");
+    entry["entry"]["registration"]["play_times"] = json!({ "from": "20:00", "to": "10:00" });
+    entry["entry"]["registration"]["language"] = json!("de");
+    let refusal =
+        "422 play_times Dann ist die Stadt geschlossen. Sie ist von 10:00 bis 20:00 offen.";
+    assert_eq!(venue.operator.post("/sign-ups", entry).refusal(), refusal);
+
+    let browser = venue.signed_in(&venue.join("Ada", "+447400123451"));
+    let hours = browser.get("/play/now")["open_hours"].as_array().unwrap().clone();
+    assert_eq!((&hours[0], &hours[20], hours.len()), (&json!("10:00"), &json!("20:00"), 21));
+    let set = |times| {
+        browser
+            .post("/play/deeds", json!({ "id": token(), "wish": { "play_times": times } }))
+            .status
+    };
+    let times = json!({ "from": "08:00", "to": "12:00" });
+    assert_eq!(
+        set(
+            json!({ "from": "12:00", "to": "14:00", "also": [{ "from": "21:00", "to": "23:00" }] })
+        ),
+        422
+    );
+    assert_eq!(set(times.clone()), 200);
+    assert_eq!(browser.get("/play/data.json")["play_times_tomorrow"], times);
+}
+
+#[test]
+fn a_declined_sign_up_is_told_from_one_that_has_lapsed() {
+    let database = Database::sqlite();
+    let venue = Venue::of(Server::with(&database, ""));
+    let key = token();
+    let progress = |key: &str| venue.operator.ok("/sign-ups/progress", json!({ "key": key }));
+    venue.operator.ok("/sign-ups", form(&key, "Ada", ""));
+    venue.operator.ok("/sign-ups/decline", json!({ "id": venue.needs("sign_up")[0]["sign_up"] }));
+    assert_eq!([progress(&key), progress(&token())], ["declined", "gone"]);
+    assert_eq!(venue.operator.ok("/sign-ups", form(&key, "Bo", "")), "proved");
+}
+
+#[test]
+fn the_game_learns_where_everyone_reads_when_the_settings_change() {
+    let database = Database::sqlite();
+    let venue = Venue::open(&database, "");
+    venue.join("Ada", "+447400123451");
+    let readers = |venue: &Venue| venue.admin.get("/traffic")["bill"]["readers"].clone();
+    assert_eq!(readers(&venue), json!([1, 0, 0]));
+    drop(venue);
+    let venue = Venue::reopen(&database, "play.channel = 'web_and_daily'");
+    until("the game to know", || (readers(&venue) == json!([0, 1, 0])).then_some(()));
+}

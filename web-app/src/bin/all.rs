@@ -1,4 +1,4 @@
-//! Every page in one bundle, which `./x run` builds sooner than six.
+//! Every page in one bundle, which `./x run` builds sooner than seven.
 
 use figurines_web::pages::{author, home, join, operate, play, spectate};
 use leptos::prelude::document;
@@ -8,7 +8,8 @@ fn main() {
     figurines_web::ui::mount(
         match script.and_then(|it| it.get_attribute("data-bundle")).as_deref() {
             Some("join") => join::page,
-            Some("play") => play::page,
+            Some("play") => play::texts::page,
+            Some("account") => play::account::page,
             Some("spectate") => spectate::page,
             Some("staff") => operate::page,
             Some("studio") => author::page,

@@ -1,3 +1,3 @@
 fn main() {
-    figurines_web::ui::mount(figurines_web::pages::play::page);
+    figurines_web::ui::mount(figurines_web::pages::play::texts::page);
 }

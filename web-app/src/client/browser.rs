@@ -2,6 +2,7 @@
 
 use figurines_core::ids::LanguageId;
 use figurines_core::protocol::Token;
+use figurines_core::time::WallTime;
 use js_sys::{Array, Intl, Object, Reflect};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -46,6 +47,23 @@ impl<'a> Memory<'a> {
     }
 }
 
+/// The key of a sign-up on a visitor's own phone. With no gateway it is their only way back in, until
+/// they have opened their page.
+pub const SIGN_UP: Memory = Memory::Lasting("figurines.sign-up");
+
+/// By the browser's clock.
+pub fn wall_time() -> WallTime {
+    WallTime(js_sys::Date::now() as i64)
+}
+
+/// A value in the page's query, which needs no unescaping.
+pub fn in_address(name: &str) -> Option<String> {
+    let query = window().location().search().ok()?;
+    query
+        .split(['?', '&'])
+        .find_map(|it| Some(it.strip_prefix(name)?.strip_prefix('=')?.to_owned()))
+}
+
 /// So that whoever signs in next finds nothing that was being typed.
 pub fn forget_tab() {
     _ = window().session_storage().map(|storage| storage.map(|it| it.clear()));
@@ -79,6 +97,6 @@ pub fn set_language(language: &LanguageId) {
     _ = root.map(|root| root.set_attribute("lang", language.as_str()));
 }
 
-fn window() -> web_sys::Window {
+pub(super) fn window() -> web_sys::Window {
     web_sys::window().expect("a page has a window")
 }

@@ -1,4 +1,4 @@
-//! One module to a bundle. None imports another.
+//! One module to an audience. None imports another.
 
 pub mod author;
 pub mod home;

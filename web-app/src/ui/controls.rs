@@ -74,7 +74,7 @@ pub fn Choice<T: Clone + PartialEq + Send + Sync + 'static>(
                     prop:checked=move || value.get() == shown
                     on:change=move |_| value.set(option.clone())
                 />
-                {word}
+                <span>{word}</span>
             </label>
         }
     });

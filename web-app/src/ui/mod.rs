@@ -19,7 +19,7 @@ pub(crate) use self::controls::{
 pub(crate) use self::forms::{Checked, Field, Form, Outcome, failure};
 pub(crate) use self::pictures::{Qr, Silhouette, TownMap, chart, ring};
 pub use self::reactive::mount;
-pub(crate) use self::reactive::{effect, every, kept, live, ticker};
+pub(crate) use self::reactive::{changing, clear_once_sent, effect, every, kept, live, ticker};
 pub(crate) use self::registration::{Answers, Identity, Shelf, first_draft, hours};
 pub(crate) use self::remote::{Pulse, fetch, watch};
 pub(crate) use self::story::{level_control, qualities, tally};

@@ -27,6 +27,20 @@ pub fn live(words: impl Fn() -> String + Send + Sync + 'static) -> Signal<String
     Signal::derive(words)
 }
 
+/// A view that follows the signals it reads. As with [`live`], all of them share one type.
+pub fn changing(view: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+    fn shared(view: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
+        view.into_any()
+    }
+    shared(Box::new(view))
+}
+
+/// For when what is in a field has been sent. Whatever has been typed since is left.
+pub fn clear_once_sent(field: RwSignal<String>) -> impl FnOnce() {
+    let sent = field.get_untracked();
+    move || field.update(|it| *it = it.strip_prefix(&sent).unwrap_or(it).trim_start().to_owned())
+}
+
 /// Something that is being typed, which outlasts Back and a reload until it is emptied.
 pub fn kept<T: Default + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static>(
     name: String,

@@ -78,7 +78,8 @@ pub fn Identity(
     };
     let sample = with_sample.then(|| fetch(move || Preview { registration: entry.get() }).value);
     let is_taken = Memo::new(move |_| {
-        sample.and_then(|it| it.get()?.mistake) == Some(RegistrationError::NicknameTaken.into())
+        let taken = say(Phrase::NameInUse, &RegistrationError::NicknameTaken.to_string());
+        sample.and_then(|it| it.get()?.mistake).is_some_and(|it| it.message == taken)
     });
     // Suggestions hold still while the visitor types, unless they need another name.
     let names = Memo::new(move |shown: Option<&Vec<String>>| match shown {
@@ -142,9 +143,16 @@ pub fn Answers(
     fields.collect_view()
 }
 
-/// When someone wants to play.
-pub fn hours(value: Bound<Option<PlayTimes>>, say: &dyn Fn(Phrase) -> String) -> AnyView {
-    let usual = Period { from: TimeOfDay::new(12, 0), to: TimeOfDay::new(18, 0) };
+/// When someone wants to play. `open` has the half hours at which the town is.
+pub fn hours(
+    value: Bound<Option<PlayTimes>>,
+    open: &[TimeOfDay],
+    say: &dyn Fn(Phrase) -> String,
+) -> AnyView {
+    let at = |tenths: usize| {
+        open.get(open.len().saturating_sub(1) * tenths / 10).copied().unwrap_or_default()
+    };
+    let usual = Period { from: at(2), to: at(8) };
     let periods = move || value.get().map_or(Vec::new(), |it| it.periods());
     let edit = move |change: &dyn Fn(&mut Vec<Period>)| {
         let mut periods = periods();
@@ -155,8 +163,10 @@ pub fn hours(value: Bound<Option<PlayTimes>>, say: &dyn Fn(Phrase) -> String) ->
         move || value.get().is_some(),
         move |it: bool| value.set(PlayTimes::of(it.then_some(usual).as_slice())),
     );
-    let half_hours = (0..48).map(|half| TimeOfDay::new(half / 2, half % 2 * 30));
-    let clock = Vec::from_iter(half_hours.map(|it| (it, it.to_string())));
+    // Times that were chosen under other opening hours must still be shown.
+    let mut chosen = Vec::from_iter(untrack(periods).into_iter().flat_map(|it| [it.from, it.to]));
+    chosen.retain(|it| !open.contains(it));
+    let clock = Vec::from_iter(open.iter().chain(&chosen).map(|it| (*it, it.to_string())));
     let [from, until, remove] = [Phrase::From, Phrase::Until, Phrase::RemoveHours].map(say);
     let row = move |nth: usize| {
         let end = move |of: fn(&mut Period) -> &mut TimeOfDay| {
@@ -175,7 +185,7 @@ pub fn hours(value: Bound<Option<PlayTimes>>, say: &dyn Fn(Phrase) -> String) ->
             <Button label=remove.clone() class="quiet" hidden=nth == 0 on_click />
         }
     };
-    let evening = Period { from: TimeOfDay::new(19, 0), to: TimeOfDay::new(21, 0) };
+    let evening = Period { from: at(9), to: at(10) };
     let options = vec![(false, say(Phrase::AnyTime)), (true, say(Phrase::Between))];
     view! {
         <Choice label=say(Phrase::PlayTimes) options value=is_set />

@@ -11,6 +11,11 @@ impl Hint {
         !self.0.ends_with(' ')
     }
 
+    /// What a field holds once this has been put before what was in it.
+    pub fn before(&self, typed: &str) -> String {
+        [&self.0, typed.strip_prefix(&self.0).unwrap_or(typed)].concat()
+    }
+
     pub fn label(&self) -> String {
         self.0.strip_suffix(' ').map_or(self.0.clone(), |start| format!("{start}…"))
     }
@@ -27,6 +32,9 @@ pub fn titled(title: String, words: String) -> impl IntoView {
 
 /// A term and its value, for a `<dl>`.
 pub fn fact(name: &str, value: &str) -> AnyView {
+    // An author's own words may begin with the same.
+    let value =
+        value.strip_prefix(name).and_then(|it| it.strip_prefix(':')).map_or(value, str::trim_start);
     view! {
         <dt>{name.to_owned()}</dt>
         <dd dir="auto">{value.to_owned()}</dd>

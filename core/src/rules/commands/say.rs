@@ -48,7 +48,7 @@ pub(super) fn say(game: &mut Game, player: PlayerId, words: &str) -> Result<(), 
     hub::prolong_meeting(game, player);
     game.emit_in_silo(player, Happening::Said { words });
     for hearer in hearers {
-        if game.is_dormant(hearer) {
+        if !game.is_kept_informed(hearer) {
             continue;
         }
         let heard = &mut game.players.edit(hearer).past.heard;

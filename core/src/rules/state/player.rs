@@ -9,7 +9,7 @@ use crate::ids::{
     CharacterId, CodeWordId, CriterionId, DayId, DestinationId, DilemmaId, EventId, GroupId,
     InstanceId, LocalEventId, MissionId, PlayerId, QualityId, SiloId, VoteId,
 };
-use crate::rules::{AgeBand, Attendance, PlayTimes, Profile, Standstill};
+use crate::rules::{AgeBand, Attendance, Channel, PlayTimes, Profile, Standstill};
 use crate::time::{LocalDay, OpenTime, WallTime};
 use crate::town::parser::{Recall, Verb};
 use crate::town::{EffectRef, Keyword, Letter, Level, MissionEnd, Response, Source};
@@ -39,6 +39,8 @@ pub struct Player {
     /// The vote that was the last question put to them.
     pub(crate) ballot: Option<VoteId>,
     pub(in crate::rules) queued: Vec<Queued>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub channel: Channel,
     pub is_muted: bool,
     pub is_erased: bool,
     /// Where their figurine starts, once they have been approved.
@@ -274,6 +276,7 @@ impl Player {
             qualities: BTreeMap::new(),
             ballot: None,
             queued: Vec::new(),
+            channel: Channel::default(),
             is_muted: false,
             is_erased: false,
             entry: None,

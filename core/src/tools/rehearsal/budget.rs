@@ -19,7 +19,8 @@ pub struct ThriftStep {
     pub thrift: Thrift,
     pub segments_out: u64,
     /// At this cost a player. It errs on the safe side for fewer players, who meet and hear less.
-    pub players_carried: u64,
+    /// None if nothing goes by SMS, so that there is no limit.
+    pub players_carried: Option<u64>,
 }
 
 impl BudgetTrial {
@@ -30,7 +31,7 @@ impl BudgetTrial {
     ) -> Result<Self, E> {
         let steps = Thrift::ALL.into_iter().map(|thrift| {
             let Findings { segments_out, players, .. } = rehearse(thrift)?;
-            let players_carried = segments.saturating_mul(players.into()) / segments_out.max(1);
+            let players_carried = segments.saturating_mul(players.into()).checked_div(segments_out);
             Ok(ThriftStep { thrift, segments_out, players_carried })
         });
         let steps = steps.collect::<Result<Vec<_>, E>>()?;

@@ -1,6 +1,6 @@
 //! What a rehearsal found. It is all whole numbers, so it is the same on every platform.
 
-use super::QualityFigures;
+use super::{Mix, QualityFigures};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -17,6 +17,8 @@ pub struct Findings {
     pub days: u32,
     pub texts_in: u64,
     pub texts_out: u64,
+    pub mix: Mix,
+    /// Of the texts that go by SMS.
     pub segments_out: u64,
     /// A fingerprint of every text in and out, and its time.
     pub digest: String,

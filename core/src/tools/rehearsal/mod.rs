@@ -4,6 +4,7 @@ mod budget;
 mod choices;
 mod coverage;
 mod findings;
+mod mix;
 mod stories;
 mod tally;
 mod traffic;
@@ -13,11 +14,13 @@ use std::sync::Arc;
 pub use budget::{BudgetTrial, ThriftStep};
 pub use choices::{EndingTrial, QualityFigures};
 pub use findings::{Crowding, Findings, HourFigures, Met, MissionFigures, Story, StoryLine};
+pub use mix::{Mix, OverTheWhole};
 use serde::Deserialize;
 use tally::Tally;
 
 use crate::ids::{PlayerId, ScheduleId};
-use crate::rules::{Setup, StaffAction, Thrift};
+use crate::narrator::Prominence;
+use crate::rules::{Channel, Setup, StaffAction, Thrift};
 use crate::run::budget::{Budget, Outlook};
 use crate::run::{Input, Outcome, Run};
 use crate::time::{WallTime, Zone};
@@ -37,6 +40,7 @@ pub struct Plan {
     /// Without it, the town's first.
     pub schedule: Option<ScheduleId>,
     pub thrift: Thrift,
+    pub mix: Mix,
     /// A budget in segments, kept as a server keeps it. It chooses the thrift.
     pub budget: Option<u64>,
     /// What the gateway can send, in segments an hour.
@@ -52,6 +56,7 @@ impl Default for Plan {
             seed: 1,
             schedule: None,
             thrift: Thrift::None,
+            mix: Mix::default(),
             budget: None,
             sending_rate: 3_600,
             stories: Vec::new(),
@@ -67,6 +72,8 @@ pub enum PlanError {
     NoSuchSchedule { id: ScheduleId, remedy: String },
     #[error(transparent)]
     Calendar(#[from] CalendarError),
+    #[error(transparent)]
+    Mix(#[from] OverTheWhole),
 }
 
 /// Is shown each input, when it was played, what it gave, and the game after it.
@@ -77,6 +84,7 @@ pub struct Rehearsal {
     troupe: Troupe,
     tally: Tally,
     thrift: Thrift,
+    mix: Mix,
     budget: Option<Budget>,
 }
 
@@ -100,10 +108,12 @@ impl Rehearsal {
         if !(1..=MOST_PLAYERS).contains(&plan.players) {
             return Err(PlanError::Players);
         }
+        plan.mix.sms()?;
         Ok(Self {
             troupe: Troupe::new(&run, plan.players, plan.seed),
             tally: Tally::new(&run, plan),
             thrift: plan.thrift,
+            mix: plan.mix,
             budget: plan.budget.map(|total| Budget::new(total, 0, 0, [])),
             run,
         })
@@ -148,6 +158,10 @@ impl Rehearsal {
                     if let Some(player) = self.play(now, Input::Register(registration), observe) {
                         self.troupe.joined(bot, player);
                         self.tally.introduce(&self.run, &self.troupe, player);
+                        let channel = self.mix.habit_of(player).channel;
+                        if channel != Channel::Sms {
+                            self.play(now, Input::SetChannel { player, channel }, observe);
+                        }
                         self.play(now, Input::Staff(StaffAction::Approve { player }), observe);
                     }
                 }
@@ -181,7 +195,8 @@ impl Rehearsal {
                 reports.extend(budget.review(Outlook::of(&self.run, now)).map(Input::SetThrift));
             }
             let withheld = outcome.texts.extract_if(.., |text| {
-                budget.pay(Some(text.player), text.kind, text.prose.segments()).is_err()
+                self.run.goes_by_text(text)
+                    && budget.pay(Some(text.player), text.kind, text.prose.segments()).is_err()
             });
             reports.extend(withheld.map(|it| Input::TextExpired {
                 player: it.player,
@@ -192,7 +207,12 @@ impl Rehearsal {
         self.tally.count(&self.run, &self.troupe, &input, &outcome);
         let registered = outcome.registered();
         for text in &outcome.texts {
-            self.troupe.nudge(&self.run, text.player, now);
+            let is_pushed =
+                self.mix.habit_of(text.player).is_notified && text.prominence != Prominence::Quiet;
+            // Whoever has just written from their page is still looking at it.
+            if is_pushed || text.kind.is_asked_for() || self.run.goes_by_text(text) {
+                self.troupe.nudge(&self.run, text.player, now);
+            }
             reports.extend(Input::sending(text));
         }
         observe(&self.run, now, input, outcome);

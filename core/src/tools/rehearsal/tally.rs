@@ -10,7 +10,7 @@ use super::{Crowding, Findings, HourFigures, Plan};
 use crate::ids::{DestinationId, PlayerId};
 use crate::protocol::Direction;
 use crate::rules::{Game, Happening, Ignored};
-use crate::run::{Input, Outcome};
+use crate::run::{Input, Outcome, Run};
 use crate::time::{GameTime, Span, WallTime};
 use crate::tools::bots::Troupe;
 
@@ -37,7 +37,7 @@ impl Tally {
     pub fn new(game: &Game, plan: &Plan) -> Self {
         let sending_rate = plan.sending_rate.max(1);
         Self {
-            found: Findings { seed: plan.seed, sending_rate, ..Findings::default() },
+            found: Findings { seed: plan.seed, mix: plan.mix, sending_rate, ..Findings::default() },
             stories: Stories::new(game, plan.stories.clone()),
             next_update: game.calendar().after_open(game.now(), HOUR),
             ..Self::default()
@@ -60,7 +60,7 @@ impl Tally {
         }
     }
 
-    pub fn count(&mut self, game: &Game, troupe: &Troupe, input: &Input, outcome: &Outcome) {
+    pub fn count(&mut self, game: &Run, troupe: &Troupe, input: &Input, outcome: &Outcome) {
         if let Input::Text { player, text, .. } = input {
             self.hour.texts_in += 1;
             self.write(game, *player, Direction::In, text);
@@ -94,6 +94,9 @@ impl Tally {
         for text in &outcome.texts {
             self.hour.texts_out += 1;
             self.write(game, text.player, Direction::Out, text.prose.as_str());
+            if game.goes_by_text(text) {
+                self.traffic.send(&mut self.found, game.now(), text.prose.segments());
+            }
         }
     }
 

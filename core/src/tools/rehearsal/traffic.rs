@@ -51,10 +51,14 @@ impl Traffic {
         today.got += 1;
         let sms::Size { encoding, units, segments } = sms::measure(text);
         let room = encoding.room(segments);
-        found.segments_out += u64::from(segments);
         found.texts_by_fullness[(units * 10 / room).min(9) as usize] += 1;
         self.used += u64::from(units);
         self.room += u64::from(room);
+    }
+
+    /// For a text that goes by SMS.
+    pub fn send(&mut self, found: &mut Findings, now: WallTime, segments: u32) {
+        found.segments_out += u64::from(segments);
         found.longest_wait = found.longest_wait.max(self.gateway_free - now);
         self.gateway_free =
             self.gateway_free.max(now) + Span::hours(1).share(segments, found.sending_rate);

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::ids::{CharacterId, DestinationId, GroupId, QualityId};
 use crate::protocol::from_word;
-use crate::rules::{PlayTimes, Thrift};
+use crate::rules::{Channel, PlayTimes, Thrift};
 use crate::time::{Span, TimeOfDay};
 use crate::town::{Level, Period, Side};
 
@@ -58,6 +58,7 @@ pub enum Action {
     /// The town's, or a player's.
     SetQuality(Option<Handle>, QualityId, Level),
     SetPlayTimes(Handle, Option<PlayTimes>),
+    SetChannel(Handle, Channel),
     SetThrift(Thrift),
     /// The host is down for this long.
     Down(Span),
@@ -146,6 +147,7 @@ fn order(line: &str) -> Result<Action, String> {
             });
             Action::SetPlayTimes(who, PlayTimes::of(&periods.collect::<Result<Vec<_>, String>>()?))
         }
+        "channel" => Action::SetChannel(who, word(more)?),
         "thrift" => Action::SetThrift(word(rest)?),
         "down" => Action::Down(parse(rest)?),
         "hold" => Action::Hold,

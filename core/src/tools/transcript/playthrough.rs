@@ -184,6 +184,9 @@ impl<'a> Playthrough<'a> {
             Action::SetPlayTimes(who, times) => {
                 self.play(Input::SetPlayTimes { player: self.id_of(who)?, times: times.clone() })
             }
+            Action::SetChannel(who, channel) => {
+                self.play(Input::SetChannel { player: self.id_of(who)?, channel: *channel })
+            }
             Action::SetThrift(thrift) => self.play(Input::SetThrift(*thrift)),
             Action::Down(length) => {
                 let last = u16::MAX;

@@ -16,7 +16,7 @@ use figurines_core::protocol::Direction;
 use figurines_core::run::{Input, Outcome};
 use figurines_core::time::{Span, WallTime};
 use figurines_core::tools::rehearsal::{
-    BudgetTrial, EndingTrial, Findings, MOST_PLAYERS, Plan, Rehearsal,
+    BudgetTrial, EndingTrial, Findings, MOST_PLAYERS, Mix, Plan, Rehearsal,
 };
 use figurines_core::town::Release;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -55,6 +55,15 @@ pub struct Rehearse {
     /// One of the town's schedules [default: its first]
     #[arg(long, value_name = "ID")]
     schedule: Option<String>,
+    /// The percentage of players who read on the web, with notifications
+    #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = percentage)]
+    push: u8,
+    /// The same, with one text a day
+    #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = percentage)]
+    web_and_daily: u8,
+    /// The same, with neither
+    #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = percentage)]
+    web: u8,
     /// What one segment costs to send, in any currency
     #[arg(long, default_value_t = 0.04, value_parser = amount)]
     price: f64,
@@ -88,6 +97,11 @@ fn amount(text: &str) -> Result<f64, String> {
     })
 }
 
+fn percentage(text: &str) -> Result<u8, &'static str> {
+    let share = text.trim_end_matches('%').parse().ok().filter(|&it| it <= 100);
+    share.ok_or("give a whole number from 0 to 100")
+}
+
 #[derive(Serialize)]
 struct TextLine<'a> {
     player: PlayerId,
@@ -107,6 +121,7 @@ impl Rehearse {
             players: self.players,
             seed: self.seed,
             schedule: self.schedule.as_deref().map(Into::into),
+            mix: Mix { push: self.push, web_and_daily: self.web_and_daily, web: self.web },
             sending_rate: (self.rate * 3_600.0).round() as u32,
             stories: self.story.iter().copied().map(PlayerId).collect(),
             ..Plan::default()

@@ -122,7 +122,7 @@ impl Report<'_> {
                                 th { (thrift_in_words(step.thrift)) }
                                 td { (grouped(step.segments_out)) }
                                 td { (self.money(step.segments_out)) }
-                                td { (grouped(step.players_carried)) }
+                                td { (step.players_carried.map_or("any number".into(), grouped)) }
                             }
                         }
                     }

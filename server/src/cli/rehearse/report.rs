@@ -54,7 +54,9 @@ impl Report<'_> {
     pub fn bill_sentence(&self) -> String {
         let found = &self.found;
         format!(
-            "{} at {} each cost {}, or {} a player. At {} a second, the longest wait for a text is {}.",
+            "With {}, {} at {} each cost {}, or {} a player. \
+             At {} a second, the longest wait for a text is {}.",
+            found.mix,
             counted(found.segments_out, "segment"),
             self.price,
             self.money(found.segments_out),
@@ -99,6 +101,11 @@ impl Report<'_> {
     pub fn budget_sentence(&self) -> Option<String> {
         let budget = self.budget.as_ref()?;
         let carried = budget.steps.iter().map(|step| step.players_carried);
+        let Some(in_full) = carried.clone().next()? else {
+            return Some(
+                "Nothing goes by text, so any budget carries any number of players.".into(),
+            );
+        };
         let verdict = match budget.thrift_needed {
             Some(Thrift::None) => "is enough, with no thrift".to_owned(),
             Some(thrift) => format!("is enough with thrift up to \"{}\"", thrift_in_words(thrift)),
@@ -107,8 +114,8 @@ impl Report<'_> {
         Some(format!(
             "A budget of {} {verdict}. It carries about {} in full, and {} at the thriftiest.",
             self.money(budget.segments),
-            counted(carried.clone().next()?, "player"),
-            grouped(carried.max()?),
+            counted(in_full, "player"),
+            grouped(carried.flatten().max()?),
         ))
     }
 }

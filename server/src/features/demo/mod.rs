@@ -83,12 +83,15 @@ pub async fn keep_lively(services: Services, troupe: Troupe) {
     }
 }
 
-async fn play(Services { db, engine, notifier, .. }: &Services, mut troupe: Troupe) -> Result<()> {
+async fn play(
+    Services { db, engine, messaging, notifier, .. }: &Services,
+    mut troupe: Troupe,
+) -> Result<()> {
     let mut changes = notifier.changes();
     let mut deliveries = 0_u64..;
     while engine.ask(|game| game.is_open()).await? {
         let changed = std::iter::from_fn(|| changes.try_recv().ok());
-        let buzzed = Vec::from_iter(changed.flat_map(|it| (*it).clone()));
+        let buzzed = Vec::from_iter(changed.flat_map(|it| it.players.clone()));
         let now = engine.now();
         let mut dice = Dice::new(secrets::random_seed()?);
         let turn = engine.ask(move |game| {
@@ -113,7 +116,9 @@ async fn play(Services { db, engine, notifier, .. }: &Services, mut troupe: Trou
                 }
                 BotAction::Join(bot, registration) => {
                     let key = secrets::token()?;
-                    if let Ok(player) = admit_simulated(db, engine, &key, *registration).await? {
+                    if let Ok(player) =
+                        admit_simulated(db, engine, messaging, &key, *registration).await?
+                    {
                         troupe.joined(bot, player);
                     }
                 }

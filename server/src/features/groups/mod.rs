@@ -13,8 +13,8 @@ use figurines_core::protocol::groups::{
     AddGroup, EraseGroup, GetGroups, Group, KeepGroup, List, MAX_LISTED_NAME_LENGTH, Member,
     NewGroup, ReadList,
 };
-use figurines_core::protocol::play::Channel;
 use figurines_core::protocol::studio::MAX_UPLOAD_BYTES;
+use figurines_core::rules::Channel;
 use figurines_core::rules::{AgeBand, Consent, Game, Party, Registration, StaffAction};
 use figurines_core::run::Input;
 use figurines_core::sms;

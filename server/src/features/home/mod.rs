@@ -102,7 +102,7 @@ async fn page(
                         div.ways-in {
                             a.button.primary href="/play" { (phrases.get(Phrase::MyFigurine)) }
                             @if !settings.sign_up.kiosk_only && ends.is_some() {
-                                a.button href="/join" { (phrases.get(Phrase::SignUp)) }
+                                a.button href={ "/join?language=" (edition.language) } { (phrases.get(Phrase::SignUp)) }
                             }
                         }
                     }

@@ -1,6 +1,8 @@
 //! The WebSocket that keeps a page up to date.
 
-use std::sync::LazyLock;
+mod own;
+
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -8,7 +10,8 @@ use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::http::StatusCode;
 use axum::response::Response;
 use figurines_core::ids::PlayerId;
-use figurines_core::protocol::{Access, HEARTBEAT, LIVE, Token, TownClock, Update, Watch};
+use figurines_core::protocol::{Access, HEARTBEAT, LIVE, Token, Update, Watch};
+pub use own::keep_time;
 use tokio::sync::Semaphore;
 use tokio::sync::broadcast::Receiver;
 use tokio::time::{sleep, timeout};
@@ -50,7 +53,7 @@ async fn connect(
         .max_frame_size(MOST_MESSAGE_BYTES)
         .read_buffer_size(MOST_MESSAGE_BYTES);
     Ok(upgrade.on_upgrade(async move |socket| {
-        let page = Page { db, engine, caller, socket, changes: notifier.changes() };
+        let page = Page { db, engine, caller, socket, notifier: notifier.clone() };
         tokio::select! {
             // Pages come and go, and one that is cut off comes back by itself.
             result = page.follow() => drop(result.inspect_err(|error| tracing::debug!("a page left: {error:#}"))),
@@ -65,24 +68,36 @@ struct Page {
     engine: EngineHandle,
     caller: Caller,
     socket: WebSocket,
-    changes: Receiver<Change>,
+    notifier: Notifier,
+}
+
+/// What a display or a page of staff waits for.
+struct Interest {
+    changes: Receiver<Arc<Change>>,
+    is_concerned: Box<dyn Fn(&Change) -> bool + Send + Sync>,
+    pause: Duration,
 }
 
 impl Page {
     async fn follow(mut self) -> Result<()> {
         let first = timeout(HEARTBEAT.into(), self.socket.recv()).await?.context("closed")??;
+        // Boxed, so that a player's page does not take the room of the largest.
         match serde_json::from_slice(&first.into_data())? {
-            Watch::Board { follow, screen } => self.follow_board(follow, &screen).await,
-            Watch::Screen => self.follow_screen().await,
-            Watch::Phone(key) => self.follow_phone(&key).await,
-            Watch::Changes => self.follow_changes(Access::Staff, STAFF_PAUSE).await,
-            Watch::Own => self.follow_changes(Access::Player, BOARD_PAUSE).await,
+            Watch::Board { follow, screen } => Box::pin(self.follow_board(follow, &screen)).await,
+            Watch::Screen => Box::pin(self.follow_screen()).await,
+            Watch::Phone(key) => Box::pin(self.follow_phone(&key)).await,
+            Watch::Changes => Box::pin(self.follow_changes()).await,
+            watch @ (Watch::Own | Watch::Story) => self.follow_own(&watch).await,
         }
+    }
+
+    fn interest(&self, pause: Duration, is_concerned: fn(&Change) -> bool) -> Interest {
+        Interest { changes: self.notifier.changes(), is_concerned: Box::new(is_concerned), pause }
     }
 
     /// It is asked before every update, so that a revoked link stops at once.
     async fn may(&mut self, access: Access) -> Result<bool> {
-        match self.caller.admit(&self.db, access).await {
+        match Box::pin(self.caller.admit(&self.db, access)).await {
             Ok(caller) => self.caller = caller,
             Err(it) if it.status() == StatusCode::SERVICE_UNAVAILABLE => {
                 bail!("the database does not answer")
@@ -94,6 +109,7 @@ impl Page {
 
     async fn follow_board(&mut self, follow: Option<PlayerId>, screen: &str) -> Result<()> {
         let mut shown = None;
+        let mut interest = self.interest(BOARD_PAUSE, |it| it.is_on_the_table);
         while self.may(Access::Onlookers).await? {
             let outline = self.engine.outline();
             let picture = (outline.release_id, outline.scene.clone());
@@ -102,45 +118,41 @@ impl Page {
             }
             let view = table::view(&self.db, &self.engine, &self.caller, follow, screen).await?;
             self.send(Update::Board(Box::new(view))).await?;
-            self.await_change(None, BOARD_PAUSE).await?;
+            self.await_change(&mut interest).await?;
         }
         Ok(())
     }
 
     async fn follow_screen(&mut self) -> Result<()> {
+        let mut interest = self.interest(BOARD_PAUSE, |_| true);
         while self.may(Access::Spectators).await? {
             let view = screen::view(&self.db, &self.engine).await?;
             self.send(Update::Screen(Box::new(view))).await?;
-            self.await_change(None, BOARD_PAUSE).await?;
+            self.await_change(&mut interest).await?;
         }
         Ok(())
     }
 
     async fn follow_phone(&mut self, key: &Token) -> Result<()> {
+        let mut interest = self.interest(PHONE_PAUSE, |_| true);
         while self.may(Access::Demo).await? {
             let Some(view) = simulator::view(&self.db, &self.engine, key).await? else {
                 return self.send(Update::UnknownPhone).await;
             };
             let player = view.player;
             self.send(Update::Phone(view)).await?;
-            self.await_change(Some(player), PHONE_PAUSE).await?;
+            interest.is_concerned = Box::new(move |it| it.players.contains(&player));
+            self.await_change(&mut interest).await?;
         }
         Ok(())
     }
 
-    async fn follow_changes(&mut self, access: Access, pause: Duration) -> Result<()> {
+    async fn follow_changes(&mut self) -> Result<()> {
+        let mut interest = self.interest(STAFF_PAUSE, |_| true);
         let mut has_changed = true;
-        let mut clock = None;
-        while self.may(access).await? {
-            let player = self.caller.player.filter(|_| access == Access::Player);
-            // A player's page shows the town's time, which moves though nothing happens.
-            if player.is_some() {
-                let now = self.engine.now();
-                let shown = self.engine.ask(move |game| TownClock::of(game, now)).await?;
-                has_changed |= clock.replace(shown) != Some(shown);
-            }
+        while self.may(Access::Staff).await? {
             self.send(if has_changed { Update::Changed } else { Update::Heartbeat }).await?;
-            has_changed = self.await_change(player, pause).await?;
+            has_changed = self.await_change(&mut interest).await?;
         }
         Ok(())
     }
@@ -150,14 +162,14 @@ impl Page {
         Ok(timeout(HEARTBEAT.into(), self.socket.send(message)).await??)
     }
 
-    /// Waits for a change that concerns `player`, or else for the next heartbeat, and says which.
-    async fn await_change(&mut self, player: Option<PlayerId>, pause: Duration) -> Result<bool> {
-        sleep(pause).await;
+    /// Waits for a change that is of interest, or else for the next heartbeat, and says which.
+    async fn await_change(&mut self, interest: &mut Interest) -> Result<bool> {
+        sleep(interest.pause).await;
         let mut heartbeat = std::pin::pin!(sleep(HEARTBEAT.into()));
         loop {
             tokio::select! {
-                change = self.changes.recv() => match (change, player) {
-                    (Ok(players), Some(player)) if !players.contains(&player) => {}
+                change = interest.changes.recv() => match change {
+                    Ok(change) if !(interest.is_concerned)(&change) => {}
                     _ => break,
                 },
                 message = self.socket.recv() => drop(message.context("closed")??),
@@ -165,7 +177,7 @@ impl Page {
             }
         }
         // The next update takes in all the changes so far.
-        self.changes = self.changes.resubscribe();
+        interest.changes = interest.changes.resubscribe();
         Ok(true)
     }
 }

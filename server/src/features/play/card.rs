@@ -7,6 +7,8 @@ use figurines_core::time::WallTime;
 
 use crate::db::{Act, Db, sql};
 use crate::http::passes::{Holder, PassKind};
+use crate::messaging::Messaging;
+use crate::messaging::push::subscriptions;
 use crate::secrets;
 
 /// It is the same each time that the card is printed.
@@ -23,10 +25,18 @@ pub async fn card_path(db: &Db, player: PlayerId, now: WallTime) -> Result<Strin
 }
 
 /// Whoever has found the card may have signed in with it, so every browser is signed out too.
-pub async fn cancel_card(db: &Db, player: PlayerId, act: &Act) -> Result<()> {
+pub async fn cancel_card(
+    db: &Db,
+    messaging: &Messaging,
+    player: PlayerId,
+    act: &Act,
+) -> Result<()> {
     let mut tx = db.begin().await?;
     let cancel = "UPDATE passes SET kind = $1 WHERE player = $2 AND kind = $3";
     tx.run(sql!(cancel, PassKind::CancelledCard, player, PassKind::Card)).await?;
     tx.run(PassKind::Player.withdraw_from(player)).await?;
-    act.commit(tx).await
+    tx.run(PassKind::Handover.withdraw_from(player)).await?;
+    subscriptions::remove_all(&mut tx, player).await?;
+    act.write(&mut tx).await?;
+    messaging.commit_reading(tx, [player]).await
 }

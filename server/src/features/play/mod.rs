@@ -3,16 +3,20 @@
 mod card;
 pub mod codes;
 mod keepsake;
+mod page;
+mod share;
 mod sign_in;
 mod site;
 mod story;
 
 pub use card::{cancel_card, card_path};
 pub use keepsake::{backdrops, hand_down_passes, keep as keep_keepsakes};
+pub use site::check_play_times;
 
 use crate::http::Api;
 
 pub fn routes(api: &mut Api) {
+    page::routes(api);
     site::routes(api);
     sign_in::routes(api);
     keepsake::routes(api);

@@ -1,36 +1,43 @@
 //! A player's history, as they read it.
 
-use std::collections::HashMap;
-
 use anyhow::{Context, Result};
 use figurines_core::ids::PlayerId;
 use figurines_core::narrator::OutgoingText;
-use figurines_core::protocol::play::{GetJourney, GetStory, Journey, Story};
-use figurines_core::protocol::{Direction, Line};
+use figurines_core::protocol::journey::Journey;
+use figurines_core::protocol::play::{GetJourney, GetStory, Story};
 use figurines_core::sms;
 use figurines_core::time::WallTime;
 
 use crate::db::Db;
 use crate::engine::{EngineHandle, history};
-use crate::http::{Answer, Caller};
+use crate::http::{Answer, Caller, Failure};
 
-const LINES_A_PAGE: u32 = 30;
+pub const LINES_A_PAGE: u32 = 30;
 /// A search, a download and a keepsake go back this far.
 pub const MOST_LINES: u32 = 20_000;
-const MOST_FOUND: usize = 100;
+const FOUND_A_PAGE: u32 = 100;
+const MOST_A_PAGE: u32 = 500;
 pub const NO_RECORD: &str = "a pass's player has no record";
 
 /// Without a search, it reads only the lines that it gives.
 pub async fn page(db: Db, engine: EngineHandle, caller: Caller, call: GetStory) -> Answer<Story> {
     let plain = |text: &str| sms::gsm_spelling(text).to_lowercase();
     let search = plain(call.search.trim());
-    let limit = if search.is_empty() { LINES_A_PAGE } else { MOST_LINES };
+    let wanted = call.lines.unwrap_or(if search.is_empty() { LINES_A_PAGE } else { FOUND_A_PAGE });
+    if !(1..=MOST_A_PAGE).contains(&wanted) {
+        return Err(Failure::in_field("lines", format!("Ask for 1 to {MOST_A_PAGE} lines.")));
+    }
+    let limit = if search.is_empty() { wanted } else { MOST_LINES };
     let mut story = lines(&db, &engine, caller.player()?, call.before, limit).await?;
     if !search.is_empty() {
-        story.lines.retain(|(_, line)| {
+        let lines = &mut story.lines;
+        lines.retain(|(_, line)| {
             line.more.iter().chain([&line.text]).any(|it| plain(it).contains(&search))
         });
-        story.lines.drain(..story.lines.len().saturating_sub(MOST_FOUND));
+        // Lines of one moment stay together, so that the next page can begin before it.
+        let first = lines.get(lines.len().saturating_sub(wanted as usize)).map(|(_, it)| it.at);
+        story.has_earlier |=
+            lines.drain(..lines.partition_point(|(_, it)| Some(it.at) < first)).len() > 0;
     }
     Ok(story)
 }
@@ -49,22 +56,8 @@ pub async fn lines(
     let written = history::written_to(db, player, first.at, last.at).await?;
     let has_earlier = !history::story(db, player, Some(first.at), 1).await?.is_empty();
     let now = engine.now();
-    let story = engine.ask(move |run| {
-        let mut more: HashMap<_, _> = written
-            .chunk_by(|a, b| a.wall == b.wall)
-            .flat_map(|together| together.iter().map(move |text| (text, together)))
-            .filter_map(|(text, together)| {
-                Some((text.id.to_string(), run.reader(player)?.left_out_of(text, together)?))
-            })
-            .collect();
-        let lines = lines.into_iter().map(|line| {
-            let more = if line.direction == Direction::Out { more.remove(&line.id) } else { None };
-            let town_time = run.release().day().face(line.game.unwrap_or(run.game_time_at(now)));
-            (town_time, Line { more, reason: None, ..line })
-        });
-        Story { lines: lines.collect(), has_earlier }
-    });
-    story.await
+    let lines = engine.ask(move |run| Story::shown(run, player, lines, &written, now)).await?;
+    Ok(Story { lines, has_earlier })
 }
 
 pub async fn own_journey(

@@ -76,10 +76,16 @@ async fn correct_number(
     Ok(messaging.greet(&address, Some(&profile.language)).await?)
 }
 
-async fn cancel_card(db: Db, engine: EngineHandle, caller: Caller, call: CancelCard) -> Answer<()> {
+async fn cancel_card(
+    db: Db,
+    engine: EngineHandle,
+    messaging: Messaging,
+    caller: Caller,
+    call: CancelCard,
+) -> Answer<()> {
     look_up(&engine, call.player).await?;
     let act = caller.act("cancelled a card")?.to(call.player);
-    Ok(play::cancel_card(&db, call.player, &act).await?)
+    Ok(play::cancel_card(&db, &messaging, call.player, &act).await?)
 }
 
 async fn reveal_number(db: Db, caller: Caller, call: RevealNumber) -> Answer<Option<String>> {

@@ -35,7 +35,13 @@ async fn erase(tx: &mut Tx, erasure: &Erasure, at: WallTime) -> Result<()> {
     // A report stays: erasing oneself must not destroy the evidence of what was done.
     tx.run(sql!("DELETE FROM needs WHERE player = $1 AND kind <> $2", player, Alert::Report))
         .await?;
-    for rows in ["codes WHERE", "passes WHERE", "members WHERE", "inputs WHERE seq IS NULL AND"] {
+    for rows in [
+        "codes WHERE",
+        "passes WHERE",
+        "subscriptions WHERE",
+        "members WHERE",
+        "inputs WHERE seq IS NULL AND",
+    ] {
         tx.run(sql!(format!("DELETE FROM {rows} player = $1"), player)).await?;
     }
     tx.run(sql!("DELETE FROM parties WHERE id NOT IN (SELECT party FROM members)")).await?;
@@ -56,7 +62,7 @@ pub async fn erase_keepsakes(tx: &mut Tx, run: RunId, player: Option<PlayerId>) 
     Ok(erased)
 }
 
-/// So many days after the run, forgets every number and every real name. Players' cards
+/// So many days after the run, forgets every number, subscription and real name. Players' cards
 /// still open their stories.
 pub async fn purge_numbers_if_due(db: &Db, engine: &EngineHandle, days: u32) -> Result<()> {
     let kept_for = Span::DAY.share(days, 1);
@@ -73,7 +79,8 @@ pub async fn purge_numbers(db: &Db) -> Result<()> {
         + tx.run(sql!("UPDATE parties SET teacher = '' WHERE teacher <> ''")).await?;
     let purge = "UPDATE contacts SET address = NULL WHERE medium = $1 AND address IS NOT NULL";
     let numbers = tx.run(sql!(purge, Medium::Phone)).await?;
-    if names + numbers + tx.run(sql!("DELETE FROM sign_ups")).await? > 0 {
+    let browsers = tx.run(sql!("DELETE FROM subscriptions")).await?;
+    if names + numbers + browsers + tx.run(sql!("DELETE FROM sign_ups")).await? > 0 {
         scrubbing::call_for(&mut tx).await?;
     }
     tx.commit().await

@@ -10,4 +10,4 @@ mod sweep;
 pub use erasure::{erase_keepsakes, on_commit, purge_numbers, purge_numbers_if_due};
 pub use ledger::apply_ledger;
 pub use notice::routes;
-pub use sweep::{is_erasing, keep_sweeping, see_erased, sweep};
+pub use sweep::{count_erasures, is_erasing, keep_sweeping, see_erased, sweep};

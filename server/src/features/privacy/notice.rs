@@ -61,6 +61,7 @@ async fn paragraphs(db: &Db, settings: &Settings, edition: &Edition) -> Result<V
         (Phrase::PrivacyContact, settings.contact.is_some()),
         (Phrase::PrivacyWhat, true),
         (Phrase::PrivacyPhone, settings.has_gateway() || has_numbers.await?),
+        (Phrase::PrivacyPush, true),
         (Phrase::PrivacyMinors, settings.sign_up.minors || has_groups.await?),
         (Phrase::PrivacyChoices, true),
         (Phrase::PrivacyHowLong, true),

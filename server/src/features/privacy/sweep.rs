@@ -23,7 +23,8 @@ const ROWS_A_STEP: u64 = 500;
 /// Any server may erase someone, or close a report that quoted them.
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 const WAIT_FOR_A_SWEEP: Duration = Duration::from_secs(3);
-const PERSONAL_TABLES: [&str; 16] = [
+const PERSONAL_TABLES: [&str; 17] = [
+    "subscriptions",
     "parties",
     "members",
     "keepsakes",
@@ -45,6 +46,11 @@ const PERSONAL_TABLES: [&str; 16] = [
 /// Whether an erasure has yet to reach the histories or the files.
 pub async fn is_erasing(db: &Db) -> Result<bool> {
     Ok(db.has(sql!(UNSWEPT)).await? || scrubbing::is_due(db).await?)
+}
+
+/// Those that have reached the histories.
+pub async fn count_erasures(db: &Db) -> Result<u32> {
+    Ok(db.value(sql!("SELECT COUNT(*) FROM erasures WHERE body IS NULL")).await?.unwrap_or(0))
 }
 
 /// Puts an erasure in the ledger, and waits a while for it to be finished, as in a small run it soon is.

@@ -24,7 +24,8 @@ use crate::towns::BASES;
 pub(super) const PENDING: Fact<Option<Changeover>> = Fact::named("changeover");
 
 /// What belongs to a run's players, beyond the engine's own tables and the contacts.
-const OF_PLAYERS: [&str; 9] = [
+const OF_PLAYERS: [&str; 10] = [
+    "subscriptions",
     "needs",
     "misunderstood",
     "proposals",
@@ -191,7 +192,8 @@ mod tests {
     async fn a_changeover_knows_of_every_table() {
         let engines = "run releases records inputs events outbox checkpoint checkpoint_records";
         let cleared_with_care = "contacts sign_ups notes stops passes audit facts";
-        let kept = "_sqlx_migrations accounts draft heard stopped_numbers past_runs keepsakes keepsake_passes";
+        let kept = "_sqlx_migrations accounts declined draft heard stopped_numbers \
+            past_runs keepsakes keepsake_passes";
         let folder = tempfile::tempdir().unwrap();
         let db = Db::in_folder(folder.path()).await.unwrap();
         let tables = sql!("SELECT name FROM sqlite_master WHERE type = 'table'");

@@ -7,7 +7,7 @@ use figurines_core::protocol::set_up::{Costing, GetCosting};
 use figurines_core::rules::Setup;
 use figurines_core::run::Run;
 use figurines_core::time::{Calendar, Span};
-use figurines_core::tools::rehearsal::{Plan, Rehearsal};
+use figurines_core::tools::rehearsal::{Mix, Plan, Rehearsal};
 use figurines_core::town::{Release, Tuning};
 use tokio::sync::watch;
 
@@ -30,6 +30,7 @@ pub struct Brief {
     pub calendar: Calendar,
     pub tuning: Tuning,
     pub players: u32,
+    pub mix: Mix,
     /// In segments a second.
     pub rate: f64,
 }
@@ -41,6 +42,7 @@ impl Brief {
             calendar,
             tuning,
             players: settings.bill.players,
+            mix: settings.expected_mix(),
             rate: settings.gateway.rate,
         }
     }
@@ -49,18 +51,18 @@ impl Brief {
         let lengths = |it: &Self| {
             Vec::from_iter(it.calendar.sessions().iter().map(|it| it.closes - it.opens))
         };
-        (self.players, self.rate, &self.tuning, lengths(self))
-            == (other.players, other.rate, &other.tuning, lengths(other))
+        (self.players, self.mix, self.rate, &self.tuning, lengths(self))
+            == (other.players, other.mix, other.rate, &other.tuning, lengths(other))
             && self.release.authored() == other.release.authored()
     }
 
     /// `goes_on` is told how far it has come, in thousandths, and may stop it.
     pub fn play(self, goes_on: impl Fn(u64) -> bool) -> Costing {
-        let Self { release, calendar, tuning, players, rate } = self;
+        let Self { release, calendar, tuning, players, mix, rate } = self;
         let rehearsed = players.min(MOST_REHEARSED);
         let sending_rate =
             (rate * 3_600.0 * f64::from(rehearsed) / f64::from(players)).ceil() as u32;
-        let plan = Plan { players: rehearsed, sending_rate, ..Plan::default() };
+        let plan = Plan { players: rehearsed, mix, sending_rate, ..Plan::default() };
         let mut now = calendar.sessions().first().map(|it| it.opens).unwrap_or_default();
         let run = Run::new(release, Setup { calendar, tuning, seed: plan.seed, now });
         let mut rehearsal = match Rehearsal::of(run, &plan) {

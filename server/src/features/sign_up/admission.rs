@@ -9,13 +9,14 @@ use figurines_core::run::Input;
 
 use crate::db::{Db, Tx, sql};
 use crate::engine::{Arrival, Commit, EngineHandle, InputKey, inbox};
-use crate::messaging::{ContactId, contacts};
+use crate::messaging::{ContactId, Messaging, contacts};
 use crate::secrets;
 
 /// Registers and approves a player. For a contact who has one already, it gives that one.
 pub async fn admit(
     db: &Db,
     engine: &EngineHandle,
+    messaging: &Messaging,
     contact: &ContactId,
     registration: Registration,
 ) -> Result<Result<PlayerId, Rejection>> {
@@ -33,6 +34,8 @@ pub async fn admit(
         Ok(player) => player.context("a registration made no player")?,
         Err(rejection) => return Ok(Err(rejection)),
     };
+    // Before their welcome is written.
+    messaging.review_reading(Some(player)).await?;
     let approval = InputKey::new("approval", player);
     engine.submit(&approval, Input::Staff(StaffAction::Approve { player })).await?;
     Ok(engine.result(&approval).await?.map(|_| player))
@@ -42,10 +45,11 @@ pub async fn admit(
 pub async fn admit_simulated(
     db: &Db,
     engine: &EngineHandle,
+    messaging: &Messaging,
     key: &Token,
     registration: Registration,
 ) -> Result<Result<PlayerId, Rejection>> {
-    admit(db, engine, &contacts::add_simulated(db, key).await?, registration).await
+    admit(db, engine, messaging, &contacts::add_simulated(db, key).await?, registration).await
 }
 
 /// Ties each new player to their contact. A registration that failed leaves that free for another try.

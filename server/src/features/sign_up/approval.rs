@@ -13,7 +13,7 @@ use super::queries::{self, Stage, gone};
 use crate::db::{Db, sql};
 use crate::engine::EngineHandle;
 use crate::http::{Answer, Api, Caller, Failure};
-use crate::messaging::{ContactId, consent};
+use crate::messaging::{ContactId, Messaging, consent};
 
 pub fn routes(api: &mut Api) {
     api.call(applicant).call(approve).call(decline).call(add_character);
@@ -51,6 +51,7 @@ async fn applicant(db: Db, GetApplicant { id }: GetApplicant) -> Answer<Applican
 
 async fn approve(
     db: Db,
+    messaging: Messaging,
     engine: EngineHandle,
     caller: Caller,
     Approve { id, registration }: Approve,
@@ -75,7 +76,7 @@ async fn approve(
         return Err(error.into());
     }
     let wanted = registration.profile(&engine.release());
-    let player = admit(&db, &engine, &contact, registration).await??;
+    let player = admit(&db, &engine, &messaging, &contact, registration).await??;
     let admitted = engine.profile(player).await?.ok_or_else(gone)?;
     let words = |it: Profile| (it.nickname, it.description, it.pronouns, it.answers, it.figurine);
     if wanted.ok().map(words) != Some(words(admitted.clone())) {
@@ -103,6 +104,7 @@ async fn decline(db: Db, caller: Caller, Decline { id }: Decline) -> Answer<()> 
 
 async fn add_character(
     db: Db,
+    messaging: Messaging,
     engine: EngineHandle,
     caller: Caller,
     AddCharacter { id, mut registration }: AddCharacter,
@@ -110,7 +112,7 @@ async fn add_character(
     registration.is_staff = true;
     registration.consent.play = true;
     registration.profile(&engine.release())?;
-    let player = admit_simulated(&db, &engine, &id, registration).await??;
+    let player = admit_simulated(&db, &engine, &messaging, &id, registration).await??;
     caller.act("added a staff character")?.to(player).with_id(id).note(&db).await?;
     Ok(placement(&engine, player).await?)
 }

@@ -11,19 +11,21 @@ use figurines_core::protocol::sign_up::{
     SignUpOptions,
 };
 use figurines_core::protocol::{Role, TownView};
-use figurines_core::rules::{AgeBand, Registration, RegistrationError};
+use figurines_core::rules::{AgeBand, PlayTimes, Registration, RegistrationError};
 use figurines_core::run::Run;
 use figurines_core::sms;
 use figurines_core::tools::bots::NameMaker;
-use figurines_core::town::{MAX_NICKNAME_LENGTH, Phrase};
+use figurines_core::town::{MAX_NICKNAME_LENGTH, Phrase, Phrases};
 
 use super::admission::placement;
+use super::mistakes;
 use super::proof::CODE_DIGITS;
 use super::queries::{self, SavedSignUp, Stage, gone};
 use crate::address::Address;
 use crate::db::Db;
 use crate::engine::{EngineHandle, Outline};
 use crate::features::calendar::BASIS;
+use crate::features::play;
 use crate::http::limits::Limit;
 use crate::http::{Answer, Api, Caller, Failure, markup};
 use crate::messaging::{ContactId, Messaging, consent};
@@ -51,12 +53,18 @@ async fn desk(
     GetDesk { language }: GetDesk,
 ) -> Answer<SignUpOptions> {
     let Outline { release, calendar, ends, .. } = &*engine.outline();
-    let edition = release.edition(language.as_ref().unwrap_or(&release.language));
     let is_kiosk = caller.is(Role::Kiosk);
+    // A kiosk's browser says nothing of whoever is standing at it.
+    let usual = if is_kiosk { release } else { caller.edition(release) };
+    let edition = language.map_or(usual, |it| release.edition(&it));
     let own_phone = (is_kiosk && !settings.sign_up.kiosk_only)
         .then(|| markup::qr_code(&(caller.site() + "/join")));
     Ok(SignUpOptions {
         asks_play_times: settings.offers_play_times(calendar, caller.now()),
+        open_hours: PlayTimes::marks(
+            &settings.hours_to_play(release, calendar, caller.now()),
+            caller.now(),
+        ),
         is_over: ends.is_none(),
         texts_from: settings.has_gateway().then(|| settings.signed(Phrase::TextsFrom, edition)),
         town: TownView::at_first(edition),
@@ -79,6 +87,7 @@ async fn preview(engine: EngineHandle, caller: Caller, call: Preview) -> Answer<
     let release = engine.release();
     let maker = NameMaker::new(&release.town.bots.names);
     let mut dice = Dice::new(secrets::random_seed()?);
+    let phrases = phrases_for(&engine, &registration);
     let text = Run::introduction(release, registration.clone());
     let sample = engine.ask(move |game| {
         let mistake = game.vet(&registration).err();
@@ -91,7 +100,7 @@ async fn preview(engine: EngineHandle, caller: Caller, call: Preview) -> Answer<
             .find(|it| is_free(it));
         let made = std::iter::from_fn(|| maker.suggest(&mut dice, is_free));
         let names = nearest.into_iter().chain(made).take(SUGGESTIONS).collect();
-        Sample { text, names, mistake: mistake.map(Into::into) }
+        Sample { text, names, mistake: mistake.map(|it| mistakes::of_entry(&it, &phrases)) }
     });
     Ok(sample.await?)
 }
@@ -118,19 +127,30 @@ async fn sign_up(
         return Err(Failure::conflict("the day is over, so nobody else can join"));
     }
     let registration = Registration { is_staff: false, ..entry.registration };
+    let phrases = phrases_for(&engine, &registration);
     let asked = registration.clone();
     // The form's faults are named from its top down, and consent comes last.
     let consent = match engine.ask(move |game| game.vet(&asked).map(drop)).await? {
-        Err(fault) if fault != RegistrationError::NoConsent => return Err(fault.into()),
+        Err(fault) if fault != RegistrationError::NoConsent => {
+            return Err(mistakes::of_entry(&fault, &phrases).into());
+        }
         consent => consent,
     };
     let address = if settings.has_gateway() {
-        settings.textable(&number)?
+        settings
+            .textable(&number)
+            .map_err(|it| Failure::in_field("number", phrases.get(it.phrase())))?
     } else {
         Address::simulated(&secrets::token()?)
     };
-    let guardian = guardian(&settings, registration.age, &entry.guardian)?;
-    consent?;
+    play::check_play_times(
+        registration.play_times.as_ref(),
+        registration.language.as_ref(),
+        &engine,
+        &settings,
+    )?;
+    let guardian = guardian(&settings, registration.age, &entry.guardian, &phrases)?;
+    consent.map_err(|it| mistakes::of_entry(&it, &phrases))?;
     let code = secrets::code(CODE_DIGITS)?;
     queries::save(&db, &contact, &Entry { registration, guardian }, &address, &code, caller.now())
         .await?;
@@ -140,18 +160,22 @@ async fn sign_up(
     progress(db, engine, settings, GetProgress { key }).await
 }
 
-fn guardian(settings: &Settings, age: AgeBand, typed: &str) -> Answer<String> {
+fn phrases_for(engine: &EngineHandle, registration: &Registration) -> Phrases {
+    let release = engine.release();
+    towns::phrases(release.edition(registration.language.as_ref().unwrap_or(&release.language)))
+}
+
+fn guardian(settings: &Settings, age: AgeBand, typed: &str, phrases: &Phrases) -> Answer<String> {
     let name = sms::tidy(typed);
     match age {
         AgeBand::Adult => Ok(String::new()),
         AgeBand::Minor if !settings.sign_up.minors => {
-            Err(Failure::in_field("age", "Sorry, this game is for people of 18 and over."))
+            Err(Failure::in_field("age", phrases.get(Phrase::AdultsOnly)))
         }
         AgeBand::Minor if (1..=MAX_GUARDIAN_LENGTH).contains(&name.chars().count()) => Ok(name),
         AgeBand::Minor => {
-            let words = format!(
-                "A parent or guardian agrees by typing their name here, in up to {MAX_GUARDIAN_LENGTH} characters."
-            );
+            let words =
+                phrases.fill(Phrase::NeedGuardian, &[("most", &MAX_GUARDIAN_LENGTH.to_string())]);
             Err(Failure::in_field("guardian", words))
         }
     }
@@ -163,10 +187,14 @@ async fn progress(
     settings: Arc<Settings>,
     GetProgress { key }: GetProgress,
 ) -> Answer<Progress> {
-    let Some(SavedSignUp { stage, code, player, address, .. }) =
-        queries::find(&db, &ContactId::of_key(&key)).await?
+    let id = ContactId::of_key(&key);
+    let Some(SavedSignUp { stage, code, player, address, .. }) = queries::find(&db, &id).await?
     else {
-        return Ok(Progress::Gone);
+        return Ok(if queries::was_declined(&db, &id).await? {
+            Progress::Declined
+        } else {
+            Progress::Gone
+        });
     };
     let to = settings.gateway.from.clone();
     Ok(match (stage, player) {

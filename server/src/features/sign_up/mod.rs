@@ -5,6 +5,7 @@ mod admission;
 mod approval;
 mod cards;
 mod form;
+mod mistakes;
 mod proof;
 mod queries;
 

@@ -14,6 +14,7 @@ use crate::messaging::contacts::{ContactRole, Medium};
 
 /// How long a visitor has to text their code.
 const TIME_TO_PROVE: Span = Span::hours(1);
+const DECLINED_FOR: Span = Span::hours(7 * 24);
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -79,6 +80,7 @@ pub async fn save(
          SET at = excluded.at, stage = excluded.stage, version = excluded.version, body = excluded.body";
     let mut tx = db.begin().await?;
     if tx.run(sql!(contact, id, ContactRole::Visitor, Medium::of(address), address)).await? == 1 {
+        tx.run(sql!("DELETE FROM declined WHERE id = $1", id)).await?;
         tx.run(sql!(sign_up, id, now, Stage::Unproved, code, VERSION, body(entry)?)).await?;
     }
     tx.commit().await
@@ -105,7 +107,13 @@ pub async fn decline(db: &Db, id: &ContactId, act: &Act) -> Result<()> {
         return Ok(());
     }
     tx.run(sql!("DELETE FROM sign_ups WHERE id = $1", id)).await?;
+    let note = "INSERT INTO declined (id, at) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET at = excluded.at";
+    tx.run(sql!(note, id, act.line.at)).await?;
     act.commit(tx).await
+}
+
+pub async fn was_declined(db: &Db, id: &ContactId) -> Result<bool> {
+    db.has(sql!("SELECT 1 FROM declined WHERE id = $1", id)).await
 }
 
 /// Forgets the sign-ups that have come to nothing.
@@ -113,6 +121,7 @@ pub async fn forget_abandoned(db: &Db, now: WallTime) -> Result<()> {
     const ABANDONED: &str = "FROM sign_ups WHERE stage IN ($1, $2) AND at < $3";
     let before = now - TIME_TO_PROVE;
     let mut tx = db.begin().await?;
+    tx.run(sql!("DELETE FROM declined WHERE at < $1", now - DECLINED_FOR)).await?;
     for rows in [&format!("FROM contacts WHERE id IN (SELECT id {ABANDONED})"), ABANDONED] {
         tx.run(sql!(format!("DELETE {rows}"), Stage::Unproved, Stage::AlreadyPlaying, before))
             .await?;

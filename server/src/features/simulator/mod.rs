@@ -32,11 +32,18 @@ pub fn routes(api: &mut Api) {
     api.allowing(MOST_SCRIPT_BYTES, |api| api.call(play_script));
 }
 
-async fn join(db: Db, engine: EngineHandle, Join { phone, registration }: Join) -> Answer<Joined> {
+async fn join(
+    db: Db,
+    engine: EngineHandle,
+    messaging: Messaging,
+    Join { phone, registration }: Join,
+) -> Answer<Joined> {
     let registration = Registration { is_staff: false, ..registration };
     // What can be refused at once is never written down.
     registration.profile(&engine.release())?;
-    Ok(Joined { player: sign_up::admit_simulated(&db, &engine, &phone, registration).await?? })
+    Ok(Joined {
+        player: sign_up::admit_simulated(&db, &engine, &messaging, &phone, registration).await??,
+    })
 }
 
 async fn receive(

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use anyhow::Result;
 use figurines_core::protocol::traffic::{Bill, GetTraffic, Passage, Traffic};
 use figurines_core::protocol::{Direction, Line};
-use figurines_core::run::budget::forecast;
 
 use crate::db::{Db, Row, sql};
 use crate::engine::{EngineHandle, history};
@@ -32,10 +31,7 @@ async fn traffic(
     let spent = spending::total(&db).await?;
     let budget = settings.budget();
     let now = engine.now();
-    let bill = engine.ask(move |game| {
-        let forecast = forecast(game, spent, now);
-        Bill { spent, forecast, budget, thrift: game.thrift() }
-    });
+    let bill = engine.ask(move |game| Bill::of(game, spent, budget, now));
     let is_simulated = settings.gateway_kind() == GatewayKind::Simulator;
     Ok(Traffic { texts: latest(&db).await?, bill: bill.await?, is_simulated })
 }

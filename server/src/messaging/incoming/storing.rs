@@ -10,9 +10,9 @@ use tokio::sync::{mpsc, oneshot};
 use crate::address::Address;
 use crate::clock::Clock;
 use crate::db::{Db, Tx, sql};
-use crate::engine::inbox::NewInputs;
+use crate::engine::inbox::{NewInputs, Via};
 use crate::engine::{Arrival, InputKey};
-use crate::messaging::contacts;
+use crate::messaging::{Messaging, contacts};
 use crate::notifier::{Bell, Notifier};
 use crate::secrets;
 
@@ -50,7 +50,20 @@ pub async fn forget_heard(db: &Db, now: WallTime) -> Result<()> {
     db.run(sql!("DELETE FROM heard WHERE at < $1", now - HEARD_FOR)).await.map(drop)
 }
 
-pub struct Storing(mpsc::Sender<Waiting>);
+pub struct Storing {
+    from_phones: mpsc::Sender<Waiting>,
+    from_players: mpsc::Sender<Identified>,
+}
+
+/// A text whose player is known.
+struct Identified {
+    player: PlayerId,
+    via: Via,
+    delivery: String,
+    text: String,
+    sent: WallTime,
+    answer: oneshot::Sender<bool>,
+}
 
 struct Waiting {
     text: PhoneText,
@@ -62,21 +75,49 @@ impl Storing {
     pub fn start(db: Db, notifier: Notifier, clock: Clock) -> Self {
         let (sender, texts) = mpsc::channel(8 * MOST_A_COMMIT);
         let (to_store, from_players) = mpsc::channel(MOST_A_COMMIT);
+        let storing = Self { from_phones: sender, from_players: to_store.clone() };
         tokio::spawn(async move {
             tokio::join!(
                 identify(&db, &notifier, texts, to_store),
                 store(&db, &notifier, &clock, from_players)
             );
         });
-        Self(sender)
+        storing
     }
 
     /// Says whether it was a player's, and if so it is on disk.
     pub async fn store(&self, text: PhoneText) -> Result<bool> {
         let (answer, answered) = oneshot::channel();
         let waiting = Waiting { text, answer };
-        self.0.send(waiting).await.map_err(|_| anyhow!("the server is stopping"))?;
+        self.from_phones.send(waiting).await.map_err(|_| anyhow!("the server is stopping"))?;
         answered.await.map_err(|_| anyhow!("a text could not be stored"))
+    }
+}
+
+impl Messaging {
+    /// Returns once the text is on disk. `delivery` is the page's id for it.
+    pub async fn receive_from_page(
+        &self,
+        player: PlayerId,
+        delivery: &str,
+        text: String,
+    ) -> Result<()> {
+        let (answer, answered) = oneshot::channel();
+        let text = Identified {
+            player,
+            via: Via::Server,
+            delivery: delivery.into(),
+            text,
+            sent: self.now(),
+            answer,
+        };
+        self.0
+            .storing
+            .from_players
+            .send(text)
+            .await
+            .map_err(|_| anyhow!("the server is stopping"))?;
+        answered.await.map(drop).map_err(|_| anyhow!("a text could not be stored"))
     }
 }
 
@@ -84,7 +125,7 @@ async fn identify(
     db: &Db,
     notifier: &Notifier,
     mut texts: mpsc::Receiver<Waiting>,
-    to_store: mpsc::Sender<(PlayerId, Waiting)>,
+    to_store: mpsc::Sender<Identified>,
 ) {
     loop {
         let mut batch = Vec::new();
@@ -98,21 +139,20 @@ async fn identify(
         else {
             continue;
         };
-        for waiting in batch {
-            match players.get(&waiting.text.from) {
-                Some(&player) => _ = to_store.send((player, waiting)).await,
-                None => _ = waiting.answer.send(false),
+        for Waiting { text: PhoneText { from, delivery, text, sent }, answer } in batch {
+            match players.get(&from) {
+                Some(&player) => {
+                    _ = to_store
+                        .send(Identified { player, via: Via::Phone, delivery, text, sent, answer })
+                        .await
+                }
+                None => _ = answer.send(false),
             }
         }
     }
 }
 
-async fn store(
-    db: &Db,
-    notifier: &Notifier,
-    clock: &Clock,
-    mut texts: mpsc::Receiver<(PlayerId, Waiting)>,
-) {
+async fn store(db: &Db, notifier: &Notifier, clock: &Clock, mut texts: mpsc::Receiver<Identified>) {
     while let Some(first) = texts.recv().await {
         let tx = db.begin().await;
         // Whatever came during that wait goes in too, and is spared a wait of its own.
@@ -121,20 +161,20 @@ async fn store(
         match async { commit(tx?, &batch, clock.now()).await }.await {
             Ok(()) => {
                 notifier.ring(Bell::Inbox);
-                batch.into_iter().for_each(|(_, it)| _ = it.answer.send(true));
+                batch.into_iter().for_each(|it| _ = it.answer.send(true));
             }
             Err(error) => notifier.troubles().cannot_store(&error),
         }
     }
 }
 
-async fn commit(mut tx: Tx, batch: &[(PlayerId, Waiting)], now: WallTime) -> Result<()> {
-    let mut inputs = NewInputs::from_phones();
-    for &(player, Waiting { ref text, .. }) in batch {
+async fn commit(mut tx: Tx, batch: &[Identified], now: WallTime) -> Result<()> {
+    let mut inputs = NewInputs::default();
+    for &Identified { player, via, ref delivery, ref text, sent, .. } in batch {
         // Short of being late, it is played as things now stand, open or closed.
-        let received = if now - text.sent > LATE { text.sent } else { now };
-        let input = Input::Text { player, text: text.text.clone(), received };
-        inputs.push(&InputKey::text(player, &text.delivery), Arrival::at(now), input)?;
+        let received = if now - sent > LATE { sent } else { now };
+        let input = Input::Text { player, text: text.clone(), received };
+        inputs.push(&InputKey::text(player, delivery), Arrival::at(now), via, input)?;
     }
     inputs.insert(&mut tx).await?;
     tx.commit().await

@@ -19,7 +19,7 @@ use super::{reach, spending};
 use crate::address::{Address, NotANumber};
 use crate::engine::{EngineHandle, InputKey};
 use crate::messaging::handle::{Messaging, Shared};
-use crate::notifier::Bell;
+use crate::notifier::{Bell, Change};
 
 /// In segments. It is far above what anyone plays, and bounds a phone that is stuck in a loop.
 const MOST_REPLIES_A_DAY: u64 = 500;
@@ -90,16 +90,10 @@ impl Checks {
 
     /// Where it goes, now that it has been paid for, or what becomes of it instead.
     pub async fn route(&mut self, text: &Outgoing) -> Result<Result<Address, FinalStatus>> {
-        if !self.is_wanted_by_text(text).await? {
+        if !reach::is_wanted(&self.shared, text).await? {
             return Ok(Err(FinalStatus::Shown));
         }
         Ok(self.address(text).and_then(|to| self.pay(text.queued).map(|()| to)))
-    }
-
-    async fn is_wanted_by_text(&self, text: &Outgoing) -> Result<bool> {
-        let Some(player) = text.queued.player else { return Ok(true) };
-        reach::is_wanted_by_text(&self.shared, player, text.channel, text.queued.kind, text.at)
-            .await
     }
 
     fn address(&self, text: &Outgoing) -> Result<Address, FinalStatus> {
@@ -173,7 +167,7 @@ impl Checks {
         }
         if has_new_troubles || !updates.finished.is_empty() {
             notifier.ring(Bell::Inbox);
-            notifier.announce(updates.finished.iter().filter_map(|(text, _)| text.queued.player));
+            notifier.announce_change(Change { players: updates.readers(), is_on_the_table: false });
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! The task that empties the outbox.
+//! The two tasks that empty the outbox: one for the gateway, and one for the web.
 
 use std::time::Duration;
 
@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::checks::Checks;
 use super::holds::Holds;
+use super::notifying::Notifying;
 use super::outgoing::{self, AT_A_TIME, Source};
 use super::sender::Sender;
 use super::updates::{FinalStatus, Updates};
@@ -19,9 +20,17 @@ const RETRY: Duration = Duration::from_secs(1);
 impl Messaging {
     /// Runs until the server stops.
     pub async fn deliver(self) {
+        let by_web = self.keep_at(|it, fence| Notifying::new(it, fence).run());
+        tokio::join!(self.keep_at(Self::deliver_as), by_web);
+    }
+
+    async fn keep_at<F: Future<Output = Result<()>> + Send + 'static>(
+        &self,
+        work: fn(Self, i64) -> F,
+    ) {
         while let Some(fence) = self.0.engine.leading().await {
             // In a task of its own, so that a panic ends only that.
-            let result = tokio::spawn(self.clone().deliver_as(fence)).await;
+            let result = tokio::spawn(work(self.clone(), fence)).await;
             if let Err(error) = result.unwrap_or_else(|panic| Err(panic.into())) {
                 if !error.is::<Fenced>() {
                     tracing::error!(

@@ -4,6 +4,7 @@ mod answers;
 mod checks;
 mod delivering;
 pub mod holds;
+mod notifying;
 pub mod outgoing;
 mod pace;
 mod queue;

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use figurines_core::ids::{PlayerId, TextId};
-use figurines_core::narrator::{OutgoingText, TextKind};
+use figurines_core::narrator::{OutgoingText, Prominence, TextKind};
 use figurines_core::protocol::Delivery;
-use figurines_core::protocol::play::Channel;
+use figurines_core::rules::Channel;
 use figurines_core::time::WallTime;
 
 use crate::address::Address;
@@ -93,6 +93,10 @@ impl OutgoingId {
 }
 
 impl Outgoing {
+    pub fn prominence(&self) -> Prominence {
+        self.text.as_ref().map(|it| it.prominence).unwrap_or_default()
+    }
+
     pub fn reference(&self) -> Reference {
         Reference { id: self.queued.id, at: self.at, round: self.round }
     }
@@ -115,13 +119,23 @@ pub async fn count(db: &Db) -> Result<u64> {
     .await
 }
 
-/// The next that have yet to leave, in the order of their numbers.
+/// The next that have yet to leave for the gateway, in the order of their numbers.
 pub async fn unsent(db: &Db, source: Source, from: u64) -> Result<Vec<Queued>> {
-    let player = if source == Source::Game { "player," } else { "" };
+    let rows = match source {
+        Source::Notes => "FROM notes WHERE",
+        Source::Game => ", player FROM outbox WHERE by_web = 0 AND",
+    };
+    next_of(db, source, rows, from).await
+}
+
+/// The same for the web.
+pub async fn unsent_by_web(db: &Db, from: u64) -> Result<Vec<Queued>> {
+    next_of(db, Source::Game, ", player FROM outbox WHERE by_web = 1 AND", from).await
+}
+
+async fn next_of(db: &Db, source: Source, rows: &str, from: u64) -> Result<Vec<Queued>> {
     let query = format!(
-        "SELECT id, {player} kind, segments FROM {}
-         WHERE status IN ('queued', 'sending') AND id >= $1 ORDER BY id LIMIT $2",
-        source.table()
+        "SELECT id, kind, segments {rows} status IN ('queued', 'sending') AND id >= $1 ORDER BY id LIMIT $2"
     );
     db.all(sql!(query, from, AT_A_TIME), |row| source.queued(row)).await
 }

@@ -4,16 +4,17 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use figurines_core::ids::PlayerId;
-use figurines_core::narrator::TextKind;
+use figurines_core::narrator::{Prominence, TextKind};
 use figurines_core::protocol::console::Reach;
-use figurines_core::protocol::play::Channel;
 use figurines_core::time::{Span, WallTime};
 
-use crate::db::{columns, listed, sql};
+use super::outgoing::{Outgoing, Queued};
+use crate::db::{Db, columns, listed, sql};
 use crate::engine::history;
 use crate::messaging::Messaging;
 use crate::messaging::contacts::Contact;
 use crate::messaging::handle::Shared;
+use crate::messaging::push::subscriptions;
 
 /// How long after a text from their phone a player who reads on the web is answered there too.
 const SAFETY_FOLLOWS_WITHIN: Span = Span::minutes(1);
@@ -26,20 +27,26 @@ pub struct Intended {
     pub segments: u32,
 }
 
-/// Whatever their channel, someone who texts for help is answered where they asked.
-pub(super) async fn is_wanted_by_text(
+/// Whether it is for SMS, notifications aside. The server's own notes always are.
+pub(super) async fn is_wanted(
     Shared { db, settings, .. }: &Shared,
+    text: &Outgoing,
+) -> Result<bool> {
+    let Queued { player: Some(player), kind, .. } = text.queued else { return Ok(true) };
+    Ok(text.channel.unwrap_or(settings.play.channel).texts(kind, text.prominence())
+        || was_asked_by_phone(db, player, kind, text.at).await?)
+}
+
+/// Whatever their channel, someone who texts for help is answered where they asked.
+pub(super) async fn was_asked_by_phone(
+    db: &Db,
     player: PlayerId,
-    chosen: Option<Channel>,
     kind: TextKind,
     at: WallTime,
 ) -> Result<bool> {
-    let within = match (chosen.unwrap_or(settings.play.channel), kind) {
-        (Channel::Sms, _) | (Channel::WebAndDaily, TextKind::Opening | TextKind::Ending) => {
-            return Ok(true);
-        }
-        (_, TextKind::Safety) => SAFETY_FOLLOWS_WITHIN,
-        (_, TextKind::Staff) => STAFF_FOLLOW_WITHIN,
+    let within = match kind {
+        TextKind::Safety => SAFETY_FOLLOWS_WITHIN,
+        TextKind::Staff => STAFF_FOLLOW_WITHIN,
         _ => return Ok(false),
     };
     Ok(history::last_texted(db, player).await?.is_some_and(|texted| at - texted <= within))
@@ -60,6 +67,8 @@ impl Messaging {
             ))
         });
         let contacts = HashMap::<PlayerId, _>::from_iter(contacts.await?);
+        let notified =
+            subscriptions::of_players(db, texts.iter().map(|it| it.player), &settings.push).await?;
         let mut reach = Reach::default();
         for &Intended { player, kind, segments } in texts {
             let contact = contacts.get(&player);
@@ -67,8 +76,11 @@ impl Messaging {
             let has_phone = contact.map_or(settings.demo, |it| {
                 it.address.as_ref().is_some_and(|to| settings.can_text(to))
             });
-            let channel = contact.and_then(|it| it.channel);
-            if !has_phone || !is_wanted_by_text(&self.0, player, channel, kind, self.now()).await? {
+            let chosen = contact.and_then(|it| it.channel).unwrap_or(settings.play.channel);
+            let is_wanted = (chosen.texts(kind, Prominence::Usual)
+                && !notified.contains_key(&player))
+                || was_asked_by_phone(db, player, kind, self.now()).await?;
+            if !has_phone || !is_wanted {
                 reach.to_pages += 1;
             } else if contact.is_some_and(|it| it.is_stopped) {
                 reach.stopped += 1;

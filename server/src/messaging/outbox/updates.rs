@@ -1,8 +1,9 @@
 //! Storing what has become of texts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
+use figurines_core::ids::PlayerId;
 use figurines_core::narrator::OutgoingText;
 use figurines_core::protocol::{Delivery, word_for};
 use figurines_core::rules::Alert;
@@ -12,7 +13,7 @@ use figurines_core::time::WallTime;
 use super::outgoing::{self, Outgoing, Queued, Source, by_source};
 use super::spending;
 use crate::db::{Db, Tx, listed, sql};
-use crate::engine::inbox::NewInputs;
+use crate::engine::inbox::{NewInputs, Via};
 use crate::engine::{Arrival, InputKey};
 use crate::messaging::channels::Reference;
 use crate::notifier::Topic;
@@ -26,6 +27,8 @@ pub enum FinalStatus {
     Unconfirmed,
     /// It is read on the player's page, and was never to be sent.
     Shown,
+    /// The same, and a push service has taken a notification of it.
+    Pushed,
     Delivered,
     Stale,
     Withheld(&'static str),
@@ -36,7 +39,7 @@ impl FinalStatus {
     fn delivery(&self) -> Delivery {
         match self {
             Self::Sent | Self::Unconfirmed => Delivery::Sent,
-            Self::Shown => Delivery::Shown,
+            Self::Shown | Self::Pushed => Delivery::Shown,
             Self::Delivered => Delivery::Delivered,
             Self::Stale | Self::Withheld(_) => Delivery::Expired,
             Self::Failed(_) => Delivery::Failed,
@@ -46,6 +49,7 @@ impl FinalStatus {
     fn reason(&self) -> Option<String> {
         match self {
             Self::Unconfirmed => Some("the gateway never confirmed it".into()),
+            Self::Pushed => Some("with a notification".into()),
             Self::Withheld(why) => Some((*why).into()),
             Self::Failed(why) => Some(why.chars().take(LONGEST_REASON).collect()),
             Self::Sent | Self::Shown | Self::Delivered | Self::Stale => None,
@@ -77,13 +81,21 @@ pub struct Updates {
     pub retractions: Vec<Queued>,
     /// In the gateway's own queue, and until when.
     pub at_gateway: Vec<(Queued, WallTime)>,
+    /// They were for the web, and go by SMS after all.
+    pub for_the_gateway: Vec<Queued>,
 }
 
 impl Updates {
     /// Only the leader's are taken, so a server that has been replaced sends nothing new.
     pub async fn store(&self, db: &Db, fence: i64, days_left: u64, now: WallTime) -> Result<()> {
-        let Self { finished, attempts, retractions, at_gateway } = self;
-        if finished.len() + attempts.len() + retractions.len() + at_gateway.len() == 0 {
+        let Self { finished, attempts, retractions, at_gateway, for_the_gateway } = self;
+        if finished.len()
+            + attempts.len()
+            + retractions.len()
+            + at_gateway.len()
+            + for_the_gateway.len()
+            == 0
+        {
             return Ok(());
         }
         let mut tx = db.begin().await?;
@@ -111,8 +123,24 @@ impl Updates {
             );
             tx.run(sql!(update, until, id.number())).await?;
         }
+        if !for_the_gateway.is_empty() {
+            // As a new round, since the gateway's sender has read past them.
+            let numbers = listed(for_the_gateway.iter().map(|it| it.id.number()));
+            tx.run(
+                sql!(format!(
+                    "UPDATE outbox SET by_web = 0, round = round + 1 WHERE id IN ({numbers})"
+                ))
+                .once(),
+            )
+            .await?;
+        }
         finish(&mut tx, finished, now).await?;
         tx.commit().await
+    }
+
+    /// Those whose texts are finished with.
+    pub fn readers(&self) -> BTreeSet<PlayerId> {
+        self.finished.iter().filter_map(|(text, _)| text.queued.player).collect()
     }
 }
 
@@ -224,7 +252,7 @@ async fn finish(tx: &mut Tx, finished: &[(Outgoing, FinalStatus)], now: WallTime
                 let topic = Topic { kind: Alert::FailedDelivery, player: input.player() };
                 topic.raise(tx, id, now, reason.as_deref().unwrap_or_default(), &[]).await?;
             }
-            inputs.push(&key, Arrival::at(now), input)?;
+            inputs.push(&key, Arrival::at(now), Via::Server, input)?;
         }
     }
     inputs.insert(tx).await

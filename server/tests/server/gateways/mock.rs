@@ -22,7 +22,6 @@ impl Mock {
     /// `answer` may take its time.
     pub fn start(answer: impl Fn(Request) -> (u16, String) + Send + Sync + 'static) -> Self {
         let answer = Arc::new(answer);
-        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         let router = axum::Router::new().fallback(
             async move |method: Method, uri: Uri, headers: HeaderMap, body: String| {
                 let authorization =
@@ -37,6 +36,11 @@ impl Mock {
                 (StatusCode::from_u16(status).unwrap(), body)
             },
         );
+        Self::serving(router)
+    }
+
+    pub fn serving(router: axum::Router) -> Self {
+        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         let runtime = tokio::runtime::Runtime::new().unwrap();
         listener.set_nonblocking(true).unwrap();

@@ -6,8 +6,8 @@ mod doctor;
 mod faults;
 mod fuzz;
 mod kannel;
-mod mock;
-mod rig;
+pub mod mock;
+pub mod rig;
 mod setbacks;
 mod twilio;
 

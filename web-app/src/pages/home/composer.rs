@@ -44,7 +44,7 @@ pub fn Composer(key: Token, hints: Memo<Vec<String>>, unsent: RwSignal<Unsent>) 
             if hint.is_whole() {
                 send(hint.0.clone());
             } else {
-                draft.set(hint.0.clone());
+                draft.update(|typed| *typed = hint.before(typed));
                 _ = input.get_untracked().map(|input| input.focus());
             }
         };

@@ -7,7 +7,8 @@ use leptos::html::H2;
 use leptos::prelude::*;
 
 use super::steps::Step;
-use super::visit::{KEY, Visit};
+use super::visit::Visit;
+use crate::client::SIGN_UP;
 use crate::ui::{
     Answers, Bound, Button, Checked, Choice, Field, Form, Identity, Modal, Outcome, Qr, Shelf,
     Silhouette, Task, Tick, bind, effect, hours,
@@ -105,7 +106,7 @@ fn sign_up(visit: Visit, task: Task) {
     let request = SignUp { key: visit.key.get_value(), entry, number: visit.number.get() };
     let own_key = (!visit.desk.read().is_kiosk).then(|| request.key.clone());
     let sent = move |progress| {
-        KEY.keep(own_key.as_ref());
+        SIGN_UP.keep(own_key.as_ref());
         visit.progress.set(Some(progress));
     };
     task.run(|_| request.clone(), sent);
@@ -115,13 +116,9 @@ fn figurine(visit: Visit) -> AnyView {
     let Visit { desk, entry, language, .. } = visit;
     let languages =
         Vec::from_iter(desk.get().languages.into_iter().map(|it| (Some(it.id), it.name)));
-    let own = languages.first().and_then(|it| it.0.clone());
     let value = Bound::new(
-        move || language.get().or(own.clone()),
-        move |chosen| {
-            entry.write().language.clone_from(&chosen);
-            language.set(chosen);
-        },
+        move || language.get().or_else(|| Some(desk.read().language.clone())),
+        move |chosen| language.set(chosen),
     );
     let choice = (languages.len() > 1)
         .then(|| view! { <Choice label=visit.say(Phrase::Language) options=languages value /> });
@@ -135,14 +132,17 @@ fn figurine(visit: Visit) -> AnyView {
 
 fn phone(visit: Visit, task: Task) -> AnyView {
     let Visit { entry, guardian, .. } = visit;
-    let SignUpOptions { admits_minors, asks_number, asks_play_times, texts_from, .. } =
-        visit.desk.get();
+    let SignUpOptions {
+        admits_minors, asks_number, asks_play_times, open_hours, texts_from, ..
+    } = visit.desk.get();
     let say = move |phrase| visit.say(phrase);
     let ages = vec![(AgeBand::Adult, say(Phrase::Adult)), (AgeBand::Minor, say(Phrase::Minor))];
     view! {
         <div hidden=!asks_number>{number_field(visit, task)}</div>
         <div class="form" hidden=!asks_play_times>
-            {hours(bind!(entry.play_times), &say)}
+            <Checked task name="play_times">
+                <div class="form">{hours(bind!(entry.play_times), &open_hours, &say)}</div>
+            </Checked>
         </div>
         <Checked task name="age">
             <Choice label=say(Phrase::Age) options=ages value=bind!(entry.age) />

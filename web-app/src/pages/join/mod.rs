@@ -8,20 +8,24 @@ mod visit;
 use figurines_core::ids::LanguageId;
 use figurines_core::protocol::Token;
 use figurines_core::protocol::sign_up::{GetDesk, Progress, SignUpOptions};
+use figurines_core::rules::Registration;
 use figurines_core::town::Phrase;
 use leptos::ev;
 use leptos::prelude::*;
 
 use self::steps::Step;
-use self::visit::{KEY, Visit};
-use crate::client::{random_token, set_language};
+use self::visit::{TYPED, Typed, Visit};
+use crate::client::{SIGN_UP, in_address, random_token, set_language};
 use crate::ui::{Button, every, fetch, first_draft};
 
 pub fn page() -> AnyView {
-    let language = RwSignal::new(None);
+    let chosen = TYPED.recall::<Typed>().and_then(|(entry, ..)| entry.language);
+    let language = RwSignal::new(in_address("language").map(|it| it.as_str().into()).or(chosen));
     let visits = RwSignal::new(0);
     let clear = Callback::new(move |()| {
-        KEY.keep::<Token>(None);
+        SIGN_UP.keep::<Token>(None);
+        TYPED.keep::<()>(None);
+        Step::Figurine.enter_in_history();
         language.set(None);
         *visits.write() += 1;
     });
@@ -39,23 +43,39 @@ fn welcome(
     clear: Callback<()>,
 ) -> impl IntoView {
     let is_kiosk = desk.read().is_kiosk;
-    let earlier = KEY.recall::<Token>();
+    let earlier = SIGN_UP.recall::<Token>();
+    let untouched = Registration {
+        language: Some(desk.read().language.clone()),
+        ..first_draft(&desk.read().town)
+    };
+    let (entry, number, guardian) =
+        TYPED.recall::<Typed>().unwrap_or((untouched.clone(), String::new(), String::new()));
     let visit = Visit {
         desk,
         language,
         progress: RwSignal::new(earlier.is_some().then_some(Progress::Proved)),
         key: StoredValue::new(earlier.unwrap_or_else(random_token)),
-        entry: RwSignal::new(first_draft(&desk.read().town)),
-        number: RwSignal::default(),
-        guardian: RwSignal::default(),
+        entry: RwSignal::new(entry),
+        number: RwSignal::new(number),
+        guardian: RwSignal::new(guardian),
         idle: RwSignal::new(0),
         clear,
     };
     Effect::new(move || {
         document().set_title(&visit.fill(Phrase::JoinTown, &[("town", &desk.read().town.name)]));
         set_language(&desk.read().language);
+        // Their texts come in the language that they read the form in.
+        visit.entry.write().language = Some(desk.read().language.clone());
     });
+    Effect::new(move || {
+        let is_done = matches!(*visit.progress.read(), Some(Progress::Approved(_)));
+        let typed = (visit.entry.get(), visit.number.get(), visit.guardian.get());
+        TYPED.keep(Some(&typed).filter(|_| !is_kiosk && !is_done));
+    });
+    let step = RwSignal::new(if is_kiosk { Step::Figurine } else { Step::in_address() });
+    Effect::new(move || step.get().enter_in_history());
     let listeners = [
+        window_event_listener(ev::hashchange, move |_| step.set(Step::in_address())),
         window_event_listener(ev::pointerdown, move |_| visit.idle.set(0)),
         window_event_listener(ev::input, move |_| visit.idle.set(0)),
     ];
@@ -66,8 +86,6 @@ fn welcome(
         });
     }
     let is_sent = Memo::new(move |_| visit.progress.read().is_some());
-    let step = RwSignal::new(Step::Figurine);
-    let untouched = visit.entry.get_untracked();
     let begun = untouched.clone();
     let is_approved = move || matches!(*visit.progress.read(), Some(Progress::Approved(_)));
     let body = move || match is_sent.get() {

@@ -4,7 +4,8 @@ use figurines_core::protocol::sign_up::{GetProgress, Placement, Pretend, Progres
 use figurines_core::town::Phrase;
 use leptos::prelude::*;
 
-use super::visit::{KEY, Visit};
+use super::visit::Visit;
+use crate::client::SIGN_UP;
 use crate::ui::{Button, LinkButton, Outcome, Qr, Task, TownMap, effect, fetch, ring, ticker};
 
 pub fn view(visit: Visit) -> AnyView {
@@ -36,7 +37,7 @@ fn screen(visit: Visit, task: Task, progress: Progress) -> AnyView {
     let SignUpOptions { is_kiosk, is_demo, .. } = *visit.desk.read_untracked();
     let say = move |phrase| visit.say(phrase);
     let back = move || {
-        KEY.keep::<()>(None);
+        SIGN_UP.keep::<()>(None);
         visit.progress.set(None);
     };
     let number = |to: &Option<String>| {
@@ -92,6 +93,7 @@ fn screen(visit: Visit, task: Task, progress: Progress) -> AnyView {
         Progress::AlreadyPlaying => {
             dead_end(Phrase::AlreadyPlaying, Phrase::AlreadyPlayingHint, Phrase::ChangeNumber)
         }
+        Progress::Declined => dead_end(Phrase::Declined, Phrase::DeclinedHint, Phrase::TryAgain),
         Progress::Gone => dead_end(Phrase::Lapsed, Phrase::LapsedHint, Phrase::TryAgain),
     }
 }

@@ -2,6 +2,7 @@
 
 use figurines_core::protocol::ApiError;
 use figurines_core::town::Phrase;
+use leptos::prelude::window;
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Step {
@@ -16,6 +17,31 @@ impl Step {
         match has_questions {
             true => &[Self::Figurine, Self::Name, Self::Questions, Self::Phone],
             false => &[Self::Figurine, Self::Name, Self::Phone],
+        }
+    }
+
+    /// Each step is a fragment of the address, so that Back and a reload keep to the form.
+    fn fragment(self) -> &'static str {
+        match self {
+            Self::Figurine => "",
+            Self::Name => "#name",
+            Self::Questions => "#questions",
+            Self::Phone => "#you",
+        }
+    }
+
+    pub fn in_address() -> Self {
+        let fragment = window().location().hash().unwrap_or_default();
+        Self::all(true)
+            .iter()
+            .copied()
+            .find(|it| it.fragment() == fragment)
+            .unwrap_or(Self::Figurine)
+    }
+
+    pub fn enter_in_history(self) {
+        if self != Self::in_address() {
+            _ = window().location().set_hash(self.fragment());
         }
     }
 

@@ -9,8 +9,9 @@ use leptos::prelude::*;
 
 use crate::client::Memory;
 
-/// On their own phone a visitor leaves for the texting app, and the browser may drop the page.
-pub const KEY: Memory = Memory::Tab("figurines.sign-up");
+/// The form as it stands: the registration, the number and the guardian. A kiosk keeps none.
+pub const TYPED: Memory = Memory::Tab("figurines.typed.sign-up");
+pub type Typed = (Registration, String, String);
 
 /// One visitor's time at the form.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::HtmlInputElement;
 
-use crate::ui::{Checked, Field, Form, Outcome, Task, unique_id};
+use crate::ui::{Checked, Field, Form, Outcome, Task, clear_once_sent, unique_id};
 
 pub fn panel() -> impl IntoView {
     let task = Task::default();
@@ -13,7 +13,10 @@ pub fn panel() -> impl IntoView {
     let text = RwSignal::new(String::new());
     let request =
         move |id| PlayScript { id, script: format!("0s {} {}", player.get(), text.get()) };
-    let send = move || task.run(request, move |_| text.write().clear());
+    let send = move || {
+        let clear = clear_once_sent(text);
+        task.run(request, |_| clear());
+    };
     let upload = Task::default();
     let id = unique_id();
     let chosen = move |event| {

@@ -35,7 +35,7 @@ pub fn page() -> impl IntoView {
     }
 }
 
-fn bill(&Bill { spent, forecast, budget, thrift }: &Bill) -> AnyView {
+fn bill(&Bill { spent, forecast, budget, thrift, readers, carries }: &Bill) -> AnyView {
     if console().venue.read_untracked().sending != Sending::Real {
         return unsent();
     }
@@ -46,8 +46,15 @@ fn bill(&Bill { spent, forecast, budget, thrift }: &Bill) -> AnyView {
         (tariff.of(forecast), "forecast, at this pace"),
     ];
     sums.extend(budget.map(|budget| (tariff.of(budget), "budget")));
+    let [by_text, daily, on_the_web] = readers.map(grouped);
+    let mix = format!(
+        "Players by text: {by_text}. With one text a day: {daily}. On the web or notifications: {on_the_web}."
+    );
+    let carries =
+        carries.map(|it| format!(" At that mix the budget carries about {} players.", grouped(it)));
     view! {
         {figures("The bill", sums)}
+        <p>{mix} {carries}</p>
         <p class="hint" hidden=thrift == Thrift::None>
             "Spending has run ahead of the budget, so the game is saying less."
         </p>

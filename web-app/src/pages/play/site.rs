@@ -1,21 +1,30 @@
 //! What the parts of a player's site share.
 
-use figurines_core::protocol::play::{Now, PageWords};
-use figurines_core::time::WallTime;
-use figurines_core::town::Phrase;
+use figurines_core::protocol::TownState;
+use figurines_core::protocol::play::{Now, PageWords, Situation};
+use figurines_core::town::{Phrase, Phrases};
 use leptos::prelude::*;
 
-use crate::ui::Task;
+use crate::client::{Memory, SIGN_UP, forget_tab};
+use crate::ui::{changing, live};
 
-/// What every part of the site knows.
-#[derive(Clone, Copy)]
-pub struct Site {
-    pub now: Memo<Now>,
-    /// When the player was last here before this visit.
-    pub last_visit: RwSignal<Option<WallTime>>,
-    /// It outlives the page that starts it, which goes as soon as the player has.
-    pub erasure: Task,
-    pub is_erased: RwSignal<bool>,
+/// The player's story and situation, for when there is no signal.
+pub const COPY: Memory = Memory::Lasting("figurines.story");
+/// What they have typed that has yet to arrive.
+pub const COMMANDS: Memory = Memory::Lasting("figurines.commands");
+
+pub const SETTINGS: &str = "/play/settings";
+const TABS: [(Phrase, &str); 4] = [
+    (Phrase::Now, "/play#now"),
+    (Phrase::Story, "/play#story"),
+    (Phrase::Journey, "/play/journey"),
+    (Phrase::Settings, SETTINGS),
+];
+
+/// So that whoever has this browser next finds nothing of the player's.
+pub fn forget_player() {
+    [COPY, COMMANDS, SIGN_UP].into_iter().for_each(|it| it.keep::<()>(None));
+    forget_tab();
 }
 
 /// In the player's language.
@@ -23,13 +32,66 @@ pub fn say(phrase: Phrase) -> String {
     with_context(|words: &PageWords| words.phrases.get(phrase).to_owned()).unwrap_or_default()
 }
 
+pub fn fill(phrase: Phrase, name: &str, value: &str) -> String {
+    Phrases::filled(&say(phrase), &[(name, value)])
+}
+
+/// Who I am, the time in town, and the tabs, one of which is `open`.
+pub fn frame(
+    now: Signal<Now>,
+    is_offline: RwSignal<bool>,
+    open: Signal<Phrase>,
+    main: AnyView,
+) -> AnyView {
+    let header = move || {
+        let Situation { shape, name, clock, .. } = &now.read().situation;
+        let state = if clock.state == TownState::Open { Phrase::InTown } else { Phrase::Closed };
+        view! {
+            <svg class="figurine" viewBox="0 0 100 100" aria-hidden="true">
+                <path d=shape.clone() />
+            </svg>
+            <h1 dir="auto">{name.clone()}</h1>
+            <p>
+                <b>{clock.time.to_string()}</b>
+                {say(state)}
+            </p>
+        }
+        .into_any()
+    };
+    let link = move |(name, href)| {
+        let current = if open.get() == name { "page" } else { "false" };
+        view! {
+            <a href=href aria-current=current>
+                {say(name)}
+            </a>
+        }
+    };
+    let offline = move || if is_offline.get() { say(Phrase::Offline) } else { String::new() };
+    view! {
+        <div class="site">
+            <header>{changing(header)}</header>
+            <p class="offline" role="status">
+                {live(offline)}
+            </p>
+            {main}
+            <nav>{changing(move || TABS.into_iter().map(link).collect_view().into_any())}</nav>
+        </div>
+    }
+    .into_any()
+}
+
 /// The map, with something drawn over it in the table's millimetres.
-pub fn map(site: Site, over: AnyView) -> AnyView {
-    let [width, depth] = site.now.read_untracked().situation.map.1;
-    let source = Memo::new(move |_| site.now.read().situation.map.0.clone());
+pub fn map(situation: &Situation, over: AnyView) -> AnyView {
+    let (source, [width, depth]) = situation.map.clone();
     view! {
         <div class="plan">
-            <img src=source alt=say(Phrase::Map) width=width height=depth />
+            <img
+                loading="lazy"
+                src=source
+                alt=say(Phrase::Map)
+                width=width.to_string()
+                height=depth.to_string()
+            />
             <svg class="map" viewBox=format!("0 0 {width} {depth}") aria-hidden="true">
                 {over}
             </svg>
@@ -38,11 +100,16 @@ pub fn map(site: Site, over: AnyView) -> AnyView {
     .into_any()
 }
 
-pub fn keepsake_link() -> AnyView {
+/// A link that looks like a button of this class.
+pub fn link(class: &'static str, href: &'static str, words: Phrase) -> AnyView {
     view! {
-        <a class="button primary" href="/play/keepsake">
-            {say(Phrase::Keepsake)}
+        <a class=class href=href>
+            {say(words)}
         </a>
     }
     .into_any()
+}
+
+pub fn keepsake_link() -> AnyView {
+    link("button primary", "/play/keepsake", Phrase::Keepsake)
 }

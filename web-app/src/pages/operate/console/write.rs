@@ -13,7 +13,8 @@ use crate::pages::operate::layout::Heading;
 use crate::pages::operate::texts::{cost, unreached};
 use crate::pages::operate::venue::console;
 use crate::ui::{
-    Bound, Bubble, Choice, Confirmed, Field, Outcome, Pick, Task, fetch, kept, options, or_none,
+    Bound, Bubble, Choice, Confirmed, Field, Outcome, Pick, Task, clear_once_sent, fetch, kept,
+    options, or_none,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -70,9 +71,8 @@ pub fn page() -> impl IntoView {
         (Reach::Player, Some(player)) => format!("{}, No. {}", player.nickname, player.id),
         _ => counted(estimate.get().map_or(0, |it| it.recipients), "player"),
     };
-    let sent = move |()| {
+    let sent = move || {
         let reach = estimate.get_untracked().map(|it| it.reach).unwrap_or_default();
-        text.write().clear();
         translations.write().clear();
         task.done.set(match (reach.to_phones, reach.stopped) {
             (0, 0) => "It is on their page.".to_owned(),
@@ -89,7 +89,14 @@ pub fn page() -> impl IntoView {
             translations: translations.get(),
             speaker: speaker.get(),
         };
-        task.run(|id| Order { id, deed: deed.clone(), expects: None }, sent);
+        let clear = clear_once_sent(text);
+        task.run(
+            |id| Order { id, deed: deed.clone(), expects: None },
+            move |()| {
+                sent();
+                clear();
+            },
+        );
     };
     let shown = move || estimate.get().map(|it| it.text).filter(|it| !it.is_empty());
     let preview = move || view! { <Bubble>{move || shown().unwrap_or("…".into())}</Bubble> };

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use super::{deeds, facts, story};
 use crate::pages::operate::layout::{Heading, addressed};
 use crate::pages::operate::texts::{cost, estimate};
-use crate::ui::{Field, Form, Outcome, Task, kept, watch};
+use crate::ui::{Field, Form, Outcome, Task, clear_once_sent, kept, watch};
 
 pub fn page() -> impl IntoView {
     addressed(|part| {
@@ -58,7 +58,8 @@ fn composer(player: PlayerId, is_staff: bool) -> impl IntoView {
         },
     };
     let send = move || {
-        task.run(|id| Order { id, deed: deed(), expects: None }, move |()| text.write().clear());
+        let clear = clear_once_sent(text);
+        task.run(|id| Order { id, deed: deed(), expects: None }, |()| clear());
     };
     let label = if is_staff { "Text the town as them" } else { "Write to them" };
     view! {

@@ -22,6 +22,14 @@ pub fn step(way: Way) -> AnyView {
                 {it.field(Key::Budget, "Budget", "The game paces itself to stay within it.")}
                 {it.field(Key::Currency, "Currency", "Such as GBP.")}
             </div>
+            <p class="hint">
+                "Players who read on the web cost little or nothing. The rest get every text by SMS."
+            </p>
+            <div class="pair">
+                {it.field(Key::OnPush, "On notifications, in %", "")}
+                {it.field(Key::OnDaily, "With one text a day, in %", "")}
+                {it.field(Key::OnWeb, "On the web alone, in %", "")}
+            </div>
         };
         it.form_above(fields, rehearsed(it))
     })
@@ -69,9 +77,12 @@ fn rehearsed(it: Settings) -> AnyView {
 fn advice(players: u32, cost: f64, budget: Option<f64>) -> String {
     match budget {
         None => "With no budget, nothing limits the bill.".to_owned(),
-        Some(budget) if budget >= cost => "The budget covers it.".to_owned(),
+        Some(_) if cost == 0.0 => {
+            "Nothing goes by text, so the budget carries any number.".to_owned()
+        }
         Some(budget) => format!(
-            "The budget carries about {} players in full. With more, the game says less to each.",
+            "{}The budget carries about {} players in full. With more, the game says less to each.",
+            if budget >= cost { "It is covered. " } else { "" },
             grouped((f64::from(players) * budget / cost) as u64)
         ),
     }

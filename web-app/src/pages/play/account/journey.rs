@@ -1,10 +1,12 @@
 //! My path, my health, my company and my choices.
 
-use figurines_core::protocol::play::{GetJourney, Journey, Stop, Turn};
+use figurines_core::protocol::journey::{Journey, Stop, Turn};
+use figurines_core::protocol::play::GetJourney;
 use figurines_core::town::Phrase;
 use leptos::prelude::*;
 
-use super::site::{Site, map, say};
+use super::Site;
+use crate::pages::play::site::{map, say};
 use crate::ui::{fetch, live};
 
 pub fn view(site: Site) -> AnyView {
@@ -78,7 +80,7 @@ fn route(site: Site, stops: Vec<Stop>) -> AnyView {
     view! {
         <section>
             <h2>{live(caption)}</h2>
-            {map(site, over.into_any())}
+            {map(&site.now.read_untracked().situation, over.into_any())}
             <input
                 type="range"
                 aria-label=say(Phrase::TimeOfDay)

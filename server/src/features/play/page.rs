@@ -1,0 +1,172 @@
+//! The pages of a player's site as they first arrive, and what makes it an app. The latest of the
+//! story is in the markup, to be read while the WebAssembly is still on its way.
+
+use std::time::Duration;
+
+use axum::Json;
+use axum::extract::{Query, State};
+use axum::http::header;
+use axum::response::{Html, IntoResponse};
+use figurines_core::ids::LanguageId;
+use figurines_core::protocol::play::{GetNow, Now, Story};
+use figurines_core::protocol::{Access, Direction};
+use figurines_core::town::{Edition, Phrase};
+use maud::{Markup, html};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+use tokio::time::timeout;
+
+use super::{site, story};
+use crate::engine::EngineHandle;
+use crate::http::{Answer, Api, Caller, Route, Services, markup};
+use crate::towns;
+
+const STYLES: &[&str] = &["forms", "map", "story", "charts", "play"];
+/// After this the page goes without its story, as the browser may have a copy.
+const PATIENCE: Duration = Duration::from_secs(2);
+const THEME: &str = "#1f5f73";
+const PAPER: &str = "#f4eee1";
+
+#[derive(Deserialize, JsonSchema)]
+struct Installing {
+    /// A handover code. The app on an iPhone has none of Safari's cookies, and signs in with this.
+    app: Option<u64>,
+}
+
+impl Installing {
+    fn query(&self) -> String {
+        self.app.map(|code| format!("?app={code}")).unwrap_or_default()
+    }
+}
+
+pub fn routes(api: &mut Api) {
+    api.add(
+        Route::get("/play", Access::Public, "A player's page: where they are, and their story."),
+        own,
+    );
+    for path in ["/play/journey", "/play/settings"] {
+        api.add(Route::get(path, Access::Public, "Another of a player's pages."), other);
+    }
+    let summary =
+        "The same with nobody's story in it, for a browser to keep for when it has no signal.";
+    api.add(Route::get("/play/shell", Access::Public, summary), shell);
+    let summary = "What a browser installs the player's site as an app by.";
+    api.add(
+        Route::get("/play/manifest.json", Access::Public, summary).query::<Installing>(),
+        manifest,
+    );
+}
+
+async fn own(
+    State(services): State<Services>,
+    caller: Caller,
+    Query(app): Query<Installing>,
+) -> Html<String> {
+    let release = services.engine.release();
+    let (bundle, edition, body) = match timeout(PATIENCE, latest(&services, &caller)).await {
+        Ok(Ok(Some((language, now, story)))) => {
+            let edition = release.edition(&language);
+            ("play", edition, preview(edition, &now, &story))
+        }
+        Ok(Ok(None)) => ("account", caller.edition(&release), waiting(caller.edition(&release))),
+        _ => ("play", caller.edition(&release), waiting(caller.edition(&release))),
+    };
+    document(edition, bundle, &app, body)
+}
+
+async fn other(
+    engine: EngineHandle,
+    caller: Caller,
+    Query(app): Query<Installing>,
+) -> Html<String> {
+    let release = engine.release();
+    let edition = caller.edition(&release);
+    document(edition, "account", &app, waiting(edition))
+}
+
+async fn shell(engine: EngineHandle, caller: Caller) -> Html<String> {
+    let release = engine.release();
+    let edition = caller.edition(&release);
+    document(edition, "play", &Installing { app: None }, waiting(edition))
+}
+
+/// None for someone who is not signed in.
+async fn latest(services: &Services, caller: &Caller) -> Answer<Option<(LanguageId, Now, Story)>> {
+    let Services { db, engine, messaging, settings, .. } = services.clone();
+    let caller = caller.admit(&db, Access::Anyone).await?;
+    let Some(player) = caller.player else { return Ok(None) };
+    let Some(profile) = engine.profile(player).await? else { return Ok(None) };
+    let story = story::lines(&db, &engine, player, None, story::LINES_A_PAGE).await?;
+    Ok(Some((
+        profile.language,
+        site::now(db, engine, messaging, settings, caller, GetNow {}).await?,
+        story,
+    )))
+}
+
+fn waiting(edition: &Edition) -> Markup {
+    html! { p #status.waiting role="status" { (towns::phrases(edition).get(Phrase::Loading)) } }
+}
+
+/// It is laid out as the page that takes its place, and begins at its end.
+fn preview(edition: &Edition, Now { situation, .. }: &Now, story: &Story) -> Markup {
+    html! {
+        div #preview.site {
+            header {
+                svg.figurine viewBox="0 0 100 100" aria-hidden="true" { path d=(situation.shape) {} }
+                h1 dir="auto" { (situation.name) }
+                p { b { (situation.clock.time) } }
+            }
+            main.latest-first tabindex="0" {
+                div.texts {
+                    ol {
+                        @for (time, line) in &story.lines {
+                            li.sent[line.direction == Direction::In] {
+                                time { (time) }
+                                p.bubble dir="auto" { (line.text) @if let Some(more) = &line.more { i { (more) } } }
+                            }
+                        }
+                    }
+                }
+            }
+            (waiting(edition))
+        }
+    }
+}
+
+fn document(edition: &Edition, bundle: &str, app: &Installing, body: Markup) -> Html<String> {
+    let head = html! {
+        link rel="manifest" href={ "/play/manifest.json" (app.query()) };
+        link rel="apple-touch-icon" href="/assets/icon-192.png";
+        meta name="theme-color" content=(THEME);
+        script type="module" src="/assets/start.js" data-bundle=(bundle) {}
+        script type="module" src="/assets/installing.js" {}
+    };
+    Html(markup::document(edition.language.as_str(), &edition.town.about.name, STYLES, head, body))
+}
+
+async fn manifest(
+    engine: EngineHandle,
+    caller: Caller,
+    Query(app): Query<Installing>,
+) -> impl IntoResponse {
+    let release = engine.release();
+    let edition = caller.edition(&release);
+    let icons = [192, 512].map(|side| {
+        let src = format!("/assets/icon-{side}.png");
+        json!({ "src": src, "sizes": format!("{side}x{side}"), "type": "image/png", "purpose": "any maskable" })
+    });
+    let manifest = json!({
+        "id": "/play",
+        "name": edition.town.about.name,
+        "lang": edition.language,
+        "start_url": format!("/play{}", app.query()),
+        "scope": "/",
+        "display": "standalone",
+        "theme_color": THEME,
+        "background_color": PAPER,
+        "icons": icons,
+    });
+    ([(header::CONTENT_TYPE, "application/manifest+json")], Json(manifest))
+}

@@ -1,0 +1,29 @@
+// @ts-check
+// Gives the player's site its service worker. Each build has its own, which keeps that build's files.
+
+/** @returns {Promise<void>} */
+async function install() {
+  const build = await fetch("/assets/build.txt");
+  if (!build.ok) return;
+  const address = `/assets/service-worker.js?build=${await build.text()}`;
+  await navigator.serviceWorker.register(address, { scope: "/play" });
+}
+
+/**
+ * Whoever is looking at their story has no more use for its notifications.
+ * @returns {Promise<void>}
+ */
+async function clearNotifications() {
+  const worker = await navigator.serviceWorker.ready;
+  if (!document.hidden)
+    for (const shown of (await worker.getNotifications?.()) ?? []) shown.close();
+}
+
+// Only a page that has HTTPS, or is on this machine, can have one.
+if ("serviceWorker" in navigator) {
+  // With no signal, the one from before goes on serving.
+  install().catch(() => {});
+  clearNotifications().catch(() => {});
+  document.addEventListener("visibilitychange", () => clearNotifications().catch(() => {}));
+  navigator.serviceWorker.addEventListener("message", ({ data }) => location.assign(data));
+}

@@ -1,0 +1,272 @@
+//! What the page knows, and keeping that in step with the server however poor the signal is.
+
+use figurines_core::protocol::play::{
+    GetNow, GetPhrases, GetStory, News, Now, PageWords, Play, PlayerRequest, Printing, Visit,
+};
+use figurines_core::protocol::{Direction, Tidings, Update, Watch};
+use figurines_core::time::WallTime;
+use figurines_live::server::{self, Failure};
+use figurines_live::{Cue, LiveEvent};
+use gloo_timers::future::TimeoutFuture;
+use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen_futures::spawn_local;
+
+use crate::client::{
+    CatchingUp, Chronicle, Command, SIGN_UP, Standing, go_to, random_token, wall_time,
+};
+use crate::pages::play::site::{COMMANDS, COPY, SETTINGS, forget_player};
+
+const RETRY_MILLIS: u32 = 3_000;
+const EARLIER_LINES: u32 = 300;
+
+/// All that is needed to show the page with no signal.
+#[derive(Serialize, Deserialize)]
+pub struct Kept<W = PageWords, N = Now, C = Chronicle> {
+    pub words: W,
+    now: N,
+    story: C,
+}
+
+impl Kept {
+    /// With `may_be_old` the browser's own will do, and the server is asked afterwards.
+    pub async fn first(may_be_old: bool) -> Option<Self> {
+        loop {
+            let kept = COPY.recall::<Self>();
+            if may_be_old && kept.is_some() {
+                return kept;
+            }
+            match Self::fetch(kept).await {
+                Ok(copy) => return Some(copy),
+                Err(Failure::SignedOut) => break,
+                Err(_) => TimeoutFuture::new(RETRY_MILLIS).await,
+            }
+        }
+        sign_in();
+        None
+    }
+
+    async fn fetch(kept: Option<Self>) -> Result<Self, Failure> {
+        let words = server::call(&GetPhrases {}).await?;
+        let now = server::call(&GetNow {}).await?;
+        let mut story = Chronicle::default();
+        if let Some(kept) = kept.filter(|it| is_still_good(&it.now.printing, &now.printing)) {
+            story = kept.story;
+        }
+        let latest =
+            server::call(&GetStory { before: None, search: String::new(), lines: None }).await?;
+        story.add(latest.lines);
+        SIGN_UP.keep::<()>(None);
+        Ok(Self { words, now, story })
+    }
+}
+
+/// An erasure may have blanked any line. And what one player has typed is never sent for another.
+fn is_still_good(kept: &Printing, latest: &Printing) -> bool {
+    if (kept.0, kept.1) != (latest.0, latest.1) {
+        COMMANDS.keep::<()>(None);
+    }
+    kept == latest
+}
+
+fn sign_in() {
+    forget_player();
+    go_to(SETTINGS);
+}
+
+#[derive(Clone, Copy)]
+pub struct State {
+    words: StoredValue<PageWords>,
+    pub now: RwSignal<Now>,
+    pub story: RwSignal<Chronicle>,
+    pub commands: RwSignal<Vec<Command>>,
+    pub is_offline: RwSignal<bool>,
+    /// The latest line when the page was opened.
+    pub opened_at: Option<WallTime>,
+    /// When the player was last here before this visit.
+    pub last_visit: RwSignal<Option<WallTime>>,
+    chores: StoredValue<Chores>,
+}
+
+#[derive(Default)]
+struct Chores {
+    are_in_hand: bool,
+    must_catch_up: bool,
+    /// How often news has come, which is fresher than any answer that it overtakes.
+    news: u32,
+}
+
+impl State {
+    pub fn follow(Kept { words, now, story }: Kept) -> Self {
+        let state = Self {
+            words: StoredValue::new(words),
+            now: RwSignal::new(now),
+            opened_at: story.latest(),
+            story: RwSignal::new(story),
+            commands: RwSignal::default(),
+            is_offline: RwSignal::new(false),
+            last_visit: RwSignal::default(),
+            chores: StoredValue::default(),
+        };
+        state.hold_commands();
+        spawn_local(figurines_live::follow_as::<Tidings>(Watch::Story, move |event| {
+            state.hear(event)
+        }));
+        spawn_local(
+            async move { state.last_visit.set(server::call(&Visit {}).await.ok().flatten()) },
+        );
+        // Nothing that has waited is sent before the page knows how things stand.
+        state.chores.write_value().must_catch_up = true;
+        state
+    }
+
+    fn hear(self, event: LiveEvent) {
+        match event {
+            LiveEvent::Update(Update::News(news)) => self.take_in(*news),
+            LiveEvent::Update(Update::Heartbeat) => {}
+            // After a break or a refusal, asking is how the page learns how things stand.
+            _ => self.catch_up_soon(),
+        }
+    }
+
+    fn take_in(self, News { situation, clock, lines }: News) {
+        self.chores.write_value().news += u32::from(situation.is_some());
+        match situation {
+            Some(situation) => self.now.write().situation = situation,
+            None => self.now.write().situation.clock = clock,
+        }
+        self.story.write().add(lines);
+        self.keep();
+    }
+
+    pub fn send(self, text: String) {
+        Cue::Acted.give();
+        let command = Command {
+            id: random_token(),
+            text,
+            typed: wall_time(),
+            question: self.now.read_untracked().situation.question.clone(),
+            standing: if self.is_offline.get_untracked() { Standing::Held } else { Standing::New },
+        };
+        self.edit_commands(&|all| all.push(command.clone()));
+        self.do_chores();
+    }
+
+    /// The stored list is the true one, as another tab may have added to it.
+    pub fn edit_commands(self, edit: &dyn Fn(&mut Vec<Command>)) {
+        let mut all = COMMANDS.recall().unwrap_or_else(|| self.commands.get_untracked());
+        edit(&mut all);
+        let story = self.story.read_untracked();
+        all.retain(|it| story.place_of(Direction::In, it.id.as_str()).is_none());
+        drop(story);
+        COMMANDS.keep(Some(&all));
+        self.commands.set(all);
+    }
+
+    fn hold_commands(self) {
+        self.edit_commands(&|all| {
+            all.iter_mut().filter(|it| it.is_due()).for_each(|it| it.standing = Standing::Held)
+        });
+    }
+
+    fn keep(self) {
+        let (now, story) = (self.now.read_untracked(), self.story.read_untracked());
+        COPY.keep(Some(&Kept { words: &*self.words.read_value(), now: &*now, story: &*story }));
+        drop((now, story));
+        self.edit_commands(&|_| {});
+    }
+
+    fn catch_up_soon(self) {
+        self.chores.write_value().must_catch_up = true;
+        self.do_chores();
+    }
+
+    /// One request is under way at a time, so commands are played in the order of their typing.
+    fn do_chores(self) {
+        if std::mem::replace(&mut self.chores.write_value().are_in_hand, true) {
+            return;
+        }
+        spawn_local(async move {
+            while let Err(failure) = self.work().await {
+                if failure == Failure::SignedOut {
+                    return sign_in();
+                }
+                self.is_offline.set(true);
+                self.chores.write_value().must_catch_up = true;
+                self.hold_commands();
+                TimeoutFuture::new(RETRY_MILLIS).await;
+            }
+            self.chores.write_value().are_in_hand = false;
+        });
+    }
+
+    async fn work(self) -> Result<(), Failure> {
+        loop {
+            if std::mem::take(&mut self.chores.write_value().must_catch_up) {
+                self.catch_up().await?;
+                continue;
+            }
+            let due = self.commands.read_untracked().iter().find(|it| it.is_due()).cloned();
+            let Some(command) = due else { return Ok(()) };
+            let standing = self.see_off(&command).await?;
+            self.edit_commands(&|all| {
+                all.iter_mut()
+                    .filter(|it| it.id == command.id)
+                    .for_each(|it| it.standing = standing.clone());
+            });
+        }
+    }
+
+    async fn see_off(self, command: &Command) -> Result<Standing, Failure> {
+        if command.is_too_late(wall_time(), &self.now.read_untracked().situation.question) {
+            return Ok(Standing::TooLate);
+        }
+        match server::call(&Play {
+            id: command.id.clone(),
+            wish: PlayerRequest::Text(command.text.clone()),
+        })
+        .await
+        {
+            Ok(()) => {
+                // If it does not come back, the live connection has died without a word.
+                spawn_local(async move {
+                    TimeoutFuture::new(RETRY_MILLIS).await;
+                    if self
+                        .commands
+                        .read_untracked()
+                        .iter()
+                        .any(|it| it.standing == Standing::Taken)
+                    {
+                        self.catch_up_soon();
+                    }
+                });
+                Ok(Standing::Taken)
+            }
+            Err(Failure::Refused(why)) => Ok(Standing::Refused(why.message)),
+            Err(failure) => Err(failure),
+        }
+    }
+
+    async fn catch_up(self) -> Result<(), Failure> {
+        let news = self.chores.read_value().news;
+        let mut now = server::call(&GetNow {}).await?;
+        if !is_still_good(&self.now.read_untracked().printing, &now.printing) {
+            self.story.set(Chronicle::default());
+            self.commands.set(Vec::new());
+        } else if self.chores.read_value().news != news {
+            now.situation = self.now.read_untracked().situation.clone();
+        }
+        self.now.set(now);
+        self.is_offline.set(false);
+        let mut next = Some(CatchingUp::default());
+        while let Some(so_far) = next {
+            let lines = so_far.before.map(|_| EARLIER_LINES);
+            let page =
+                server::call(&GetStory { before: so_far.before, search: String::new(), lines })
+                    .await?;
+            next = self.story.write().catch_up(so_far, page);
+        }
+        self.keep();
+        Ok(())
+    }
+}
