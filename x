@@ -76,6 +76,7 @@ bench() {
   local name names=("$@")
   [ $# != 0 ] || names=(rehearsal parser story board console studio player load)
   build
+  if [[ " ${names[*]} " = *" load "* ]]; then need_test_tools && start_postgres; fi
   for name in "${names[@]}"; do
     if ! compgen -G "*/benches/$name*" >/dev/null && [ ! -e "e2e/$name.bench.ts" ]; then
       fail "There is no benchmark named $name."

@@ -1,6 +1,24 @@
+import { once } from "node:events";
+import { type AddressInfo, connect, createServer } from "node:net";
 import { expect } from "@playwright/test";
 import { join, received, test } from "./fixtures.ts";
 import { percentiles, report } from "./measures.ts";
+
+/** A way to the server that counts every byte it sends, to the page or to its service worker. */
+async function meter(home: string): Promise<{ home: string; bytes: number }> {
+  const wire = { home, bytes: 0 };
+  const proxy = createServer((browser) => {
+    const server = connect(Number(new URL(home).port), "127.0.0.1");
+    server.on("data", (data) => {
+      wire.bytes += data.length;
+    });
+    for (const end of [browser, server]) end.on("error", () => end.destroy());
+    browser.pipe(server).pipe(browser);
+  });
+  await once(proxy.listen(0, "127.0.0.1").unref(), "listening");
+  wire.home = `http://127.0.0.1:${(proxy.address() as AddressInfo).port}/`;
+  return wire;
+}
 
 test("the player's site", async ({ browser, page: phone, demo }) => {
   await phone.request.get(demo.operate);
@@ -26,20 +44,38 @@ test("the player's site", async ({ browser, page: phone, demo }) => {
   const page = await (
     await browser.newContext({ viewport: { width: 360, height: 640 } })
   ).newPage();
-  const session = await page.context().newCDPSession(page);
-  let bytes = 0;
-  session.on("Network.loadingFinished", (event) => {
-    bytes += event.encodedDataLength;
-  });
-  await session.send("Network.enable");
+  const wire = await meter(demo.home);
   const rows: string[][] = [];
   // More than the page of story that comes with the first load.
   await write(20);
   for (const load of ["The first load", "The next"]) {
-    bytes = 0;
-    await page.goto(link, { waitUntil: "networkidle" });
-    rows.push([`${load}, on the wire`, `${(bytes / 1e3).toFixed(1)} kB`]);
+    wire.bytes = 0;
+    await page.goto(link.replace(demo.home, wire.home), { waitUntil: "networkidle" });
+    await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
+    await page.waitForTimeout(1_000);
+    rows.push([`${load}, on the wire`, `${(wire.bytes / 1e3).toFixed(1)} kB`]);
   }
+  const slow = await (
+    await browser.newContext({ viewport: { width: 360, height: 640 } })
+  ).newPage();
+  const network = {
+    offline: false,
+    latency: 300,
+    downloadThroughput: 50_000,
+    uploadThroughput: 50_000,
+  };
+  await (await slow.context().newCDPSession(slow)).send(
+    "Network.emulateNetworkConditions",
+    network,
+  );
+  await slow.goto(link, { waitUntil: "commit" });
+  await slow.getByLabel("Your text").waitFor();
+  const [read, played] = await slow.evaluate(() => [
+    performance.getEntriesByName("first-contentful-paint")[0]?.startTime ?? Number.NaN,
+    performance.now(),
+  ]);
+  const seconds = [read, played].map((it) => ((it ?? 0) / 1e3).toFixed(1)).join(" and ");
+  rows.push(["At 400 kbit/s and 300 ms, until it can be read, and played", `${seconds} s`]);
   for (const [texts, more] of [
     ["20", 0],
     ["2,000", 1_980],
@@ -48,10 +84,12 @@ test("the player's site", async ({ browser, page: phone, demo }) => {
     const times: number[] = [];
     for (let run = 0; run < 21; run += 1) {
       await page.goto("about:blank");
-      await page.goto(`${demo.home}play#story`);
+      await page.goto(`${wire.home}play#story`);
       times.push(
         (await (
-          await page.waitForFunction(() => document.querySelector(".bubble") && performance.now())
+          await page.waitForFunction(
+            () => document.querySelector(".talk .bubble") && performance.now(),
+          )
         ).jsonValue()) ?? 0,
       );
     }

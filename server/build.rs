@@ -16,6 +16,8 @@ const WORKER: &str = "figurines-worker";
 const BOARD: &str = "figurines-board";
 /// The binaries of `web-app` that have one page each, and the one that has them all.
 const PAGES: [&str; 7] = ["account", "app", "join", "play", "spectate", "staff", "studio"];
+/// Those of the player's site, which gets them in one request.
+const SITE_STYLES: [&str; 7] = ["tokens", "base", "forms", "map", "story", "charts", "play"];
 const ALL_PAGES: &str = "all";
 
 struct Bundle {
@@ -68,6 +70,9 @@ fn main() -> Result<()> {
         println!("cargo::rerun-if-changed={folder}");
         copy(Path::new(folder), &pages)?;
     }
+    let styles =
+        SITE_STYLES.iter().map(|name| fs::read_to_string(pages.join(name).with_extension("css")));
+    fs::write(pages.join("site.css"), styles.collect::<Result<String, _>>()?)?;
     // OUT_DIR is TARGET_DIR/PROFILE/build/PACKAGE/out, and the outer cargo has PROFILE locked.
     let profile_dir = out.ancestors().nth(3).context("OUT_DIR is not in a target folder")?;
     let build = match env::var("PROFILE")?.as_str() {

@@ -4,7 +4,7 @@ CREATE TABLE subscriptions (
     pass     TEXT PRIMARY KEY,
     player   BIGINT NOT NULL,
     endpoint TEXT NOT NULL UNIQUE,
-    p256dh   TEXT NOT NULL,
+    key      TEXT NOT NULL,
     auth     TEXT NOT NULL,
     -- Where the browser reached this server. Its push service is told so.
     site     TEXT NOT NULL,
@@ -22,3 +22,21 @@ CREATE TABLE declined (
     id TEXT PRIMARY KEY,
     at BIGINT NOT NULL
 );
+
+-- Old rows of `inputs`, `events` and `outbox`, compressed: see engine/archive.
+CREATE TABLE packs (
+    id           BIGINT PRIMARY KEY,
+    -- The table that they came from.
+    history      TEXT NOT NULL,
+    -- The numbers of their era, which is the rows that were packed together.
+    era_from     BIGINT NOT NULL,
+    era_to       BIGINT NOT NULL,
+    -- Whose rows of that era these are, with 0 for nobody's.
+    first_player BIGINT NOT NULL,
+    last_player  BIGINT NOT NULL,
+    first_at     BIGINT NOT NULL,
+    last_at      BIGINT NOT NULL,
+    version      BIGINT NOT NULL,
+    lines        BYTEA NOT NULL
+);
+CREATE INDEX packs_by_era ON packs (history, era_to, first_player, last_player, first_at, last_at);

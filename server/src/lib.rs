@@ -14,7 +14,7 @@ pub mod features;
 pub mod http;
 pub mod messaging;
 pub mod notifier;
-mod open_files;
+pub mod open_files;
 mod secrets;
 pub mod settings;
 pub mod towns;

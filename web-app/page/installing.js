@@ -3,9 +3,16 @@
 
 /** @returns {Promise<void>} */
 async function install() {
+  // Only the story's page knows its player's language.
+  const isStory = document.querySelector("script[data-bundle=play]") !== null;
+  if (!isStory && (await navigator.serviceWorker.getRegistration("/play"))) return;
   const build = await fetch("/assets/build.txt");
   if (!build.ok) return;
-  const address = `/assets/service-worker.js?build=${await build.text()}`;
+  const query = new URLSearchParams({
+    build: await build.text(),
+    language: document.documentElement.lang,
+  });
+  const address = `/assets/service-worker.js?${query}`;
   await navigator.serviceWorker.register(address, { scope: "/play" });
 }
 

@@ -4,8 +4,8 @@
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
-const CACHE = `figurines-${new URL(worker.location.href).searchParams.get("build")}`;
-const SHELL = "/play/shell";
+const CACHE = `figurines-${worker.location.search}`;
+const SHELL = `/play/shell${worker.location.search}`;
 const PAGES = ["/play", "/play/journey", "/play/settings"];
 /** A signal can be too weak to carry anything, and too strong to fail. */
 const PATIENCE_MILLIS = 4000;

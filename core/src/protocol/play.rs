@@ -12,7 +12,7 @@ use crate::ids::{LanguageId, PlayerId};
 use crate::rules::{Channel, Game, Place, PlayTimes, Player, Status};
 use crate::run::Run;
 use crate::time::{TimeOfDay, WallTime};
-use crate::town::{Edition, Figurine, Map, Millimetres, Phrases};
+use crate::town::{Edition, Figurine, Map, Millimetres, Phrase, Phrases};
 
 pub const DATA: &str = "/api/v1/play/data.json";
 
@@ -145,6 +145,31 @@ data! {
         /// Each with the time on the town's clocks.
         pub lines: Vec<(TimeOfDay, Line)>,
         pub has_earlier: bool,
+    }
+}
+
+/// The phrases of a player's site, by number. Its smallest bundle is spared the names of them all.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+pub struct SiteWords(Vec<(u32, String)>);
+
+impl SiteWords {
+    /// Those of Now and Story.
+    pub fn of(phrases: &Phrases) -> Self {
+        let used = phrases.0.iter().filter(|&(it, _)| {
+            (Phrase::Offline..=Phrase::Nothing).contains(it)
+                || [Phrase::Map, Phrase::NotNow, Phrase::Keepsake].contains(it)
+        });
+        used.collect()
+    }
+
+    pub fn get(&self, phrase: Phrase) -> &str {
+        self.0.iter().find(|it| it.0 == phrase as u32).map_or("", |it| &it.1)
+    }
+}
+
+impl<'a> FromIterator<(&'a Phrase, &'a String)> for SiteWords {
+    fn from_iter<I: IntoIterator<Item = (&'a Phrase, &'a String)>>(phrases: I) -> Self {
+        Self(phrases.into_iter().map(|(&phrase, words)| (phrase as u32, words.clone())).collect())
     }
 }
 

@@ -43,7 +43,7 @@ pub async fn measure(history: Duration) -> Result<()> {
         }
     }
     row("Finished after", format!("{:.0} s", start.elapsed().as_secs_f64()));
-    let longest = crowd.disperse().await.into_iter().map(|(_, wait)| wait).max();
+    let longest = crowd.disperse().await.into_iter().map(|(.., wait)| wait).max();
     row(
         "The longest acknowledgement meanwhile",
         format!("{} ms", longest.unwrap_or_default().as_millis()),

@@ -1,9 +1,12 @@
-//! `./x bench load`: the real binary under load, on SQLite. It reads memory from Linux's /proc.
+//! `./x bench load`: the real binary under load. It reads memory from Linux's /proc.
 
 mod erasure;
+mod pages;
 mod phones;
 mod run;
 mod sending;
+mod storage;
+mod throughput;
 
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
@@ -11,7 +14,7 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use figurines_core::dice::Dice;
 use figurines_core::rules::StaffAction;
-use phones::{Connection, Crowd, Receipt};
+use phones::{Connection, Crowd};
 use run::{Run, Server};
 use tokio::time::{Instant, sleep};
 
@@ -32,6 +35,15 @@ async fn main() -> Result<()> {
             measure(players, Duration::from_secs(seconds)).await?;
         }
     }
+    if is_wanted("throughput") {
+        throughput::measure(Duration::from_secs(seconds / 2)).await?;
+    }
+    if is_wanted("pages") {
+        pages::measure(Duration::from_secs(seconds)).await?;
+    }
+    if is_wanted("storage") {
+        storage::measure()?;
+    }
     if is_wanted("sending") {
         sending::measure().await?;
     }
@@ -45,28 +57,58 @@ fn row(what: &str, figure: String) {
     println!("| {what} | {figure} |");
 }
 
+/// What a server did with all the texts that it could take.
+struct FlatOut {
+    /// Texts played a second.
+    rate: f64,
+    before: HashMap<String, f64>,
+    after: HashMap<String, f64>,
+    megabytes_halfway: f64,
+}
+
+async fn flat_out(server: &Server, players: u32, time: Duration) -> Result<FlatOut> {
+    let before = at_rest(server).await?;
+    let crowd = Crowd::gather(server.address, players, None);
+    let start = Instant::now();
+    let mut megabytes_halfway = 0.0;
+    let mut watcher = Connection::to(server.address).await?;
+    let mut after = before.clone();
+    while start.elapsed() < time {
+        sleep(GLANCE).await;
+        after = watcher.metrics().await?;
+        crowd
+            .may_text
+            .send_replace(after["inbox"] < MOST_IN_INBOX && after["outbox"] < MOST_IN_OUTBOX);
+        if start.elapsed() < time / 2 {
+            megabytes_halfway = server.megabytes("VmRSS")?;
+        }
+    }
+    let rate = (after["texts_played_total"] - before["texts_played_total"])
+        / start.elapsed().as_secs_f64();
+    crowd.disperse().await;
+    Ok(FlatOut { rate, before, after, megabytes_halfway })
+}
+
+/// The texts a second that a server stores, when it plays none.
+async fn store_only(server: &Server, players: u32, time: Duration) -> f64 {
+    let crowd = Crowd::gather(server.address, players, None);
+    let start = Instant::now();
+    sleep(time).await;
+    crowd.disperse().await.len() as f64 / start.elapsed().as_secs_f64()
+}
+
+async fn acknowledgements(crowd: Crowd) -> String {
+    waits(crowd.disperse().await.into_iter().map(|(.., wait)| wait).collect())
+}
+
 async fn measure(players: u32, time: Duration) -> Result<()> {
     println!("\n| {players} players | |\n|---|---|");
     let run = Run::of(players).await?;
     let server = run.serve(&[])?;
-    let before = at_rest(&server).await?;
-    let crowd = Crowd::gather(server.address, players, None);
-    let start = Instant::now();
-    let mut halfway = None;
-    let mut watcher = Connection::to(server.address).await?;
-    let mut now = before.clone();
-    while start.elapsed() < time {
-        sleep(GLANCE).await;
-        now = watcher.metrics().await?;
-        crowd.may_text.send_replace(now["inbox"] < MOST_IN_INBOX && now["outbox"] < MOST_IN_OUTBOX);
-        if halfway.is_none() && start.elapsed() > time / 2 {
-            halfway = Some(server.megabytes("VmRSS")?);
-        }
-    }
+    let FlatOut { rate, before, after: now, megabytes_halfway } =
+        flat_out(&server, players, time).await?;
     let done = |name: &str| now[name] - before[name];
     let texts = done("texts_played_total");
-    let rate = done("texts_played_total") / start.elapsed().as_secs_f64();
-    crowd.disperse().await;
     row("Texts played a second", format!("{rate:.0}"));
     row("Commands refused", format!("{:.1}%", 100.0 * done("commands_refused_total") / texts));
     row("Texts out, for each in", format!("{:.2}", done("texts_written_total") / texts));
@@ -83,7 +125,7 @@ async fn measure(players: u32, time: Duration) -> Result<()> {
         "Memory halfway, at the end, and at the peak",
         format!(
             "{:.0}, {:.0} and {:.0} MB",
-            halfway.unwrap_or_default(),
+            megabytes_halfway,
             server.megabytes("VmRSS")?,
             server.megabytes("VmHWM")?
         ),
@@ -92,14 +134,14 @@ async fn measure(players: u32, time: Duration) -> Result<()> {
     at_rest(&server).await?;
     let crowd = Crowd::gather(server.address, players, Some(rate / 2.0));
     sleep(time / 4).await;
-    row("Acknowledgement at half that rate", waits(crowd.disperse().await));
+    row("Acknowledgement at half that rate", acknowledgements(crowd).await);
 
     at_rest(&server).await?;
     let crowd = Crowd::gather(server.address, players, Some(100.0));
     let opened = open_a_day(&run, &server, players).await?;
     row(
         "Acknowledgement while a day opens",
-        format!("{}; {opened}", waits(crowd.disperse().await)),
+        format!("{}; {opened}", acknowledgements(crowd).await),
     );
 
     at_rest(&server).await?;
@@ -124,10 +166,7 @@ async fn measure(players: u32, time: Duration) -> Result<()> {
             server.megabytes("VmHWM")?
         ),
     );
-    let crowd = Crowd::gather(server.address, players, None);
-    let start = Instant::now();
-    sleep(time / 6).await;
-    let baseline = crowd.disperse().await.len() as f64 / start.elapsed().as_secs_f64();
+    let baseline = store_only(&server, players, time / 6).await;
     row(
         "Baseline: texts stored a second, unplayed",
         format!("{baseline:.0}, so the ratio is {:.2}", rate / baseline),
@@ -174,12 +213,10 @@ async fn at_rest(server: &Server) -> Result<HashMap<String, f64>> {
     }
 }
 
-fn waits(mut receipts: Vec<Receipt>) -> String {
-    receipts.sort_by_key(|(_, wait)| *wait);
+fn waits(mut waits: Vec<Duration>) -> String {
+    waits.sort();
     let at = |percent: usize| {
-        receipts
-            .get(receipts.len() * percent / 100)
-            .map_or(f64::NAN, |(_, wait)| wait.as_secs_f64() * 1e3)
+        waits.get(waits.len() * percent / 100).map_or(f64::NAN, |it| it.as_secs_f64() * 1e3)
     };
     format!("median {:.1} ms, p99 {:.1} ms", at(50), at(99))
 }
@@ -202,7 +239,7 @@ async fn kill() -> Result<()> {
             .await?;
     let played: HashSet<u64> =
         keys.iter().filter_map(|key| key.rsplit(':').next()?.parse().ok()).collect();
-    let lost = acknowledged.iter().filter(|(id, _)| !played.contains(id)).count();
+    let lost = acknowledged.iter().filter(|(id, ..)| !played.contains(id)).count();
     // Each playing takes a new number in the journal, and a second would take its row from the first.
     let twice: i64 = sqlx::query_scalar(
         "SELECT last_input - (SELECT COUNT(*) FROM inputs WHERE seq IS NOT NULL) FROM run",

@@ -15,6 +15,8 @@ use tokio::net::TcpStream;
 use tokio::task::JoinSet;
 use tokio::time::Instant;
 
+use crate::run::pass;
+
 pub const PUBLIC_URL: &str = "https://game.example.org";
 pub const TOKEN: &str = "bench";
 pub const PLACES: [&str; 20] = [
@@ -71,6 +73,16 @@ impl Connection {
         lines.map(|(name, value)| Ok((name.to_owned(), value.parse()?))).collect()
     }
 
+    async fn text_from_page(&mut self, id: u64, player: u32, words: &str) -> Result<()> {
+        let body = format!(r#"{{"id":"{id:020}","wish":{{"text":"{words}"}}}}"#);
+        let request = format!(
+            "POST /api/v1/play/deeds HTTP/1.1\r\nhost: bench\r\ncookie: figurines_player={}\r\ncontent-type: application/json\r\ncontent-length: {}\r\n\r\n{body}",
+            pass(player).as_str(),
+            body.len(),
+        );
+        self.ask(&request).await.map(drop)
+    }
+
     async fn text(&mut self, id: u64, player: u32, words: &str) -> Result<()> {
         let from = number(player);
         let mac = Hmac::<sha1::Sha1>::new_from_slice(TOKEN.as_bytes())?
@@ -96,8 +108,14 @@ fn words(dice: &mut Dice) -> String {
     }
 }
 
-/// An acknowledged text's id, and how long the answer took.
-pub type Receipt = (u64, Duration);
+/// An acknowledged text's id, when it was due to be sent, and how long the answer took.
+pub type Receipt = (u64, Instant, Duration);
+
+#[derive(Clone, Copy)]
+pub enum Via {
+    Phone,
+    Page,
+}
 
 pub struct Crowd {
     phones: JoinSet<Vec<Receipt>>,
@@ -109,6 +127,10 @@ impl Crowd {
     /// With no `rate`, each phone texts again as soon as it is answered. With one, they keep to a
     /// timetable, and a wait is counted from the time on it.
     pub fn gather(address: SocketAddr, players: u32, rate: Option<f64>) -> Self {
+        Self::by(Via::Phone, address, players, rate)
+    }
+
+    pub fn by(via: Via, address: SocketAddr, players: u32, rate: Option<f64>) -> Self {
         let (may_text, allowed) = tokio::sync::watch::channel(true);
         let mut phones = JoinSet::new();
         let start = Instant::now();
@@ -130,14 +152,15 @@ impl Crowd {
                         tokio::time::sleep_until(due).await;
                     }
                     let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-                    if connection
-                        .text(id, 1 + dice.below(players), &words(&mut dice))
-                        .await
-                        .is_err()
-                    {
+                    let (player, words) = (1 + dice.below(players), words(&mut dice));
+                    let sent = match via {
+                        Via::Phone => connection.text(id, player, &words).await,
+                        Via::Page => connection.text_from_page(id, player, &words).await,
+                    };
+                    if sent.is_err() {
                         break;
                     }
-                    receipts.push((id, due.elapsed()));
+                    receipts.push((id, due, due.elapsed()));
                 }
                 receipts
             });

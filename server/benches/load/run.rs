@@ -9,12 +9,15 @@ use anyhow::{Context, Result};
 use figurines::clock::machine_time;
 use figurines::db::Db;
 use figurines::engine::{Arrival, InputKey, inbox, state};
+use figurines::http::passes::{Holder, PassKind};
 use figurines::settings::Settings;
 use figurines::towns;
+use figurines_core::ids::PlayerId;
 use figurines_core::protocol::Token;
 use figurines_core::rules::StaffAction;
 use figurines_core::run::Input;
 use serde_json::json;
+use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 use tempfile::TempDir;
 
 use crate::phones::{PLACES, PUBLIC_URL, TOKEN, number};
@@ -31,7 +34,29 @@ limits = { daily_speech = 1000000, daily_texts = 1000000 }
 delays = { quiet = "0s", welcome = "0s", reply = ["0s", "0s"], error_reply = ["0s", "0s"], gather_speech = "0s" }
 "#;
 
-pub struct Run(TempDir);
+pub struct Run {
+    folder: TempDir,
+    /// Without it, SQLite in the folder.
+    database_url: Option<String>,
+}
+
+/// A new database in the server that `./x bench` starts.
+pub async fn postgres() -> Result<String> {
+    let server = std::env::var("FIGURINES_TEST_POSTGRES")
+        .context("there is no PostgreSQL; run ./x bench")?;
+    sqlx::any::install_default_drivers();
+    let name = format!("bench_{:x}", getrandom::u64()?);
+    let mut connection = AnyConnection::connect(&server).await?;
+    sqlx::raw_sql(AssertSqlSafe(format!("CREATE DATABASE {name}")))
+        .execute(&mut connection)
+        .await?;
+    Ok(server.replace("/postgres?", &format!("/{name}?")))
+}
+
+/// What is in a player's cookie.
+pub fn pass(player: u32) -> Token {
+    Token::from_bits(player.into())
+}
 
 fn town(players: u32) -> Result<String> {
     let mut town = SCHEDULE.to_owned();
@@ -53,6 +78,10 @@ fn town(players: u32) -> Result<String> {
 
 impl Run {
     pub async fn of(players: u32) -> Result<Self> {
+        Self::on(None, players).await
+    }
+
+    pub async fn on(database_url: Option<String>, players: u32) -> Result<Self> {
         // Under the build folder, as /tmp may be memory and so make syncing free.
         let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
         let settings = format!(
@@ -75,7 +104,8 @@ impl Run {
                 outcome.registered().with_context(|| format!("{:?}", outcome.rejection))?;
             game.step(now, &Input::Staff(StaffAction::Approve { player }));
         }
-        let db = Db::in_folder(folder.path()).await?;
+        let run = Self { folder, database_url };
+        let db = run.db().await?;
         state::create(&db, &mut game).await?;
         let mut transaction = db.pool().begin().await?;
         for nth in 1..=players {
@@ -85,13 +115,18 @@ impl Run {
             query.bind(number(nth)).bind(i64::from(nth)).execute(&mut *transaction).await?;
         }
         transaction.commit().await?;
+        let mut tx = db.begin().await?;
+        for nth in 1..=players {
+            tx.run(PassKind::Player.grant(&pass(nth), Holder::Player(PlayerId(nth)), now)).await?;
+        }
+        tx.commit().await?;
         db.close().await;
-        Ok(Self(folder))
+        Ok(run)
     }
 
     /// Has texts go to this stand-in for Twilio, as fast as it takes them.
     pub fn send_to(&self, gateway: SocketAddr) -> Result<()> {
-        let path = self.0.path().join(Settings::FILE);
+        let path = self.folder.path().join(Settings::FILE);
         let settings = std::fs::read_to_string(&path)?
             .replace("127.0.0.1:9", &gateway.to_string())
             .replace("dry_run = true", "rate = 100000\ntimeout = '10m'");
@@ -115,17 +150,21 @@ impl Run {
     }
 
     pub fn megabytes_on_disk(&self) -> Result<u64> {
-        let files = self.0.path().read_dir()?.flatten();
+        let files = self.folder.path().read_dir()?.flatten();
         Ok(files.filter_map(|it| it.metadata().ok()).map(|it| it.len()).sum::<u64>() >> 20)
     }
 
     pub async fn db(&self) -> Result<Db> {
-        Db::in_folder(self.0.path()).await
+        match &self.database_url {
+            Some(url) => Db::on_postgres(url).await,
+            None => Db::in_folder(self.folder.path()).await,
+        }
     }
 
     pub fn command(&self, name: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_figurines"));
-        command.env_remove("FIGURINES_DATABASE_URL").args([name, "--data"]).arg(self.0.path());
+        command.env_remove("FIGURINES_DATABASE_URL").args([name, "--data"]).arg(self.folder.path());
+        command.args(self.database_url.iter().flat_map(|url| ["--database-url", url]));
         command
     }
 

@@ -1,15 +1,18 @@
 //! `figurines replay`.
 
+use std::collections::VecDeque;
 use std::io::{Write, stdout};
+use std::ops::RangeInclusive;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use figurines_core::narrator::OutgoingText;
 use figurines_core::protocol::figures::counted;
 use figurines_core::rules::GameEvent;
 use figurines_core::run::{Outcome, Run};
 use figurines_core::time::WallTime;
 
-use crate::db::{Db, Row, sql};
+use crate::db::Db;
+use crate::engine::archive::{self, Filed, Happened, Written};
 use crate::engine::{Stored, journal, state};
 
 #[derive(clap::Args)]
@@ -36,6 +39,7 @@ impl Replay {
         let mut events = 0;
         let mut texts = 0;
         let mut is_over = false;
+        let mut kept = Kept::default();
         while !is_over && done < stored.progress.last_input {
             let page = journal::page(&db, done).await?;
             ensure!(!page.is_empty(), "the journal lacks input {}", done + 1);
@@ -49,12 +53,11 @@ impl Replay {
                 done = played.seq;
                 given.add(done, played.entry.play(&mut run, played.at, Run::step));
             }
-            given.compare(&db).await?;
+            given.compare(&db, &mut kept).await?;
             events += given.events.len() as u64;
             texts += given.texts.len() as u64;
         }
-        let count = "SELECT COUNT(*) FROM events WHERE input > $1 AND input <= $2";
-        let kept = db.count(sql!(count, progress.last_input, done)).await?;
+        let kept = count_events(&db, progress.last_input + 1..=done).await?;
         ensure!(kept == events, "{kept} events were stored, and the replay gives {events}");
         let is_whole = done == stored.progress.last_input;
         ensure!(
@@ -88,31 +91,54 @@ impl Given {
         self.texts.extend(outcome.texts);
     }
 
-    async fn compare(&self, db: &Db) -> Result<()> {
+    async fn compare(&self, db: &Db, kept: &mut Kept) -> Result<()> {
         const DIFFERS: &str = "the replay differs from what was stored, first at";
-        if let (Some((_, first)), Some((_, last))) = (self.events.first(), self.events.last()) {
-            let query =
-                "SELECT input, version, body FROM events WHERE id >= $1 AND id <= $2 ORDER BY id";
-            let query = sql!(query, first.id, last.id);
-            let kept = db.all(query, |row| Ok((row.get("input")?, row.body()?))).await?;
-            if let Some((input, event)) = first_difference(&self.events, kept) {
-                bail!("{DIFFERS} event {} of input {input}, at {}", event.id, moment(event.wall));
-            }
+        for (input, event) in &self.events {
+            let stored = read_on(db, &mut kept.events, event.id.0).await?;
+            let is_same = stored.is_some_and(|it| it.input == *input && it.event == *event);
+            ensure!(
+                is_same,
+                "{DIFFERS} event {} of input {input}, at {}",
+                event.id,
+                moment(event.wall)
+            );
         }
-        if let (Some(first), Some(last)) = (self.texts.first(), self.texts.last()) {
-            let query = "SELECT version, body FROM outbox WHERE id >= $1 AND id <= $2 ORDER BY id";
-            let kept = db.all(sql!(query, first.id, last.id), Row::body).await?;
-            if let Some(text) = first_difference(&self.texts, kept) {
-                bail!("{DIFFERS} text {}, at {}", text.id, moment(text.wall));
-            }
+        for text in &self.texts {
+            let stored = read_on(db, &mut kept.texts, text.id.0).await?;
+            ensure!(
+                stored.is_some_and(|it| it.text == *text),
+                "{DIFFERS} text {}, at {}",
+                text.id,
+                moment(text.wall)
+            );
         }
         Ok(())
     }
 }
 
-fn first_difference<T: PartialEq>(given: &[T], kept: Vec<T>) -> Option<&T> {
-    let mut kept = kept.into_iter();
-    given.iter().find(|&it| kept.next().as_ref() != Some(it))
+/// What has been read of the histories, and has yet to be compared.
+#[derive(Default)]
+struct Kept {
+    events: VecDeque<Happened>,
+    texts: VecDeque<Written>,
+}
+
+/// The next row, which should have this number.
+async fn read_on<T: Filed>(db: &Db, read: &mut VecDeque<T>, number: u64) -> Result<Option<T>> {
+    if read.is_empty() {
+        read.extend(archive::after(db, number - 1).await?);
+    }
+    Ok(read.pop_front())
+}
+
+async fn count_events(db: &Db, inputs: RangeInclusive<i64>) -> Result<u64> {
+    let (mut count, mut last) = (0, 0);
+    loop {
+        let events = archive::after::<Happened>(db, last).await?;
+        let Some(next) = events.last() else { return Ok(count) };
+        last = next.number();
+        count += events.iter().filter(|it| inputs.contains(&it.input)).count() as u64;
+    }
 }
 
 fn moment(at: WallTime) -> String {

@@ -1,4 +1,4 @@
-//! The domain's types, to and from the two that both databases have: BIGINT and TEXT.
+//! The domain's types, to and from the three that both databases have: BIGINT, TEXT and bytes.
 
 use anyhow::{Context, Result, ensure};
 use figurines_core::ids::{AccountId, EventId, GroupId, PlayerId, ReleaseId, TextId};
@@ -22,6 +22,7 @@ pub const VERSION: u32 = figurines_core::run::STATE_VERSION;
 pub enum Cell {
     Number(Option<i64>),
     Text(Option<String>),
+    Bytes(Option<Vec<u8>>),
 }
 
 pub trait ToCell {
@@ -92,6 +93,20 @@ impl ToCell for String {
 }
 
 impl FromCell for String {
+    fn read(row: &Row, column: usize) -> Result<Option<Self>> {
+        Ok(row.0.try_get(column)?)
+    }
+}
+
+impl ToCell for Vec<u8> {
+    const NULL: Cell = Cell::Bytes(None);
+
+    fn cell(&self) -> Cell {
+        Cell::Bytes(Some(self.clone()))
+    }
+}
+
+impl FromCell for Vec<u8> {
     fn read(row: &Row, column: usize) -> Result<Option<Self>> {
         Ok(row.0.try_get(column)?)
     }

@@ -23,7 +23,8 @@ const SQLITE_HEADER: &[u8; 16] = b"SQLite format 3\0";
 struct Column {
     table: String,
     name: String,
-    is_text: bool,
+    /// As SQLite has it.
+    kind: String,
 }
 
 /// An SQLite database that goes when this does, unless it is saved.
@@ -123,8 +124,8 @@ async fn columns(db: &Db) -> Result<Vec<Column>> {
     );
     let is_plain = |name: &str| name.bytes().all(|it| it.is_ascii_lowercase() || it == b'_');
     db.all(query, |row| {
-        let is_text = row.get::<String>("type")? == "TEXT";
-        let column = Column { table: row.get("parent")?, name: row.get("name")?, is_text };
+        let column =
+            Column { table: row.get("parent")?, name: row.get("name")?, kind: row.get("type")? };
         let is_ours = is_plain(&column.table) && is_plain(&column.name);
         ensure!(is_ours, "it has tables that Figurines never made");
         Ok(column)
@@ -135,9 +136,10 @@ async fn columns(db: &Db) -> Result<Vec<Column>> {
 async fn copy_tables(columns: &[Column], from: &Db, to: &Db) -> Result<()> {
     let mut to = to.begin().await?;
     let mut from = from.snapshot().await?;
-    let cell = |row: &Row, column: &Column| match column.is_text {
-        true => row.get(&column.name).map(Cell::Text),
-        false => row.get(&column.name).map(Cell::Number),
+    let cell = |row: &Row, column: &Column| match &*column.kind {
+        "TEXT" => row.get(&column.name).map(Cell::Text),
+        "BLOB" => row.get(&column.name).map(Cell::Bytes),
+        _ => row.get(&column.name).map(Cell::Number),
     };
     for columns in columns.chunk_by(|a, b| a.table == b.table) {
         let table = &columns[0].table;

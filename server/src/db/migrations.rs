@@ -30,7 +30,9 @@ pub async fn migrate(pool: &AnyPool, is_sqlite: bool) -> Result<()> {
     let migrations = migrations.map(|((name, _, sql), version)| {
         // Under this name SQLite's 64-bit key is the row's own, and needs no index beside it.
         let key = if is_sqlite { "INTEGER PRIMARY KEY" } else { "BIGINT PRIMARY KEY" };
-        let sql = AssertSqlSafe(sql.replace("BIGINT PRIMARY KEY", key)).into_sql_str();
+        let bytes = if is_sqlite { "BLOB" } else { "BYTEA" };
+        let sql = AssertSqlSafe(sql.replace("BIGINT PRIMARY KEY", key).replace("BYTEA", bytes))
+            .into_sql_str();
         Migration::new(version, name.into(), MigrationType::Simple, sql, false)
     });
     match Migrator::with_migrations(migrations.collect()).run(pool).await {

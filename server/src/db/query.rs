@@ -40,6 +40,7 @@ impl Query {
         self.cells.into_iter().fold(query, |query, cell| match cell {
             Cell::Number(number) => query.bind(number),
             Cell::Text(text) => query.bind(text),
+            Cell::Bytes(bytes) => query.bind(bytes),
         })
     }
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 use figurines_core::protocol::traffic::Trouble;
 
-use super::journal::{self, Played};
+use super::archive::Played;
+use super::journal;
 use super::turn::contained;
 use super::{Engine, Fenced, Step, Stored, lease, state};
 
@@ -65,7 +66,7 @@ impl Engine {
         loop {
             let Stored { run, progress } = &mut self.stored;
             let mut steps = Vec::new();
-            for Played { seq, at, entry } in
+            for Played { seq, at, entry, .. } in
                 journal::page(&self.shared.db, progress.last_input).await?
             {
                 if seq != progress.last_input + 1 {

@@ -10,7 +10,7 @@ use figurines_core::run::Input;
 use figurines_core::time::WallTime;
 
 use super::journal::JournalEntry;
-use crate::db::{Db, Rows, Tx, VERSION, body, read_body, row, sql};
+use crate::db::{Db, Rows, Tx, VERSION, body, columns, read_body, row, sql};
 
 /// Makes an input unique, so that storing it twice has one effect. Nothing is read out of it.
 #[derive(Debug, Clone, PartialEq)]
@@ -129,10 +129,11 @@ pub async fn add(
 
 /// The oldest inputs that have not been played.
 pub(super) async fn pending(db: &Db, limit: u32) -> Result<Vec<Pending>> {
-    let query = "SELECT key, arrival, version, body FROM inputs WHERE seq IS NULL ORDER BY arrival LIMIT $1";
+    let query = "SELECT key, delivery, arrival, version, body FROM inputs
+        WHERE seq IS NULL ORDER BY arrival LIMIT $1";
     db.all(sql!(query, limit), |row| {
         let received = WallTime(row.get::<i64>("arrival")? / 1_000);
-        Ok(Pending { key: InputKey::stored(row.get("key")?), received, entry: row.body() })
+        Ok(Pending { key: columns!(row, InputKey { key, delivery }), received, entry: row.body() })
     })
     .await
 }

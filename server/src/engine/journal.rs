@@ -4,16 +4,15 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use figurines_core::ids::PlayerId;
-use figurines_core::rules::{Culprit, Rejection};
+use figurines_core::rules::Rejection;
 use figurines_core::run::{Input, Outcome, Run};
 use figurines_core::time::WallTime;
 use figurines_core::town::{Release, Town};
 use serde::{Deserialize, Serialize};
 
-use crate::db::{Db, sql};
+use super::archive::{self, Played};
+use crate::db::Db;
 use crate::towns::BASES;
-
-const PAGE: u32 = 1_000;
 
 /// [`Run::step`], unless a test stands in rules that panic.
 pub type Rules = fn(&mut Run, WallTime, &Input) -> Outcome;
@@ -62,24 +61,7 @@ impl From<Input> for JournalEntry {
     }
 }
 
-/// One row of the journal.
-#[derive(Debug)]
-pub struct Played {
-    pub seq: i64,
-    pub at: WallTime,
-    pub entry: JournalEntry,
-}
-
-/// The next entries. Before the checkpoint, erasure may have left gaps.
+/// The next entries, as they were played. Before the checkpoint, erasure may have left gaps.
 pub async fn page(db: &Db, after: i64) -> Result<Vec<Played>> {
-    let query = "SELECT seq, played_at, version, body, fault FROM inputs WHERE seq > $1 ORDER BY seq LIMIT $2";
-    db.all(sql!(query, after, PAGE), |row| {
-        let entry = match (row.body(), row.get::<Option<String>>("fault")?) {
-            (Ok(entry @ JournalEntry::Input(Input::SetAside(_))), _) => entry,
-            (_, Some(_)) => Input::SetAside(Culprit::Input).into(),
-            (entry, None) => entry?,
-        };
-        Ok(Played { seq: row.get("seq")?, at: row.get("played_at")?, entry })
-    })
-    .await
+    Ok(archive::after(db, after.unsigned_abs()).await?.into_iter().map(Played::as_played).collect())
 }

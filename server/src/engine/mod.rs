@@ -1,6 +1,7 @@
 //! The one task that owns the game, and all that it stores: the inbox, the records, the journal and
 //! the history. Everything else reaches the game through an [`EngineHandle`].
 
+pub mod archive;
 pub mod checkpoint;
 mod commit;
 mod follow;

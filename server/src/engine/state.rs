@@ -65,7 +65,7 @@ pub async fn fence_out(tx: &mut Tx) -> Result<()> {
 
 /// Puts a new run in the place of the stored one, whose history goes. Its releases stay.
 pub async fn replace(tx: &mut Tx, run: &mut Run) -> Result<()> {
-    for table in ["records", "inputs", "events", "outbox"] {
+    for table in ["records", "inputs", "events", "outbox", "packs"] {
         tx.run(sql!(format!("DELETE FROM {table}"))).await?;
     }
     let begin =

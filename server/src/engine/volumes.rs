@@ -15,13 +15,18 @@ pub enum History {
 }
 
 impl History {
-    /// A condition for the rows of the player `$1`, in the form that its index serves.
-    pub fn of_player(self) -> String {
-        let (table, number) = match self {
+    /// Its table, and the column that numbers the rows.
+    pub fn names(self) -> (&'static str, &'static str) {
+        match self {
             Self::Journal => ("inputs", "seq"),
             Self::Events => ("events", "id"),
             Self::Outbox => ("outbox", "id"),
-        };
+        }
+    }
+
+    /// A condition for the rows of the player `$1`, in the form that its index serves.
+    pub fn of_player(self) -> String {
+        let (table, number) = self.names();
         format!(
             "player = $1 AND {number} IS NOT NULL AND {number} / {ROWS_A_VOLUME} IN (
                  WITH RECURSIVE volumes (volume) AS (

@@ -18,6 +18,16 @@ pub fn document(
     head: Markup,
     body: Markup,
 ) -> String {
+    let head = html! {
+        @for style in ["tokens", "fonts", "base"].iter().chain(styles) {
+            link rel="stylesheet" href={ "/assets/" (style) ".css" };
+        }
+        (head)
+    };
+    unstyled(language, title, head, body)
+}
+
+pub fn unstyled(language: &str, title: &str, head: Markup, body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang=(language) {
@@ -26,9 +36,6 @@ pub fn document(
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (title) }
                 link rel="icon" href="/assets/icon.svg";
-                @for style in ["tokens", "fonts", "base"].iter().chain(styles) {
-                    link rel="stylesheet" href={ "/assets/" (style) ".css" };
-                }
                 (head)
             }
             body { (body) }

@@ -16,12 +16,10 @@ const ROUTES: &[(&str, &str)] = &[
          POST invitation, POST invitation/accept, GET /enter/{token}, GET /card/{key}/play, POST sign-ups/progress, \
          GET /, GET /map.svg, GET phrases, POST play/code, POST play/session, GET /play/enter/{token}, GET /keepsake/{token}, \
          POST /play/keepsake, GET /play/keepsake/earlier, POST /play/keepsake/earlier, GET /privacy, \
-         GET /play, GET /play/journey, GET /play/settings, GET /play/shell, GET /play/manifest.json",
+         GET /play, GET /play/journey, GET /play/settings, GET /play/shell, GET /play/manifest.json, \
+         POST play/handover/session",
     ),
-    (
-        "nobody admin operator author projector spectator player",
-        "GET /card/{key}, POST play/handover/session",
-    ),
+    ("nobody admin operator author projector spectator player", "GET /card/{key}"),
     ("admin operator kiosk", "GET desk, POST desk/preview, POST sign-ups"),
     ("admin operator projector", "GET board, POST board/calibration, POST board/commands"),
     ("admin operator spectator", "GET screen"),

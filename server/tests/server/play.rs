@@ -351,9 +351,7 @@ fn play_times_must_meet_the_opening_hours_and_are_in_the_download() {
     let venue = Venue::of(Server::staging(&database, &settings, town.as_ref()));
     let mut entry = form(&token(), "Ada", "+447400123451");
     entry["entry"]["registration"]["play_times"] = json!({ "from": "20:00", "to": "10:00" });
-    entry["entry"]["registration"]["language"] = json!("de");
-    let refusal =
-        "422 play_times Dann ist die Stadt geschlossen. Sie ist von 10:00 bis 20:00 offen.";
+    let refusal = "422 play_times The town is closed then. It is open from 10:00 to 20:00.";
     assert_eq!(venue.operator.post("/sign-ups", entry).refusal(), refusal);
 
     let browser = venue.signed_in(&venue.join("Ada", "+447400123451"));

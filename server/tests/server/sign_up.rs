@@ -50,7 +50,7 @@ async fn a_number_is_proved_and_then_an_operator_approves(database: Database) {
         visitor.ok("/sign-ups", form(&declined, "Cy", "07400 123457"))["unproved"]["code"].clone();
     venue.text("07400 123457", code.as_str().unwrap());
     venue.operator.ok("/sign-ups/decline", json!({ "id": venue.needs("sign_up")[0]["sign_up"] }));
-    assert_eq!(progress(&declined), "gone");
+    assert_eq!(progress(&declined), "declined");
     let db = database.open().await.unwrap();
     assert!(strings(&db, "SELECT body FROM inputs WHERE rejection IS NOT NULL").await.is_empty());
     figurines::features::sign_up::forget_abandoned(&db, figurines_core::time::WallTime(i64::MAX))

@@ -13,7 +13,7 @@ use figurines_core::tools::rehearsal::{Plan, Rehearsal};
 use figurines_core::town::Release;
 
 use crate::db::Db;
-use crate::engine::{Batch, Hook, Progress, Step, commit, state};
+use crate::engine::{Batch, Hook, Progress, Step, archive, commit, state};
 use crate::features::sign_up::admit_simulated;
 use crate::http::Services;
 use crate::secrets;
@@ -52,6 +52,8 @@ impl Recorder {
         let batch = Batch { steps: std::mem::take(&mut self.steps), is_rehearsed: true };
         self.progress.alive_at = now;
         commit(&self.db, rehearsal.run_mut(), &mut self.progress, &batch, self.hooks).await?;
+        let players = rehearsal.run().players().count() as u64;
+        while archive::pack_what_is_old(&self.db, self.progress.fence, players, now).await? {}
         Ok(())
     }
 }

@@ -4,19 +4,17 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 use figurines_core::ids::{EventId, PlayerId};
-use figurines_core::narrator::OutgoingText;
-use figurines_core::protocol::{Delivery, word_for};
-use figurines_core::rules::GameEvent;
+use figurines_core::protocol::word_for;
 use figurines_core::sms;
 use futures_util::{Stream, StreamExt, stream};
 use serde::{Deserialize, Serialize};
 
 use super::participants::Participants;
-use crate::db::{Db, Row, sql};
+use crate::db::Db;
+use crate::engine::archive::{self, Filed, Happened, Played, Written};
 use crate::engine::history;
 use crate::towns::csv::{BYTE_ORDER_MARK, to_csv};
 
-const PAGE: u32 = 2_000;
 const EVENT_COLUMNS: &str = "event,at,town_time,player,place,happening,content,witnesses";
 const TEXT_COLUMNS: &str = "player,direction,at,town_time,kind,delivery,segments,text";
 
@@ -40,7 +38,7 @@ struct Export {
     participants: Participants,
     part: Option<Part>,
     /// The last row of the part that has been read.
-    cursor: i64,
+    cursor: u64,
     /// The ids of each player's lines to staff.
     private: HashMap<PlayerId, HashSet<String>>,
     /// Rows that wait for the rest of their hour.
@@ -102,21 +100,17 @@ impl Export {
         Ok(rows.into_iter().map(whole).collect())
     }
 
-    /// Moves the cursor on. `query` names it `cursor`.
-    async fn page<T: Send>(&mut self, query: &str, read: fn(&Row) -> Result<T>) -> Result<Vec<T>> {
-        let rows = self.db.all(sql!(query.to_owned(), self.cursor, PAGE), |row| {
-            self.cursor = row.get("cursor")?;
-            read(row)
-        });
-        rows.await
+    /// Moves the cursor on.
+    async fn page<T: Filed>(&mut self) -> Result<Vec<T>> {
+        let rows = archive::after::<T>(&self.db, self.cursor).await?;
+        self.cursor = rows.last().map_or(self.cursor, T::number);
+        Ok(rows)
     }
 
     async fn events(&mut self) -> Result<Vec<Dated>> {
-        let query =
-            "SELECT id AS cursor, version, body FROM events WHERE id > $1 ORDER BY id LIMIT $2";
-        let events: Vec<GameEvent> = self.page(query, Row::body).await?;
+        let events = self.page().await?;
         let participants = &self.participants;
-        let rows = events.into_iter().filter_map(|event| {
+        let rows = events.into_iter().filter_map(|Happened { event, .. }| {
             let mut witnesses =
                 Vec::from_iter(event.witnesses.iter().filter_map(|&it| participants.name(it)));
             if !participants.is_identified {
@@ -139,12 +133,8 @@ impl Export {
     }
 
     async fn texts_in(&mut self) -> Result<Vec<Dated>> {
-        let query = format!(
-            "SELECT seq AS cursor, {} FROM inputs WHERE seq > $1 AND delivery IS NOT NULL ORDER BY seq LIMIT $2",
-            history::TEXT_IN
-        );
         let mut rows = Vec::new();
-        for (player, line) in self.page(&query, history::text_in).await?.into_iter().flatten() {
+        for (player, line) in self.page().await?.into_iter().filter_map(Played::line) {
             let participants = &self.participants;
             let Some(name) = participants.name(player) else { continue };
             if !participants.is_identified && !self.private.contains_key(&player) {
@@ -168,11 +158,9 @@ impl Export {
     }
 
     async fn texts_out(&mut self) -> Result<Vec<Dated>> {
-        let query = "SELECT id AS cursor, version, body, status FROM outbox WHERE id > $1 ORDER BY id LIMIT $2";
-        let texts: Vec<(OutgoingText, Delivery)> =
-            self.page(query, |row| Ok((row.body()?, row.get("status")?))).await?;
+        let texts = self.page().await?;
         let participants = &self.participants;
-        let rows = texts.into_iter().filter_map(|(text, delivery)| {
+        let rows = texts.into_iter().filter_map(|Written { text, status: delivery, .. }| {
             let player = participants.name(text.player)?.to_owned();
             let town_time = participants.town_time(text.game);
             let cells = vec![

@@ -3,11 +3,12 @@
 use anyhow::Result;
 use figurines_core::ids::EventId;
 use figurines_core::protocol::console::Evidence;
-use figurines_core::rules::{GameEvent, Happening};
+use figurines_core::rules::Happening;
 
 use super::duty;
-use crate::db::{Row, Tx, listed, sql};
+use crate::db::Tx;
 use crate::engine::Commit;
+use crate::engine::archive::{self, Happened};
 use crate::notifier::Topic;
 
 pub async fn on_commit(tx: &mut Tx, commit: &Commit<'_>) -> Result<()> {
@@ -26,11 +27,13 @@ pub async fn on_commit(tx: &mut Tx, commit: &Commit<'_>) -> Result<()> {
 }
 
 async fn gather(tx: &mut Tx, heard: &[EventId]) -> Result<Vec<Evidence>> {
-    let ids = listed(heard.iter().map(|it| it.0));
-    let query = format!("SELECT version, body FROM events WHERE id IN ({ids}) ORDER BY id");
-    let events: Vec<GameEvent> = tx.all(sql!(query).once(), Row::body).await?;
-    let said = |it: GameEvent| {
-        Some(Evidence { speaker: it.player?, at: it.wall, words: it.what.words()?.to_owned() })
+    let events = archive::numbered(tx, &Vec::from_iter(heard.iter().map(|it| it.0))).await?;
+    let said = |Happened { event, .. }| {
+        Some(Evidence {
+            speaker: event.player?,
+            at: event.wall,
+            words: event.what.words()?.to_owned(),
+        })
     };
     Ok(events.into_iter().filter_map(said).collect())
 }

@@ -8,7 +8,7 @@ use axum::extract::{Query, State};
 use axum::http::header;
 use axum::response::{Html, IntoResponse};
 use figurines_core::ids::LanguageId;
-use figurines_core::protocol::play::{GetNow, Now, Story};
+use figurines_core::protocol::play::{GetNow, Now, SiteWords, Story};
 use figurines_core::protocol::{Access, Direction};
 use figurines_core::town::{Edition, Phrase};
 use maud::{Markup, html};
@@ -22,7 +22,8 @@ use crate::engine::EngineHandle;
 use crate::http::{Answer, Api, Caller, Route, Services, markup};
 use crate::towns;
 
-const STYLES: &[&str] = &["forms", "map", "story", "charts", "play"];
+/// All of the site's styles, which `build.rs` puts in one file.
+const STYLES: &str = "/assets/site.css";
 /// After this the page goes without its story, as the browser may have a copy.
 const PATIENCE: Duration = Duration::from_secs(2);
 const THEME: &str = "#1f5f73";
@@ -32,6 +33,11 @@ const PAPER: &str = "#f4eee1";
 struct Installing {
     /// A handover code. The app on an iPhone has none of Safari's cookies, and signs in with this.
     app: Option<u64>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Wanted {
+    language: Option<LanguageId>,
 }
 
 impl Installing {
@@ -50,7 +56,7 @@ pub fn routes(api: &mut Api) {
     }
     let summary =
         "The same with nobody's story in it, for a browser to keep for when it has no signal.";
-    api.add(Route::get("/play/shell", Access::Public, summary), shell);
+    api.add(Route::get("/play/shell", Access::Public, summary).query::<Wanted>(), shell);
     let summary = "What a browser installs the player's site as an app by.";
     api.add(
         Route::get("/play/manifest.json", Access::Public, summary).query::<Installing>(),
@@ -85,9 +91,9 @@ async fn other(
     document(edition, "account", &app, waiting(edition))
 }
 
-async fn shell(engine: EngineHandle, caller: Caller) -> Html<String> {
+async fn shell(engine: EngineHandle, Query(Wanted { language }): Query<Wanted>) -> Html<String> {
     let release = engine.release();
-    let edition = caller.edition(&release);
+    let edition = release.edition(language.as_ref().unwrap_or(&release.language));
     document(edition, "play", &Installing { app: None }, waiting(edition))
 }
 
@@ -136,14 +142,18 @@ fn preview(edition: &Edition, Now { situation, .. }: &Now, story: &Story) -> Mar
 }
 
 fn document(edition: &Edition, bundle: &str, app: &Installing, body: Markup) -> Html<String> {
+    let words =
+        (bundle == "play").then(|| json!(SiteWords::of(&towns::phrases(edition))).to_string());
     let head = html! {
-        link rel="manifest" href={ "/play/manifest.json" (app.query()) };
-        link rel="apple-touch-icon" href="/assets/icon-192.png";
-        meta name="theme-color" content=(THEME);
-        script type="module" src="/assets/start.js" data-bundle=(bundle) {}
-        script type="module" src="/assets/installing.js" {}
-    };
-    Html(markup::document(edition.language.as_str(), &edition.town.about.name, STYLES, head, body))
+            link rel="stylesheet" href=(STYLES);
+    @if let Some(words) = words { meta #words name="figurines-words" content=(words); }
+            link rel="manifest" href={ "/play/manifest.json" (app.query()) };
+            link rel="apple-touch-icon" href="/assets/icon-192.png";
+            meta name="theme-color" content=(THEME);
+            script type="module" src="/assets/start.js" data-bundle=(bundle) {}
+            script type="module" src="/assets/installing.js" {}
+        };
+    Html(markup::unstyled(edition.language.as_str(), &edition.town.about.name, head, body))
 }
 
 async fn manifest(

@@ -4,31 +4,31 @@ use std::collections::hash_map::{Entry, HashMap};
 
 use anyhow::Context;
 use figurines_core::ids::PlayerId;
-use figurines_core::narrator::OutgoingText;
 use figurines_core::protocol::players::{GetReasons, Reason};
 use figurines_core::protocol::word_for;
 use figurines_core::rules::{Cause, Game, GameEvent, Happening, Place};
 use figurines_core::run::Input;
 use figurines_core::town::{Audience, Release, Wordings};
 
-use crate::db::{Db, sql};
-use crate::engine::{EngineHandle, JournalEntry, state};
+use crate::db::Db;
+use crate::engine::archive::{self, Happened, Played, Written};
+use crate::engine::{EngineHandle, state};
 use crate::http::Answer;
 
 pub async fn reasons(db: Db, engine: EngineHandle, call: GetReasons) -> Answer<Vec<Reason>> {
-    let text = db.first(sql!("SELECT version, body FROM outbox WHERE id = $1", call.text)).await?;
-    let Some(text) = text else { return Ok(Vec::new()) };
+    let mut snapshot = db.snapshot().await?;
+    let texts = archive::numbered::<Written>(&mut snapshot, &[call.text.0]).await?;
+    let events = Vec::from_iter(texts.iter().flat_map(|it| &it.text.events).map(|it| it.0));
+    let events = archive::numbered::<Happened>(&mut snapshot, &events).await?;
+    let inputs = Vec::from_iter(events.iter().map(|it| it.input.unsigned_abs()));
+    let inputs = archive::numbered::<Played>(&mut snapshot, &inputs).await?;
+    snapshot.commit().await?;
     let outline = engine.outline();
     let mut releases = HashMap::from([(outline.release_id, outline.release.clone())]);
     let mut reasons = Vec::new();
-    for id in text.body::<OutgoingText>()?.events {
-        let query = sql!("SELECT version, body, input FROM events WHERE id = $1", id);
-        let Some(row) = db.first(query).await? else { continue };
-        let event: GameEvent = row.body()?;
-        let query =
-            sql!("SELECT version, body FROM inputs WHERE seq = $1", row.get::<i64>("input")?);
-        let entry = db.first(query).await?.map(|row| row.body::<JournalEntry>()).transpose()?;
-        let input = entry.and_then(|it| it.input().cloned());
+    for Happened { input, event } in events {
+        let input =
+            inputs.iter().find(|it| it.seq == input).and_then(|it| it.entry.input().cloned());
         if let Entry::Vacant(unread) = releases.entry(event.release) {
             let release = state::release(&db, event.release).await?;
             unread.insert(release.context("an event's release is missing")?);

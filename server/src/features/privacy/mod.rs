@@ -3,6 +3,7 @@
 //! write waits.
 
 mod erasure;
+mod histories;
 mod ledger;
 mod notice;
 mod sweep;

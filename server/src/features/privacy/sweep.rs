@@ -4,26 +4,25 @@ use std::time::Duration;
 
 use anyhow::Result;
 use figurines_core::ids::{EventId, PlayerId};
-use figurines_core::narrator::OutgoingText;
 use figurines_core::protocol::console::Evidence;
-use figurines_core::rules::{Alert, Erasure, GameEvent, StaffAction};
-use figurines_core::run::Input;
+use figurines_core::rules::{Alert, Erasure};
 use figurines_core::time::WallTime;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
-use crate::db::{Db, Query, Row, VERSION, body, listed, scrubbing, sql};
-use crate::engine::{EngineHandle, JournalEntry, checkpoint};
+use super::histories;
+use crate::db::{Db, Row, VERSION, body, listed, scrubbing, sql};
+use crate::engine::archive;
+use crate::engine::{EngineHandle, checkpoint};
 use crate::messaging::Messaging;
 use crate::notifier::Notifier;
 
 const UNSWEPT: &str = "SELECT 1 FROM erasures WHERE body IS NOT NULL";
-const ROWS_A_STEP: u64 = 500;
 /// Any server may erase someone, or close a report that quoted them.
 const LOOK_EVERY: Duration = Duration::from_millis(500);
+const PACK_EVERY: Duration = Duration::from_mins(10);
 const WAIT_FOR_A_SWEEP: Duration = Duration::from_secs(3);
-const PERSONAL_TABLES: [&str; 17] = [
+const PERSONAL_TABLES: [&str; 18] = [
+    "packs",
     "subscriptions",
     "parties",
     "members",
@@ -65,9 +64,10 @@ pub async fn see_erased(db: &Db, messaging: &Messaging) -> Result<()> {
     timeout(WAIT_FOR_A_SWEEP, finished).await.unwrap_or(Ok(()))
 }
 
-/// Runs until the server stops.
+/// Runs until the server stops. It packs the histories too, which must not be done during a sweep.
 pub async fn keep_sweeping(db: &Db, engine: &EngineHandle, notifier: &Notifier) {
-    while engine.leading().await.is_some() {
+    let mut next_packing = Instant::now();
+    while let Some(fence) = engine.leading().await {
         // If the database is away, the engine says so.
         if is_erasing(db).await.unwrap_or(false) {
             match sweep(db).await {
@@ -78,16 +78,27 @@ pub async fn keep_sweeping(db: &Db, engine: &EngineHandle, notifier: &Notifier) 
             }
             // A scrub that has been put off reads the whole file each time.
             sleep(3 * LOOK_EVERY).await;
+        } else if next_packing <= Instant::now() {
+            let packed = async {
+                let players = engine.ask(|game| game.players().count() as u64).await?;
+                archive::pack_what_is_old(db, fence, players, engine.now()).await
+            };
+            let packed = packed
+                .await
+                .inspect_err(|error| tracing::warn!("old history could not be packed: {error:#}"));
+            if !matches!(packed, Ok(true)) {
+                next_packing = Instant::now() + PACK_EVERY;
+            }
         }
         sleep(LOOK_EVERY).await;
     }
 }
 
 /// An erasure that has yet to be swept.
-struct PendingErasure {
-    erasure: Erasure,
+pub(super) struct PendingErasure {
+    pub erasure: Erasure,
     /// After this the name was free, and may be someone else's.
-    at: WallTime,
+    pub at: WallTime,
 }
 
 /// Finishes every erasure. If it is cut short, the next call starts it again.
@@ -103,9 +114,7 @@ pub async fn sweep(db: &Db) -> Result<()> {
             blank_needs(db, erasure).await?;
             forget_misunderstood(db, erasure).await?;
         }
-        sweep_history::<OutgoingText>(db, &pending).await?;
-        sweep_history::<GameEvent>(db, &pending).await?;
-        sweep_history::<JournalEntry>(db, &pending).await?;
+        histories::sweep(db, &pending).await?;
         let checkpoint = checkpoint::copy_records(db).await?;
         let players = listed(pending.iter().map(|it| it.erasure.player.0));
         let mut tx = db.begin().await?;
@@ -161,123 +170,4 @@ async fn forget_misunderstood(db: &Db, erasure: &Erasure) -> Result<()> {
         db.run(sql!("DELETE FROM misunderstood WHERE event = $1", event)).await?;
     }
     Ok(())
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Whose {
-    Erased,
-    Another,
-    Nobody,
-}
-
-/// What one table's rows hold, and what becomes of each.
-trait Sweepable: Serialize + DeserializeOwned + Clone + PartialEq {
-    const TABLE: &str;
-    const NUMBER: &str;
-    const TIME: &str;
-
-    fn goes(&self, whose: Whose) -> bool {
-        whose == Whose::Erased
-    }
-
-    fn blank(&mut self, pending: &PendingErasure, at: WallTime);
-}
-
-impl Sweepable for OutgoingText {
-    const TABLE: &str = "outbox";
-    const NUMBER: &str = "id";
-    const TIME: &str = "at";
-
-    fn blank(&mut self, pending: &PendingErasure, at: WallTime) {
-        if at <= pending.at {
-            self.forget(&pending.erasure);
-        }
-    }
-}
-
-impl Sweepable for GameEvent {
-    const TABLE: &str = "events";
-    const NUMBER: &str = "id";
-    // Its time is in its body.
-    const TIME: &str = "CAST(0 AS BIGINT)";
-
-    fn blank(&mut self, pending: &PendingErasure, _: WallTime) {
-        if self.wall <= pending.at {
-            pending.erasure.blank_happening(&mut self.what);
-        }
-    }
-}
-
-impl Sweepable for JournalEntry {
-    const TABLE: &str = "inputs";
-    const NUMBER: &str = "seq";
-    const TIME: &str = "played_at";
-
-    fn goes(&self, whose: Whose) -> bool {
-        match self.input() {
-            // It stays, so that whoever gave the order learns that it is done.
-            Some(Input::Staff(StaffAction::Erase { .. })) => false,
-            // It is a whole group's, and the town made up all that is in it.
-            Some(Input::Staff(StaffAction::Admit(_))) => false,
-            // One that was refused may have been theirs.
-            Some(Input::Register(_)) => whose != Whose::Another,
-            _ => whose == Whose::Erased,
-        }
-    }
-
-    fn blank(&mut self, pending: &PendingErasure, at: WallTime) {
-        // Word that a text has expired quotes that text, however long afterwards it comes.
-        if let Self::Input(input) = self
-            && (at <= pending.at || matches!(input, Input::TextExpired { .. }))
-        {
-            input.forget(&pending.erasure);
-        }
-    }
-}
-
-async fn sweep_history<H: Sweepable>(db: &Db, pending: &[PendingErasure]) -> Result<()> {
-    let last = db
-        .count(sql!(format!("SELECT MAX({0}) FROM {1} WHERE {0} IS NOT NULL", H::NUMBER, H::TABLE)))
-        .await?;
-    let page = format!(
-        "SELECT {0} AS number, player, {1} AS at, version, body FROM {2} WHERE {0} > $1 AND {0} <= $2",
-        H::NUMBER,
-        H::TIME,
-        H::TABLE
-    );
-    for after in (0..last).step_by(ROWS_A_STEP as usize) {
-        let page = sql!(page.clone(), after, after + ROWS_A_STEP);
-        let changes = db.all(page, |row| change::<H>(row, pending)).await?;
-        if changes.iter().any(Option::is_some) {
-            let mut tx = db.begin().await?;
-            for change in changes.into_iter().flatten() {
-                tx.run(change).await?;
-            }
-            tx.commit().await?;
-        }
-    }
-    Ok(())
-}
-
-/// The statement that deletes or blanks a row, if it needs either.
-fn change<H: Sweepable>(row: &Row, pending: &[PendingErasure]) -> Result<Option<Query>> {
-    let number: u64 = row.get("number")?;
-    let whose = match row.get::<Option<PlayerId>>("player")? {
-        Some(player) if pending.iter().any(|it| it.erasure.player == player) => Whose::Erased,
-        Some(_) => Whose::Another,
-        None => Whose::Nobody,
-    };
-    // An input that was set aside may be one that cannot be read.
-    let stored = row.body::<H>().ok();
-    if stored.as_ref().map_or(whose == Whose::Erased, |it| it.goes(whose)) {
-        let delete = format!("DELETE FROM {} WHERE {} = $1", H::TABLE, H::NUMBER);
-        return Ok(Some(sql!(delete, number)));
-    }
-    let Some(stored) = stored else { return Ok(None) };
-    let at = row.get("at")?;
-    let mut blanked = stored.clone();
-    pending.iter().for_each(|it| blanked.blank(it, at));
-    let update =
-        || format!("UPDATE {} SET version = $1, body = $2 WHERE {} = $3", H::TABLE, H::NUMBER);
-    (blanked != stored).then(|| Ok(sql!(update(), VERSION, body(&blanked)?, number))).transpose()
 }

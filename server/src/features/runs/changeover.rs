@@ -190,7 +190,8 @@ mod tests {
     /// A new table must not carry one run's players into the next by mistake.
     #[tokio::test]
     async fn a_changeover_knows_of_every_table() {
-        let engines = "run releases records inputs events outbox checkpoint checkpoint_records";
+        let engines =
+            "run releases records inputs events outbox packs checkpoint checkpoint_records";
         let cleared_with_care = "contacts sign_ups notes stops passes audit facts";
         let kept = "_sqlx_migrations accounts declined draft heard stopped_numbers \
             past_runs keepsakes keepsake_passes";

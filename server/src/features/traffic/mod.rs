@@ -9,7 +9,8 @@ use figurines_core::protocol::traffic::{Bill, GetTraffic, Passage, Traffic};
 use figurines_core::protocol::{Direction, Line};
 
 use crate::db::{Db, Row, sql};
-use crate::engine::{EngineHandle, history};
+use crate::engine::EngineHandle;
+use crate::engine::archive::{Filed, Played, Written};
 use crate::http::{Answer, Api};
 use crate::messaging::channels::OutgoingId;
 use crate::messaging::outbox::spending;
@@ -40,11 +41,14 @@ async fn traffic(
 async fn latest(db: &Db) -> Result<Vec<Passage>> {
     let texts_in = format!(
         "SELECT {} FROM inputs WHERE seq IS NOT NULL AND delivery IS NOT NULL ORDER BY seq DESC LIMIT $1",
-        history::TEXT_IN
+        Played::COLUMNS
     );
-    let texts_out = format!("SELECT {} FROM outbox ORDER BY id DESC LIMIT $1", history::TEXT_OUT);
-    let texts_in = db.all(sql!(texts_in, LISTED), history::text_in).await?.into_iter().flatten();
-    let texts = texts_in.chain(db.all(sql!(texts_out, LISTED), history::text_out).await?);
+    let texts_out = format!("SELECT {} FROM outbox ORDER BY id DESC LIMIT $1", Written::COLUMNS);
+    let texts_in =
+        db.all(sql!(texts_in, LISTED), Played::read).await?.into_iter().filter_map(Played::line);
+    let texts = texts_in.chain(
+        db.all(sql!(texts_out, LISTED), Written::read).await?.into_iter().map(Written::line),
+    );
     let mut passages =
         Vec::from_iter(texts.map(|(player, line)| Passage { player: Some(player), line }));
     let notes = "SELECT id, version, body, at, status, reason FROM notes ORDER BY at DESC LIMIT $1";

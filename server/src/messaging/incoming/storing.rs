@@ -144,7 +144,7 @@ async fn identify(
                 Some(&player) => {
                     _ = to_store
                         .send(Identified { player, via: Via::Phone, delivery, text, sent, answer })
-                        .await
+                        .await;
                 }
                 None => _ = answer.send(false),
             }

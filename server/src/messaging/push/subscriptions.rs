@@ -12,7 +12,7 @@ use url::Url;
 use web_push_native::Auth;
 use web_push_native::p256::PublicKey;
 
-use crate::db::{Db, Tx, columns, listed, sql};
+use crate::db::{Db, Tx, listed, sql};
 use crate::secrets;
 use crate::settings::Push;
 
@@ -77,7 +77,7 @@ pub async fn add(
     let take = "DELETE FROM subscriptions WHERE endpoint = $1 RETURNING player";
     let before = tx.value(sql!(take, endpoint.as_str())).await?;
     remove(tx, pass).await?;
-    let insert = "INSERT INTO subscriptions (pass, player, endpoint, p256dh, auth, site, at)
+    let insert = "INSERT INTO subscriptions (pass, player, endpoint, key, auth, site, at)
         VALUES ($1, $2, $3, $4, $5, $6, $7)";
     let [key, auth] = [BASE64.encode(key.to_sec1_bytes()), BASE64.encode(auth)];
     tx.run(sql!(insert, secrets::hash(pass), player, endpoint.as_str(), key, auth, site, now))
@@ -118,10 +118,10 @@ pub async fn of_players(
 ) -> Result<HashMap<PlayerId, Vec<Browser>>> {
     let players = listed(players.into_iter().map(|it| it.0));
     let query = format!(
-        "SELECT player, endpoint, p256dh, auth, site FROM subscriptions WHERE player IN ({players})"
+        "SELECT player, endpoint, key, auth, site FROM subscriptions WHERE player IN ({players})"
     );
     let rows = db.all(sql!(query).once(), |row| {
-        let keys = columns!(row, SubscriptionKeys { p256dh, auth });
+        let keys = SubscriptionKeys { p256dh: row.get("key")?, auth: row.get("auth")? };
         let stored = Subscription { endpoint: row.get("endpoint")?, keys };
         Ok((row.get("player")?, Browser::of(&stored, row.get("site")?, allowed).ok()))
     });

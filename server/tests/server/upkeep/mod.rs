@@ -1,5 +1,6 @@
 //! What a month in a venue brings.
 
+mod archive;
 mod backups;
 mod clock;
 mod failover;

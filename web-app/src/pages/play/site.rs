@@ -1,7 +1,7 @@
 //! What the parts of a player's site share.
 
 use figurines_core::protocol::TownState;
-use figurines_core::protocol::play::{Now, PageWords, Situation};
+use figurines_core::protocol::play::{Now, SiteWords, Situation};
 use figurines_core::town::{Phrase, Phrases};
 use leptos::prelude::*;
 
@@ -29,7 +29,7 @@ pub fn forget_player() {
 
 /// In the player's language.
 pub fn say(phrase: Phrase) -> String {
-    with_context(|words: &PageWords| words.phrases.get(phrase).to_owned()).unwrap_or_default()
+    with_context(|words: &SiteWords| words.get(phrase).to_owned()).unwrap_or_default()
 }
 
 pub fn fill(phrase: Phrase, name: &str, value: &str) -> String {

@@ -1,17 +1,17 @@
 //! What goes into a keepsake, for each kind of reader.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
-use figurines_core::ids::{EventId, FigurineId, LanguageId, PlayerId};
+use figurines_core::ids::{FigurineId, LanguageId, PlayerId};
 use figurines_core::narrator::{OutgoingText, TextKind};
 use figurines_core::protocol::Direction;
 use figurines_core::protocol::story::Bulletin;
-use figurines_core::rules::{CastList, GameEvent};
+use figurines_core::rules::{CastList, Happening};
 use figurines_core::town::{Phrase, Phrases};
 use serde::{Deserialize, Serialize};
 
-use crate::db::{Db, listed, sql};
+use crate::db::Db;
 use crate::engine::{EngineHandle, history};
 use crate::features::play::story;
 use crate::towns;
@@ -73,11 +73,21 @@ impl Keepsake {
         let story = story::lines(db, engine, player, None, story::MOST_LINES).await?;
 
         // Slips of the thumb, and what passed between the player and staff, are no part of the story.
-        let slips = slips(db, &written).await?;
+        let told =
+            written.iter().filter(|it| it.tells_of_slip).flat_map(|it| it.events.clone()).collect();
+        let outcomes = history::outcomes(db, player, &told).await?;
+        let lines_of = |is: fn(&Happening) -> bool| {
+            outcomes
+                .iter()
+                .filter(move |(event, _)| is(&event.what))
+                .map(|(event, line)| (event.id, line.clone()))
+        };
+        let slips = HashMap::<_, _>::from_iter(lines_of(Happening::is_slip));
         let is_all_slips = |text: &mut OutgoingText| {
             text.tells_of_slip && text.events.iter().all(|it| slips.contains_key(it))
         };
-        let mut left_out = history::private_lines(db, player).await?;
+        let mut left_out =
+            HashSet::<_>::from_iter(lines_of(Happening::is_private).map(|(_, line)| line));
         let told_as_slips = written.extract_if(.., is_all_slips).flat_map(|it| it.events);
         left_out.extend(told_as_slips.filter_map(|it| slips.get(&it).cloned()));
         written.retain(|it| {
@@ -137,20 +147,4 @@ fn without_others(text: &OutgoingText, cast: &CastList, phrases: &Phrases) -> Op
         (author != text.player).then(|| phrases.get(stand_in).to_owned())
     });
     Some(prose.as_str().to_owned())
-}
-
-/// The events in which a text came to nothing, each with the id of that text's line.
-async fn slips(db: &Db, written: &[OutgoingText]) -> Result<HashMap<EventId, String>> {
-    let events = listed(
-        written.iter().filter(|it| it.tells_of_slip).flat_map(|it| &it.events).map(|it| it.0),
-    );
-    let query = format!(
-        "SELECT events.version, events.body, delivery FROM events JOIN inputs ON seq = input
-         WHERE id IN ({events}) AND delivery IS NOT NULL"
-    );
-    let slips = db.all(sql!(query).once(), |row| {
-        let event: GameEvent = row.body()?;
-        Ok(event.what.is_slip().then_some((event.id, row.get("delivery")?)))
-    });
-    Ok(slips.await?.into_iter().flatten().collect())
 }

@@ -6,7 +6,7 @@ mod settings;
 mod sign_in;
 
 use figurines_core::protocol::Watch;
-use figurines_core::protocol::play::{GetNow, GetPhrases, Now, PageWords};
+use figurines_core::protocol::play::{GetNow, GetPhrases, Now, PageWords, SiteWords};
 use figurines_core::town::Phrase;
 use figurines_live::server::Failure;
 use leptos::prelude::*;
@@ -27,7 +27,7 @@ struct Site {
 pub fn page() -> AnyView {
     fetch(|| GetPhrases {}).show(|words| {
         set_language(&words.read().language);
-        provide_context(words.get());
+        provide_context(SiteWords::from_iter(&words.read().phrases.0));
         door(words.get())
     })
 }

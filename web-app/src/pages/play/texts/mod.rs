@@ -6,6 +6,7 @@ mod now;
 mod state;
 mod story;
 
+use figurines_core::protocol::play::SiteWords;
 use figurines_core::town::Phrase;
 use leptos::ev;
 use leptos::prelude::*;
@@ -13,7 +14,6 @@ use wasm_bindgen_futures::spawn_local;
 
 use self::state::{Kept, State};
 use super::site::{frame, say};
-use crate::client::set_language;
 use crate::ui::changing;
 
 /// Marks the line that a notification was of.
@@ -38,8 +38,10 @@ fn fragment() -> String {
 }
 
 fn site(kept: Kept) -> AnyView {
-    set_language(&kept.words.language);
-    provide_context(kept.words.clone());
+    let words = document().get_element_by_id("words").and_then(|it| it.get_attribute("content"));
+    provide_context(
+        serde_json::from_str::<SiteWords>(&words.unwrap_or_default()).unwrap_or_default(),
+    );
     let state = State::follow(kept);
     let address = RwSignal::new(fragment());
     window_event_listener(ev::hashchange, move |_| address.set(fragment()));

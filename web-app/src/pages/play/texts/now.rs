@@ -27,7 +27,8 @@ pub fn view(state: State) -> AnyView {
         });
         let stopped = if now.has_stopped { say(Phrase::Stopped) } else { String::new() };
         let parts = vec![
-            map(situation, ring.into_any()),
+            // Until it is opened, its picture is not fetched.
+view! { <details class="map-fold"><summary>{say(Phrase::Map)}</summary> {map(situation, ring.into_any())}</details> }.into_any(),
             town(situation.bulletin.clone()),
             summary(situation.clone()),
             view! { <p class="hint">{stopped}</p> }.into_any(),

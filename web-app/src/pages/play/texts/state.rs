@@ -1,7 +1,7 @@
 //! What the page knows, and keeping that in step with the server however poor the signal is.
 
 use figurines_core::protocol::play::{
-    GetNow, GetPhrases, GetStory, News, Now, PageWords, Play, PlayerRequest, Printing, Visit,
+    GetNow, GetStory, News, Now, Play, PlayerRequest, Printing, Visit,
 };
 use figurines_core::protocol::{Direction, Tidings, Update, Watch};
 use figurines_core::time::WallTime;
@@ -22,8 +22,7 @@ const EARLIER_LINES: u32 = 300;
 
 /// All that is needed to show the page with no signal.
 #[derive(Serialize, Deserialize)]
-pub struct Kept<W = PageWords, N = Now, C = Chronicle> {
-    pub words: W,
+pub struct Kept<N = Now, C = Chronicle> {
     now: N,
     story: C,
 }
@@ -47,7 +46,6 @@ impl Kept {
     }
 
     async fn fetch(kept: Option<Self>) -> Result<Self, Failure> {
-        let words = server::call(&GetPhrases {}).await?;
         let now = server::call(&GetNow {}).await?;
         let mut story = Chronicle::default();
         if let Some(kept) = kept.filter(|it| is_still_good(&it.now.printing, &now.printing)) {
@@ -57,7 +55,7 @@ impl Kept {
             server::call(&GetStory { before: None, search: String::new(), lines: None }).await?;
         story.add(latest.lines);
         SIGN_UP.keep::<()>(None);
-        Ok(Self { words, now, story })
+        Ok(Self { now, story })
     }
 }
 
@@ -76,7 +74,6 @@ fn sign_in() {
 
 #[derive(Clone, Copy)]
 pub struct State {
-    words: StoredValue<PageWords>,
     pub now: RwSignal<Now>,
     pub story: RwSignal<Chronicle>,
     pub commands: RwSignal<Vec<Command>>,
@@ -97,9 +94,8 @@ struct Chores {
 }
 
 impl State {
-    pub fn follow(Kept { words, now, story }: Kept) -> Self {
+    pub fn follow(Kept { now, story }: Kept) -> Self {
         let state = Self {
-            words: StoredValue::new(words),
             now: RwSignal::new(now),
             opened_at: story.latest(),
             story: RwSignal::new(story),
@@ -110,7 +106,7 @@ impl State {
         };
         state.hold_commands();
         spawn_local(figurines_live::follow_as::<Tidings>(Watch::Story, move |event| {
-            state.hear(event)
+            state.hear(event);
         }));
         spawn_local(
             async move { state.last_visit.set(server::call(&Visit {}).await.ok().flatten()) },
@@ -165,13 +161,13 @@ impl State {
 
     fn hold_commands(self) {
         self.edit_commands(&|all| {
-            all.iter_mut().filter(|it| it.is_due()).for_each(|it| it.standing = Standing::Held)
+            all.iter_mut().filter(|it| it.is_due()).for_each(|it| it.standing = Standing::Held);
         });
     }
 
     fn keep(self) {
         let (now, story) = (self.now.read_untracked(), self.story.read_untracked());
-        COPY.keep(Some(&Kept { words: &*self.words.read_value(), now: &*now, story: &*story }));
+        COPY.keep(Some(&Kept { now: &*now, story: &*story }));
         drop((now, story));
         self.edit_commands(&|_| {});
     }
