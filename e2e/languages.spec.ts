@@ -11,8 +11,15 @@ test("a visitor signs up, and consents, in their own language", async ({ page })
   await page.goto(`${server.home}join`);
   await page.getByRole("radio", { name: "Deutsch" }).check();
   await expect(page.locator("html")).toHaveAttribute("lang", "de");
+  await page.evaluate(() => sessionStorage.clear());
+  await page.goto(`${server.home}?language=de`);
+  await page.getByRole("link", { name: "Mitmachen" }).click();
+  await expect(page.locator("html")).toHaveAttribute("lang", "de");
   const next = page.getByRole("button", { name: "Weiter" });
   await next.click();
+  await page.waitForTimeout(550);
+  await next.click();
+  await expect(page.getByText("Ein Name braucht mindestens einen Buchstaben")).toBeVisible();
   await page.getByLabel("Name", { exact: true }).fill("Jürgen");
   await expect(page.getByText("Das lesen die anderen")).toBeVisible();
   await next.click();

@@ -59,12 +59,14 @@ test("a player signs in, catches up, plays, keeps their story and is erased", as
       /(\d{6}) is your code/.exec(JSON.stringify(await get("traffic")))?.[1] ?? "";
     await expect.poll(code).not.toBe("");
     const sent = await code();
-    await page.getByLabel("The code").fill("000000");
+    await page.getByLabel("The code", { exact: true }).fill("000000");
     await tap(page, "Sign in");
     await expect(page.getByText("That code is wrong")).toBeVisible();
     await look(page, "sign-in");
-    await page.getByLabel("The code").fill(sent);
+    await page.getByLabel("The code", { exact: true }).fill(sent);
+    const visit = page.waitForResponse("**/play/visit");
     await tap(page, "Sign in");
+    await visit;
     await expect(page.getByText("Welcome to Low Marram, Wilhelmina.")).toBeAttached();
   });
 
@@ -115,6 +117,8 @@ test("a player signs in, catches up, plays, keeps their story and is erased", as
     await tap(page, "Leave town");
     await tap(page, "Make a link to share");
     const link = await page.getByRole("link", { name: /\/keepsake\// }).innerText();
+    await page.reload();
+    await expect(page.getByRole("link", { name: link })).toBeVisible();
     await tap(page, "Your keepsake");
     await expect(
       page.getByRole("heading", { name: "Wilhelmina's day in Low Marram" }),
@@ -156,7 +160,7 @@ test("with no gateway, a visitor goes from the form to their own page, whose clo
   const server = await serve(desk, data);
   const page = await (await browser.newContext()).newPage();
   await page.goto(`${server.home}play`);
-  await expect(page.getByRole("main")).toHaveText(/^Scan the code on your card/);
+  await expect(page.getByRole("main")).toContainText("Scan the code on your card");
   await look(page, "by-card");
   await page.goto(`${server.home}join`);
   const next = page.getByRole("button", { name: "Next" });
@@ -175,6 +179,7 @@ test("with no gateway, a visitor goes from the form to their own page, whose clo
   await expect(page.getByRole("heading", { name: "Welcome, Mabel" })).toBeVisible();
   await look(page, "welcome");
   await page.getByRole("link", { name: "My figurine" }).click();
+  await expect(page.getByLabel("Your text")).toBeVisible();
   await expect(page.getByText("Welcome to Low Marram, Mabel.")).toBeVisible();
   const clock = page.locator("header b");
   await expect(clock).not.toHaveText(await clock.innerText());

@@ -6,6 +6,7 @@ OLDEST_RUST=95
 # conda-forge has this Rust together with its WebAssembly target.
 CONDA_RUST=1.96.0
 LEPTOSFMT=0.1.33
+GECKODRIVER=0.37.1
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/figurines
 
 say() { printf '%s\n' "$*" >&2; }
@@ -83,6 +84,17 @@ faketime_library() {
   find /usr/lib /usr/local/lib -maxdepth 3 -name libfaketimeMT.so.1 -print -quit 2>/dev/null || true
 }
 
+# Debian has Firefox, but not its driver.
+need_geckodriver() {
+  has geckodriver && return
+  local root=$CACHE/geckodriver-$GECKODRIVER
+  if [ ! -x "$root/bin/geckodriver" ] && has micromamba; then
+    micromamba create --yes --quiet --prefix "$root" --channel conda-forge "geckodriver=$GECKODRIVER" >&2 || true
+  fi
+  [ -x "$root/bin/geckodriver" ] || cargo install --locked --debug --root "$root" "geckodriver@$GECKODRIVER" >&2
+  export PATH=$root/bin:$PATH
+}
+
 need_test_tools() {
   local missing=()
   has shellcheck || missing+=(shellcheck)
@@ -90,9 +102,13 @@ need_test_tools() {
   [ -n "$(postgres_programs)" ] || missing+=(postgresql)
   [ -x /usr/sbin/bearerbox ] || missing+=(kannel)
   has pebble || missing+=(pebble)
+  has WebKitWebDriver || missing+=(webkit2gtk-driver)
+  has Xvfb || missing+=(xvfb)
+  has firefox-esr || has firefox || missing+=(firefox-esr)
   has openssl || missing+=(openssl)
   has curl || missing+=(curl)
   [ -n "$(faketime_library)" ] || missing+=(libfaketime)
   [ ${#missing[@]} = 0 ] || install_packages "${missing[@]}"
+  need_geckodriver
   need_node_packages
 }

@@ -32,15 +32,24 @@ async function keepShell() {
 /** @returns {Promise<void>} */
 async function takeOver() {
   for (const name of await caches.keys()) if (name !== CACHE) await caches.delete(name);
+  await worker.registration.navigationPreload?.enable();
   await worker.clients.claim();
 }
 
 /**
- * @param {Request} request
+ * @param {FetchEvent} event
  * @returns {Promise<Response>}
  */
-async function page(request) {
-  const fresh = fetch(request);
+async function fetched({ request, preloadResponse }) {
+  return (await preloadResponse) ?? fetch(request);
+}
+
+/**
+ * @param {FetchEvent} event
+ * @returns {Promise<Response>}
+ */
+async function page(event) {
+  const fresh = fetched(event);
   /** @type {Promise<undefined>} */
   const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MILLIS));
   const inTime = await Promise.race([fresh.catch(() => undefined), late]);
@@ -116,7 +125,10 @@ worker.addEventListener("notificationclick", (event) => {
 worker.addEventListener("fetch", (event) => {
   const { pathname } = new URL(event.request.url);
   if (event.request.mode === "navigate" && PAGES.includes(pathname)) {
-    event.respondWith(page(event.request));
+    event.respondWith(page(event));
+  } else if (event.request.mode === "navigate") {
+    // It has been asked for already, and a card's link must not be followed twice.
+    event.respondWith(fetched(event));
   } else if (isCutOff && pathname.startsWith("/assets/")) {
     event.respondWith(file(event.request));
   }

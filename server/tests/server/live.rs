@@ -66,7 +66,7 @@ fn a_page_is_sent_its_own_players_lines_and_nobody_elses() {
     let pushed = told(&lines(&updates));
     assert_eq!(pushed[0][3], "go mill");
     assert!(told(&story).ends_with(&pushed));
-    assert_eq!(updates.last().unwrap()["news"]["situation"]["place"][0], "Mill");
+    assert_eq!(updates.last().unwrap()["news"]["situation"]["place"][0], "the mill");
     script.until("changed");
 
     venue.write(&bo, "For Bo alone.");

@@ -318,10 +318,13 @@ fn the_key_and_the_subscriptions_come_back_with_a_backup() {
     assert!(outcome(database.command("backup").arg(&file)).0);
     drop(venue);
 
-let (old, database) = (database, Database::sqlite());
-std::fs::copy(old.folder.path().join("ledger.json"), database.folder.path().join("ledger.json")).unwrap();
-    let (is_restored, words) =
-        outcome(database.command("restore").arg(&file));
+    let (old, database) = (database, Database::sqlite());
+    std::fs::copy(
+        old.folder.path().join("ledger.json"),
+        database.folder.path().join("ledger.json"),
+    )
+    .unwrap();
+    let (is_restored, words) = outcome(database.command("restore").arg(&file));
     assert!(is_restored, "{words}");
     let server = Server::again(&database, &service.setting());
     let venue = Venue { admin: server.sign_in("Root"), operator: server.sign_in("Olive"), server };

@@ -11,7 +11,7 @@ mod rows;
 
 use std::ops::RangeInclusive;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use figurines_core::ids::PlayerId;
 use figurines_core::time::WallTime;
 pub use packing::{pack_what_is_old, rewrite};
@@ -85,6 +85,7 @@ pub async fn after<T: Filed>(db: &Db, mut last: u64) -> Result<Vec<T>> {
         // What was left of that era has been erased.
         last = era_to;
     };
+    ensure!(rows.last().is_none_or(|it| it.number() > last), "a row of `{table}` is damaged");
     snapshot.commit().await.map(|()| rows)
 }
 

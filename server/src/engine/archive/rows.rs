@@ -45,6 +45,8 @@ pub struct Played {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Happened {
+    /// The row's own, by which a replay finds one that should not be there.
+    id: u64,
     /// The `seq` of the input that caused it.
     pub input: i64,
     pub event: GameEvent,
@@ -127,15 +129,15 @@ impl Played {
 
 impl Filed for Happened {
     const HISTORY: History = History::Events;
-    const COLUMNS: &str = "input, version, body";
+    const COLUMNS: &str = "id, input, version, body";
     const FRESH_FOR: Span = Span::hours(3);
 
     fn read(row: &Row) -> Result<Self> {
-        Ok(Self { input: row.get("input")?, event: row.body()? })
+        Ok(Self { id: row.get("id")?, input: row.get("input")?, event: row.body()? })
     }
 
     fn number(&self) -> u64 {
-        self.event.id.0
+        self.id
     }
 
     fn player(&self) -> Option<PlayerId> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use axum::Json;
 use axum::extract::{Query, State};
-use axum::http::header;
+use axum::http::{HeaderMap, header};
 use axum::response::{Html, IntoResponse};
 use figurines_core::ids::LanguageId;
 use figurines_core::protocol::play::{GetNow, Now, SiteWords, Story};
@@ -67,6 +67,7 @@ pub fn routes(api: &mut Api) {
 async fn own(
     State(services): State<Services>,
     caller: Caller,
+    headers: HeaderMap,
     Query(app): Query<Installing>,
 ) -> Html<String> {
     let release = services.engine.release();
@@ -78,7 +79,14 @@ async fn own(
         Ok(Ok(None)) => ("account", caller.edition(&release), waiting(caller.edition(&release))),
         _ => ("play", caller.edition(&release), waiting(caller.edition(&release))),
     };
-    document(edition, bundle, &app, body)
+    // The fonts would be a quarter of a first visit, which does with the phone's own. A later one
+    // comes through the service worker.
+    let fonts = if headers.contains_key("service-worker-navigation-preload") {
+        fonts()
+    } else {
+        html! {}
+    };
+    document(edition, bundle, &app, fonts, body)
 }
 
 async fn other(
@@ -88,13 +96,13 @@ async fn other(
 ) -> Html<String> {
     let release = engine.release();
     let edition = caller.edition(&release);
-    document(edition, "account", &app, waiting(edition))
+    document(edition, "account", &app, fonts(), waiting(edition))
 }
 
 async fn shell(engine: EngineHandle, Query(Wanted { language }): Query<Wanted>) -> Html<String> {
     let release = engine.release();
     let edition = release.edition(language.as_ref().unwrap_or(&release.language));
-    document(edition, "play", &Installing { app: None }, waiting(edition))
+    document(edition, "play", &Installing { app: None }, html! {}, waiting(edition))
 }
 
 /// None for someone who is not signed in.
@@ -111,6 +119,10 @@ async fn latest(services: &Services, caller: &Caller) -> Answer<Option<(Language
     )))
 }
 
+fn fonts() -> Markup {
+    html! { link rel="stylesheet" href="/assets/fonts.css"; }
+}
+
 fn waiting(edition: &Edition) -> Markup {
     html! { p #status.waiting role="status" { (towns::phrases(edition).get(Phrase::Loading)) } }
 }
@@ -121,7 +133,10 @@ fn preview(edition: &Edition, Now { situation, .. }: &Now, story: &Story) -> Mar
         div #preview.site {
             header {
                 svg.figurine viewBox="0 0 100 100" aria-hidden="true" { path d=(situation.shape) {} }
-                h1 dir="auto" { (situation.name) }
+                div.who {
+                    h1 dir="auto" { (situation.name) }
+                    p dir="auto" { (situation.place.as_ref().map_or("", |it| &it.0)) }
+                }
                 p { b { (situation.clock.time) } }
             }
             main.latest-first tabindex="0" {
@@ -141,11 +156,18 @@ fn preview(edition: &Edition, Now { situation, .. }: &Now, story: &Story) -> Mar
     }
 }
 
-fn document(edition: &Edition, bundle: &str, app: &Installing, body: Markup) -> Html<String> {
+fn document(
+    edition: &Edition,
+    bundle: &str,
+    app: &Installing,
+    fonts: Markup,
+    body: Markup,
+) -> Html<String> {
     let words =
         (bundle == "play").then(|| json!(SiteWords::of(&towns::phrases(edition))).to_string());
     let head = html! {
             link rel="stylesheet" href=(STYLES);
+        (fonts)
     @if let Some(words) = words { meta #words name="figurines-words" content=(words); }
             link rel="manifest" href={ "/play/manifest.json" (app.query()) };
             link rel="apple-touch-icon" href="/assets/icon-192.png";

@@ -26,7 +26,7 @@ pub async fn reasons(db: Db, engine: EngineHandle, call: GetReasons) -> Answer<V
     let outline = engine.outline();
     let mut releases = HashMap::from([(outline.release_id, outline.release.clone())]);
     let mut reasons = Vec::new();
-    for Happened { input, event } in events {
+    for Happened { input, event, .. } in events {
         let input =
             inputs.iter().find(|it| it.seq == input).and_then(|it| it.entry.input().cloned());
         if let Entry::Vacant(unread) = releases.entry(event.release) {

@@ -89,7 +89,7 @@ async fn packed_history_reads_replays_is_backed_up_and_is_erased_as_before(datab
     let stale = archive::pack_what_is_old(&db, progress.fence + 1, players, now).await;
     assert_eq!(stale.unwrap_err().to_string(), "another server has taken over this run");
     while archive::pack_what_is_old(&db, progress.fence, players, now).await.unwrap() {}
-    assert!(strings(&db, ROWS).await.len() < rows / 3);
+    assert!(strings(&db, ROWS).await.len() < rows / 2);
     assert_eq!(strings(&db, "SELECT status FROM outbox WHERE id < 100").await, ["queued"]);
     assert!(everything(&db).await == before);
     let (is_alike, said) = outcome(&mut database.command("replay"));

@@ -36,7 +36,7 @@ pub fn fill(phrase: Phrase, name: &str, value: &str) -> String {
     Phrases::filled(&say(phrase), &[(name, value)])
 }
 
-/// Who I am, the time in town, and the tabs, one of which is `open`.
+/// Who and where I am, the time in town, and the tabs, one of which is `open`.
 pub fn frame(
     now: Signal<Now>,
     is_offline: RwSignal<bool>,
@@ -44,13 +44,21 @@ pub fn frame(
     main: AnyView,
 ) -> AnyView {
     let header = move || {
-        let Situation { shape, name, clock, .. } = &now.read().situation;
+        let Situation { shape, name, clock, place, is_on_the_way, carrying, .. } =
+            &now.read().situation;
+        let place = place
+            .iter()
+            .map(|(place, _)| if *is_on_the_way { ["→ ", place].concat() } else { place.clone() });
+        let whereabouts = Vec::from_iter(place.chain(carrying.clone())).join(" · ");
         let state = if clock.state == TownState::Open { Phrase::InTown } else { Phrase::Closed };
         view! {
             <svg class="figurine" viewBox="0 0 100 100" aria-hidden="true">
                 <path d=shape.clone() />
             </svg>
-            <h1 dir="auto">{name.clone()}</h1>
+            <div class="who">
+                <h1 dir="auto">{name.clone()}</h1>
+                <p dir="auto">{whereabouts}</p>
+            </div>
             <p>
                 <b>{clock.time.to_string()}</b>
                 {say(state)}
