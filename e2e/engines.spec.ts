@@ -116,9 +116,21 @@ for (const [engine, open] of Object.entries(ENGINES)) {
       expect(await isInView(await read("You sweep up."))).toBe(true);
 
       await browser.executeAsyncScript("navigator.serviceWorker.ready.then(() => arguments[0]())");
+      await browser.executeScript("location.reload()");
+      await browser.sleep(2000);
+      console.log(
+        await browser.executeScript(
+          "return [!!navigator.serviceWorker.controller, !!document.querySelector('link[href*=fonts]')]",
+        ),
+      );
       await run.stop();
-      await browser.get("about:blank");
-      await browser.get(`${run.home}play`);
+      await browser.executeScript("location.reload()");
+      await browser.sleep(3000);
+      console.log(
+        await browser.executeScript(
+          "return [location.href, document.documentURI, document.body.innerText.slice(0,200)]",
+        ),
+      );
       await read("No signal.");
       await read("You sweep up.");
       await (await field("Your text")).sendKeys("go green", Key.ENTER);

@@ -32,24 +32,15 @@ async function keepShell() {
 /** @returns {Promise<void>} */
 async function takeOver() {
   for (const name of await caches.keys()) if (name !== CACHE) await caches.delete(name);
-  await worker.registration.navigationPreload?.enable();
   await worker.clients.claim();
 }
 
 /**
- * @param {FetchEvent} event
+ * @param {Request} request
  * @returns {Promise<Response>}
  */
-async function fetched({ request, preloadResponse }) {
-  return (await preloadResponse) ?? fetch(request);
-}
-
-/**
- * @param {FetchEvent} event
- * @returns {Promise<Response>}
- */
-async function page(event) {
-  const fresh = fetched(event);
+async function page({ url }) {
+  const fresh = fetch(url, { headers: { accept: "text/html", "figurines-visit": "later" } });
   /** @type {Promise<undefined>} */
   const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MILLIS));
   const inTime = await Promise.race([fresh.catch(() => undefined), late]);
@@ -125,10 +116,7 @@ worker.addEventListener("notificationclick", (event) => {
 worker.addEventListener("fetch", (event) => {
   const { pathname } = new URL(event.request.url);
   if (event.request.mode === "navigate" && PAGES.includes(pathname)) {
-    event.respondWith(page(event));
-  } else if (event.request.mode === "navigate") {
-    // It has been asked for already, and a card's link must not be followed twice.
-    event.respondWith(fetched(event));
+    event.respondWith(page(event.request));
   } else if (isCutOff && pathname.startsWith("/assets/")) {
     event.respondWith(file(event.request));
   }

@@ -173,6 +173,12 @@ impl<'a> FromIterator<(&'a Phrase, &'a String)> for SiteWords {
     }
 }
 
+impl Printing {
+    pub fn is_same_story(&self, other: &Self) -> bool {
+        (self.0, self.1) == (other.0, other.1)
+    }
+}
+
 impl Situation {
     pub fn of(game: &Run, id: PlayerId, now: WallTime, scene: &Scene) -> Option<Self> {
         let player = game.player(id)?;

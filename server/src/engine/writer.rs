@@ -232,8 +232,7 @@ impl Engine {
         self.show(&[]);
         // What another server has played meanwhile went by no page here.
         if self.stored.progress.last_input != shown {
-            let pages = self.shared.notifier.pages();
-            pages.players().into_iter().for_each(|it| pages.refresh(it));
+            tokio::spawn(self.shared.notifier.pages().clone().refresh_all());
         }
     }
 

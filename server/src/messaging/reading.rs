@@ -9,6 +9,7 @@ use figurines_core::run::Input;
 
 use super::Messaging;
 use super::contacts::Medium;
+use super::push::subscriptions;
 use crate::db::{Row, Tx, sql};
 use crate::engine::inbox::{self, Arrival, InputKey};
 use crate::notifier::Bell;
@@ -59,7 +60,10 @@ impl Messaging {
     pub async fn review_reading(&self, only: Option<PlayerId>) -> Result<()> {
         let query = match only {
             Some(player) => sql!(format!("{READERS} WHERE player = $1"), player),
-            None => sql!(format!("{READERS} WHERE player IS NOT NULL")),
+            None => {
+                subscriptions::forget_disallowed(&self.0.db, &self.0.settings.push).await?;
+                sql!(format!("{READERS} WHERE player IS NOT NULL"))
+            }
         };
         let rows =
             self.0.db.all(query, |row| Ok((row.get("player")?, in_effect(row, &self.0.settings)?)));

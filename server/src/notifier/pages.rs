@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use figurines_core::ids::PlayerId;
 use figurines_core::narrator::OutgoingText;
@@ -10,6 +11,7 @@ use tokio::sync::Notify;
 
 /// A page that falls further behind than this fetches its story instead.
 const MOST_UNSEEN: usize = 100;
+const BETWEEN_REFRESHES: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Default)]
 pub struct Pages(Arc<Mutex<HashMap<PlayerId, Vec<Arc<Slot>>>>>);
@@ -71,6 +73,14 @@ impl Pages {
     /// Something has changed that the game knows nothing of.
     pub fn refresh(&self, player: PlayerId) {
         self.tell(player, |it| it.is_stale = true);
+    }
+
+    /// One after another, as each may then fetch its whole story.
+    pub async fn refresh_all(self) {
+        for player in self.players() {
+            self.refresh(player);
+            tokio::time::sleep(BETWEEN_REFRESHES).await;
+        }
     }
 }
 

@@ -278,6 +278,10 @@ fn a_handover_code_signs_in_once_and_only_the_latest_does() {
     };
     let spaced = format!("{} {}", &second[..4], &second[4..]);
     assert_eq!([&first, &spaced, &second].map(|it| signs_in(it)), [false, true, false]);
+    // It may be in the history of the browser that is being left.
+    let last = browser.ok("/play/handover", json!({}));
+    browser.ok("/play/session/end", json!({}));
+    assert!(!signs_in(last.as_str().unwrap()));
 }
 
 #[test]

@@ -183,7 +183,14 @@ async fn notifications_take_the_place_of_texts_until_they_are_gone(database: Dat
         (0, spent)
     );
 
-    for status in [404, 410] {
+    // A service that wants a long rest is not waited for, and has the next text all the same.
+    service.answers.lock().unwrap().push_back((429, "retry-after", "600".into()));
+    venue.write(&ada, "No time to lose.");
+    venue.awaits_as(&ada, "No time to lose.", "sent");
+    venue.awaits_trouble("A push service is busy");
+    assert_eq!(service.answer(venue, &ada, "By push again.", &[]).len(), 1);
+
+    for status in [404, 410, 403] {
         service.subscribe(&browser, "/again");
         service.answers.lock().unwrap().push_back(plain(status));
         until("the game to know", || (readers() == json!([0, 0, 1])).then_some(()));

@@ -48,7 +48,7 @@ impl<'a> Memory<'a> {
 }
 
 /// The key of a sign-up on a visitor's own phone. With no gateway it is their only way back in, until
-/// they have opened their page.
+/// they have opened their page. It signs them in, so with a gateway only its tab has it.
 pub const SIGN_UP: Memory = Memory::Lasting("figurines.sign-up");
 
 /// By the browser's clock.

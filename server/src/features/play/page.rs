@@ -81,7 +81,7 @@ async fn own(
     };
     // The fonts would be a quarter of a first visit, which does with the phone's own. A later one
     // comes through the service worker.
-    let fonts = if headers.contains_key("service-worker-navigation-preload") {
+    let fonts = if headers.contains_key("figurines-visit") {
         fonts()
     } else {
         html! {}

@@ -224,6 +224,7 @@ async fn exit(db: Db, messaging: Messaging, caller: Caller) -> Answer<impl IntoR
     if let Some(pass) = caller.cookie(PLAYER_COOKIE) {
         subscriptions::remove(&mut tx, &pass).await?;
     }
+    tx.run(PassKind::Handover.withdraw_from(caller.player()?)).await?;
     // By this their other tabs learn of it at once.
     messaging.commit_reading(tx, caller.player).await?;
     Ok((cookies, Json(())))

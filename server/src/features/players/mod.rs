@@ -71,7 +71,8 @@ async fn correct_number(
     for statement in [correct].into_iter().chain(old_stop) {
         tx.run(statement).await?;
     }
-    caller.act("corrected a number")?.to(player).commit(tx).await?;
+    caller.act("corrected a number")?.to(player).write(&mut tx).await?;
+    messaging.commit_reading(tx, [player]).await?;
     // Nobody has proved it, so whoever has it must learn what these texts are.
     Ok(messaging.greet(&address, Some(&profile.language)).await?)
 }

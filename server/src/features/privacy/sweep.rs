@@ -71,7 +71,10 @@ pub async fn keep_sweeping(db: &Db, engine: &EngineHandle, notifier: &Notifier) 
         // If the database is away, the engine says so.
         if is_erasing(db).await.unwrap_or(false) {
             match sweep(db).await {
-                Ok(()) => notifier.announce([]),
+                Ok(()) => {
+                    notifier.announce([]);
+                    tokio::spawn(notifier.pages().clone().refresh_all());
+                }
                 Err(error) => tracing::error!(
                     "an erasure could not be finished, and will be tried again: {error:#}"
                 ),

@@ -28,6 +28,8 @@ use crate::notifier::{Bell, Change};
 
 /// As in the engine, texts are left to gather into fewer commits.
 const GATHER: Duration = Duration::from_millis(50);
+/// How long a text waits for a push service, before that counts as a fault.
+const PATIENCE: Span = Span::minutes(5);
 const LOOK_FOR_A_LIFTED_HOLD: Duration = Duration::from_secs(1);
 
 pub struct Notifying {
@@ -102,7 +104,10 @@ impl Notifying {
                 }
                 Some(_) if is_unwanted => self.updates.finished.push((text, FinalStatus::Shown)),
                 Some(browsers) => pushes.push((text, browsers.clone())),
-                None => self.fall_back(text).await?,
+                None if self.is_for_sms(&text).await? => {
+                    self.updates.for_the_gateway.push(text.queued)
+                }
+                None => self.updates.finished.push((text, FinalStatus::Shown)),
             }
         }
         Ok(pushes)
@@ -123,13 +128,9 @@ impl Notifying {
             && !text.is_stopped
     }
 
-    /// For a text that no notification will carry.
-    async fn fall_back(&mut self, text: Outgoing) -> Result<()> {
-        match self.can_text(&text) && reach::is_wanted(&self.messaging.0, &text).await? {
-            true => self.updates.for_the_gateway.push(text.queued),
-            false => self.updates.finished.push((text, FinalStatus::Shown)),
-        }
-        Ok(())
+    /// Whether it would be, with no notifications.
+    async fn is_for_sms(&self, text: &Outgoing) -> Result<bool> {
+        Ok(self.can_text(text) && reach::is_wanted(&self.messaging.0, text).await?)
     }
 
     async fn send(&mut self) -> Result<()> {
@@ -168,35 +169,47 @@ impl Notifying {
 
     async fn take_in(&mut self, text: Outgoing, results: Vec<(Browser, PushResult)>) -> Result<()> {
         let Messaging(shared) = self.messaging.clone();
+        let best = results.iter().map(|(_, result)| *result).max().unwrap_or(PushResult::Gone);
+        let patience =
+            Duration::from(PATIENCE.min(shared.settings.gateway.stale_after.share(1, 2)));
+        let waited = Duration::from(self.messaging.now() - text.at);
+        let fault = match best {
+            PushResult::Refused(status) => Some(format!("has refused a notification ({status})")),
+            PushResult::Later(asked) if waited.saturating_add(asked) > patience => {
+                Some("is busy, or cannot be reached".into())
+            }
+            _ => None,
+        };
+        let is_texted =
+            (fault.is_some() || best == PushResult::Gone) && self.is_for_sms(&text).await?;
+        if let Some(fault) = fault {
+            let words = format!(
+                "A push service {fault}. Such texts stay on their player's page, or go by SMS."
+            );
+            shared.notifier.troubles().raise(Trouble::Push, words);
+        }
         for (browser, result) in &results {
-            match result {
-                PushResult::Gone => {
-                    let mut tx = shared.db.begin().await?;
-                    let is_news = browser.forget(&mut tx).await?;
-                    self.messaging
-                        .commit_reading(tx, text.queued.player.filter(|_| is_news))
-                        .await?;
-                }
-                PushResult::Refused(status) => {
-                    let words = format!(
-                        "A push service has refused a notification ({status}). Such texts stay on their \
-                         player's page, or go by SMS. Apple's needs `public_url` to be a real HTTPS address."
-                    );
-                    shared.notifier.troubles().raise(Trouble::Push, words);
-                }
-                PushResult::Later(_) | PushResult::Taken => {}
+            // While it is kept, the game takes its player's texts to be free.
+            if *result == PushResult::Gone
+                || (is_texted && matches!(result, PushResult::Refused(_)))
+            {
+                let mut tx = shared.db.begin().await?;
+                let is_news = browser.forget(&mut tx).await?;
+                self.messaging.commit_reading(tx, text.queued.player.filter(|_| is_news)).await?;
             }
         }
         let queued = text.queued;
-        match results.into_iter().map(|(_, result)| result).max() {
-            Some(PushResult::Later(asked)) => {
-                let most = Duration::from(shared.settings.gateway.stale_after);
-                self.queue
-                    .put_off(queued, |tries| Instant::now() + asked.min(most).max(back_off(tries)));
+        match best {
+            _ if is_texted => self.updates.for_the_gateway.push(queued),
+            PushResult::Later(asked) => {
+                let asked = asked.min(shared.settings.gateway.stale_after.into());
+                self.queue.put_off(queued, |tries| Instant::now() + asked.max(back_off(tries)));
                 return Ok(());
             }
-            Some(PushResult::Taken) => self.updates.finished.push((text, FinalStatus::Pushed)),
-            Some(PushResult::Gone | PushResult::Refused(_)) | None => self.fall_back(text).await?,
+            PushResult::Taken => self.updates.finished.push((text, FinalStatus::Pushed)),
+            PushResult::Gone | PushResult::Refused(_) => {
+                self.updates.finished.push((text, FinalStatus::Shown))
+            }
         }
         self.queue.finish(queued);
         Ok(())

@@ -110,6 +110,19 @@ pub async fn has(db: &Db, pass: &Token) -> Result<bool> {
     db.has(sql!("SELECT 1 FROM subscriptions WHERE pass = $1", secrets::hash(pass))).await
 }
 
+/// For when the settings have changed.
+pub async fn forget_disallowed(db: &Db, allowed: &Push) -> Result<()> {
+    let endpoints = db
+        .all(sql!("SELECT endpoint FROM subscriptions"), |row| row.get::<String>("endpoint"))
+        .await?;
+    for endpoint in
+        endpoints.iter().filter(|it| !Url::parse(it).is_ok_and(|it| allowed.allows(&it)))
+    {
+        db.run(sql!("DELETE FROM subscriptions WHERE endpoint = $1", endpoint)).await?;
+    }
+    Ok(())
+}
+
 /// One whose service is no longer allowed is left out.
 pub async fn of_players(
     db: &Db,

@@ -7,8 +7,7 @@ use leptos::html::H2;
 use leptos::prelude::*;
 
 use super::steps::Step;
-use super::visit::Visit;
-use crate::client::SIGN_UP;
+use super::visit::{Visit, key_memory};
 use crate::ui::{
     Answers, Bound, Button, Checked, Choice, Field, Form, Identity, Modal, Outcome, Qr, Shelf,
     Silhouette, Task, Tick, bind, effect, hours,
@@ -106,7 +105,7 @@ fn sign_up(visit: Visit, task: Task) {
     let request = SignUp { key: visit.key.get_value(), entry, number: visit.number.get() };
     let own_key = (!visit.desk.read().is_kiosk).then(|| request.key.clone());
     let sent = move |progress| {
-        SIGN_UP.keep(own_key.as_ref());
+        key_memory(&visit.desk.read_untracked()).keep(own_key.as_ref());
         visit.progress.set(Some(progress));
     };
     task.run(|_| request.clone(), sent);

@@ -14,8 +14,8 @@ use leptos::ev;
 use leptos::prelude::*;
 
 use self::steps::Step;
-use self::visit::{TYPED, Typed, Visit};
-use crate::client::{SIGN_UP, in_address, random_token, set_language};
+use self::visit::{TYPED, Typed, Visit, key_memory};
+use crate::client::{SIGN_UP, forget_tab, in_address, random_token, set_language};
 use crate::ui::{Button, every, fetch, first_draft};
 
 pub fn page() -> AnyView {
@@ -24,7 +24,7 @@ pub fn page() -> AnyView {
     let visits = RwSignal::new(0);
     let clear = Callback::new(move |()| {
         SIGN_UP.keep::<Token>(None);
-        TYPED.keep::<()>(None);
+        forget_tab();
         Step::Figurine.enter_in_history();
         language.set(None);
         *visits.write() += 1;
@@ -43,7 +43,7 @@ fn welcome(
     clear: Callback<()>,
 ) -> impl IntoView {
     let is_kiosk = desk.read().is_kiosk;
-    let earlier = SIGN_UP.recall::<Token>();
+    let earlier = key_memory(&desk.read()).recall::<Token>();
     let untouched = Registration {
         language: Some(desk.read().language.clone()),
         ..first_draft(&desk.read().town)

@@ -4,7 +4,7 @@ use figurines_core::protocol::sign_up::{GetProgress, Placement, Pretend, Progres
 use figurines_core::town::Phrase;
 use leptos::prelude::*;
 
-use super::visit::Visit;
+use super::visit::{Visit, key_memory};
 use crate::client::SIGN_UP;
 use crate::ui::{Button, LinkButton, Outcome, Qr, Task, TownMap, effect, fetch, ring, ticker};
 
@@ -37,7 +37,7 @@ fn screen(visit: Visit, task: Task, progress: Progress) -> AnyView {
     let SignUpOptions { is_kiosk, is_demo, .. } = *visit.desk.read_untracked();
     let say = move |phrase| visit.say(phrase);
     let back = move || {
-        SIGN_UP.keep::<()>(None);
+        key_memory(&visit.desk.read_untracked()).keep::<()>(None);
         visit.progress.set(None);
     };
     let number = |to: &Option<String>| {
@@ -104,11 +104,14 @@ fn approved(visit: Visit, Placement { player, nickname, at }: Placement) -> AnyV
     let here = ring(at.and_then(|at| town.map.footprint(&at)));
     // A card signs its player in, so it must not be left open on a kiosk. The desk prints it.
     let card = format!("/card/{}", visit.key.read_value().as_str());
+    let forget_key = |_| SIGN_UP.keep::<()>(None);
     let onward = match is_kiosk {
         true => finish(visit).into_any(),
         false => view! {
             <LinkButton label=visit.say(Phrase::YourCard) href=card.clone() target="_blank" />
-            <LinkButton label=visit.say(Phrase::MyFigurine) class="primary" href=card + "/play" />
+            <a class="button primary" href=card + "/play" on:click=forget_key>
+                {visit.say(Phrase::MyFigurine)}
+            </a>
         }
         .into_any(),
     };

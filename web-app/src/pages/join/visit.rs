@@ -7,11 +7,16 @@ use figurines_core::rules::Registration;
 use figurines_core::town::Phrase;
 use leptos::prelude::*;
 
-use crate::client::Memory;
+use crate::client::{Memory, SIGN_UP};
 
 /// The form as it stands: the registration, the number and the guardian. A kiosk keeps none.
 pub const TYPED: Memory = Memory::Tab("figurines.typed.sign-up");
 pub type Typed = (Registration, String, String);
+
+/// Where the key of their sign-up is kept. They leave for the texting app, and the browser may drop the page.
+pub fn key_memory(desk: &SignUpOptions) -> Memory<'static> {
+    if desk.asks_number { Memory::Tab("figurines.sign-up") } else { SIGN_UP }
+}
 
 /// One visitor's time at the form.
 #[derive(Clone, Copy)]

@@ -5,13 +5,14 @@ use figurines_core::protocol::play::{Now, SiteWords, Situation};
 use figurines_core::town::{Phrase, Phrases};
 use leptos::prelude::*;
 
-use crate::client::{Memory, SIGN_UP, forget_tab};
+use crate::client::Memory;
 use crate::ui::{changing, live};
 
 /// The player's story and situation, for when there is no signal.
 pub const COPY: Memory = Memory::Lasting("figurines.story");
 /// What they have typed that has yet to arrive.
 pub const COMMANDS: Memory = Memory::Lasting("figurines.commands");
+pub const DRAFT: Memory = Memory::Tab("figurines.typed.text");
 
 pub const SETTINGS: &str = "/play/settings";
 const TABS: [(Phrase, &str); 4] = [
@@ -23,8 +24,7 @@ const TABS: [(Phrase, &str); 4] = [
 
 /// So that whoever has this browser next finds nothing of the player's.
 pub fn forget_player() {
-    [COPY, COMMANDS, SIGN_UP].into_iter().for_each(|it| it.keep::<()>(None));
-    forget_tab();
+    [COPY, COMMANDS, DRAFT].into_iter().for_each(|it| it.keep::<()>(None));
 }
 
 /// In the player's language.

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use super::Site;
 use super::notifications::{self, handover_code};
-use crate::client::go_to;
+use crate::client::{SIGN_UP, go_to};
 use crate::pages::play::site::{fill, forget_player, keepsake_link, say};
 
 use crate::ui::{Bound, Button, Checked, Choice, Confirmed, Form, Outcome, Task, failure, hours};
@@ -35,6 +35,7 @@ pub fn view(site: Site) -> AnyView {
     };
     let signed_out = |()| {
         forget_player();
+        SIGN_UP.keep::<()>(None);
         go_to("/play");
     };
     view! {

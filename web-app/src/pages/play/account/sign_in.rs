@@ -7,7 +7,7 @@ use figurines_core::town::Phrase;
 use leptos::prelude::*;
 
 use crate::client::{Memory, SIGN_UP, go_to, in_address, wall_time};
-use crate::pages::play::site::{COPY, SETTINGS, fill, link, say};
+use crate::pages::play::site::{SETTINGS, fill, forget_player, link, say};
 use crate::ui::{Field, Form, Outcome, Task};
 
 /// The number that a code was last asked for, and when. An old phone drops the page while its owner
@@ -18,7 +18,7 @@ const CODE_LASTS: Span = Span::minutes(10);
 const LEAST_WAIT: Span = Span::minutes(1);
 
 pub fn view(sends_codes: bool, has_old_keepsake: bool) -> AnyView {
-    COPY.keep::<()>(None);
+    forget_player();
     let sign_up =
         SIGN_UP.recall::<Token>().map(|_| link("button primary", "/join", Phrase::YourSignUp));
     let keepsake = has_old_keepsake.then(|| link("button", "/play/keepsake", Phrase::Keepsake));

@@ -8,11 +8,8 @@ use web_sys::HtmlInputElement;
 
 use super::state::State;
 use super::{button, go_to_end};
-use crate::client::Memory;
-use crate::pages::play::site::say;
+use crate::pages::play::site::{DRAFT, say};
 use crate::ui::{Hint, changing};
-
-const DRAFT: Memory = Memory::Tab("figurines.typed.text");
 
 pub fn view(state: State) -> AnyView {
     if !state.now.read_untracked().may_text {

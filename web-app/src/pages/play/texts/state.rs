@@ -1,8 +1,6 @@
 //! What the page knows, and keeping that in step with the server however poor the signal is.
 
-use figurines_core::protocol::play::{
-    GetNow, GetStory, News, Now, Play, PlayerRequest, Printing, Visit,
-};
+use figurines_core::protocol::play::{GetNow, GetStory, News, Now, Play, PlayerRequest, Visit};
 use figurines_core::protocol::{Direction, Tidings, Update, Watch};
 use figurines_core::time::WallTime;
 use figurines_live::server::{self, Failure};
@@ -12,9 +10,7 @@ use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen_futures::spawn_local;
 
-use crate::client::{
-    CatchingUp, Chronicle, Command, SIGN_UP, Standing, go_to, random_token, wall_time,
-};
+use crate::client::{CatchingUp, Chronicle, Command, Standing, go_to, random_token, wall_time};
 use crate::pages::play::site::{COMMANDS, COPY, SETTINGS, forget_player};
 
 const RETRY_MILLIS: u32 = 3_000;
@@ -48,23 +44,16 @@ impl Kept {
     async fn fetch(kept: Option<Self>) -> Result<Self, Failure> {
         let now = server::call(&GetNow {}).await?;
         let mut story = Chronicle::default();
-        if let Some(kept) = kept.filter(|it| is_still_good(&it.now.printing, &now.printing)) {
-            story = kept.story;
+        match kept {
+            Some(kept) if kept.now.printing == now.printing => story = kept.story,
+            Some(kept) if !kept.now.printing.is_same_story(&now.printing) => forget_player(),
+            _ => {}
         }
         let latest =
             server::call(&GetStory { before: None, search: String::new(), lines: None }).await?;
         story.add(latest.lines);
-        SIGN_UP.keep::<()>(None);
         Ok(Self { now, story })
     }
-}
-
-/// An erasure may have blanked any line. And what one player has typed is never sent for another.
-fn is_still_good(kept: &Printing, latest: &Printing) -> bool {
-    if (kept.0, kept.1) != (latest.0, latest.1) {
-        COMMANDS.keep::<()>(None);
-    }
-    kept == latest
 }
 
 fn sign_in() {
@@ -246,12 +235,16 @@ impl State {
     async fn catch_up(self) -> Result<(), Failure> {
         let news = self.chores.read_value().news;
         let mut now = server::call(&GetNow {}).await?;
-        if !is_still_good(&self.now.read_untracked().printing, &now.printing) {
-            self.story.set(Chronicle::default());
-            self.commands.set(Vec::new());
+        let printing = self.now.read_untracked().printing.clone();
+        if !printing.is_same_story(&now.printing) {
+            // Someone else has signed in, in another tab.
+            return Err(Failure::SignedOut);
         } else if self.chores.read_value().news != news {
             now.situation = self.now.read_untracked().situation.clone();
         }
+        // An erasure may have blanked any line. The old story stays until the new is all here.
+        let latest = std::mem::replace(&mut now.printing, printing.clone());
+        let mut anew = (latest != printing).then(Chronicle::default);
         self.now.set(now);
         self.is_offline.set(false);
         let mut next = Some(CatchingUp::default());
@@ -260,7 +253,16 @@ impl State {
             let page =
                 server::call(&GetStory { before: so_far.before, search: String::new(), lines })
                     .await?;
-            next = self.story.write().catch_up(so_far, page);
+            next = match &mut anew {
+                Some(story) => story.catch_up(so_far, page),
+                None => self.story.write().catch_up(so_far, page),
+            };
+        }
+        if let Some(story) = anew {
+            self.story.set(story);
+            self.now.write().printing = latest;
+            // Lines may have come meanwhile.
+            self.chores.write_value().must_catch_up = true;
         }
         self.keep();
         Ok(())
