@@ -7,7 +7,7 @@ import { writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import type { Readable } from "node:stream";
 import { expect, test } from "@playwright/test";
-import { Builder, By, Key, until, type WebDriver, type WebElement } from "selenium-webdriver";
+import { Builder, By, Key, type WebDriver, type WebElement } from "selenium-webdriver";
 import { start, temporaryFolder } from "./fixtures.ts";
 import { webRun } from "./web.ts";
 
@@ -38,10 +38,13 @@ async function drive(program: string, capabilities: object, variables = {}): Pro
 
 const ENGINES: Record<string, () => Promise<WebDriver>> = {
   Firefox: () =>
-    drive("geckodriver", { browserName: "firefox", "moz:firefoxOptions": { args: ["-headless"] } }),
+    drive("geckodriver", {
+      browserName: "firefox",
+      "moz:firefoxOptions": { args: ["-headless", "--width=500", "--height=740"] },
+    }),
   async WebKit() {
     // It has no headless mode.
-    const screen = spawn("Xvfb", ["-displayfd", "1", "-nolisten", "tcp"], {
+    const screen = spawn("Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-noreset"], {
       stdio: ["ignore", "pipe", "ignore"],
     });
     children.push(screen);
@@ -50,7 +53,13 @@ const ENGINES: Record<string, () => Promise<WebDriver>> = {
       DISPLAY: `:${String(display).trim()}`,
       WEBKIT_DISABLE_COMPOSITING_MODE: "1",
     };
-    return drive("WebKitWebDriver", { browserName: "MiniBrowser" }, variables);
+    // With no window manager, a request to resize it may never be answered.
+    const args = ["--automation", "--geometry=500x740"];
+    return drive(
+      "WebKitWebDriver",
+      { browserName: "MiniBrowser", "webkitgtk:browserOptions": { args } },
+      variables,
+    );
   },
 };
 
@@ -58,13 +67,16 @@ for (const [engine, open] of Object.entries(ENGINES)) {
   test(`in ${engine}, a visitor joins, plays, loses the signal, and keeps their story`, async ({
     page: desk,
   }) => {
-    test.slow();
+    test.setTimeout(240_000);
     const run = await webRun(desk);
     const browser = await open();
-    const find = async (path: string): Promise<WebElement> => {
-      const found = await browser.wait(until.elementLocated(By.xpath(path)), PATIENCE);
-      return browser.wait(until.elementIsVisible(found), PATIENCE);
+    const shown = async (path: string): Promise<WebElement | undefined> => {
+      const [found] = await browser.findElements(By.xpath(path));
+      // The page may have drawn it again meanwhile.
+      return (await found?.isDisplayed().catch(() => false)) ? found : undefined;
     };
+    const find = async (path: string): Promise<WebElement> =>
+      (await browser.wait(() => shown(path), PATIENCE, `Nothing shows at ${path}`)) as WebElement;
     const read = (words: string): Promise<WebElement> =>
       find(`//body//*[not(ancestor-or-self::*[@id="preview"])][text()[contains(., "${words}")]]`);
     const field = (label: string): Promise<WebElement> =>
@@ -92,14 +104,14 @@ for (const [engine, open] of Object.entries(ENGINES)) {
       );
 
     try {
-      await browser.manage().window().setRect({ width: 500, height: 740 });
       await browser.get(`${run.home}join`);
       await tap("Next");
       await (await field("Name")).sendKeys("Mabel");
       await (await field("You are…")).sendKeys("a lock keeper");
       expect(await (await field("Name")).getCssValue("border-top-color")).toMatch(/133, 123, 104/);
-      expect((await (await find("//aside")).getRect()).height).toBeLessThan(200);
       await look("name");
+      console.log(engine, await browser.executeScript("return [innerWidth, innerHeight]"));
+      expect.soft((await (await find("//aside")).getRect()).height).toBeLessThan(200);
       await tap("Next");
       await (await field("I want to play")).click();
       await tap("Sign up");
@@ -116,21 +128,8 @@ for (const [engine, open] of Object.entries(ENGINES)) {
       expect(await isInView(await read("You sweep up."))).toBe(true);
 
       await browser.executeAsyncScript("navigator.serviceWorker.ready.then(() => arguments[0]())");
-      await browser.executeScript("location.reload()");
-      await browser.sleep(2000);
-      console.log(
-        await browser.executeScript(
-          "return [!!navigator.serviceWorker.controller, !!document.querySelector('link[href*=fonts]')]",
-        ),
-      );
       await run.stop();
       await browser.executeScript("location.reload()");
-      await browser.sleep(3000);
-      console.log(
-        await browser.executeScript(
-          "return [location.href, document.documentURI, document.body.innerText.slice(0,200)]",
-        ),
-      );
       await read("No signal.");
       await read("You sweep up.");
       await (await field("Your text")).sendKeys("go green", Key.ENTER);

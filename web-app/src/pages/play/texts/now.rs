@@ -28,7 +28,7 @@ pub fn view(state: State) -> AnyView {
         let stopped = if now.has_stopped { say(Phrase::Stopped) } else { String::new() };
         let parts = vec![
             // Until it is opened, its picture is not fetched.
-view! { <details class="map-fold"><summary>{say(Phrase::Map)}</summary> {map(situation, ring.into_any())}</details> }.into_any(),
+            folded(map(situation, ring.into_any()).into_any()),
             town(situation.bulletin.clone()),
             summary(situation.clone()),
             view! { <p class="hint">{stopped}</p> }.into_any(),
@@ -132,4 +132,14 @@ fn town(Bulletin { qualities: shown, vote, ending }: Bulletin) -> AnyView {
         </section>
     };
     if has_news { section.into_any() } else { ().into_any() }
+}
+
+fn folded(map: AnyView) -> AnyView {
+    view! {
+        <details class="map-fold">
+            <summary>{say(Phrase::Map)}</summary>
+            {map}
+        </details>
+    }
+    .into_any()
 }
