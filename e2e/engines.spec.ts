@@ -53,8 +53,8 @@ const ENGINES: Record<string, () => Promise<WebDriver>> = {
       DISPLAY: `:${String(display).trim()}`,
       WEBKIT_DISABLE_COMPOSITING_MODE: "1",
     };
-    // With no window manager, a request to resize it may never be answered.
-    const args = ["--automation", "--geometry=500x740"];
+    // The window stays 1024 px wide: with no window manager, a resize may never be answered.
+    const args = ["--automation"];
     return drive(
       "WebKitWebDriver",
       { browserName: "MiniBrowser", "webkitgtk:browserOptions": { args } },
@@ -110,8 +110,10 @@ for (const [engine, open] of Object.entries(ENGINES)) {
       await (await field("You are…")).sendKeys("a lock keeper");
       expect(await (await field("Name")).getCssValue("border-top-color")).toMatch(/133, 123, 104/);
       await look("name");
-      console.log(engine, await browser.executeScript("return [innerWidth, innerHeight]"));
-      expect.soft((await (await find("//aside")).getRect()).height).toBeLessThan(200);
+      // The figurine stands beside the form in a wide window, and is a thumbnail in a narrow one.
+      const wide = await browser.executeScript("return matchMedia('(min-width: 56rem)').matches");
+      const { width } = await (await find('//aside/*[@class="figurine"]')).getRect();
+      expect(Math.round(width)).toBeLessThanOrEqual(wide ? 288 : 90);
       await tap("Next");
       await (await field("I want to play")).click();
       await tap("Sign up");

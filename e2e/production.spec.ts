@@ -99,7 +99,7 @@ test("a producer goes from an empty folder to a second run", async ({ browser, p
     await page.getByLabel("Budget", { exact: true }).fill("500");
     await page.getByLabel("Currency").fill("GBP");
     await tap(page, "Save");
-    await expect(page.getByText("The budget covers it.")).toBeVisible({ timeout: 60_000 });
+    await expect(page.getByText("It is covered.")).toBeVisible({ timeout: 60_000 });
     await look(page, "What will the texts cost?");
     await tap(page, "Next");
   });

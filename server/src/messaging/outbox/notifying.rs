@@ -105,7 +105,7 @@ impl Notifying {
                 Some(_) if is_unwanted => self.updates.finished.push((text, FinalStatus::Shown)),
                 Some(browsers) => pushes.push((text, browsers.clone())),
                 None if self.is_for_sms(&text).await? => {
-                    self.updates.for_the_gateway.push(text.queued)
+                    self.updates.for_the_gateway.push(text.queued);
                 }
                 None => self.updates.finished.push((text, FinalStatus::Shown)),
             }
@@ -208,7 +208,7 @@ impl Notifying {
             }
             PushResult::Taken => self.updates.finished.push((text, FinalStatus::Pushed)),
             PushResult::Gone | PushResult::Refused(_) => {
-                self.updates.finished.push((text, FinalStatus::Shown))
+                self.updates.finished.push((text, FinalStatus::Shown));
             }
         }
         self.queue.finish(queued);

@@ -12,7 +12,7 @@ use figurines_live::server::Failure;
 use leptos::prelude::*;
 
 use super::site::{SETTINGS, frame, say};
-use crate::client::set_language;
+use crate::client::{go_to, set_language};
 use crate::ui::{Pulse, Task, fetch, watch};
 
 /// What each of these pages knows.
@@ -57,12 +57,10 @@ fn within(site: Site, pulse: Pulse) -> AnyView {
     let (tab, main) = match &*window().location().pathname().unwrap_or_default() {
         SETTINGS => (Phrase::Settings, settings::view(site)),
         "/play/journey" => (Phrase::Journey, journey::view(site)),
-        // They have signed in, in another tab.
+        // They have just signed in, here or in another tab.
         _ => {
-            return {
-                drop(window().location().reload());
-                ().into_any()
-            };
+            go_to(sign_in::onward());
+            return ().into_any();
         }
     };
     frame(

@@ -107,16 +107,20 @@ fn by_number() -> AnyView {
     .into_any()
 }
 
-/// An app that has just been installed has the code in its address, and goes on to its notifications.
+/// Where signing in leads. An app that has just been installed goes on to its notifications.
+pub fn onward() -> &'static str {
+    if in_address("app").is_some() { SETTINGS } else { "/play" }
+}
+
+/// An app that has just been installed has the code in its address.
 fn by_handover() -> AnyView {
     let task = Task::default();
     let code = RwSignal::new(String::new());
-    let onward = if in_address("app").is_some() { SETTINGS } else { "/play" };
     if let Some(code) = in_address("app") {
         // Its address stays the same for good, so a code that has been used is no mistake.
         Task::default().run(|_| TakeOver { code: code.clone() }, |()| go_to(SETTINGS));
     }
-    let enter = move || task.run(|_| TakeOver { code: code.get() }, move |()| go_to(onward));
+    let enter = move || task.run(|_| TakeOver { code: code.get() }, |()| go_to(onward()));
     view! {
         <details>
             <summary>{say(Phrase::HaveHandover)}</summary>
