@@ -77,7 +77,7 @@ async fn packed_history_reads_replays_is_backed_up_and_is_erased_as_before(datab
     let mut progress = state::create(&db, rehearsal.run_mut()).await.unwrap();
     let mut batch = Batch { steps: Vec::new(), is_rehearsed: true };
     rehearsal.play_until(WallTime(i64::MAX), &mut |_, at, input, outcome| {
-        batch.steps.push(Step::own(at, input, outcome))
+        batch.steps.push(Step::own(at, input, outcome));
     });
     let run = rehearsal.run_mut();
     commit(&db, run, &mut progress, &batch, &[]).await.unwrap();
