@@ -44,7 +44,8 @@ const ENGINES: Record<string, () => Promise<WebDriver>> = {
     }),
   async WebKit() {
     // It has no headless mode.
-    const screen = spawn("Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-noreset"], {
+    const size = ["-screen", "0", "480x800x24"];
+    const screen = spawn("Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-noreset", ...size], {
       stdio: ["ignore", "pipe", "ignore"],
     });
     children.push(screen);
@@ -53,7 +54,11 @@ const ENGINES: Record<string, () => Promise<WebDriver>> = {
       DISPLAY: `:${String(display).trim()}`,
       WEBKIT_DISABLE_COMPOSITING_MODE: "1",
     };
-    // The window stays 1024 px wide: with no window manager, a resize may never be answered.
+    // This window manager fits the window to the screen, which the browser will not do when asked.
+    const env = { ...process.env, ...variables };
+    children.push(
+      spawn("matchbox-window-manager", ["-use_titlebar", "no"], { env, stdio: "ignore" }),
+    );
     const args = ["--automation"];
     return drive(
       "WebKitWebDriver",
@@ -110,10 +115,9 @@ for (const [engine, open] of Object.entries(ENGINES)) {
       await (await field("You are…")).sendKeys("a lock keeper");
       expect(await (await field("Name")).getCssValue("border-top-color")).toMatch(/133, 123, 104/);
       await look("name");
-      // The figurine stands beside the form in a wide window, and is a thumbnail in a narrow one.
-      const wide = await browser.executeScript("return matchMedia('(min-width: 56rem)').matches");
+      expect(await browser.executeScript("return innerWidth")).toBeLessThanOrEqual(500);
       const { width } = await (await find('//aside/*[@class="figurine"]')).getRect();
-      expect(Math.round(width)).toBeLessThanOrEqual(wide ? 288 : 90);
+      expect(Math.round(width)).toBeLessThanOrEqual(90);
       await tap("Next");
       await (await field("I want to play")).click();
       await tap("Sign up");

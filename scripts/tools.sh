@@ -104,6 +104,7 @@ need_test_tools() {
   has pebble || missing+=(pebble)
   has WebKitWebDriver || missing+=(webkit2gtk-driver)
   has Xvfb || missing+=(xvfb)
+  has matchbox-window-manager || missing+=(matchbox-window-manager)
   has firefox-esr || has firefox || missing+=(firefox-esr)
   has openssl || missing+=(openssl)
   has curl || missing+=(curl)

@@ -84,6 +84,7 @@ fn main() -> Result<()> {
         bundle(build, &profile_dir.with_file_name("pages"), &pages)?;
         println!("cargo::rustc-cfg=bundles");
     }
+    minify(&pages)?;
     if build == Build::Release {
         compress(&pages)?;
     }
@@ -152,6 +153,19 @@ fn bind(name: &str, module: &Path, into: &Path, build: Build) -> Result<()> {
         bindgen.input_path(module).out_name(name).web(true)?.omit_default_module_path(false);
         bindgen.remove_name_section(build != Build::Dev).demangle(build == Build::Dev);
         bindgen.typescript(false).generate(into)?;
+    }
+    Ok(())
+}
+
+/// In every build, so that the tests run the scripts as they are released.
+fn minify(pages: &Path) -> Result<()> {
+    for entry in fs::read_dir(pages)? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|it| it == "js") {
+            let script = fs::read_to_string(&path)?;
+            let minified = minifier::js::minify(&script).map_err(anyhow::Error::msg)?;
+            fs::write(&path, minified.to_string())?;
+        }
     }
     Ok(())
 }

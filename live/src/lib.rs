@@ -4,19 +4,18 @@
 mod backoff;
 mod presence;
 pub mod server;
+mod socket;
 
 use std::pin::pin;
 
 use figurines_core::protocol::{HEARTBEAT, LIVE, Update, Watch};
 use figurines_core::time::Span;
 use futures_util::future::{Either, select};
-use futures_util::{SinkExt, StreamExt};
-use gloo_net::websocket::Message;
-use gloo_net::websocket::futures::WebSocket;
 use gloo_timers::future::TimeoutFuture;
 use serde::de::DeserializeOwned;
 
 use self::backoff::Backoff;
+use self::socket::Socket;
 
 /// A connection that has missed this many heartbeats is dead, whatever the browser says.
 const MISSED_HEARTBEATS: u32 = 3;
@@ -97,19 +96,15 @@ async fn unless_cut_short<T>(watch: &Watch, future: impl Future<Output = T>) -> 
 /// Returns when the connection breaks.
 async fn listen<T: DeserializeOwned>(watch: &Watch, on_update: &mut dyn FnMut(T)) -> Option<()> {
     let origin = web_sys::window()?.location().origin().ok()?;
-    let mut socket = WebSocket::open(&format!("ws{}{LIVE}", origin.strip_prefix("http")?)).ok()?;
+    let url = ["ws", origin.strip_prefix("http")?, LIVE].concat();
     let silence =
         |heartbeat: Span| TimeoutFuture::new(MISSED_HEARTBEATS * heartbeat.millis() as u32);
-    unless(socket.send(Message::Text(serde_json::to_string(watch).ok()?)), silence(HEARTBEAT))
-        .await?
-        .ok()?;
+    let greeting = serde_json::to_string(watch).ok()?;
+    let socket = unless(Socket::open(&url, &greeting), silence(HEARTBEAT)).await??;
     Cue::Connected.give();
     loop {
-        if let Message::Text(json) =
-            unless(socket.next(), silence(watch.heartbeat())).await??.ok()?
-        {
-            on_update(serde_json::from_str(&json).ok()?);
-        }
+        let json = unless(socket.next(), silence(watch.heartbeat())).await??;
+        on_update(serde_json::from_str(&json).ok()?);
     }
 }
 

@@ -1,10 +1,10 @@
 //! Requests to the server.
 
 use figurines_core::protocol::{ApiError, Call, Method};
-use gloo_net::http::Request;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use web_sys::AbortSignal;
+use web_sys::wasm_bindgen::{JsCast, JsValue};
+use web_sys::{AbortSignal, Headers, RequestInit, Response};
 
 /// On venue Wi-Fi a request can hang for ever.
 const PATIENCE_MILLIS: u32 = 25_000;
@@ -17,8 +17,8 @@ pub enum Failure {
     Refused(ApiError),
 }
 
-impl From<gloo_net::Error> for Failure {
-    fn from(_: gloo_net::Error) -> Self {
+impl From<JsValue> for Failure {
+    fn from(_: JsValue) -> Self {
         Self::Unreachable
     }
 }
@@ -55,14 +55,18 @@ pub async fn post<T: DeserializeOwned>(path: &str, body: &impl Serialize) -> Res
 
 /// It posts `json` if there is any. It has no type parameter, so that a bundle holds it only once.
 async fn send(url: &str, json: Option<String>) -> Result<String, Failure> {
-    let request = if json.is_some() { Request::post(url) } else { Request::get(url) };
-    let request = request.abort_signal(patience().as_ref());
-    let request = match json {
-        Some(json) => request.header("content-type", "application/json").body(json),
-        None => request.build(),
-    };
-    let response = request?.send().await?;
-    judge(response.status(), response.text().await?)
+    let request = RequestInit::new();
+    request.set_signal(patience().as_ref());
+    if let Some(json) = json {
+        let headers = Headers::new()?;
+        headers.set("content-type", "application/json")?;
+        request.set_method("POST");
+        request.set_headers(&headers);
+        request.set_body(&json.into());
+    }
+    let window = web_sys::window().ok_or(Failure::Unreachable)?;
+    let response: Response = window.fetch_with_str_and_init(url, &request).await?.unchecked_into();
+    judge(response.status(), response.text()?.await?.as_string().unwrap_or_default())
 }
 
 fn judge(status: u16, body: String) -> Result<String, Failure> {

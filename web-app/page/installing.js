@@ -6,10 +6,8 @@ async function install() {
   // Only the story's page knows its player's language.
   const isStory = document.querySelector("script[data-bundle=play]") !== null;
   if (!isStory && (await navigator.serviceWorker.getRegistration("/play"))) return;
-  const build = await fetch("/assets/build.txt");
-  if (!build.ok) return;
   const query = new URLSearchParams({
-    build: await build.text(),
+    build: document.querySelector("meta[name=figurines-build]")?.getAttribute("content") ?? "",
     language: document.documentElement.lang,
   });
   const address = `/assets/service-worker.js?${query}`;

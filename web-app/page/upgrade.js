@@ -11,7 +11,8 @@ async function build() {
   return response?.ok ? response.text() : undefined;
 }
 
-let own = await build();
+let own =
+  document.querySelector("meta[name=figurines-build]")?.getAttribute("content") ?? (await build());
 let isOutdated = false;
 let touched = performance.now();
 /** @type {Set<HTMLInputElement>} */

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use figurines_core::ids::{PlayerId, ReleaseId};
 use figurines_core::rules::{Game, Profile};
 use figurines_core::run::{Input, Run};
@@ -110,7 +110,7 @@ impl EngineHandle {
             }
         });
         let asking = async {
-            self.0.questions.send(question).await.map_err(|_| anyhow!("the engine has stopped"))?;
+            self.0.questions.send(question).await.map_err(|_| Stopped)?;
             answered.await.context("the engine gave no answer")
         };
         timeout(PATIENCE_FOR_ANSWERS, asking).await.context("the engine does not answer")?
@@ -193,3 +193,7 @@ impl EngineHandle {
         }
     }
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("the engine has stopped")]
+pub struct Stopped;

@@ -17,7 +17,7 @@ pub mod volumes;
 mod writer;
 
 pub use commit::{Batch, Commit, Fenced, Hook, Step, commit};
-pub use handle::{EngineHandle, Outline};
+pub use handle::{EngineHandle, Outline, Stopped};
 pub use inbox::{Arrival, InputKey, InputResult};
 pub use journal::{JournalEntry, Rules};
 pub use lease::{ServerId, ensure_same_version_at, play_alone, take_over};

@@ -24,9 +24,13 @@ static FINGERPRINT: LazyLock<String> = LazyLock::new(|| {
     crate::secrets::digest(&hashes)
 });
 
+pub fn fingerprint() -> &'static str {
+    &FINGERPRINT
+}
+
 pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Answer<Response> {
     let name = match uri.path().trim_end_matches('/') {
-        BUILD => return Ok(FINGERPRINT.as_str().into_response()),
+        BUILD => return Ok(fingerprint().into_response()),
         "/board" => "board.html",
         "/spectate" => "spectate.html",
         "/author" => "studio.html",

@@ -9,6 +9,7 @@ use figurines_core::rules::{RegistrationError, Rejection};
 use figurines_core::town::parser::MAX_TEXT_LENGTH;
 
 use crate::address::NotANumber;
+use crate::engine::Stopped;
 use crate::settings::Fault;
 
 /// Far above the longest text, even with every character escaped.
@@ -48,7 +49,10 @@ impl Failure {
 
 impl From<anyhow::Error> for Failure {
     fn from(error: anyhow::Error) -> Self {
-        tracing::error!("a request failed: {error:#}");
+        // Requests go on coming while the server stops.
+        if !error.is::<Stopped>() {
+            tracing::error!("a request failed: {error:#}");
+        }
         // An alert cannot be read out of a database that is away, so pages learn of it here.
         let message = match error.is::<sqlx::Error>() {
             true => {

@@ -15,7 +15,7 @@ mod router;
 mod services;
 
 pub use api::{Api, Asked};
-pub use assets::ARE_BUILT as PAGES_ARE_BUILT;
+pub use assets::{ARE_BUILT as PAGES_ARE_BUILT, fingerprint as build_fingerprint};
 pub use caller::{Caller, PLAYER_COOKIE, cookie_name};
 pub use door::Door;
 pub use error::{Answer, Failure, check_text_length, sentence};

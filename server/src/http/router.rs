@@ -54,11 +54,15 @@ fn policy_for_safari_15(request: &HeaderMap) -> Option<HeaderValue> {
 async fn guard(request: Request, next: Next) -> Response {
     let policy =
         policy_for_safari_15(request.headers()).unwrap_or(HeaderValue::from_static(POLICY));
+    let path = request.uri().path();
+    // A policy means nothing on a part of a page, and would outweigh some of them. A worker has its own.
+    let is_part = path.starts_with("/assets/")
+        && !path.ends_with("worker.js")
+        && [".css", ".js", ".txt", ".wasm", ".woff2"].iter().any(|it| path.ends_with(it));
     let mut response = next.run(request).await;
+    let is_found = response.status().as_u16() < 400;
     let headers = response.headers_mut();
-    // A policy means nothing on a part of a page, and would outweigh some of them.
-    let kind = headers.get(header::CONTENT_TYPE).map_or(&[][..], HeaderValue::as_bytes);
-    if !["text/css", "font/", "application/wasm"].iter().any(|it| kind.starts_with(it.as_bytes())) {
+    if !(is_part && is_found) {
         headers.entry(header::CONTENT_SECURITY_POLICY).or_insert(policy);
     }
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));

@@ -7,6 +7,7 @@ pub mod contacts;
 mod handle;
 pub mod incoming;
 pub mod ledger;
+mod lookups;
 pub mod notes;
 pub mod old_stops;
 pub mod outbox;

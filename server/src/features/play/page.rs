@@ -19,7 +19,7 @@ use tokio::time::timeout;
 
 use super::{site, story};
 use crate::engine::EngineHandle;
-use crate::http::{Answer, Api, Caller, Route, Services, markup};
+use crate::http::{Answer, Api, Caller, Route, Services, build_fingerprint, markup};
 use crate::towns;
 
 /// All of the site's styles, which `build.rs` puts in one file.
@@ -127,9 +127,11 @@ fn waiting(edition: &Edition) -> Markup {
     html! { p #status.waiting role="status" { (towns::phrases(edition).get(Phrase::Loading)) } }
 }
 
-/// It is laid out as the page that takes its place, and begins at its end.
-fn preview(edition: &Edition, Now { situation, .. }: &Now, story: &Story) -> Markup {
+/// It is laid out as the page that takes its place, and begins at its end. That page starts from the
+/// same data, which costs next to nothing once both are compressed.
+fn preview(edition: &Edition, now @ Now { situation, .. }: &Now, story: &Story) -> Markup {
     html! {
+        meta #latest itemprop="latest" content=(json!((now, story)));
         div #preview.site {
             header {
                 svg.figurine viewBox="0 0 100 100" aria-hidden="true" { path d=(situation.shape) {} }
@@ -169,7 +171,8 @@ fn document(
             link rel="stylesheet" href=(STYLES);
         (fonts)
     @if let Some(words) = words { meta #words name="figurines-words" content=(words); }
-            link rel="manifest" href={ "/play/manifest.json" (app.query()) };
+            meta name="figurines-build" content=(build_fingerprint());
+        link rel="manifest" href={ "/play/manifest.json" (app.query()) };
             link rel="apple-touch-icon" href="/assets/icon-192.png";
             meta name="theme-color" content=(THEME);
             script type="module" src="/assets/start.js" data-bundle=(bundle) {}

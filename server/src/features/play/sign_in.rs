@@ -113,7 +113,9 @@ async fn enter(
     caller: Caller,
     Asked(Enter { number, code }): Asked<Enter>,
 ) -> Answer<impl IntoResponse> {
-    match guess(&db, &caller, &Address::typed(&number, settings.region())?, &digits(&code)).await? {
+    let address = Address::typed(&number, settings.region())
+        .map_err(|it| mistake("number", it.phrase(), &engine, &caller))?;
+    match guess(&db, &caller, &address, &digits(&code)).await? {
         Some(player) => Ok((open(&db, &messaging, &caller, player).await?, Json(()))),
         None => Err(mistake("code", Phrase::WrongCode, &engine, &caller)),
     }

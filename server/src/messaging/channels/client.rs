@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use ureq::{Agent, Error, RequestBuilder, Timeout};
 
 use super::SendResult;
+use crate::messaging::lookups;
 use crate::settings::{Credentials, GatewaySettings, Settings};
 
 const MOST_ANSWER_BYTES: u64 = 8 << 20;
@@ -37,7 +38,7 @@ impl GatewayClient {
             config = config.proxy(None);
         }
         let public_url = settings.public_url().unwrap_or_default().to_owned();
-        Self { agent: config.build().into(), settings: gateway, public_url }
+        Self { agent: lookups::agent(config.build()), settings: gateway, public_url }
     }
 
     pub fn url(&self, usual: &str, path: &str) -> String {

@@ -1,6 +1,6 @@
 //! Whether a text is to be sent at all: consent, channel, country, age and money.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -34,6 +34,8 @@ pub struct Checks {
     /// Which day it is, and what each player's replies have cost on it.
     days_left: u64,
     replies: HashMap<PlayerId, u64>,
+    /// The numbers that have been found fit to text today, as that takes longer than all else here.
+    vetted: HashSet<Address>,
     troubles: BTreeMap<Trouble, String>,
     stored_troubles: BTreeMap<Trouble, String>,
 }
@@ -57,6 +59,7 @@ impl Checks {
             budget,
             days_left,
             replies: replies.collect(),
+            vetted: HashSet::new(),
             troubles: BTreeMap::new(),
             stored_troubles: TROUBLES.get(db).await?,
             shared,
@@ -77,6 +80,7 @@ impl Checks {
         let is_new_day = std::mem::replace(&mut self.days_left, days_left) != days_left;
         if is_new_day {
             self.replies.clear();
+            self.vetted.clear();
         }
         if let Some(budget) =
             self.budget.as_mut().filter(|it| is_new_day || it.is_due_for_review(now))
@@ -96,14 +100,16 @@ impl Checks {
         Ok(self.address(text).and_then(|to| self.pay(text.queued).map(|()| to)))
     }
 
-    fn address(&self, text: &Outgoing) -> Result<Address, FinalStatus> {
+    fn address(&mut self, text: &Outgoing) -> Result<Address, FinalStatus> {
         let Shared { settings, engine, .. } = &*self.shared;
         let kind = text.queued.kind;
         let to = text.to.as_ref().filter(|it| settings.can_text(it)).ok_or(FinalStatus::Shown)?;
         // While the clock is in doubt, so is the age of whatever was waiting.
         let is_old = engine.now() - text.at > settings.gateway.stale_after
             || (!kind.is_asked_for() && engine.clock().doubt().is_some());
-        match settings.vet(to) {
+        let vetted = if self.vetted.contains(to) { Ok(()) } else { settings.vet(to) };
+        self.vetted.extend(vetted.is_ok().then(|| to.clone()));
+        match vetted {
             _ if text.is_stopped => Err(STOPPED),
             Err(NotANumber::Abroad) => {
                 Err(FinalStatus::Withheld("the number is outside the allowed countries"))

@@ -12,6 +12,7 @@ use ureq::http::HeaderMap;
 use super::ServerKey;
 use super::subscriptions::Browser;
 use crate::clock::machine_time;
+use crate::messaging::lookups;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 /// In bytes: what every service must take, less room for the rest; then, after a 413, a line or two.
@@ -59,7 +60,7 @@ impl PushClient {
             .timeout_global(Some(TIMEOUT))
             .max_idle_connections(Self::MOST_AT_ONCE)
             .max_idle_connections_per_host(Self::MOST_AT_ONCE);
-        Self { agent: config.build().into(), key }
+        Self { agent: lookups::agent(config.build()), key }
     }
 
     /// It blocks until the service answers.

@@ -93,13 +93,7 @@ pub fn map(situation: &Situation, over: AnyView) -> AnyView {
     let (source, [width, depth]) = situation.map.clone();
     view! {
         <div class="plan">
-            <img
-                loading="lazy"
-                src=source
-                alt=say(Phrase::Map)
-                width=width.to_string()
-                height=depth.to_string()
-            />
+            <img src=source alt=say(Phrase::Map) width=width.to_string() height=depth.to_string() />
             <svg class="map" viewBox=format!("0 0 {width} {depth}") aria-hidden="true">
                 {over}
             </svg>

@@ -22,11 +22,9 @@ const STORY_AT: &str = "#story-";
 const NEAR_PIXELS: i32 = 48;
 
 pub fn page() -> AnyView {
-    // The server's own rendering stays until there is one as fresh to take its place.
-    let preview = document().get_element_by_id("preview");
     spawn_local(async move {
-        let Some(kept) = Kept::first(preview.is_none()).await else { return };
-        preview.inspect(|it| it.remove());
+        let Some(kept) = Kept::first().await else { return };
+        document().get_element_by_id("preview").inspect(|it| it.remove());
         mount_to_body(move || site(kept));
     });
     ().into_any()
@@ -38,10 +36,7 @@ fn fragment() -> String {
 }
 
 fn site(kept: Kept) -> AnyView {
-    let words = document().get_element_by_id("words").and_then(|it| it.get_attribute("content"));
-    provide_context(
-        serde_json::from_str::<SiteWords>(&words.unwrap_or_default()).unwrap_or_default(),
-    );
+    provide_context(state::in_page::<SiteWords>("words").unwrap_or_default());
     let state = State::follow(kept);
     let address = RwSignal::new(fragment());
     window_event_listener(ev::hashchange, move |_| address.set(fragment()));

@@ -19,16 +19,18 @@ const MOST_FRESH: usize = 30;
 const DECLINED: Memory = Memory::Lasting("figurines.no-notifications");
 
 pub fn view(state: State) -> AnyView {
+    let is_map_wanted = RwSignal::new(false);
     let surroundings = move || {
         let now = state.now.read();
         let situation = &now.situation;
         let ring = situation.place.as_ref().map(|(_, [x, y])| {
             view! { <circle class="here" cx=x.to_string() cy=y.to_string() r="130" /> }
         });
+        // Browsers may fetch even a lazy picture that is folded away.
+        let map = if is_map_wanted.get() { map(situation, ring.into_any()) } else { ().into_any() };
         let stopped = if now.has_stopped { say(Phrase::Stopped) } else { String::new() };
         let parts = vec![
-            // Until it is opened, its picture is not fetched.
-            folded(map(situation, ring.into_any()).into_any()),
+            folded(is_map_wanted, map),
             town(situation.bulletin.clone()),
             summary(situation.clone()),
             view! { <p class="hint">{stopped}</p> }.into_any(),
@@ -134,10 +136,10 @@ fn town(Bulletin { qualities: shown, vote, ending }: Bulletin) -> AnyView {
     if has_news { section.into_any() } else { ().into_any() }
 }
 
-fn folded(map: AnyView) -> AnyView {
+fn folded(is_wanted: RwSignal<bool>, map: AnyView) -> AnyView {
     view! {
         <details class="map-fold">
-            <summary>{say(Phrase::Map)}</summary>
+            <summary on:click=move |_| is_wanted.set(true)>{say(Phrase::Map)}</summary>
             {map}
         </details>
     }

@@ -1,12 +1,15 @@
 //! What the page knows, and keeping that in step with the server however poor the signal is.
 
-use figurines_core::protocol::play::{GetNow, GetStory, News, Now, Play, PlayerRequest, Visit};
+use figurines_core::protocol::play::{
+    GetNow, GetStory, News, Now, Play, PlayerRequest, Story, Visit,
+};
 use figurines_core::protocol::{Direction, Tidings, Update, Watch};
 use figurines_core::time::WallTime;
 use figurines_live::server::{self, Failure};
 use figurines_live::{Cue, LiveEvent};
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen_futures::spawn_local;
 
@@ -24,15 +27,17 @@ pub struct Kept<N = Now, C = Chronicle> {
 }
 
 impl Kept {
-    /// With `may_be_old` the browser's own will do, and the server is asked afterwards.
-    pub async fn first(may_be_old: bool) -> Option<Self> {
+    /// What the page came with, or else the browser's own copy. The server is asked afterwards.
+    pub async fn first() -> Option<Self> {
+        let kept = COPY.recall::<Self>();
+        if let Some((now, latest)) = in_page::<(Now, Story)>("latest") {
+            return Some(Self::renewed(kept, now, latest));
+        } else if kept.is_some() {
+            return kept;
+        }
         loop {
-            let kept = COPY.recall::<Self>();
-            if may_be_old && kept.is_some() {
-                return kept;
-            }
-            match Self::fetch(kept).await {
-                Ok(copy) => return Some(copy),
+            match server::call(&GetNow {}).await {
+                Ok(now) => return Some(Self { now, story: Chronicle::default() }),
                 Err(Failure::SignedOut) => break,
                 Err(_) => TimeoutFuture::new(RETRY_MILLIS).await,
             }
@@ -41,19 +46,21 @@ impl Kept {
         None
     }
 
-    async fn fetch(kept: Option<Self>) -> Result<Self, Failure> {
-        let now = server::call(&GetNow {}).await?;
+    fn renewed(kept: Option<Self>, now: Now, latest: Story) -> Self {
         let mut story = Chronicle::default();
         match kept {
             Some(kept) if kept.now.printing == now.printing => story = kept.story,
             Some(kept) if !kept.now.printing.is_same_story(&now.printing) => forget_player(),
             _ => {}
         }
-        let latest =
-            server::call(&GetStory { before: None, search: String::new(), lines: None }).await?;
         story.add(latest.lines);
-        Ok(Self { now, story })
+        Self { now, story }
     }
+}
+
+/// The JSON that the server has put in a `meta` element.
+pub fn in_page<T: DeserializeOwned>(id: &str) -> Option<T> {
+    serde_json::from_str(&document().get_element_by_id(id)?.get_attribute("content")?).ok()
 }
 
 fn sign_in() {
