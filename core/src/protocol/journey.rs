@@ -5,12 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::charts::Chart;
 use crate::ids::{EventId, PlayerId};
 use crate::narrator::Prose;
-use crate::rules::{GameEvent, Happening};
+use crate::rules::{GameEvent, Happening, Place};
 use crate::run::Run;
 use crate::time::{GameTime, TimeOfDay};
-use crate::town::{Millimetres, MissionEnd, Source, ThingKind};
-
-use super::play::on_the_map;
+use crate::town::{Edition, Map, Millimetres, MissionEnd, Source, ThingKind};
 
 data! {
     pub struct Journey {
@@ -116,4 +114,14 @@ impl Journey {
         let chart = Chart::steps(&health, face, |level| edition.health_phrase(level).to_owned());
         Some(Self { stops, health: (chart.svg, chart.in_words), people: people.collect(), turns })
     }
+}
+
+/// The label and the position of the destination that `place` is at, or on the way to.
+pub(super) fn on_the_map(
+    edition: &Edition,
+    map: &Map,
+    place: &Place,
+) -> Option<(String, Millimetres)> {
+    let at = place.destination()?;
+    Some((edition.destination(at)?.label().to_owned(), map.footprint(at)?.at))
 }

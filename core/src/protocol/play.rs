@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::journey::Journey;
+use super::journey::{Journey, on_the_map};
 use super::runs::RunId;
 use super::story::{Bulletin, Scene, Shown};
 use crate::narrator::OutgoingText;
@@ -12,7 +12,7 @@ use crate::ids::{LanguageId, PlayerId};
 use crate::rules::{Channel, Game, Place, PlayTimes, Player, Status};
 use crate::run::Run;
 use crate::time::{TimeOfDay, WallTime};
-use crate::town::{Edition, Figurine, Map, Millimetres, Phrase, Phrases};
+use crate::town::{Figurine, Millimetres, Phrase, Phrases};
 
 pub const DATA: &str = "/api/v1/play/data.json";
 
@@ -245,14 +245,4 @@ impl Game {
     pub fn is_over_for(&self, player: PlayerId) -> bool {
         self.has_ended() || self.player(player).is_some_and(Player::is_out)
     }
-}
-
-/// The label and the position of the destination that `place` is at, or on the way to.
-pub(super) fn on_the_map(
-    edition: &Edition,
-    map: &Map,
-    place: &Place,
-) -> Option<(String, Millimetres)> {
-    let at = place.destination()?;
-    Some((edition.destination(at)?.label().to_owned(), map.footprint(at)?.at))
 }

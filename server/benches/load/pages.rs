@@ -14,8 +14,8 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
-use crate::phones::{Crowd, Via};
-use crate::run::{Run, pass};
+use crate::phones::{Crowd, Via, pass};
+use crate::run::Run;
 use crate::{at_rest, row, waits};
 
 const PAGES: u32 = 10_000;

@@ -9,13 +9,12 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use figurines_core::dice::Dice;
+use figurines_core::protocol::Token;
 use hmac::{Hmac, KeyInit, Mac};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::task::JoinSet;
 use tokio::time::Instant;
-
-use crate::run::pass;
 
 pub const PUBLIC_URL: &str = "https://game.example.org";
 pub const TOKEN: &str = "bench";
@@ -30,6 +29,11 @@ static NEXT_ID: AtomicU64 = AtomicU64::new(1);
 
 pub fn number(player: u32) -> String {
     format!("+4474{player:08}")
+}
+
+/// What is in a player's cookie.
+pub fn pass(player: u32) -> Token {
+    Token::from_bits(player.into())
 }
 
 pub struct Connection(TcpStream, Vec<u8>);

@@ -20,7 +20,7 @@ use serde_json::json;
 use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 use tempfile::TempDir;
 
-use crate::phones::{PLACES, PUBLIC_URL, TOKEN, number};
+use crate::phones::{PLACES, PUBLIC_URL, TOKEN, number, pass};
 
 /// For each 100 players.
 const THINGS: u32 = 80;
@@ -51,11 +51,6 @@ pub async fn postgres() -> Result<String> {
         .execute(&mut connection)
         .await?;
     Ok(server.replace("/postgres?", &format!("/{name}?")))
-}
-
-/// What is in a player's cookie.
-pub fn pass(player: u32) -> Token {
-    Token::from_bits(player.into())
 }
 
 fn town(players: u32) -> Result<String> {

@@ -155,9 +155,13 @@ pub async fn private_lines(db: &Db, player: PlayerId) -> Result<HashSet<String>>
         .collect())
 }
 
-/// When the game last played a text that came from the player's phone, of those that are still fresh.
-pub async fn last_texted(db: &Db, player: PlayerId) -> Result<Option<WallTime>> {
+/// Whether the game has played a text from the player's phone since a time.
+pub async fn has_texted(db: &Db, player: PlayerId, since: WallTime) -> Result<bool> {
     let theirs = History::Journal.of_player();
-    let query = format!("SELECT MAX(played_at) FROM inputs WHERE {theirs} AND by_phone = 1");
-    db.value(sql!(query, player)).await
+    let fresh = format!("SELECT 1 FROM inputs WHERE {theirs} AND by_phone = 1 AND played_at >= $2");
+    let has_one = |texts: &[Played]| texts.iter().any(|it| it.by_phone);
+    Ok(db.has(sql!(fresh, player, since)).await?
+        || has_one(
+            &archive::with_old(db, Vec::new(), player, since..=*ALL_TIME.end(), has_one).await?,
+        ))
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::Filed;
 use crate::db::{Row, check_version};
 
-/// Any higher is ten times as slow, and saves a thirtieth.
+/// At 9 it is five times as slow, and saves a twentieth. At 10 it is thirty, and a sixth.
 const QUALITY: u32 = 5;
 const WINDOW_BITS: u32 = 20;
 const BUFFER_BYTES: usize = 1 << 16;

@@ -9,8 +9,8 @@ use crate::db::{Db, Fact, VERSION, listed, sql};
 use crate::engine::Fenced;
 use crate::engine::volumes::History;
 
-/// Enough for the town's sentences to recur, and few enough to be opened in a millisecond.
-const ROWS_A_PACK: usize = 512;
+/// Enough for the town's sentences to recur, and few enough to be opened in a few milliseconds.
+const ROWS_A_PACK: usize = 2_048;
 /// So that a player's story is in about as many packs, however large the audience.
 const ERA_ROWS_A_PLAYER: u64 = 8;
 const SHORTEST_ERA: u64 = 4_096;

@@ -38,6 +38,8 @@ pub struct Played {
     /// For a player's text, the id that its gateway or page gave it.
     pub delivery: Option<String>,
     pub entry: JournalEntry,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_phone: bool,
     /// It made the engine panic, and was set aside.
     #[serde(skip)]
     is_at_fault: bool,
@@ -61,9 +63,9 @@ pub struct Written {
 
 impl Filed for Played {
     const HISTORY: History = History::Journal;
-    const COLUMNS: &str = "seq, played_at, played_game, delivery, version, body, fault";
-    /// Its key keeps out a gateway's repeats, and staff answer by phone for a week after it.
-    const FRESH_FOR: Span = Span::hours(8 * 24);
+    const COLUMNS: &str = "seq, played_at, played_game, delivery, by_phone, version, body, fault";
+    /// Its key keeps out a gateway's repeats, which go on for two days.
+    const FRESH_FOR: Span = Span::hours(3 * 24);
 
     fn read(row: &Row) -> Result<Self> {
         let is_at_fault = row.get::<Option<String>>("fault")?.is_some();
@@ -76,6 +78,7 @@ impl Filed for Played {
             game,
             delivery,
             entry,
+            by_phone: row.get::<Option<_>>("by_phone")?.unwrap_or(false),
             is_at_fault,
         })
     }

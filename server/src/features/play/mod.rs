@@ -3,6 +3,7 @@
 mod card;
 pub mod codes;
 mod keepsake;
+mod pace;
 mod page;
 mod share;
 mod sign_in;

@@ -6,7 +6,7 @@ use figurines_core::protocol::Token;
 use figurines_core::protocol::play::Share;
 use figurines_core::time::WallTime;
 
-use super::site::PLAYS;
+use super::pace::PLAYS;
 use crate::db::{Db, SECRET, sql};
 use crate::http::passes::{Holder, PassKind};
 use crate::http::{Answer, Caller};

@@ -20,7 +20,7 @@ use tokio::sync::Mutex;
 
 use super::codes;
 use super::keepsake::{BY_OLD_CARD, Kept, OLD_CARD_COOKIE};
-use super::site::PLAYS;
+use super::pace::PLAYS;
 use crate::address::{Address, western_digit};
 use crate::db::Db;
 use crate::engine::EngineHandle;

@@ -1,7 +1,6 @@
 //! Where a player is, what they do from their page, and what is kept of them.
 
-use std::sync::{Arc, LazyLock};
-use std::time::Duration;
+use std::sync::Arc;
 
 use anyhow::Context;
 use axum::Json;
@@ -19,12 +18,12 @@ use figurines_core::time::WallTime;
 use figurines_core::town::{Keyword, Phrase};
 use serde::Serialize;
 
+use super::pace::PLAYS;
 use super::share;
 use super::story::{MOST_LINES, NO_RECORD};
 use crate::db::{Act, Db, sql};
 use crate::engine::{EngineHandle, InputKey, Outline, history, state};
 use crate::features::privacy;
-use crate::http::limits::Limit;
 use crate::http::{
     Answer, Api, Caller, Failure, PLAYER_COOKIE, Route, check_text_length, sentence,
 };
@@ -35,9 +34,6 @@ use crate::settings::Settings;
 use crate::towns;
 
 const BY_TEXT_ONLY: &str = "this run is played by text only";
-
-pub(super) static PLAYS: LazyLock<Limit<PlayerId>> =
-    LazyLock::new(|| Limit::new(30, Duration::from_secs(2)));
 
 pub fn routes(api: &mut Api) {
     api.call(now).call(visit).call(play).call(subscribe).call(share::share);

@@ -3,18 +3,24 @@
 use anyhow::Result;
 use figurines_core::ids::PlayerId;
 use figurines_core::narrator::OutgoingText;
-use figurines_core::rules::{GameEvent, StaffAction};
+use figurines_core::rules::{Erasure, GameEvent, StaffAction};
 use figurines_core::run::Input;
 use figurines_core::time::WallTime;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::sweep::PendingErasure;
 use crate::db::{Db, Query, Row, VERSION, body, sql};
 use crate::engine::JournalEntry;
 use crate::engine::archive::{self, Filed, Happened, Played, Written};
 
 const ROWS_A_STEP: u64 = 500;
+
+/// An erasure that has yet to be swept.
+pub(super) struct PendingErasure {
+    pub erasure: Erasure,
+    /// After this the name was free, and may be someone else's.
+    pub at: WallTime,
+}
 
 pub(super) async fn sweep(db: &Db, pending: &[PendingErasure]) -> Result<()> {
     sweep_history::<OutgoingText>(db, pending).await?;

@@ -6,14 +6,15 @@ use anyhow::Result;
 use figurines_core::ids::{EventId, PlayerId};
 use figurines_core::protocol::console::Evidence;
 use figurines_core::rules::{Alert, Erasure};
-use figurines_core::time::WallTime;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::histories;
+use super::histories::PendingErasure;
 use crate::db::{Db, Row, VERSION, body, listed, scrubbing, sql};
 use crate::engine::archive;
 use crate::engine::{EngineHandle, checkpoint};
 use crate::messaging::Messaging;
+use crate::messaging::incoming::caught_up_to;
 use crate::notifier::Notifier;
 
 const UNSWEPT: &str = "SELECT 1 FROM erasures WHERE body IS NOT NULL";
@@ -84,7 +85,9 @@ pub async fn keep_sweeping(db: &Db, engine: &EngineHandle, notifier: &Notifier) 
         } else if next_packing <= Instant::now() {
             let packed = async {
                 let players = engine.ask(|game| game.players().count() as u64).await?;
-                archive::pack_what_is_old(db, fence, players, engine.now()).await
+                // A text that is packed would be taken for a new one.
+                archive::pack_what_is_old(db, fence, players, caught_up_to(db, engine.now()).await?)
+                    .await
             };
             let packed = packed
                 .await
@@ -95,13 +98,6 @@ pub async fn keep_sweeping(db: &Db, engine: &EngineHandle, notifier: &Notifier) 
         }
         sleep(LOOK_EVERY).await;
     }
-}
-
-/// An erasure that has yet to be swept.
-pub(super) struct PendingErasure {
-    pub erasure: Erasure,
-    /// After this the name was free, and may be someone else's.
-    pub at: WallTime,
 }
 
 /// Finishes every erasure. If it is cut short, the next call starts it again.

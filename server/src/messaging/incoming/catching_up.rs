@@ -8,7 +8,7 @@ use figurines_core::protocol::traffic::Trouble;
 use figurines_core::time::{Span, WallTime};
 
 use super::sorting::HeardBy;
-use crate::db::Fact;
+use crate::db::{Db, Fact};
 use crate::engine::state;
 use crate::messaging::handle::{Messaging, Shared};
 
@@ -21,7 +21,6 @@ const LOOK_EVERY: Duration = Duration::from_secs(30);
 const TRY_AGAIN: Duration = Duration::from_secs(1);
 /// A text may take a while to show in the list.
 const OVERLAP: Span = Span::minutes(2);
-/// As far back as repeats are known.
 const FURTHEST_BACK: Span = Span::hours(7 * 24);
 const FAILURES_TO_ALERT: u32 = 3;
 
@@ -72,4 +71,9 @@ impl Messaging {
         }
         CAUGHT_UP.set(db, &Some(since.max(now - OVERLAP))).await
     }
+}
+
+/// No text from before this time will be read out of a gateway's list again.
+pub async fn caught_up_to(db: &Db, now: WallTime) -> Result<WallTime> {
+    Ok(CAUGHT_UP.get(db).await?.unwrap_or(now).clamp(now - FURTHEST_BACK, now))
 }

@@ -6,6 +6,6 @@ mod sorting;
 pub(super) mod storing;
 mod webhooks;
 
-pub use catching_up::RESTORED_AT;
+pub use catching_up::{RESTORED_AT, caught_up_to};
 pub use sorting::Origin;
 pub use storing::{PhoneText, forget_heard};

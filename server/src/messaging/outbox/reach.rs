@@ -49,7 +49,7 @@ pub(super) async fn was_asked_by_phone(
         TextKind::Staff => STAFF_FOLLOW_WITHIN,
         _ => return Ok(false),
     };
-    Ok(history::last_texted(db, player).await?.is_some_and(|texted| at - texted <= within))
+    history::has_texted(db, player, at - within).await
 }
 
 impl Messaging {

@@ -83,6 +83,11 @@ async fn packed_history_reads_replays_is_backed_up_and_is_erased_as_before(datab
     commit(&db, run, &mut progress, &batch, &[]).await.unwrap();
     // One old text has yet to leave, and so must stay where the outbox looks.
     execute(&db, "UPDATE outbox SET status = 'queued' WHERE id = 5").await;
+    execute(
+        &db,
+        "UPDATE inputs SET by_phone = 1 WHERE player = 2 AND delivery IS NOT NULL AND seq < 4000",
+    )
+    .await;
     let (before, rows) = (everything(&db).await, strings(&db, ROWS).await.len());
 
     let (players, now) = (PLAYERS.into(), run.now());
@@ -92,6 +97,13 @@ async fn packed_history_reads_replays_is_backed_up_and_is_erased_as_before(datab
     assert!(strings(&db, ROWS).await.len() < rows / 2);
     assert_eq!(strings(&db, "SELECT status FROM outbox WHERE id < 100").await, ["queued"]);
     assert!(everything(&db).await == before);
+    let has_texted =
+        async |player, since| history::has_texted(&db, PlayerId(player), since).await.unwrap();
+    assert!(
+        has_texted(2, WallTime(0)).await
+            && !has_texted(2, now).await
+            && !has_texted(1, WallTime(0)).await
+    );
     let (is_alike, said) = outcome(&mut database.command("replay"));
     assert!(is_alike && said.contains("and the state"), "{said}");
 
