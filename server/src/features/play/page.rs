@@ -168,16 +168,16 @@ fn document(
     let words =
         (bundle == "play").then(|| json!(SiteWords::of(&towns::phrases(edition))).to_string());
     let head = html! {
-            link rel="stylesheet" href=(STYLES);
+        link rel="stylesheet" href=(STYLES);
         (fonts)
-    @if let Some(words) = words { meta #words name="figurines-words" content=(words); }
-            meta name="figurines-build" content=(build_fingerprint());
+        @if let Some(words) = words { meta #words name="figurines-words" content=(words); }
+        meta name="figurines-build" content=(build_fingerprint());
         link rel="manifest" href={ "/play/manifest.json" (app.query()) };
-            link rel="apple-touch-icon" href="/assets/icon-192.png";
-            meta name="theme-color" content=(THEME);
-            script type="module" src="/assets/start.js" data-bundle=(bundle) {}
-            script type="module" src="/assets/installing.js" {}
-        };
+        link rel="apple-touch-icon" href="/assets/icon-192.png";
+        meta name="theme-color" content=(THEME);
+        script type="module" src="/assets/start.js" data-bundle=(bundle) {}
+        script type="module" src="/assets/installing.js" {}
+    };
     Html(markup::unstyled(edition.language.as_str(), &edition.town.about.name, head, body))
 }
 

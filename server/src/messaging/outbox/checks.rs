@@ -107,8 +107,10 @@ impl Checks {
         // While the clock is in doubt, so is the age of whatever was waiting.
         let is_old = engine.now() - text.at > settings.gateway.stale_after
             || (!kind.is_asked_for() && engine.clock().doubt().is_some());
-        let vetted = if self.vetted.contains(to) { Ok(()) } else { settings.vet(to) };
-        self.vetted.extend(vetted.is_ok().then(|| to.clone()));
+        let vetted = match self.vetted.contains(to) {
+            true => Ok(()),
+            false => settings.vet(to).inspect(|()| _ = self.vetted.insert(to.clone())),
+        };
         match vetted {
             _ if text.is_stopped => Err(STOPPED),
             Err(NotANumber::Abroad) => {
