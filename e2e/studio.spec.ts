@@ -11,7 +11,6 @@ test("an author grows a new town, tries it, publishes it to a live player, and g
 
   await test.step("a destination", async () => {
     await add(page, "Destination", "the well");
-    await press(page, "Add a description");
     await press(page, "1 error");
     await side(page)
       .getByRole("button", { name: /`outside` is empty/ })
@@ -29,8 +28,8 @@ test("an author grows a new town, tries it, publishes it to a live player, and g
     await turnTo(page, "Timeline");
     const canvas = page.getByRole("application");
     await canvas.dragTo(canvas, {
-      sourcePosition: { x: 130, y: 108 },
-      targetPosition: { x: 900, y: 108 },
+      sourcePosition: { x: 140, y: 128 },
+      targetPosition: { x: 900, y: 128 },
     });
     await field(page, "Text").fill("A bucket rolls past you, uphill.");
     await expect(field(page, "Place")).toHaveValue(/\d/);
@@ -206,12 +205,24 @@ for (const colorScheme of ["light", "dark"] as const) {
     await expect(page.locator(".told")).toContainText(/Allotments, \d\d:\d\d to/);
     await expectAccessible(page);
     await picture(page, `studio-zoomed-${colorScheme}`);
+
+    await page.getByLabel("As", { exact: true }).selectOption("A list");
+    await page.getByRole("main").getByLabel("Place", { exact: true }).selectOption("Pier");
+    const listed = page.getByRole("region", { name: "The timeline, as a list" });
+    await expect(listed.getByRole("heading")).toHaveText(["Pier"]);
+    await expect(listed.getByRole("button", { name: /, met by / }).first()).toBeVisible();
+    await expectAccessible(page);
+    await picture(page, `studio-list-${colorScheme}`);
+    await turnTo(page, "Story");
+    await expectAccessible(page);
+    await picture(page, `studio-story-${colorScheme}`);
   });
 }
 
 test("a bar too thin to aim at moves only once it has been selected", async ({ page, demo }) => {
   await page.goto(demo.author);
   await expect(page.getByRole("button", { name: "No problems" })).toBeVisible();
+  await page.getByLabel("As", { exact: true }).selectOption("All rows at once");
   const canvas = page.getByRole("application");
   const told = page.locator(".told");
   const box = (await canvas.boundingBox()) ?? { x: 0, y: 0 };

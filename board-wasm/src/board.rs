@@ -14,7 +14,7 @@ use web_sys::Window;
 use crate::canvas::{Canvas, Drawn, Lens};
 use crate::journeys::{Journeys, eased};
 use crate::lettering::Lettering;
-use crate::{life, moves, page, plaque, test_grid, town};
+use crate::{dressing, life, moves, page, plaque, test_grid, town};
 
 const BATCH_MILLIS: f64 = 700.0;
 const BEAT_MILLIS: f64 = 2_400.0;
@@ -114,6 +114,7 @@ impl Board {
                 self.stale = Stale::Map;
             }
             LiveEvent::Update(Update::Town(town)) => {
+                dressing::put_on(&town);
                 self.grid = Grid::of(&town.map);
                 self.town = Some(*town);
                 self.view = None;
@@ -158,6 +159,7 @@ impl Board {
         page::set_text("warning", warning);
         let (Some(town), Some(view), Ok(Some(lens))) = (&self.town, &self.view, lens) else {
             page::set_state("scene", "dark");
+            self.town.as_ref().map(|town| dressing::lay_ground(town, None));
             [&mut self.map, &mut self.crowds, &mut self.life].into_iter().for_each(Canvas::wipe);
             return Ok(());
         };
@@ -165,6 +167,9 @@ impl Board {
         let is_on_table = self.draft.is_some() || view.calibration.is_some();
         page::set_state("scene", if is_living { "living" } else { "working" });
         page::set_state("surface", if is_on_table { "table" } else { "screen" });
+        if stale == Stale::Map {
+            dressing::lay_ground(town, view.look.map.then_some(lens));
+        }
         match stale {
             Stale::Map if view.look.map => {
                 self.map.draw(lens, |canvas| town::draw(canvas, town))?;

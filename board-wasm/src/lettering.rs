@@ -93,7 +93,7 @@ impl Lettering {
         let dark = canvas.token("edge");
         let wanted = self.plates.iter().enumerate().filter(|(at, _)| is_wanted(*at));
         let plates = Vec::from_iter(wanted.filter_map(|(_, it)| it.as_ref()));
-        let names = look.names.as_str();
+        let names = &look.names.to_string();
         let write = |text: &str, centre, opacity| {
             let longest = Plate::length_of(text, size) - 0.4 * size;
             let writing = Writing { text, centre, read_from, size, longest, has_rim: false };

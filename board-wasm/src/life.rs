@@ -32,7 +32,7 @@ pub fn crowds(canvas: &Canvas, town: &TownView, grid: &Grid, view: &BoardView) -
         let radius =
             f64::from(footprint.size) * 0.7 + 18.0 * f64::from(crowd.players.min(MOST_DOTS)).sqrt();
         canvas.ink(&figurine, if view.look.map { 0.13 } else { 0.4 });
-        canvas.glow(footprint.at.into(), radius, view.look.arrows.as_str())?;
+        canvas.glow(footprint.at.into(), radius, &view.look.arrows.to_string())?;
         let spots =
             grid.around(footprint.at).filter(|&spot| is_clear(spot.at()) && taken.insert(spot));
         for (nth, spot) in (0..crowd.players.min(MOST_DOTS)).zip(spots).filter(|_| view.look.map) {
@@ -99,7 +99,8 @@ pub fn journeys<'a>(
         Some((followed == Some(*player), arrow, glimpse))
     }));
     arrows.sort_by_key(|(is_followed, ..)| *is_followed);
-    let colour = |is_followed| if is_followed { &*yours } else { view.look.arrows.as_str() };
+    let others = view.look.arrows.to_string();
+    let colour = |is_followed| if is_followed { &*yours } else { &*others };
     for (is_followed, arrow, glimpse) in &arrows {
         let point = |step| arrow.at(glimpse.drawn * f64::from(step) / f64::from(CURVE_STEPS));
         let spine = Vec::from_iter((0..=CURVE_STEPS).map(point));

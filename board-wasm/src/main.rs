@@ -4,6 +4,7 @@ mod board;
 mod calibrating;
 mod canvas;
 mod clicker;
+mod dressing;
 mod journeys;
 mod lettering;
 mod life;

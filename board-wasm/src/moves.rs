@@ -16,8 +16,8 @@ pub fn batch(
     lettering: &Lettering,
     drawn: f64,
 ) -> Drawn {
-    let arrows = look.arrows.as_str();
-    let names = look.names.as_str();
+    let arrows = &look.arrows.to_string();
+    let names = &look.names.to_string();
     let edge = batch.edge;
     // The edge at which to stand is lit, as far as the update has come.
     let middle = edge.foot(Point::from(table) * 0.5, table);
@@ -58,7 +58,7 @@ pub fn spotlight(
 ) -> Drawn {
     let light = canvas.token("yours");
     if let [one] = lit {
-        canvas.ink(&light, 0.75).glow(one.at, 230.0, look.names.as_str())?;
+        canvas.ink(&light, 0.75).glow(one.at, 230.0, &look.names.to_string())?;
         for phase in [0.0, 1.0 / 3.0, 2.0 / 3.0].map(|lead: f64| (beat + lead).fract()) {
             canvas.ink(&light, phase).ring(one.at, RING + 330.0 * (1.0 - phase).powi(2), 5.0)?;
         }

@@ -7,7 +7,7 @@ use figurines_core::protocol::{BoardView, TownState, TownView};
 use crate::page::{fill, set_text};
 
 pub fn show(town: &TownView, view: &BoardView) {
-    set_text("name", &town.name);
+    set_text("name", town.title());
     set_text("time", &view.clock.time.to_string());
     set_text("summary", &summary(view));
     fill("journeys", "li", ways(town, view).into_iter());

@@ -8,6 +8,7 @@ use figurines_core::town::Map;
 
 pub fn town() -> TownView {
     TownView {
+        theme: Default::default(),
         name: "Marram".into(),
         invitation: None,
         map: Map { size: [2000, 1000], ..Map::default() },

@@ -13,7 +13,11 @@ const SMALLEST_TEXT_PIXELS: f64 = 11.0;
 
 pub fn draw(canvas: &Canvas, town: &TownView) -> Drawn {
     let map = &town.map;
-    canvas.ink(&canvas.token("land"), 1.0).polygon(&Mark::CORNERS.map(|mark| mark.at(map.size)));
+    // A picture under it shows through, dimmed for the dark.
+    let opacity = if town.theme.ground.is_some() { 0.6 } else { 1.0 };
+    canvas
+        .ink(&canvas.token("land"), opacity)
+        .polygon(&Mark::CORNERS.map(|mark| mark.at(map.size)));
     map.layers().into_iter().for_each(|layer| ground(canvas, layer.ground, layer.outlines));
     canvas.ink(&canvas.token("metal"), 1.0);
     for it in &map.footprints {

@@ -10,9 +10,11 @@ use std::pin::pin;
 
 use figurines_core::protocol::{HEARTBEAT, LIVE, Update, Watch};
 use figurines_core::time::Span;
+use figurines_core::town::{Medium, Style};
 use futures_util::future::{Either, select};
 use gloo_timers::future::TimeoutFuture;
 use serde::de::DeserializeOwned;
+use web_sys::wasm_bindgen::JsCast;
 
 use self::backoff::Backoff;
 use self::socket::Socket;
@@ -114,4 +116,18 @@ async fn unless<T>(future: impl Future<Output = T>, first: impl Future) -> Optio
         Either::Left((value, _)) => Some(value),
         Either::Right(_) => None,
     }
+}
+
+/// Gives a display the piece's colours and type, in place of any that it had.
+pub fn wear(style: &Style) -> Option<()> {
+    let root = web_sys::window()?
+        .document()?
+        .document_element()?
+        .unchecked_into::<web_sys::HtmlElement>()
+        .style();
+    root.set_css_text("");
+    style
+        .tokens(Medium::Display)
+        .iter()
+        .try_for_each(|(name, value)| root.set_property(name, value).ok())
 }

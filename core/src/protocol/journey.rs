@@ -55,7 +55,9 @@ impl Journey {
         let mut in_need = None;
         // An errand's end is on record before the words for it, which wait for a sleeper to wake.
         let mut untold = None;
-        for GameEvent { id: event, game: moment, place, what, .. } in milestones {
+        for milestone in milestones {
+            let GameEvent { id: event, game: moment, place, what, .. } =
+                &*game.release().renames.followed(milestone);
             let time = day.face(*moment);
             let text = told.get(event).map(Prose::as_str);
             match what {

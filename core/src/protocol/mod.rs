@@ -33,7 +33,7 @@ pub use phone::{
 };
 use serde::Deserialize;
 pub use table::BoardView;
-pub use town::{GetTown, PlaceName, Sighting, TownView};
+pub use town::{GetTown, PlaceName, Sighting, ThemeView, TownView};
 
 use crate::ids::PlayerId;
 use crate::rules::{Game, RegistrationError};

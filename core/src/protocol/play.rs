@@ -192,7 +192,7 @@ impl Situation {
         let description = reader.describe(&place, game.game_time_at(now));
         let held = game.held(id).and_then(|it| edition.thing(it));
         Some(Self {
-            town: edition.town.about.name.to_string(),
+            town: edition.town.title().to_owned(),
             name: player.profile.nickname.clone(),
             shape: Figurine::shape(figurine).to_owned(),
             clock: TownClock::of(game, now),

@@ -2,7 +2,7 @@
 
 use super::story::Bulletin;
 use super::{Direction, TownClock};
-use crate::ids::{FigurineId, PlayerId};
+use crate::ids::{FigurineId, PlayerId, ReleaseId};
 use crate::narrator::{OutgoingText, TextKind};
 use crate::rules::{Cause, Game, GameEvent, Happening, Profile, has_contact_details, is_rude};
 use crate::run::{Input, Outcome};
@@ -25,6 +25,7 @@ calls! {
 data! {
     pub struct Screen {
         pub town: String,
+        pub release: ReleaseId,
         pub clock: TownClock,
         pub bulletin: Bulletin,
         /// The address of the map as it stands, for a town whose map changes.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Token;
 use crate::ids::ReleaseId;
 use crate::time::{GameTime, WallTime};
-use crate::town::draft::{Change, Item, Key};
+use crate::town::draft::{Change, Conflict, Draft, Item, Key, Patch};
 
 pub const UNDERLAY: &str = "/api/v1/underlay";
 pub const MAX_UPLOAD_BYTES: usize = 20 << 20;
@@ -14,7 +14,14 @@ calls! {
     /// The items that have changed since a revision. With 0, the whole draft.
     Authors may Get "/draft" GetDraft { since: u64 } -> DraftNews;
     /// Change items. One that someone else has changed since its `base` is left as it is.
-    Authors may Post "/draft" Save { writer: Token, edits: Vec<Edit> } -> Vec<Revised>;
+    /// With `together`, so are all the others; and a removal or a rename clashes with any other change.
+    Authors may Post "/draft" Save { writer: Token, edits: Vec<Edit>, #[serde(default)] together: bool } -> Vec<Revised>;
+    /// The latest revisions that replaced or removed anything, newest first. With `key`, those of one item.
+    Authors may Get "/draft/history" GetHistory { key: Option<Key>, before: Option<u64> } -> Vec<Replacement>;
+    /// The items that one revision replaced, as they were and as it made them.
+    Authors may Get "/draft/replaced" GetReplaced { revision: u64 } -> Patch;
+    /// Makes an SVG, a PNG or a JPEG fit for a town: a `data:` address, or for a silhouette its outline.
+    Authors may Post "/draft/picture" PreparePicture { file: Upload, purpose: Purpose } -> String;
     /// The default wording of each language, as TOML by the name of its file.
     Authors may Get "/bases" GetBases {} -> BTreeMap<String, String>;
     /// What publishing the draft would come to.
@@ -52,7 +59,7 @@ data! {
     pub struct Edit {
         pub key: Key,
         pub item: Option<Item>,
-        /// The item's revision that this was made from, or 0 for a new item.
+        /// The revision that this was made from, or 0 for a new item.
         pub base: u64,
     }
 
@@ -72,9 +79,33 @@ data! {
         pub base64: String,
     }
 
-    pub enum Imported {
-        Changes(Vec<Change>),
+    #[derive(Copy)]
+    pub enum Purpose {
+        Logo,
+        Ground,
+        Silhouette,
+    }
+
+    pub struct Replacement {
+        pub revision: u64,
+        pub by: String,
+        pub at: WallTime,
+        /// The first few, and how many in all.
+        pub keys: Vec<Key>,
+        pub count: u32,
+    }
+
+    /// It has either `changes` or `faults`.
+    #[derive(Default)]
+    pub struct Imported {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub changes: Option<Vec<Change>>,
         /// Each names its row or its line, and its cause.
-        Faults(Vec<String>),
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub faults: Option<Vec<String>>,
+        /// The items that the changes replace, and those that own them.
+        pub before: Draft,
+        /// Cells that have changed since the export, whose fields have too. They are not among the changes.
+        pub conflicts: Vec<Conflict>,
     }
 }

@@ -2,7 +2,9 @@
 
 use super::story::Scene;
 use crate::ids::{DestinationId, FigurineId};
-use crate::town::{Destination, Edition, Figurine, Map, Millimetres, Question};
+use crate::town::{
+    Destination, Edition, Figurine, Map, Millimetres, Picture, Pictures, Question, Style, Town,
+};
 
 calls! {
     /// The town's name, map, figurines and questions.
@@ -18,6 +20,19 @@ data! {
         pub figurines: Vec<Figurine>,
         pub questions: Vec<Question>,
         pub characters: Vec<Sighting>,
+        #[serde(default)]
+        pub theme: ThemeView,
+    }
+
+    #[derive(Default)]
+    pub struct ThemeView {
+        /// None if the piece goes by the name of its town.
+        pub title: Option<String>,
+        pub credits: Vec<String>,
+        pub style: Style,
+        /// The addresses of its pictures.
+        pub logo: Option<String>,
+        pub ground: Option<String>,
     }
 
     /// A character, on the map.
@@ -30,6 +45,27 @@ data! {
     pub struct PlaceName {
         pub id: DestinationId,
         pub label: String,
+    }
+}
+
+impl ThemeView {
+    pub fn of(town: &Town) -> Self {
+        let address = |name: &str, picture: &Option<Picture>| {
+            Some(format!("/pictures/{name}?version={}", picture.as_ref()?.version()))
+        };
+        Self {
+            title: town.theme.title.as_deref().map(str::to_owned),
+            credits: town.theme.credits.iter().map(|it| it.to_string()).collect(),
+            style: town.theme.style,
+            logo: address("logo", &town.pictures.logo),
+            ground: address("ground", &town.pictures.ground),
+        }
+    }
+
+    /// With the pictures themselves in place of their addresses, for what must stand alone.
+    pub fn holding(self, Pictures { logo, ground }: &Pictures) -> Self {
+        let [logo, ground] = [logo, ground].map(|it| it.as_ref().map(|it| it.0.to_string()));
+        Self { logo, ground, ..self }
     }
 }
 
@@ -59,7 +95,12 @@ impl TownView {
             places: town.destinations.iter().map(name).collect(),
             figurines: town.figurines.clone(),
             questions: town.questions.clone(),
+            theme: ThemeView::of(town),
         }
+    }
+
+    pub fn title(&self) -> &str {
+        self.theme.title.as_ref().unwrap_or(&self.name)
     }
 
     pub fn figurine(&self, id: Option<&FigurineId>) -> Option<&Figurine> {

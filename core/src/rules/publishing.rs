@@ -1,5 +1,6 @@
 //! Going over to another release of the town, without stopping.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -41,7 +42,29 @@ impl InUse {
 impl Game {
     /// Why `release` could not be published just now.
     pub fn objection_to(&self, release: &Release) -> Option<InUse> {
-        ensure_nothing_is_lost(self, release, &surplus_instances(self, release)).err()
+        let game = self.in_the_ids_of(release);
+        ensure_nothing_is_lost(&game, release, &surplus_instances(&game, release)).err()
+    }
+
+    /// Whether `release` has renamed anything since the one that is played.
+    pub(crate) fn is_renamed_by(&self, release: &Release) -> bool {
+        release.renames != self.release.renames
+    }
+
+    /// Its release is still the old one.
+    pub(super) fn in_the_ids_of(&self, release: &Release) -> Cow<'_, Self> {
+        if !self.is_renamed_by(release) {
+            return Cow::Borrowed(self);
+        }
+        let mut game = self.clone();
+        let renames = &release.renames;
+        renames.follow(&mut game.world);
+        game.players.edit_all(|it| renames.follow(it));
+        game.silos.edit_all(|it| renames.follow(it));
+        game.instances.edit_all(|it| renames.follow(it));
+        game.qualities.edit_all(|it| renames.follow(it));
+        game.index = game.derive_index();
+        Cow::Owned(game)
     }
 
     /// For each destination, thing, dilemma and mission that is in use, by how many players.
@@ -63,8 +86,12 @@ impl Game {
 }
 
 pub(crate) fn adopt(game: &mut Game, release: Arc<Release>) -> Result<(), InUse> {
-    let surplus = surplus_instances(game, &release);
-    ensure_nothing_is_lost(game, &release, &surplus)?;
+    let renamed = game.in_the_ids_of(&release);
+    let surplus = surplus_instances(&renamed, &release);
+    ensure_nothing_is_lost(&renamed, &release, &surplus)?;
+    if let Cow::Owned(renamed) = renamed {
+        *game = renamed;
+    }
     for instance in surplus {
         game.put(instance, Location::Vanished);
         game.instances.remove(instance);

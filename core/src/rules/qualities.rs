@@ -41,8 +41,9 @@ impl Game {
 
     /// What `release` would do to the values that are stored, in words for its author.
     pub fn qualities_changed_by(&self, release: &Release) -> Vec<String> {
-        let of_town = self.qualities.iter().map(|(_, it)| (Owner::Town, &it.id, &it.level));
-        let of_players = self.players().flat_map(|(_, player)| &player.qualities);
+        let game = self.in_the_ids_of(release);
+        let of_town = game.qualities.iter().map(|(_, it)| (Owner::Town, &it.id, &it.level));
+        let of_players = game.players().flat_map(|(_, player)| &player.qualities);
         let mut changed = BTreeMap::<_, u32>::new();
         for (owner, id, level) in of_town.chain(of_players.map(|(id, it)| (Owner::Player, id, it)))
         {

@@ -213,7 +213,9 @@ impl Registration {
             return Err(Error::NoDescription);
         }
         let mut answers = BTreeMap::new();
-        for (id, answer) in &self.answers {
+        // A form may have been filled in before something was renamed.
+        let given = release.renames.followed(self);
+        for (id, answer) in &given.answers {
             if !release.town.questions.iter().any(|question| question.id == *id) {
                 return Err(Error::NoSuchQuestion(id.clone()));
             }
@@ -224,7 +226,7 @@ impl Registration {
             }
         }
         let is_known = |id: &&FigurineId| release.town.figurines.iter().any(|it| it.id == **id);
-        if let Some(id) = self.figurine.as_ref().filter(|id| !is_known(id)) {
+        if let Some(id) = given.figurine.as_ref().filter(|id| !is_known(id)) {
             return Err(Error::NoSuchFigurine(id.clone()));
         }
         let language = self.language.as_ref().unwrap_or(&release.language).clone();
@@ -237,7 +239,7 @@ impl Registration {
             return Err(Error::TooManyPeriods);
         }
         Ok(Profile {
-            figurine: self.figurine.clone(),
+            figurine: given.figurine.clone(),
             nickname,
             spelling: spelling.trim_end().to_owned(),
             description,

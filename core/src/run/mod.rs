@@ -7,6 +7,7 @@ mod step;
 mod stored;
 mod upgrades;
 
+use std::borrow::Cow;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -72,6 +73,11 @@ impl Run {
     /// steps short gives [`Input::Tick`] until [`next_deadline`](Self::next_deadline) is later.
     pub fn step(&mut self, now: WallTime, input: &Input) -> Outcome {
         let now = now.max(self.now());
+        // It may have been on its way while something was renamed.
+        let input = &*match input {
+            Input::Text { .. } | Input::Tick { .. } => Cow::Borrowed(input),
+            _ => self.release().renames.followed(input),
+        };
         let mut step = Step { run: self, outcome: Outcome::default() };
         step.outcome.rejection = step.play(now, input).err();
         step.outcome
@@ -79,6 +85,10 @@ impl Run {
 
     /// Goes over to another version of the town, unless it lacks something that is in use.
     pub fn publish(&mut self, release: Arc<Release>) -> Result<Outcome, InUse> {
+        if self.game.is_renamed_by(&release) {
+            self.game.objection_to(&release).map_or(Ok(()), Err)?;
+            self.narrator.minds.edit_all(|it| release.renames.follow(it));
+        }
         let mut step = Step { run: self, outcome: Outcome::default() };
         step.act(Cause::Staff, |game| publishing::adopt(game, release))?;
         Ok(step.outcome)

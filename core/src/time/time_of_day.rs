@@ -70,6 +70,8 @@ fn read(text: &str) -> Option<TimeOfDay> {
         _ => return None,
     };
     let (hour, minute) = match digits.split([':', '.']).collect::<Vec<_>>()[..] {
+        [digits] if digits.len() == 4 => digits.split_at_checked(2)?,
+        [digits] if digits.len() == 3 && afternoon.is_some() => digits.split_at_checked(1)?,
         // A bare `6` could be morning or evening.
         [hour] if afternoon.is_some() => (hour, "00"),
         [hour, minute] | [hour, minute, "00"] if minute.len() == 2 => (hour, minute),

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Condition, Facts, Name, Wordings};
-use crate::ids::{DescriptionId, DestinationId};
+use crate::ids::{ArcId, DescriptionId, DestinationId};
 use crate::time::{GameTime, Span, TimeOfDay};
 
 #[serde_with::skip_serializing_none]
@@ -55,6 +55,7 @@ pub struct Healing {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Description {
     pub id: DescriptionId,
+    pub arc: Option<ArcId>,
     pub from: Option<TimeOfDay>,
     pub to: Option<TimeOfDay>,
     /// While this and its hours hold, it is chosen over those that have none.
@@ -80,6 +81,7 @@ fn usually_open() -> bool {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct HubDescription {
     pub id: DescriptionId,
+    pub arc: Option<ArcId>,
     pub from: Option<TimeOfDay>,
     pub to: Option<TimeOfDay>,
     #[serde(rename = "if")]

@@ -27,6 +27,9 @@ pub struct Translation {
     pub voice: Voice,
     /// Names, aliases and texts by their path: `"event.low-tide.text" = "..."`.
     pub text: BTreeMap<String, OneOrMany<String>>,
+    /// Where the original has changed since it was translated: by its path, what it was then.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub stale: BTreeMap<String, OneOrMany<String>>,
 }
 
 #[derive(Debug, Clone)]
@@ -67,10 +70,11 @@ impl Edition {
         bases: &Bases,
         problems: &mut Problems,
     ) -> Option<Self> {
-        let own_words = Town { voice: Voice::default(), ..self.town.clone() };
+        let own_words = self.town.without_voices_or_pictures();
         let mut json = serde_json::to_value(own_words).ok()?;
         for (path, words) in &translation.text {
-            let is_list = [".aliases", ".hints", ".shown_as"].iter().any(|it| path.ends_with(it));
+            let is_list =
+                [".aliases", ".hints", ".shown_as", ".credits"].iter().any(|it| path.ends_with(it));
             let value = match &words[..] {
                 [one] if !is_list => Value::from(one.as_str()),
                 many => Value::from(many),
@@ -95,8 +99,15 @@ impl Edition {
         let fallback = Voice { keywords: BTreeMap::new(), ..self.voice.clone() };
         let base = bases.in_manner(language, self.town.about.manner);
         let base = base.map(|base| base.over(&fallback)).unwrap_or(fallback);
-        let voice = translation.voice.over(&base);
-        Some(Self::new(language.clone(), town?, voice, survey.leaves, bases))
+        let mut voice = translation.voice.over(&base);
+        // It may borrow the town's grammar, but not the name of the town's language.
+        if let Some(grammar) =
+            voice.grammar.as_mut().filter(|it| ["", &self.grammar.name].contains(&&*it.name))
+        {
+            grammar.name = language.as_str().to_uppercase();
+        }
+        let town = Town { pictures: self.town.pictures.clone(), ..town? };
+        Some(Self::new(language.clone(), town, voice, survey.leaves, bases))
     }
 
     fn new(

@@ -32,6 +32,9 @@ impl Outline {
 pub struct Map {
     /// The width and depth of the table.
     pub size: Millimetres,
+    /// What its coast was drawn from, if the studio drew it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u32>,
     pub sand: Vec<Outline>,
     pub greens: Vec<Outline>,
     pub water: Vec<Outline>,
@@ -54,6 +57,7 @@ impl Default for Map {
     fn default() -> Self {
         Self {
             size: [2000, 2000],
+            seed: None,
             sand: Vec::new(),
             greens: Vec::new(),
             water: Vec::new(),
@@ -162,7 +166,13 @@ impl Map {
         for (index, destination) in unplaced.into_iter().enumerate() {
             let at = [middle(self.size[0], index % across), middle(self.size[1], index / across)];
             let size = usual_size();
-            self.footprints.push(Footprint { destination, at, size, silhouette: None });
+            self.footprints.push(Footprint {
+                destination,
+                at,
+                size,
+                silhouette: None,
+                pinned: false,
+            });
         }
     }
 }
@@ -190,6 +200,9 @@ pub struct Footprint {
     /// Its shape, in a box of 100 by 100 with the ground along the bottom. Inner shapes are holes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub silhouette: Option<Outline>,
+    /// It stays where it is when the map is drawn again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub pinned: bool,
 }
 
 fn usual_size() -> u16 {

@@ -4,6 +4,7 @@ mod aside;
 mod character;
 mod check;
 mod code_word;
+mod colour;
 pub mod condition;
 mod counts;
 mod day;
@@ -26,11 +27,13 @@ mod problem;
 mod quality;
 mod reaction;
 mod release;
+mod renames;
 mod schedule;
 mod scope;
 mod sign_up;
 mod template;
 mod text_type;
+mod theme;
 mod thing;
 mod timetable;
 mod triggers;
@@ -47,6 +50,7 @@ pub use aside::Aside;
 pub use character::{Character, Gift, Topic};
 pub use check::slots_at;
 pub use code_word::CodeWord;
+pub use colour::Colour;
 pub use condition::{Condition, Fact, Facts};
 pub use counts::Counts;
 pub use day::StoryDay;
@@ -64,7 +68,7 @@ pub(crate) use load::{TOWN_SCHEMA, key_of, position, step_to};
 pub use local_event::LocalEvent;
 pub use map::{Footprint, Layer, Map, MapLayer, Millimetres, Outline, Terrain};
 pub use mission::{Criterion, Mission, MissionEnd, Trigger};
-pub use one_or_many::{OneOrMany, each};
+pub use one_or_many::{OneOrMany, each, one_or_many};
 pub use phrase::{Phrase, Phrases};
 pub(crate) use plural::plural_form;
 use problem::Problems;
@@ -72,6 +76,7 @@ pub use problem::{Problem, Severity};
 pub use quality::{Amount, Changes, Level, Owner, Quality, QualityKind, Turnout};
 pub use reaction::Reaction;
 pub use release::{Release, Scoped};
+pub use renames::Renames;
 pub use schedule::{CalendarError, Period, Schedule, SpecialDay, Weekday};
 use schemars::JsonSchema;
 pub use scope::{HUB, Scope};
@@ -80,6 +85,7 @@ pub use sign_up::{MAX_ANSWER_LENGTH, MAX_DESCRIPTION_LENGTH, MAX_NICKNAME_LENGTH
 pub(crate) use template::end_of_name;
 pub use template::{Element, Facet, Part, Slot, Template, Wordings};
 pub use text_type::TextType;
+pub use theme::{Medium, Picture, Pictures, Style, Theme, Typeface};
 pub use thing::{
     Afterwards, Cardinality, Spawn, Thing, ThingDrop, ThingKind, ThingUse, WhenDestroyed,
 };
@@ -108,6 +114,10 @@ pub struct Town {
     pub format: u32,
     #[serde(rename = "town")]
     pub about: About,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub theme: Theme,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pictures: Pictures,
     #[serde(default)]
     pub map: Map,
     #[serde(default, rename = "schedule")]
@@ -159,6 +169,13 @@ pub struct Town {
     pub voice: Voice,
     #[serde(default, rename = "translation")]
     pub translations: BTreeMap<LanguageId, Translation>,
+    /// The former ids of what is at each path, by which a run carries its players over.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub renamed: BTreeMap<String, Vec<String>>,
+}
+
+fn is_default<T: Default + PartialEq>(field: &T) -> bool {
+    *field == T::default()
 }
 
 fn first_format() -> u32 {
@@ -271,6 +288,16 @@ pub struct BotLore {
 }
 
 impl Town {
+    /// What each of its languages has a copy of.
+    fn without_voices_or_pictures(&self) -> Self {
+        Self {
+            voice: Voice::default(),
+            translations: BTreeMap::new(),
+            pictures: Pictures::default(),
+            ..self.clone()
+        }
+    }
+
     /// All the content that has scopes.
     pub fn scoped(&self) -> impl Iterator<Item = (Source, &[Scope])> {
         let events =
@@ -280,6 +307,11 @@ impl Town {
         let missions =
             self.missions.iter().map(|it| (Source::Mission(it.id.clone()), &it.scopes[..]));
         events.chain(dilemmas).chain(missions)
+    }
+
+    /// What the piece is called.
+    pub fn title(&self) -> &str {
+        self.theme.title.as_ref().unwrap_or(&self.about.name)
     }
 
     pub fn is_classic(&self) -> bool {

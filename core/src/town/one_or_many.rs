@@ -10,6 +10,11 @@ use serde_json::Value;
 #[derive(Debug, Clone, PartialEq)]
 pub struct OneOrMany<T>(pub Vec<T>);
 
+/// The other way round from [`each`].
+pub fn one_or_many(mut members: Vec<Value>) -> Value {
+    if members.len() == 1 { members.remove(0) } else { members.into() }
+}
+
 /// The members of such a list, while it is still JSON.
 pub fn each(value: &Value) -> &[Value] {
     match value {

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::parser::{Lexicon, OptOuts};
 use super::{
-    Bases, Chance, Destination, Edition, Fact, Facts, HUB, Level, Problems, Schedule, Scope,
-    StoryDay, Town,
+    Bases, Chance, Destination, Edition, Fact, Facts, HUB, Level, Problems, Renames, Schedule,
+    Scope, StoryDay, Town,
 };
 use crate::ids::{
     CharacterId, DestinationId, DilemmaId, LanguageId, LocalEventId, MissionId, ScheduleId,
@@ -28,6 +28,7 @@ pub struct Release {
     pub mission_scopes: Scoped<MissionId>,
     pub character_scopes: Scoped<CharacterId>,
     pub triggers: Triggers,
+    pub renames: Renames,
     /// When the game clock alone may set something off.
     moments: BTreeSet<GameTime>,
 }
@@ -73,6 +74,11 @@ impl Release {
                 town.characters.iter().map(|it| (&it.id, &it.scopes)),
             ),
             triggers: Triggers::of(&town),
+            renames: Renames::of(
+                town.renamed
+                    .iter()
+                    .map(|(path, ids)| (&**path, ids.iter().map(|it| &**it).collect())),
+            ),
             moments,
             authored: town,
             original,
@@ -102,11 +108,15 @@ impl Release {
         self.translations.iter().find(|it| it.language == *language).unwrap_or(&self.original)
     }
 
-    /// The schedule with this id; with none, the town's first, or 24 days of 10 hours.
+    /// The schedule that has or had this id; with none, the town's first, or 24 days of 10 hours.
     pub fn schedule(&self, id: Option<&ScheduleId>) -> Option<Schedule> {
         let mut schedules = self.authored.schedules.iter();
         match id {
-            Some(id) => schedules.find(|schedule| schedule.id == *id).cloned(),
+            Some(id) => {
+                let mut id = id.clone();
+                self.renames.follow(&mut id);
+                schedules.find(|schedule| schedule.id == id).cloned()
+            }
             None => Some(schedules.next().cloned().unwrap_or_default()),
         }
     }

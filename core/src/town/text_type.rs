@@ -15,7 +15,10 @@ pub enum TextType {
     Id(SmolStr),
     /// One of the words that a quality can be.
     Word,
-    /// It has a syntax of its own, as an outline or a span of time does.
+    Colour,
+    Outline,
+    Picture,
+    /// It has a syntax of its own, as a span of time does.
     Other,
 }
 
@@ -31,6 +34,9 @@ impl TextType {
             "WordId" => Self::Word,
             "TimeOfDay" => Self::TimeOfDay,
             "date" => Self::Date,
+            "Colour" => Self::Colour,
+            "Outline" => Self::Outline,
+            "Picture" => Self::Picture,
             "TurningPointId" => Self::Id("turning_point".into()),
             "LanguageId" => Self::Language,
             _ if let Some(kind) = name.strip_suffix("Id") => Self::Id(kind.to_lowercase().into()),

@@ -5,13 +5,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Audience, Condition, Effect, Name, OneOrMany, Reaction, Side, Wordings};
-use crate::ids::{DestinationId, ThingId};
+use crate::ids::{ArcId, DestinationId, ThingId};
 use crate::time::{Span, TimeOfDay};
 
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Thing {
     pub id: ThingId,
+    pub arc: Option<ArcId>,
     pub kind: ThingKind,
     /// Without an article: "ladder".
     pub name: Name,

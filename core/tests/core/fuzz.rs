@@ -7,6 +7,7 @@ use figurines_core::rules::{Happening, Registration, Setup, StaffAction};
 use figurines_core::run::{Input, Run};
 use figurines_core::sms;
 use figurines_core::time::{WallTime, Zone};
+use figurines_core::tools::studio::Merged;
 use figurines_core::tools::studio::sheets::{self, Row, Sheet};
 use figurines_core::tools::transcript::{self, ScriptError, Venue};
 use figurines_core::town::draft::Draft;
@@ -239,22 +240,28 @@ fn fuzz_sheet_rows() {
     town.push(SourceFile::new("de.toml", "[translation.de.text]\n'thing.rope.name' = 'Seil'"));
     let draft = Draft::of(release_of(&town).authored());
     let written = [&draft, &Draft::of(fairground().authored())].map(|draft| {
-        Sheet::ALL
-            .map(|it| Vec::from_iter(it.write(draft).iter().map(|row| row.join("\t"))).join("\n"))
+        Sheet::ALL.map(|it| {
+            Vec::from_iter(it.write(draft, &BASES).iter().map(|row| row.join("\t"))).join("\n")
+        })
     });
     check(written.concat(), 200, |bytes| {
         let text = String::from_utf8_lossy(bytes);
         let rows: Vec<Row> =
             text.split('\n').map(|line| line.split('\t').map(String::from).collect()).collect();
-        match sheets::read(&rows, &draft, &BASES) {
-            Ok(changes) => {
-                let mut changed = draft.clone();
-                changes.into_iter().for_each(|change| drop(changed.apply(change)));
+        match sheets::read(&rows, "events.csv", &draft, &BASES) {
+            Ok(Merged { draft: changed, .. }) => {
                 let loaded = changed.load(&BASES);
                 assert!(loaded.release.is_some(), "it broke the town: {:?}", loaded.problems);
                 // What is then exported comes back as no change.
-                let sheet = rows.iter().find_map(sheets::is_heading).unwrap();
-                assert_eq!(sheets::read(&sheet.write(&changed), &changed, &BASES), Ok(Vec::new()));
+                for sheet in Sheet::ALL {
+                    let again =
+                        sheets::read(&sheet.write(&changed, &BASES), "again.csv", &changed, &BASES)
+                            .unwrap();
+                    assert_eq!(
+                        (changed.changes_to(&again.draft), again.conflicts),
+                        (vec![], vec![])
+                    );
+                }
             }
             Err(faults) => {
                 assert!(!faults.is_empty());

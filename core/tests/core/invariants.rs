@@ -1,6 +1,7 @@
 //! What must hold after every step of any game.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use figurines_core::ids::{PlayerId, ThingId, VoteId};
 use figurines_core::narrator::TextKind;
@@ -8,7 +9,7 @@ use figurines_core::rules::{AgeBand, Cause, GameEvent, Happening, Location, Stag
 use figurines_core::run::{Input, Outcome, Record, RecordKind, Run};
 use figurines_core::sms;
 use figurines_core::time::{GameTime, WallTime};
-use figurines_core::town::Letter;
+use figurines_core::town::{Letter, Release};
 
 /// A game whose every step is checked.
 pub struct Watched {
@@ -42,6 +43,15 @@ impl Watched {
             self.step(until, &Input::Tick { limit: 1 });
         }
         self.step(until, &Input::Tick { limit: 1 });
+    }
+
+    pub fn publish(&mut self, release: Arc<Release>) {
+        let outcome = self.game.publish(release).unwrap();
+        self.instances = census(&self.game);
+        let renames = &self.game.release().renames;
+        let votes = std::mem::take(&mut self.votes).into_iter();
+        self.votes = votes.map(|it| renames.followed(&it).into_owned()).collect();
+        self.outcomes.push(outcome);
     }
 
     pub fn step(&mut self, now: WallTime, input: &Input) -> Option<PlayerId> {

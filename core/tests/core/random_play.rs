@@ -7,15 +7,17 @@ use figurines_core::ids::PlayerId;
 use figurines_core::rules::{AgeBand, Channel, PlayTimes, Registration, Spot, StaffAction, Thrift};
 use figurines_core::run::Input;
 use figurines_core::time::{Span, TimeOfDay, WallTime};
+use figurines_core::town::draft::Draft;
 use figurines_core::town::{Release, Side};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngSeed, TestRunner};
+use serde_json::Value;
 
 use crate::invariants::Watched;
 use crate::support::{
-    bundled, fairground, join, open_game, registration, storied_fairground, text,
+    BASES, bundled, fairground, join, open_game, registration, storied_fairground, text,
 };
 use crate::wording::{assert_same_game, rewordings};
 
@@ -29,6 +31,9 @@ enum Move {
     Down(Span),
     /// The last text that went out never left after all.
     Expire,
+    Republish,
+    /// The same, with another id for all that has one.
+    Rename,
 }
 
 fn config(cases: u32) -> ProptestConfig {
@@ -127,6 +132,8 @@ fn play_in(release: Arc<Release>, seed: u64, moves: &[Move]) -> Watched {
             Move::Wait(span) if run.game.is_open() => run.wait_until(now + span),
             Move::Wait(_) => run.wait_until(run.game.next_deadline().unwrap_or(now)),
             Move::Down(span) => _ = run.step(now + span, &Input::Resumed { since: now }),
+            Move::Republish => run.publish(town(seed)),
+            Move::Rename => run.publish(all_renamed(run.game.release())),
             Move::Expire => {
                 if let Some(text) =
                     run.outcomes.iter().rev().find_map(|it| it.texts.last()).cloned()
@@ -185,6 +192,50 @@ proptest! {
             assert_same_game(name, &usual.game, &other.game);
             prop_assert!(usual.events().eq(other.events()), "{name} wording changed what happened");
         }
+    }
+}
+
+fn all_renamed(release: &Release) -> Arc<Release> {
+    fn with_ids(path: String, value: &Value, paths: &mut Vec<String>) {
+        for (key, list) in value.as_object().into_iter().flatten() {
+            for part in list.as_array().into_iter().flatten().filter(|it| it["id"].is_string()) {
+                with_ids(format!("{path}.{key}.{}", part["id"].as_str().unwrap()), part, paths);
+            }
+        }
+        paths.push(path);
+    }
+    let mut draft = Draft::of(release.authored());
+    let mut paths = Vec::new();
+    for (key, item) in
+        draft.iter().filter(|it| it.1.value["id"].is_string() || it.0.kind() == "qualities")
+    {
+        with_ids(key.to_string(), &item.value, &mut paths);
+    }
+    for path in paths {
+        let path = draft.renames().path(&path);
+        let id = format!("{}0", path.rsplit('.').next().unwrap());
+        draft = draft.clone().with(draft.rename(&path, &id).unwrap());
+    }
+    let loaded = draft.load(&BASES);
+    Arc::new(loaded.release.unwrap_or_else(|| panic!("{:#?}", loaded.problems)))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..config(16) })]
+
+    #[test]
+    fn no_player_can_tell_that_everything_has_been_renamed(seed: u64, moves in moves()) {
+        let (before, after) = moves.split_at(moves.len() / 2);
+        let texts = |run: Watched| {
+            let texts = run.outcomes.into_iter().flat_map(|it| it.texts);
+            // Which place is suggested is drawn by its id.
+            let told = |text: &str| text.split("You could text").next().map(str::to_owned);
+            Vec::from_iter(texts.map(|it| (it.player, told(it.prose.as_str()))))
+        };
+        let usual = texts(play(seed, &[before, &[Move::Republish], after].concat()));
+        let renamed = texts(play(seed, &[before, &[Move::Rename], after].concat()));
+        prop_assert_eq!(usual.iter().zip(&renamed).find(|it| it.0 != it.1), None);
+        prop_assert_eq!(usual.len(), renamed.len());
     }
 }
 

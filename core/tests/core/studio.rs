@@ -79,7 +79,8 @@ fn a_rename_follows_every_reference_and_a_deletion_knows_what_it_breaks() {
                     "{key}: {it:?}"
                 );
             });
-            draft = with(draft.clone(), draft.rename(&key, &format!("{}-too", key.id())).unwrap());
+            draft =
+                with(draft.clone(), draft.rename(&key.0, &format!("{}-too", key.id())).unwrap());
         }
         assert_eq!(draft.load(&BASES).problems, []);
     }
@@ -90,7 +91,7 @@ fn a_bar_is_moved_stretched_and_copied_apart_from_those_that_share_its_scope() {
     let draft = draft_of("tests/towns/sound.toml");
     let bell = Key::from("event.bell");
     let shifted = |key: &Key, place: &str, shift| {
-        let (changes, _) = Timeline::of(&draft, |_, _| true).shift(
+        let (changes, _) = Timeline::of(&draft, &Default::default()).shift(
             &draft,
             |id| id.key == *key && id.place == place,
             shift,
@@ -113,8 +114,9 @@ fn a_bar_is_moved_stretched_and_copied_apart_from_those_that_share_its_scope() {
     let late = Key::from("destination.mill.description.late");
     let longer = shifted(&early, "mill", Shift { to: 30, ..Shift::default() });
     assert_eq!([&longer.value(&early)["to"], &longer.value(&late)["from"]], ["09:30"; 2]);
-    let (change, bar) =
-        Timeline::of(&draft, |_, _| true).create(&draft, BarKind::Mission, 2, (60, 90)).unwrap();
+    let (change, bar) = Timeline::of(&draft, &Default::default())
+        .create(&draft, BarKind::Mission, 2, (60, 90))
+        .unwrap();
     let made = with(draft.clone(), vec![change]);
     assert_eq!(
         made.locate(&made.load(&BASES).problems[0].path),

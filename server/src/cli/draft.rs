@@ -3,15 +3,20 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use figurines_core::town::draft::Draft;
+use figurines_core::tools::studio::{Difference, Merged};
+use figurines_core::town::draft::{Conflict, Draft, Key};
+use serde_json::Value;
 
 use super::Location;
 use crate::features::studio::{draft, files};
 use crate::towns;
 
+const LONGEST_SHOWN: usize = 200;
+
 #[derive(clap::Args)]
 pub struct Export {
-    /// A new folder, or a file: town.json, town.zip, events.csv, descriptions.csv, dilemmas.csv or translations.csv
+    /// A new folder, or a file: town.json, town.zip, or as .xlsx or .csv events, descriptions, dilemmas,
+    /// translations, or for one language translations-fr
     to: PathBuf,
     /// The data folder of the run whose draft is wanted
     #[arg(long, value_name = "DIR", conflicts_with = "town")]
@@ -64,28 +69,60 @@ impl Import {
     pub async fn run(self) -> Result<()> {
         let db = self.location.open_run().await?;
         let (draft, revision) = draft::whole(&db).await?;
-        let changes = files::import(&towns::files(Some(&self.from))?, &draft);
-        let changes =
-            changes.map_err(|faults| anyhow!("nothing was imported:\n{}", faults.join("\n")))?;
-        for (key, item) in &changes {
-            match (draft.get(key), item) {
+        let imported = files::import(&towns::files(Some(&self.from))?, &draft);
+        let Merged { draft: changed, conflicts } =
+            imported.map_err(|faults| anyhow!("nothing was imported:\n{}", faults.join("\n")))?;
+        for key in draft.differences(&changed) {
+            match (draft.get(&key), changed.get(&key)) {
                 (None, _) => println!("added    {key}"),
                 (_, None) => println!("removed  {key}"),
-                (Some(old), Some(new)) if old.value != new.value => println!("changed  {key}"),
-                _ => {}
+                _ => println!("changed  {key}{}", fields(&draft, &changed, &key)),
             }
         }
+        for Conflict { key, ours } in &conflicts {
+            println!("clashes  {key}{}", fields(&ours.before, &ours.after, key));
+        }
+        if !conflicts.is_empty() {
+            println!(
+                "What clashes has changed in the draft too, and stays as it is there. Import in the studio to choose."
+            );
+        }
+        let changes = draft.changes_to(&changed);
         if changes.is_empty() {
-            println!("The draft is like that already.");
+            println!(
+                "{}",
+                if conflicts.is_empty() {
+                    "The draft is like that already."
+                } else {
+                    "Nothing else differs."
+                }
+            );
         } else if !self.preview {
-            let clashes = draft::change(&db, "The command line", changes, revision).await?;
+            let is_made = draft::change(&db, "The command line", changes, revision).await?;
             ensure!(
-                clashes == 0,
-                "{clashes} items were being edited just then, and were left as they are; import again"
+                is_made,
+                "the draft was being edited just then, so nothing was imported; import again"
             );
             println!("The draft has been changed. Publish it from the studio.");
         }
         db.close().await;
         Ok(())
     }
+}
+
+/// A line for each field that differs.
+fn fields(before: &Draft, after: &Draft, key: &Key) -> String {
+    let short = |value: &Value| match value.to_string() {
+        _ if value.is_null() => "nothing".to_owned(),
+        long if long.chars().count() > LONGEST_SHOWN => {
+            long.chars().take(LONGEST_SHOWN).chain(['…']).collect()
+        }
+        short => short,
+    };
+    let lines =
+        before.fields_changed_in(after, key).into_iter().map(|Difference { steps, old, new }| {
+            let name = if steps.is_empty() { String::new() } else { steps.join(".") + ": " };
+            format!("\n           {name}{} -> {}", short(&old), short(&new))
+        });
+    lines.collect()
 }

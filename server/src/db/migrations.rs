@@ -5,7 +5,7 @@ use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::{AnyPool, AssertSqlSafe, SqlSafeStr};
 
 /// In order. One that has been released never changes.
-const MIGRATIONS: [(&str, Scope, &str); 10] = [
+const MIGRATIONS: [(&str, Scope, &str); 11] = [
     ("initial", Scope::Both, include_str!("../../migrations/0001_initial.sql")),
     ("consent and holds", Scope::Both, include_str!("../../migrations/0002_consent_and_holds.sql")),
     ("no samples", Scope::Postgres, include_str!("../../migrations/0003_no_samples.postgres.sql")),
@@ -16,6 +16,7 @@ const MIGRATIONS: [(&str, Scope, &str); 10] = [
     ("no samples", Scope::Postgres, include_str!("../../migrations/0008_no_samples.postgres.sql")),
     ("the web", Scope::Both, include_str!("../../migrations/0009_the_web.sql")),
     ("no samples", Scope::Postgres, include_str!("../../migrations/0010_no_samples.postgres.sql")),
+    ("replaced", Scope::Both, include_str!("../../migrations/0011_replaced.sql")),
 ];
 
 #[derive(PartialEq)]

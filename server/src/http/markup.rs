@@ -3,12 +3,14 @@
 use anyhow::Result;
 use figurines_core::protocol::charts::{Chart, Tone};
 use figurines_core::protocol::story::Bulletin;
-use figurines_core::protocol::{QrCode, TownView};
+use figurines_core::protocol::{QrCode, ThemeView, TownView};
 use figurines_core::time::LocalDay;
-use figurines_core::town::{Edition, Figurine, Footprint, Keyword, Phrase, Phrases};
+use figurines_core::town::{Edition, Figurine, Footprint, Keyword, Phrase, Phrases, Style};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 const QUIET_ZONE: usize = 4;
+/// That of the town in play, unless its query gives another.
+pub const THEME: &str = "/assets/theme.css";
 
 /// `styles` are beyond those of every page.
 pub fn document(
@@ -18,10 +20,22 @@ pub fn document(
     head: Markup,
     body: Markup,
 ) -> String {
+    themed(language, title, styles, THEME, head, body)
+}
+
+fn themed(
+    language: &str,
+    title: &str,
+    styles: &[&str],
+    theme: &str,
+    head: Markup,
+    body: Markup,
+) -> String {
     let head = html! {
         @for style in ["tokens", "fonts", "base"].iter().chain(styles) {
             link rel="stylesheet" href={ "/assets/" (style) ".css" };
         }
+        link rel="stylesheet" href=(theme);
         (head)
     };
     unstyled(language, title, head, body)
@@ -49,7 +63,14 @@ pub fn printable(edition: Option<&Edition>, title: &str, styles: &[&str], body: 
     let (language, print) = edition.map_or(("en", "Print".to_owned()), |it| {
         (it.language.as_str(), crate::towns::phrases(it).get(Phrase::Print).to_owned())
     });
-    printable_in(language, &print, title, styles, body)
+    printable_in(
+        language,
+        &print,
+        title,
+        styles,
+        edition.map(|it| it.town.theme.style).unwrap_or_default(),
+        body,
+    )
 }
 
 /// `print` is the word on its button.
@@ -58,11 +79,23 @@ pub fn printable_in(
     print: &str,
     title: &str,
     styles: &[&str],
+    style: Style,
     body: Markup,
 ) -> String {
+    let theme =
+        format!("{THEME}?medium=print&{}", serde_urlencoded::to_string(style).unwrap_or_default());
     let script = html! { script type="module" src="/assets/print.js" {} };
     let body = html! { main { p.print { button.primary #print { (print) } } (body) } };
-    document(language, title, &[&["paper"], styles].concat(), script, body)
+    themed(language, title, &[&["paper"], styles].concat(), &theme, script, body)
+}
+
+/// The piece's name is always beside it.
+pub fn logo(theme: &ThemeView) -> Markup {
+    html! { @if let Some(logo) = &theme.logo { img.logo src=(logo) alt=""; } }
+}
+
+pub fn credits(theme: &ThemeView) -> Markup {
+    html! { @if !theme.credits.is_empty() { div.credits { @for line in &theme.credits { p dir="auto" { (line) } } } } }
 }
 
 /// In an edition's own words for the months.
@@ -118,6 +151,7 @@ pub fn map(town: &TownView, title: &str, over: Markup) -> Markup {
     html! {
         svg.map xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (width) " " (depth) } role="img"
             aria-label=(title) {
+            (ground(town))
             @for layer in town.map.layers() {
                 g class=(layer.ground.name()) { @for outline in layer.outlines { path d=(outline.0) {} } }
             }
@@ -130,6 +164,15 @@ pub fn map(town: &TownView, title: &str, over: Markup) -> Markup {
                 }
             }
             g.characters { @for it in &town.characters { text x=(it.at[0]) y=(it.at[1]) { (it.name) } } }
+        }
+    }
+}
+
+pub fn ground(town: &TownView) -> Markup {
+    let [width, depth] = town.map.size;
+    html! {
+        @if let Some(ground) = &town.theme.ground {
+            image href=(ground) width=(width) height=(depth) preserveAspectRatio="none" {}
         }
     }
 }

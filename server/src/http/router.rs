@@ -18,7 +18,7 @@ use tower_http::timeout::RequestBodyTimeoutLayer;
 use super::{Api, Failure, Route, Services, assets, connections, error_pages, openapi};
 
 const POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; object-src 'none'; \
-                      base-uri 'none'; form-action 'self'; frame-ancestors 'self'";
+    img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'self'";
 
 pub fn router(services: Services, features: &[fn(&mut Api)]) -> Router {
     let mut api = Api::new(services.clone());

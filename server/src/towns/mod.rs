@@ -2,6 +2,7 @@
 
 pub mod csv;
 mod limits;
+pub mod workbook;
 pub mod zip;
 
 use std::path::Path;

@@ -14,6 +14,7 @@ const ROUTES: &[(&str, &str)] = &[
         "GET /healthz, GET /readyz, POST /sms/twilio, GET /sms/kannel, POST /sms/android, \
          GET openapi.json, GET town, GET live, GET session, POST session, POST session/end, \
          POST invitation, POST invitation/accept, GET /enter/{token}, GET /card/{key}/play, POST sign-ups/progress, \
+         GET /assets/theme.css, GET /pictures/{name}, \
          GET /, GET /map.svg, GET phrases, POST play/code, POST play/session, GET /play/enter/{token}, GET /keepsake/{token}, \
          POST /play/keepsake, GET /play/keepsake/earlier, POST /play/keepsake/earlier, GET /privacy, \
          GET /play, GET /play/journey, GET /play/settings, GET /play/shell, GET /play/manifest.json, \
@@ -36,7 +37,8 @@ const ROUTES: &[(&str, &str)] = &[
     (
         "admin author",
         "GET proposals, POST proposals/dismiss, GET draft, POST draft, GET bases, GET draft/impact, GET releases, POST releases, \
-         GET release, POST draft/import, GET draft/export/{file}, GET underlay, POST underlay",
+         GET release, POST draft/import, GET draft/export/{file}, GET underlay, POST underlay, \
+         GET draft/history, GET draft/replaced, POST draft/picture",
     ),
     (
         "admin",

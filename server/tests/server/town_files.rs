@@ -8,7 +8,7 @@ use figurines_core::town::SourceFile;
 use figurines_core::town::draft::Draft;
 use serde_json::{Value, json};
 
-fn starter() -> Draft {
+pub fn starter() -> Draft {
     Draft::of(
         towns::playable(figurines_core::town::load(&towns::embedded("starter"), &towns::BASES))
             .unwrap()
@@ -16,12 +16,10 @@ fn starter() -> Draft {
     )
 }
 
-fn imported(files: &[SourceFile], mut draft: Draft) -> Result<Draft, String> {
-    import(files, &draft)
-        .map_err(|faults| faults.join("\n"))?
-        .into_iter()
-        .for_each(|change| drop(draft.apply(change)));
-    Ok(draft)
+pub fn imported(files: &[SourceFile], draft: Draft) -> Result<Draft, String> {
+    let merged = import(files, &draft).map_err(|faults| faults.join("\n"))?;
+    assert_eq!(merged.conflicts, []);
+    Ok(merged.draft)
 }
 
 #[test]
@@ -43,7 +41,17 @@ fn export_then_import_gives_an_equal_town_in_each_format() {
                 .filter(|(key, _)| key.kind() != kind)
                 .map(|(key, item)| (key.clone(), item.clone()))
                 .collect();
-            let back = imported(&file(name), without).unwrap();
+            let unstamped = String::from_utf8(export(&draft, name).unwrap())
+                .unwrap()
+                .replacen("exported", "notes", 1);
+            let back = imported(&[SourceFile::new(name, unstamped)], without).unwrap();
+            for name in [name, &name.replace("csv", "xlsx")] {
+                assert_eq!(
+                    draft.changes_to(&imported(&file(name), draft.clone()).unwrap()),
+                    [],
+                    "{name}"
+                );
+            }
             let differing = draft
                 .changes_to(&back)
                 .into_iter()
@@ -54,7 +62,6 @@ fn export_then_import_gives_an_equal_town_in_each_format() {
                 None,
                 "{name}"
             );
-            assert_eq!(import(&file(name), &draft), Ok(vec![]));
         }
     }
 }
@@ -118,8 +125,8 @@ fn a_sheet_as_people_really_save_it_gives_the_same_event() {
     let latin = event("a.csv", b"id,at,text\nfog,green,It costs \xa35.".to_vec()).unwrap_err();
     assert!(latin.contains("CSV UTF-8"), "{latin}");
     for (from, to, fault) in [
-        ("06:10", "soon", "Row 2, `from`: `soon` is not a time of day"),
-        ("-5", "-500", "Row 2, `health`: `-500` is not a whole number from -100 to 100"),
+        ("06:10", "soon", "Row 2: in `from`, `soon` is not a time of day"),
+        ("-5", "-500", "Row 2: in `health`, `-500` is not a whole number from -100 to 100"),
         (
             "\nfog,green",
             "\n\nfog,gren",
@@ -127,7 +134,7 @@ fn a_sheet_as_people_really_save_it_gives_the_same_event() {
         ),
         ("health", "helth", "Row 1: there is no column `helth`; did you mean `health`?"),
         ("\nfog", "\n", "Row 2: give its `id`"),
-        ("\"", "", "Row 2: it has more cells than there are columns"),
+        ("\"", "", "Row 2: it has words under no heading"),
         ("\nfog", "\nTotal\nfog", "Row 2: `total` is new, but has no text and no place"),
         ("id,", "name,", "No row names the columns"),
     ] {
@@ -154,7 +161,9 @@ fn fuzz_sheet_files() {
         ];
         for files in files.chunks(1) {
             match imported(files, draft.clone()) {
-                Ok(changed) => assert_eq!(import(files, &changed), Ok(vec![]), "a second import"),
+                Ok(changed) => {
+                    assert!(imported(files, changed.clone()) == Ok(changed), "a second import");
+                }
                 Err(faults) => assert!(faults.starts_with(&files[0].name), "{faults}"),
             }
         }

@@ -18,7 +18,7 @@ fn zipped(name: &str, text: &str) -> Vec<u8> {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn each_is_refused_with_its_cause_by_a_server_that_has_512_mb() {
+fn each_is_taken_or_refused_with_its_cause_by_a_server_that_has_512_mb() {
     let database = Database::sqlite();
     let mut server = Server::with(&database, "");
     let admin = server.first_admin();
@@ -28,6 +28,10 @@ fn each_is_refused_with_its_cause_by_a_server_that_has_512_mb() {
         (2..100_000).map(|row| format!("<row>{}</row>", cell(format!("GR{row}"), "x"))),
     );
     let heading = format!("<row>{}{}</row>", cell("A1".into(), "id"), cell("B1".into(), "text"));
+    let rows = |heading: &str, count: u32, row: &str| {
+        let rows = (0..count).map(|nth| format!("\n{}", row.replace('#', &nth.to_string())));
+        (heading.to_owned() + &String::from_iter(rows)).into_bytes()
+    };
     for (name, bytes, cause) in [
         ("town.zip", zipped("a.toml", &" ".repeat(60 << 20)), "unpack to 50 MB"),
         (
@@ -56,10 +60,18 @@ fn each_is_refused_with_its_cause_by_a_server_that_has_512_mb() {
         ),
         ("a.csv", format!("id,text\n{}", "a,b\n".repeat(40_000)).into(), "30000 rows"),
         ("a.xlsx", workbook(&(heading + &far_cells)), "far to the right"),
+        ("a.csv", rows("language,path,translation", 3_000, "l#,town.name,Ici"), "3001 languages"),
+        // These are taken.
+        ("a.csv", rows("destination,id,outside", 29_000, "green,d#,Mud."), "d28999"),
+        (
+            "a.csv",
+            rows("id,at,text", 29_000, &format!("e#,green,{}", "Rain. ".repeat(55))),
+            "e28999",
+        ),
     ] {
         let file = json!({ "name": name, "base64": BASE64_STANDARD.encode(bytes) });
         let faults = admin.ok("/draft/import", json!({ "files": [file] })).to_string();
-        assert!(faults.contains(cause), "{cause}: {faults}");
+        assert!(faults.contains(cause), "{cause}: {faults:.300}");
     }
     let save = format!(
         r#"{{"writer":"{}","edits":[{{"key":"event.a","base":0,"item":{{"position":1,"value":[{}0]}}}}]}}"#,

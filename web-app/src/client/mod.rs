@@ -5,7 +5,6 @@ mod attempts;
 mod browser;
 mod chronicle;
 mod commands;
-pub mod drafts;
 pub mod push;
 mod unsent;
 mod worker;

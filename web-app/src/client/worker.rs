@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use figurines_core::tools::studio::worker::{Job, Report};
+use figurines_core::town::draft::Key;
 use serde::Deserialize;
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
@@ -20,6 +21,17 @@ pub struct Rehearsed {
     /// By path, how many met it.
     #[serde(rename = "content", deserialize_with = "by_path")]
     pub met: HashMap<String, u32>,
+}
+
+impl Rehearsed {
+    /// The share of the players who met an item.
+    pub fn reach(&self, key: &Key) -> Option<String> {
+        Some(match (*self.met.get(&key.0)?, self.players.max(1)) {
+            (0, _) => "nobody".to_owned(),
+            (met, all) if 100 * met < all => "<1%".to_owned(),
+            (met, all) => format!("{}%", 100 * met / all),
+        })
+    }
 }
 
 fn by_path<'de, D: serde::Deserializer<'de>>(list: D) -> Result<HashMap<String, u32>, D::Error> {

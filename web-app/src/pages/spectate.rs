@@ -7,7 +7,7 @@ use figurines_live::LiveEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use crate::ui::{Silhouette, TownMap, every, fetch, qualities, tally};
+use crate::ui::{Silhouette, TownMap, credits, every, fetch, logo, qualities, tally};
 
 const SHOWN: usize = 6;
 /// However fast the town talks, the screen leaves time to read.
@@ -18,11 +18,15 @@ pub fn page() -> AnyView {
     let status = RwSignal::new("Connecting…");
     let wall = RwSignal::new(Wall::default());
     let scene = Memo::new(move |_| screen.read().as_ref()?.map.clone());
+    let release = Memo::new(move |_| screen.read().as_ref().map(|it| it.release));
     let town = fetch(move || {
         scene.track();
+        release.track();
         GetTown {}
     });
     let town = town.value;
+    let theme = Memo::new(move |_| town.get().map(|it| it.theme).unwrap_or_default());
+    Effect::new(move || _ = figurines_live::wear(&theme.read().style));
     let map = move || {
         let town = scene.get().and(town.get())?;
         Some(view! { <TownMap town label="The town as it is now" /> })
@@ -71,9 +75,9 @@ pub fn page() -> AnyView {
     view! {
         <main>
             <header>
-                {map} <h1>{name}</h1>
+                {map} <div class="brand">{move || logo(&theme.read())} <h1>{name}</h1></div>
                 <p class="time">{move || clock().map(|it| it.time.to_string())}</p> <p>{caption}</p>
-                <p role="status">{status}</p>
+                {move || credits(&theme.read())} <p role="status">{status}</p>
             </header>
             {move || news(bulletin.get())}
             <ol aria-label="Texts">

@@ -12,6 +12,7 @@ pub enum Wanted {
     Files,
     Folder,
     Picture,
+    Artwork,
     List,
 }
 
@@ -21,6 +22,7 @@ impl Wanted {
             Self::Files => ".toml,.json,.zip,.csv,.tsv,.txt,.xlsx",
             Self::List => ".csv,.tsv,.txt,.xlsx",
             Self::Folder => "",
+            Self::Artwork => ".svg,.png,.jpg,.jpeg",
             Self::Picture => "image/png,image/jpeg,image/webp,image/svg+xml",
         }
     }

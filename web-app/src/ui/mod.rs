@@ -17,7 +17,7 @@ pub(crate) use self::controls::{
     Button, Choice, Confirmed, LinkButton, Modal, Pick, Tick, options, or_none, unique_id,
 };
 pub(crate) use self::forms::{Checked, Field, Form, Outcome, failure};
-pub(crate) use self::pictures::{Qr, Silhouette, TownMap, chart, ring};
+pub(crate) use self::pictures::{Qr, Silhouette, TownMap, chart, credits, logo, ring};
 pub use self::reactive::mount;
 pub(crate) use self::reactive::{changing, clear_once_sent, effect, every, kept, live, ticker};
 pub(crate) use self::registration::{Answers, Identity, Shelf, first_draft, hours};

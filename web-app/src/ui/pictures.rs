@@ -1,7 +1,7 @@
 //! Figurines, the map, QR codes and charts.
 
 use figurines_core::protocol::charts::Chart;
-use figurines_core::protocol::{QrCode, TownView};
+use figurines_core::protocol::{QrCode, ThemeView, TownView};
 use figurines_core::town::{Figurine, Footprint};
 use leptos::prelude::*;
 
@@ -26,6 +26,9 @@ pub fn TownMap(
         let outlines = layer.outlines.iter().map(|it| view! { <path d=it.0.clone() /> });
         view! { <g class=layer.ground.name()>{outlines.collect_view()}</g> }
     });
+    let ground = town.theme.ground.clone().map(|address| {
+        view! { <image href=address width=width height=depth preserveAspectRatio="none" /> }
+    });
     let places = town.map.footprints.iter();
     let places =
         places.map(|it| view! { <path d=it.shape().to_owned() transform=it.transform() /> });
@@ -46,6 +49,7 @@ pub fn TownMap(
     });
     view! {
         <svg class="map" viewBox=format!("0 0 {width} {depth}") role="img" aria-label=label>
+            {ground}
             {layers.collect_view()}
             <g class="places">{places.collect_view()}</g>
             {children.map(|children| children())}
@@ -53,6 +57,16 @@ pub fn TownMap(
             <g class="characters">{characters.collect_view()}</g>
         </svg>
     }
+}
+
+/// The piece's name is always beside it.
+pub fn logo(theme: &ThemeView) -> AnyView {
+    theme.logo.clone().map(|address| view! { <img class="logo" alt="" src=address /> }).into_any()
+}
+
+pub fn credits(theme: &ThemeView) -> AnyView {
+    let lines = theme.credits.iter().map(|line| view! { <p dir="auto">{line.clone()}</p> });
+    view! { <div class="credits">{lines.collect_view()}</div> }.into_any()
 }
 
 /// A ring around one destination on a [`TownMap`].

@@ -42,6 +42,11 @@ impl Pulse {
         self.beat();
     }
 
+    /// Has the calling effect run again at each beat.
+    pub fn track(self) {
+        self.beats.track();
+    }
+
     pub fn beat(self) {
         self.beats.notify();
     }
@@ -64,7 +69,7 @@ impl<T> Copy for Remote<T> {}
 pub fn watch<C: Call<Answer: Sync>>(request: impl Fn() -> C + 'static) -> Remote<C::Answer> {
     let pulse = use_context::<Pulse>();
     fetch(move || {
-        pulse.inspect(|pulse| pulse.beats.track());
+        pulse.inspect(|pulse| pulse.track());
         request()
     })
 }

@@ -23,8 +23,15 @@ pub fn level_control(label: String, quality: &Quality, level: Bound<Level>) -> A
         }
         // What is no number goes as it was typed, for whoever checks it to say so.
         QualityKind::Number(_) => {
-            let typed = move |text: String| level.set(text.as_str().into());
-            let value = Bound::new(move || level.get().to_string(), typed);
+            // So that `-0` can go on to be `-05`.
+            let last = RwSignal::new(String::new());
+            let typed = move |text: String| {
+                last.set(text.clone());
+                level.set(text.as_str().into());
+            };
+            let shown = move || Some(last.get()).filter(|it| Level::from(&**it) == level.get());
+            let value =
+                Bound::new(move || shown().unwrap_or_else(|| level.get().to_string()), typed);
             view! { <Field label value /> }.into_any()
         }
     }

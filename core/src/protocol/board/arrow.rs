@@ -48,6 +48,7 @@ mod tests {
         let [west, east] = [200, 1200].map(|x| Footprint {
             destination: "here".into(),
             at: [x, 500],
+            pinned: false,
             size: 100,
             silhouette: None,
         });

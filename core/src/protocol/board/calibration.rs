@@ -98,6 +98,15 @@ impl Calibration {
 }
 
 impl Homography {
+    /// As the value of a CSS `transform`, for an element that has a pixel for each millimetre.
+    pub fn css(&self) -> String {
+        let column = |nth: usize| {
+            let [x, y, w] = self.0.map(|row| row[nth] * self.0[2][2].signum());
+            format!("{x},{y},0,{w}")
+        };
+        format!("matrix3d({},{},0,0,1,0,{})", column(0), column(1), column(2))
+    }
+
     pub fn apply(&self, at: Point) -> Point {
         let [x, y, w] = self.lift(at);
         Point::new(x / w, y / w)

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use crate::town::Colour;
+
 data! {
     #[serde(default)]
     pub struct Look {
@@ -23,10 +25,6 @@ data! {
         /// Each arrow has its number, and the names are listed by the operator's edge.
         InBox,
     }
-
-    /// Written `#f2b75c`.
-    #[serde(try_from = "String")]
-    pub struct Colour(String);
 }
 
 impl Look {
@@ -55,25 +53,9 @@ impl Default for Look {
             labelling: Labelling::AtArrows,
             font_size: 30,
             line_width: 6,
-            arrows: Colour("#f2b75c".into()),
-            names: Colour("#fff6e0".into()),
+            arrows: Colour::rgb(0xf2_b75c),
+            names: Colour::rgb(0xff_f6e0),
             batch_size: 12,
         }
-    }
-}
-
-impl Colour {
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl TryFrom<String> for Colour {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        let digits = text.strip_prefix('#').unwrap_or_default();
-        let is_valid = digits.len() == 6 && digits.bytes().all(|it| it.is_ascii_hexdigit());
-        is_valid.then_some(Self(text)).ok_or("write a colour like #f2b75c")
     }
 }

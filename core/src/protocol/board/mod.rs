@@ -17,6 +17,6 @@ pub use batches::{Batch, crossings};
 pub use calibration::{Calibration, CalibrationError, Homography, Mark};
 pub use grid::{FIGURINE_SPACING, Grid, StandingSpot};
 pub use labels::{Label, Plate, place_labels, place_list};
-pub use look::{Colour, Labelling, Look};
+pub use look::{Labelling, Look};
 pub use point::{Edge, Point, Segment};
 pub use table::{Census, Move, Stand, TIME_A_MOVE, Table, TableError, TableUpdate, Whereabouts};

@@ -232,7 +232,8 @@ impl Table {
                 Whereabouts::At(at) | Whereabouts::OnTheWayFrom(at) => Some((at, *places.get(at)?)),
                 Whereabouts::Off => None,
             };
-            (stand.map(|it| (&it.destination, it.near)) != goal).then_some((*player, goal, *since))
+            // By where it stands, which is the same after a destination has been renamed.
+            (stand.map(|it| it.near) != goal.map(|it| it.1)).then_some((*player, goal, *since))
         })
     }
 

@@ -54,6 +54,12 @@ impl<Id: Ord + Hash + Copy, T> Records<Id, T> {
         all.into_iter()
     }
 
+    pub fn edit_all(&mut self, mut change: impl FnMut(&mut T)) {
+        for id in Vec::from_iter(self.records.keys().copied()) {
+            change(self.edit(id));
+        }
+    }
+
     pub fn restore(&mut self, id: Id, record: T) {
         self.records.insert(id, (Box::new(record), false));
     }

@@ -87,17 +87,18 @@ fn descriptions(destination: &Destination, day: StoryDay, problems: &mut Problem
     for (position, later) in all.iter().enumerate() {
         let path = format!("destination.{id}.description.{}", later.id);
         let stretch = day.range(later.from, later.to);
-        for earlier in all[..position].iter().filter(|it| is_sure(it) && is_sure(&later)) {
+        // Only the first is named, as a sheet with no times would make each overlap all the others.
+        let mut rivals = all[..position].iter().filter(|it| is_sure(it) && is_sure(&later));
+        let overlap = rivals.find_map(|earlier| {
             let other = day.range(earlier.from, earlier.to);
             let both = *stretch.start().max(other.start())..=*stretch.end().min(other.end());
-            if both.start() < both.end() {
-                let when = hours(day, &both);
-                let message = format!(
-                    "this and `{}` both hold {when}; end one as the other starts",
-                    earlier.id
-                );
-                problems.warning(&path, message);
-            }
+            (both.start() < both.end()).then(|| (&earlier.id, hours(day, &both)))
+        });
+        if let Some((other, when)) = overlap {
+            problems.warning(
+                &path,
+                format!("this and `{other}` both hold {when}; end one as the other starts"),
+            );
         }
         if destination.has_inside() && later.inside.is_none() && later.open {
             let message =

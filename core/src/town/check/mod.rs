@@ -13,6 +13,7 @@ mod reach;
 mod references;
 mod story;
 mod templates;
+mod theme;
 mod times;
 mod translations;
 mod voices;
@@ -27,6 +28,8 @@ use super::{Edition, Problem, Problems, Release};
 /// `unreadable` has the ids of items that were left out for faults of their own.
 pub fn run(release: &Release, unreadable: &BTreeSet<String>, problems: &mut Problems) {
     references::check(release, unreadable, problems);
+    references::check_renames(release, problems);
+    theme::check(release, problems);
     times::check(release, problems);
     content::check(release, problems);
     voices::check(release, problems);
@@ -59,7 +62,7 @@ fn in_every_edition(
         check(edition, &mut found);
         found.0
     };
-    let original = found_in(release);
+    let original = BTreeSet::from_iter(found_in(release));
     for (language, translation) in &release.authored().translations {
         let found = found_in(release.edition(language));
         for problem in found.into_iter().filter(|problem| !original.contains(problem)) {

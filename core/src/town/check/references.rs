@@ -26,3 +26,18 @@ pub fn check(release: &Release, unreadable: &BTreeSet<String>, problems: &mut Pr
         }
     }
 }
+
+/// A run finds a renamed item by its former id, so nothing else may have that.
+pub fn check_renames(release: &Release, problems: &mut Problems) {
+    let given = release.leaves.iter().filter_map(|leaf| leaf.path.strip_suffix(".id"));
+    let qualities = release.town.qualities.keys().map(|id| format!("qualities.{id}"));
+    let mut taken = BTreeSet::from_iter(given.map(str::to_owned).chain(qualities));
+    for (path, formers) in &release.town.renamed {
+        let list = path.rsplit_once('.').map_or("", |it| it.0);
+        for former in formers.iter().filter(|it| !taken.insert(format!("{list}.{it}"))) {
+            let message =
+                format!("`{former}` is a former id of `{path}`, so nothing else can have it");
+            problems.error(format!("renamed.{path}"), message);
+        }
+    }
+}

@@ -32,6 +32,13 @@ pub fn check(release: &Release, problems: &mut Problems) {
             (format!("wording.{key}"), format!("`{key}` under [translation.{language}.wording]"))
         });
 
+        for path in translation.stale.keys() {
+            let message = format!(
+                "this has changed since it was translated into `{language}`; change that too, or say that it \
+                 is still right"
+            );
+            problems.warning(path, message);
+        }
         let mut missing = texts.chain(wordings);
         for (path, remedy) in missing.by_ref().take(MOST_LISTED) {
             problems.warning(path, format!("this has no `{language}` translation; give {remedy}"));

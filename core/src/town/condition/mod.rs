@@ -7,7 +7,7 @@ mod table;
 use std::cmp::Ordering;
 
 pub use fact::Fact;
-pub use reading::{ConditionError, is_plain_word, is_reserved, renamed};
+pub use reading::{ConditionError, is_plain_word, is_reserved, named_in, renamed};
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 pub use table::{ConditionOrTable, ConditionTable};

@@ -76,22 +76,36 @@ pub fn read(source: &str) -> Result<Test, ConditionError> {
 
 /// The same condition, naming `new` wherever it named the item `old` of this kind.
 pub fn renamed(source: &str, kind: &str, old: &str, new: &str) -> String {
-    let spans = Vec::from_iter(tokens(source));
     let mut renamed = source.to_owned();
-    for (nth, span) in spans.iter().enumerate().rev() {
-        let before = |steps| nth.checked_sub(steps).map_or("", |at| &source[spans[at].clone()]);
+    for (named, span) in namings(source).into_iter().rev() {
+        if named == kind && source[span.clone()].eq_ignore_ascii_case(old) {
+            renamed.replace_range(span, new);
+        }
+    }
+    renamed
+}
+
+/// Each of a condition's words, with the kind of item that it would be the id of.
+pub fn named_in(source: &str) -> impl Iterator<Item = (&'static str, &str)> {
+    namings(source).into_iter().map(|(kind, span)| (kind, &source[span]))
+}
+
+fn namings(source: &str) -> Vec<(&'static str, Range<usize>)> {
+    let spans = Vec::from_iter(tokens(source));
+    let token =
+        |nth: Option<usize>| nth.and_then(|it| spans.get(it)).map_or("", |it| &source[it.clone()]);
+    let namings = spans.iter().enumerate().map(|(nth, span)| {
+        let before = |steps| token(nth.checked_sub(steps));
         let function = FUNCTIONS.iter().find(|it| it.0 == before(2) && before(1) == "(");
-        let named = match (function, before(1)) {
+        let kind = match (function, before(1)) {
             (Some((_, kind)), _) => kind,
             (None, "=" | "==" | "!=") if before(2) == "ending" => "ending",
             (None, "=" | "==" | "!=") => "word",
             (None, _) => "qualities",
         };
-        if named == kind && source[span.clone()].eq_ignore_ascii_case(old) {
-            renamed.replace_range(span.clone(), new);
-        }
-    }
-    renamed
+        (kind, span.clone())
+    });
+    namings.collect()
 }
 
 /// Words, runs of signs that compare, and any other character by itself.

@@ -22,7 +22,12 @@ impl Key {
     }
 
     pub fn parts(&self) -> Vec<&str> {
-        self.0.splitn(4, '.').collect()
+        self.steps().collect()
+    }
+
+    /// The last may be a path of its own.
+    fn steps(&self) -> impl Iterator<Item = &str> {
+        self.0.splitn(if self.0.starts_with("renamed.") { 2 } else { 4 }, '.')
     }
 
     /// The key of the list that it is in: `event`, `description`, `footprint` or `text`.
@@ -34,12 +39,37 @@ impl Key {
     }
 
     pub fn id(&self) -> &str {
-        self.0.splitn(4, '.').last().unwrap_or_default()
+        self.steps().last().unwrap_or_default()
     }
 
     /// The path of the list that it is in.
     pub(crate) fn holder(&self) -> &str {
         self.0[..self.0.len() - self.id().len()].trim_end_matches('.')
+    }
+
+    /// The path that it has something to say about, if it is a translation or the like.
+    pub fn subject(&self) -> Option<&str> {
+        matches!(self.parts()[..], ["renamed", _] | ["translation", _, _, _]).then(|| self.id())
+    }
+
+    /// The items that it is no use without, the outermost first.
+    pub fn owners(&self) -> Vec<Self> {
+        let mut owners = match self.parts()[..] {
+            ["destination", id, _, _] | ["map", _, id] => vec![Self::new("destination", id)],
+            ["translation", language, _, _] => vec![Self::new("translation", language)],
+            _ => Vec::new(),
+        };
+        match Vec::from_iter(self.subject().unwrap_or_default().splitn(5, '.'))[..] {
+            ["destination", at, "description", id, ..] => {
+                owners.push(Self::new("destination", at));
+                owners.push(Self(format!("destination.{at}.description.{id}")));
+            }
+            // Without these, the base's words are there to be translated.
+            ["wording" | "keywords" | "pages", ..] => {}
+            [kind, id, ..] if Self::is_cut_up(kind) => owners.push(Self::new(kind, id)),
+            _ => {}
+        }
+        owners
     }
 
     /// Its sibling with another id.
@@ -64,7 +94,7 @@ impl Key {
             [kind, _] => Self::is_cut_up(kind),
             ["map", "footprint", _]
             | ["destination", _, "description", _]
-            | ["translation", _, "text", _] => true,
+            | ["translation", _, "text" | "stale", _] => true,
             _ => false,
         };
         let is_tidy = self.0.len() <= Self::MAX_LENGTH
@@ -78,7 +108,7 @@ impl Key {
         match Shape::town().within(part) {
             Some(Shape::List(member, _)) => member.field("id").or(member.field("at")).is_some(),
             Some(Shape::Map(_)) => true,
-            _ => matches!(part, "wording" | "keywords" | "pages"),
+            _ => matches!(part, "wording" | "keywords" | "pages" | "pictures"),
         }
     }
 }

@@ -2,6 +2,7 @@
 //! All that is known of its fields comes from the schema, as a [`Shape`].
 
 mod key;
+mod patch;
 mod shape;
 
 use std::collections::BTreeMap;
@@ -11,12 +12,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 pub use self::key::Key;
+pub use self::patch::{Conflict, Patch};
 pub use self::shape::{Field, Shape, Variant};
 use crate::ids::MAX_ID_LENGTH;
 use crate::town::parser::fold;
-use crate::town::{self, Bases, FORMAT, Loaded, StoryDay, Town, key_of, position, step_to};
+use crate::town::{
+    self, Bases, FORMAT, Loaded, Renames, StoryDay, Town, each, key_of, position, step_to,
+};
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Draft(BTreeMap<Key, Item>);
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -61,21 +65,21 @@ impl Draft {
     }
 
     fn add(&mut self, key: Key, position: i64, mut value: Value) {
-        if let Some(inner) = Self::inner(&key)
-            && let Some(members) = value.as_object_mut().and_then(|it| it.shift_remove(inner))
-        {
-            self.add_members(&format!("{key}.{inner}"), members);
+        for inner in Self::inner(&key) {
+            if let Some(members) = value.as_object_mut().and_then(|it| it.shift_remove(*inner)) {
+                self.add_members(&format!("{key}.{inner}"), members);
+            }
         }
         self.0.insert(key, Item { position, value });
     }
 
-    /// The field of an item whose members are items of their own.
-    pub fn inner(key: &Key) -> Option<&'static str> {
+    /// The fields of an item whose members are items of their own.
+    pub fn inner(key: &Key) -> &'static [&'static str] {
         match key.parts()[..] {
-            ["destination", _] => Some("description"),
-            ["translation", _] => Some("text"),
-            ["map"] => Some("footprint"),
-            _ => None,
+            ["destination", _] => &["description"],
+            ["translation", _] => &["text", "stale"],
+            ["map"] => &["footprint"],
+            _ => &[],
         }
     }
 
@@ -108,12 +112,13 @@ impl Draft {
 
     fn assemble(&self, key: &Key, members: &Members<'_>) -> Value {
         let mut value = self.value(key).clone();
-        if let Some(inner) = Self::inner(key)
-            && let Some(shape) = key.shape().and_then(|it| it.within(inner))
-            && let Some(table) = value.as_object_mut()
-            && let Some(gathered) = self.gather(&format!("{key}.{inner}"), shape, members)
-        {
-            table.insert(inner.to_owned(), gathered);
+        for &inner in Self::inner(key) {
+            if let Some(shape) = key.shape().and_then(|it| it.within(inner))
+                && let Some(table) = value.as_object_mut()
+                && let Some(gathered) = self.gather(&format!("{key}.{inner}"), shape, members)
+            {
+                table.insert(inner.to_owned(), gathered);
+            }
         }
         value
     }
@@ -171,31 +176,24 @@ impl Draft {
         gone.chain(changed.map(|(key, item)| (key.clone(), Some(item.clone())))).collect()
     }
 
-    /// The changes that bring in what `theirs` has altered since `base`, or else the items that
-    /// this draft has altered too, and otherwise.
-    pub fn merging(&self, base: &Self, theirs: &Self) -> Result<Vec<Change>, Vec<Key>> {
-        let mut changes = Vec::new();
-        let mut conflicts = Vec::new();
-        for (key, item) in base.changes_to(theirs) {
-            let was = base.value(&key);
-            let ours = self.value(&key);
-            let wanted = theirs.value(&key);
-            // What goes with a removed item must hold none of this side's work.
-            let is_orphaning = item.is_none()
-                && self.under(&key.0).any(|(inner, it)| it.value != *base.value(inner));
-            if is_orphaning || (was != wanted && ours != was && ours != wanted) {
-                conflicts.push(key);
-            } else if ours == was {
-                changes.push((key, item));
-            }
-        }
-        let is_ours_too = |key: &Key| theirs.value(key) == base.value(key);
-        for (key, _) in base.changes_to(self).into_iter().filter(|(_, item)| item.is_none()) {
-            if is_ours_too(&key) && theirs.under(&key.0).any(|(inner, _)| !is_ours_too(inner)) {
-                conflicts.push(key);
-            }
-        }
-        if conflicts.is_empty() { Ok(changes) } else { Err(conflicts) }
+    /// The same with these changes.
+    pub fn with(mut self, changes: impl IntoIterator<Item = Change>) -> Self {
+        changes.into_iter().for_each(|change| drop(self.apply(change)));
+        self
+    }
+
+    /// What is at any path. Null if nothing is.
+    pub fn at(&self, path: &str) -> &Value {
+        let found = self.locate(path).and_then(|(key, pointer)| self.value(&key).pointer(&pointer));
+        found.unwrap_or(&Value::Null)
+    }
+
+    pub fn renames(&self) -> Renames {
+        Renames::of(self.under("renamed").map(|(key, _)| (key.id(), self.former_ids(key.id()))))
+    }
+
+    pub fn former_ids(&self, path: &str) -> Vec<&str> {
+        each(self.value(&Key::new("renamed", path))).iter().filter_map(Value::as_str).collect()
     }
 
     /// A key in the list `holder` that is free, made from any words.
@@ -207,7 +205,9 @@ impl Draft {
         let mut keys = (1..).map(|count| {
             Key::new(holder, &if count == 1 { stem.clone() } else { format!("{stem}-{count}") })
         });
-        keys.find(|key| !self.0.contains_key(key)).unwrap_or_else(|| Key::new(holder, &stem))
+        let renames = self.renames();
+        keys.find(|key| !self.0.contains_key(key) && renames.path(&key.0) == key.0)
+            .unwrap_or_else(|| Key::new(holder, &stem))
     }
 
     /// The item that a problem's path leads into, and the JSON pointer to its field there.

@@ -4,10 +4,25 @@
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
+use crate::town::Town;
+
 /// About twenty times the bundled town's.
 const MOST_VALUES: usize = 600_000;
 /// The parser keeps every space and line break too, at about this many to the cost of a value.
 const TOKENS_TO_A_VALUE: usize = 6;
+
+/// Each language is a whole copy of the town, which takes some ten times its JSON.
+const MOST_BYTES_IN_ALL_LANGUAGES: usize = 24 << 20;
+const BYTES_OF_A_VOICE: usize = 100_000;
+
+/// Why a town cannot be held in all of its languages, if it cannot.
+pub(super) fn too_many_languages(town: &Town) -> Option<String> {
+    let count = 1 + (!town.translations.is_empty()).then_some(town.translations.len())?;
+    let bytes = serde_json::to_vec(&town.without_voices_or_pictures()).ok()?.len();
+    let most = (MOST_BYTES_IN_ALL_LANGUAGES / (bytes + BYTES_OF_A_VOICE)).max(1);
+    (count > most)
+        .then(|| format!("this town has {count} languages, and one of its size can have {most}"))
+}
 
 /// How much has been read, in tokens.
 #[derive(Debug, Default)]

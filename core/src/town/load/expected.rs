@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 use crate::ids::{MAX_ID_LENGTH, is_valid_id};
 use crate::suggest;
 use crate::time::{Span, TimeOfDay};
-use crate::town::{Chance, Condition, Outline, Template, TextType, each};
+use crate::town::{Chance, Colour, Condition, Outline, Picture, Template, TextType, each};
 
 const MAX_NAME_LENGTH: usize = 300;
 
@@ -162,6 +162,11 @@ pub fn scalar(value: &Value, forms: &[&Form], key: &str) -> Result<Value, String
         "name" if text.chars().count() > MAX_NAME_LENGTH => {
             format!("`{key}` is over {MAX_NAME_LENGTH} characters; shorten it")
         }
+        "colour" if let Err(message) = Colour::try_from(text.to_owned()) => message.to_owned(),
+        "picture" if Picture::parts(text).is_none() => format!(
+            "`{key}` should be a PNG or a JPEG of up to {} MB, as a `data:` address; upload it in the studio",
+            Picture::MAX_BYTES >> 20
+        ),
         "outline" if !Outline::is_valid(text) => format!(
             "`{key}` should be SVG path data like \"M0 0 L10 10\", in up to {} characters",
             Outline::MAX_LENGTH

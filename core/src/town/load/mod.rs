@@ -89,6 +89,9 @@ fn load_document(root: &Node, mut problems: Vec<Problem>, bases: &Bases) -> Load
     }
     let (town, mut survey) = Survey::read::<Town>(root, &TOWN);
     problems.append(&mut survey.problems);
+    if let Some(why) = town.as_ref().and_then(allowance::too_many_languages) {
+        return survey.trace(Problem::error("translation", why)).into();
+    }
     let mut found = Problems::default();
     let release = town.clone().map(|town| Release::indexed(town, bases, &mut found));
     if let Some(release) = &release {

@@ -65,7 +65,13 @@ impl Basis {
     }
 
     /// It fails with the reason why the run cannot follow the plan.
-    pub fn decide(&self, game: &Game, planned: Planned, now: WallTime) -> Result<Decision> {
+    pub fn decide(
+        &self,
+        game: &Game,
+        release: &Release,
+        planned: Planned,
+        now: WallTime,
+    ) -> Result<Decision> {
         let stage = self.stage(game);
         if stage == Stage::Next || self.planned.as_ref() == Some(&planned) {
             return Ok(Decision::Keep);
@@ -85,7 +91,8 @@ impl Basis {
         }
         ensure!(!has_new_seed, "people have joined, so the `seed` cannot change");
         let before = self.planned.as_ref().map(|it| &it.schedule);
-        let is_another = before.is_some_and(|it| it.id != planned.schedule.id);
+        let is_another =
+            before.is_some_and(|it| *release.renames.followed(&it.id) != planned.schedule.id);
         ensure!(
             stage == Stage::Ahead || !is_another,
             "the run has opened, so its schedule cannot change"
@@ -123,7 +130,8 @@ impl Basis {
         if self.stage(game) == Stage::Next || (self.planned.is_none() && game.has_ended()) {
             return Ok(Decision::Keep);
         }
-        let decision = self.decide(game, self.plan(game, settings, game.release())?, now)?;
+        let decision =
+            self.decide(game, game.release(), self.plan(game, settings, game.release())?, now)?;
         let is_quiet = matches!(&decision, Decision::Change(it) if it.actions.is_empty());
         ensure!(
             self.planned.is_some() || is_quiet,

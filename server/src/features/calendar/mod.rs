@@ -93,7 +93,7 @@ impl Standing<'_> {
         let planned = self.basis.plan(self.game, settings, self.game.release())?;
         let decision = match self.basis.stage(self.game) {
             Stage::Ahead if self.game.has_ended() => Decision::Remake,
-            _ => self.basis.decide(self.game, planned.clone(), self.now)?,
+            _ => self.basis.decide(self.game, self.game.release(), planned.clone(), self.now)?,
         };
         let days = match &decision {
             Decision::Change(change) => self.days(&change.calendar, false),
@@ -200,7 +200,7 @@ async fn change(
 pub async fn vet(db: &Db, engine: &EngineHandle, proposed: Settings) -> Answer<Settings> {
     consider(db, engine, move |it| {
         let planned = it.basis.plan(it.game, &proposed, it.game.release()).map_err(refusal)?;
-        let decision = it.basis.decide(it.game, planned, it.now);
+        let decision = it.basis.decide(it.game, it.game.release(), planned, it.now);
         decision
             .map(|_| proposed)
             .map_err(|why| Failure::in_field(Key::TimeZone.to_string(), sentence(why)))
@@ -224,7 +224,9 @@ pub fn impact(
     }
     let planned = basis.plan(game, settings, release)?;
     let usual = release.schedule(Some(&planned.schedule.id)).unwrap_or_default();
-    let was = game.release().schedule(Some(&planned.schedule.id)).unwrap_or_default();
+    let mut schedules = game.release().town.schedules.iter();
+    let was = schedules.find(|it| *release.renames.followed(&it.id) == planned.schedule.id);
+    let was = was.cloned().unwrap_or_default();
     let own = &settings.calendar;
     let overridden = [
         ("first day", own.first_day.is_some() && was.first_day != usual.first_day),
@@ -238,7 +240,7 @@ pub fn impact(
         format!("This run keeps its own {what}. Change that under Calendar, in the console.")
     }));
     let moves = |calendar: &Calendar| format!("The run will be {}.", Settings::describe(calendar));
-    match basis.decide(game, planned.clone(), now)? {
+    match basis.decide(game, release, planned.clone(), now)? {
         Decision::Keep => {}
         Decision::Remake => words.push(moves(&planned.calendar(now)?)),
         Decision::Change(change) => {

@@ -6,7 +6,7 @@ use figurines_core::sms;
 use figurines_core::tools::studio::sheets::Row;
 use figurines_core::town::SourceFile;
 
-use crate::towns::{ImportLimits, csv, zip};
+use crate::towns::{ImportLimits, csv, workbook};
 
 const FIRST_NAMES: [&str; 5] = ["firstname", "first", "forename", "givenname", "vorname"];
 const OTHER_NAMES: [&str; 18] = [
@@ -36,7 +36,10 @@ pub fn names(file: &SourceFile) -> Result<Vec<String>> {
         _ => unheaded(file)?,
     };
     let names = Vec::from_iter(
-        names.iter().map(|it| sms::tidy(it)).filter(|it| it.contains(char::is_alphabetic)),
+        names
+            .iter()
+            .map(|it| sms::tidy(it))
+            .filter(|it| it.contains(char::is_alphabetic) && !it.starts_with('#')),
     );
     check(&names).map(|()| names)
 }
@@ -58,7 +61,7 @@ fn table(file: &SourceFile, is_heading: fn(&Row) -> bool) -> Result<Vec<Row>> {
     if !file.bytes.starts_with(b"PK\x03\x04") {
         return csv::from_csv(file, is_heading, limits);
     }
-    let mut sheets = zip::worksheets(&file.bytes, is_heading, limits)?;
+    let mut sheets = workbook::worksheets(&file.bytes, is_heading, limits)?;
     ensure!(
         sheets.len() == 1,
         "this workbook has lists on {} sheets; paste the one that you mean",

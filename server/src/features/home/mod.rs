@@ -1,6 +1,7 @@
 //! The front page, which needs no script to be read, and the map that it shares with players' pages.
 
 mod sketch;
+mod theme;
 
 use figurines_core::protocol::story::Bulletin;
 use std::sync::Arc;
@@ -10,8 +11,8 @@ use tokio::time::timeout;
 use axum::extract::Query;
 use axum::http::{Uri, header};
 use axum::response::{Html, IntoResponse};
-use figurines_core::protocol::{Access, GetTown, TownView};
-use figurines_core::town::{Edition, Phrase, Release};
+use figurines_core::protocol::{Access, GetTown, ThemeView, TownView};
+use figurines_core::town::{Edition, Medium, Phrase, Release};
 use maud::{PreEscaped, html};
 use serde::Deserialize;
 
@@ -48,6 +49,7 @@ impl Wanted {
 
 pub fn routes(api: &mut Api) {
     api.call(town);
+    theme::routes(api);
     let summary = "The front page. `language` chooses a translation.";
     api.add(Route::get("/", Access::Public, summary), page);
     let summary = "The map, light enough for a phone. It changes with the story.";
@@ -88,6 +90,7 @@ async fn page(
     let bulletin = timeout(PATIENCE, asking).await.ok().and_then(Result::ok).unwrap_or_default();
     let basis = timeout(PATIENCE, BASIS.get(&db)).await;
     let is_rehearsal = basis.is_ok_and(|it| it.is_ok_and(|it| it.is_rehearsal()));
+    let theme = ThemeView::of(&edition.town);
     let picture = html! {
         img.plan src=(scene.address(*id, edition)) alt=(phrases.get(Phrase::Map));
     };
@@ -95,7 +98,8 @@ async fn page(
         main {
             div.home.to-try[settings.demo] {
                 header.masthead {
-                    h1 { (&*about.name) }
+                    (markup::logo(&theme))
+                    h1 { (edition.town.title()) }
                     p { (about.invitation.as_deref().unwrap_or_default()) }
                     @if is_rehearsal { p { b { (phrases.get(Phrase::Rehearsal)) } } }
                     @if !settings.demo {
@@ -135,6 +139,7 @@ async fn page(
                         h2 { (phrases.get(Phrase::Hints)) }
                         @for hint in &about.hints { p { (&**hint) } }
                     }
+                    (markup::credits(&theme))
                     div.ways-in {
                         a.button.quiet href={ "/privacy?language=" (edition.language) } {
                             (phrases.get(Phrase::Privacy))
@@ -153,7 +158,7 @@ async fn page(
     };
     let head = html! { @if settings.demo { script type="module" src="/assets/start.js" data-bundle="app" {} } };
     let styles: &[&str] = if settings.demo { &["forms", "home", "phone"] } else { &["home"] };
-    Ok(Html(markup::document(edition.language.as_str(), &about.name, styles, head, body)))
+    Ok(Html(markup::document(edition.language.as_str(), edition.town.title(), styles, head, body)))
 }
 
 async fn map(
@@ -168,12 +173,18 @@ async fn map(
     let is_current =
         uri.path_and_query().is_some_and(|it| *it == *scene.address(*release_id, edition));
     let mut town = TownView::of(edition, scene);
+    town.theme = town.theme.holding(&edition.town.pictures);
     sketch::thin_out(&mut town.map);
-    let style = MAP_STYLE.concat().replace('&', "&amp;").replace('<', "&lt;");
+    let style = (MAP_STYLE.concat() + &town.theme.style.css(Medium::Page))
+        .replace('&', "&amp;")
+        .replace('<', "&lt;");
     let svg = markup::map(&town, &town.name, html! { style { (PreEscaped(style)) } });
     let headers = [
         (header::CONTENT_TYPE, "image/svg+xml"),
-        (header::CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'"),
+        (
+            header::CONTENT_SECURITY_POLICY,
+            "default-src 'none'; style-src 'unsafe-inline'; img-src data:",
+        ),
         (header::CACHE_CONTROL, if is_current { "max-age=86400" } else { "no-cache" }),
     ];
     (headers, svg.into_string())

@@ -1,7 +1,9 @@
 //! The map, with only as much detail as a phone can show.
 
+use figurines_core::protocol::board;
+use figurines_core::tools::drawing::corners;
 use figurines_core::town::{Map, Outline, Terrain};
-use kurbo::{BezPath, Line, ParamCurveNearest, PathEl, Point};
+use kurbo::{BezPath, PathEl, Point};
 
 /// What is smaller than the map's width over this is left out.
 const GRAIN: f64 = 1_000.0;
@@ -35,44 +37,15 @@ fn sketch(outline: &mut Outline, grain: f64) {
     });
     let mut data = String::new();
     let mut pen = Point::ZERO;
-    for ring in rings.iter().map(|ring| corners(ring, 0.7 * grain)).filter(|it| it.len() > 2) {
-        let steps = ring.iter().map(|corner| {
+    let rings = rings
+        .iter()
+        .map(|ring| Vec::from_iter(ring.iter().map(|it| board::Point::new(it.x, it.y))));
+    for ring in rings.map(|ring| corners(&ring, 0.7 * grain)).filter(|it| it.len() > 2) {
+        let steps = ring.iter().map(|it| Point::new(it.x, it.y)).map(|corner| {
             let step = corner.round() - std::mem::replace(&mut pen, corner.round());
             format!("{} {}", step.x, step.y)
         });
         data += &format!("m{}", Vec::from_iter(steps).join(" ").replace(" -", "-"));
     }
     outline.0 = data;
-}
-
-/// The points that a line cannot do without, by Ramer, Douglas and Peucker's method.
-fn corners(points: &[Point], tolerance: f64) -> Vec<Point> {
-    let mut kept = vec![0];
-    let mut ahead = vec![points.len() - 1];
-    while let (Some(&from), Some(&to)) = (kept.last(), ahead.last()) {
-        let chord = Line::new(points[from], points[to]);
-        let strays = (from + 1..to).map(|at| (chord.nearest(points[at], 0.0).distance_sq, at));
-        match strays.max_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((furthest, at)) if furthest > tolerance * tolerance => ahead.push(at),
-            _ => kept.extend(ahead.pop()),
-        }
-    }
-    kept.into_iter().map(|at| points[at]).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn corners_and_holes_stay_and_wobbles_go() {
-        let house = "M0 0l50 .2L100 0V100H0zM40.2 40h20v20h-20zM5 5h.2v.2z";
-        let sketched = |grain| {
-            let mut outline = Outline(house.into());
-            sketch(&mut outline, grain);
-            outline.0
-        };
-        assert_eq!(sketched(1.0), "m0 0 100 0 0 100-100 0m40-60 20 0 0 20-20 0");
-        assert_eq!(sketched(0.1), house);
-    }
 }

@@ -10,7 +10,7 @@ use axum::response::{Html, IntoResponse};
 use figurines_core::ids::LanguageId;
 use figurines_core::protocol::play::{GetNow, Now, SiteWords, Story};
 use figurines_core::protocol::{Access, Direction};
-use figurines_core::town::{Edition, Phrase};
+use figurines_core::town::{Edition, Phrase, Style};
 use maud::{Markup, html};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -26,8 +26,6 @@ use crate::towns;
 const STYLES: &str = "/assets/site.css";
 /// After this the page goes without its story, as the browser may have a copy.
 const PATIENCE: Duration = Duration::from_secs(2);
-const THEME: &str = "#1f5f73";
-const PAPER: &str = "#f4eee1";
 
 #[derive(Deserialize, JsonSchema)]
 struct Installing {
@@ -167,18 +165,21 @@ fn document(
 ) -> Html<String> {
     let words =
         (bundle == "play").then(|| json!(SiteWords::of(&towns::phrases(edition))).to_string());
+    let style = edition.town.theme.style;
+    let [_, _, (_, accent), ..] = style.colours();
     let head = html! {
         link rel="stylesheet" href=(STYLES);
+        @if style != Style::default() { link rel="stylesheet" href=(markup::THEME); }
         (fonts)
         @if let Some(words) = words { meta #words name="figurines-words" content=(words); }
         meta name="figurines-build" content=(build_fingerprint());
         link rel="manifest" href={ "/play/manifest.json" (app.query()) };
         link rel="apple-touch-icon" href="/assets/icon-192.png";
-        meta name="theme-color" content=(THEME);
+        meta name="theme-color" content=(accent);
         script type="module" src="/assets/start.js" data-bundle=(bundle) {}
         script type="module" src="/assets/installing.js" {}
     };
-    Html(markup::unstyled(edition.language.as_str(), &edition.town.about.name, head, body))
+    Html(markup::unstyled(edition.language.as_str(), edition.town.title(), head, body))
 }
 
 async fn manifest(
@@ -192,15 +193,16 @@ async fn manifest(
         let src = format!("/assets/icon-{side}.png");
         json!({ "src": src, "sizes": format!("{side}x{side}"), "type": "image/png", "purpose": "any maskable" })
     });
+    let [(_, paper), _, (_, accent), ..] = edition.town.theme.style.colours();
     let manifest = json!({
         "id": "/play",
-        "name": edition.town.about.name,
+        "name": edition.town.title(),
         "lang": edition.language,
         "start_url": format!("/play{}", app.query()),
         "scope": "/",
         "display": "standalone",
-        "theme_color": THEME,
-        "background_color": PAPER,
+        "theme_color": accent,
+        "background_color": paper,
         "icons": icons,
     });
     ([(header::CONTENT_TYPE, "application/manifest+json")], Json(manifest))

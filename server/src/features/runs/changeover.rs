@@ -193,7 +193,7 @@ mod tests {
         let engines =
             "run releases records inputs events outbox packs checkpoint checkpoint_records";
         let cleared_with_care = "contacts sign_ups notes stops passes audit facts";
-        let kept = "_sqlx_migrations accounts declined draft heard stopped_numbers \
+        let kept = "_sqlx_migrations accounts declined draft replaced heard stopped_numbers \
             past_runs keepsakes keepsake_passes";
         let folder = tempfile::tempdir().unwrap();
         let db = Db::in_folder(folder.path()).await.unwrap();

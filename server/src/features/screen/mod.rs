@@ -39,7 +39,8 @@ pub async fn view(db: &Db, engine: &EngineHandle) -> Result<Screen> {
     let (clock, bulletin) = asking.await?;
     let has_a_story_to_draw = !town.map.changing.is_empty() || !town.characters.is_empty();
     Ok(Screen {
-        town: town.about.name.to_string(),
+        town: town.title().to_owned(),
+        release: *release_id,
         clock,
         bulletin,
         map: has_a_story_to_draw.then(|| scene.address(*release_id, release)),

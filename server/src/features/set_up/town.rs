@@ -57,7 +57,7 @@ pub async fn choices(
         release: outline.release_id,
         town_lock: lock(&settings),
         has_players: !matches!(runs::standing(&db, &engine).await?.1, RunState::Empty),
-        has_unpublished: !Draft::of(outline.release.authored()).changes_to(&draft).is_empty(),
+        has_unpublished: !Draft::of(outline.release.authored()).differences(&draft).is_empty(),
         towns: tokio::task::spawn_blocking(|| BUNDLED.clone())
             .await
             .map_err(anyhow::Error::from)?,
@@ -116,8 +116,7 @@ pub async fn choose(
 }
 
 fn read(files: &[SourceFile]) -> Result<Arc<Release>, String> {
-    let mut draft = Draft::default();
-    let changes = studio::files::import(files, &draft).map_err(|faults| faults.join("\n"))?;
-    changes.into_iter().for_each(|change| drop(draft.apply(change)));
+    let draft =
+        studio::files::import(files, &Draft::default()).map_err(|faults| faults.join("\n"))?.draft;
     towns::playable(draft.load(&BASES)).map_err(sentence)
 }

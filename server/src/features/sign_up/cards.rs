@@ -139,7 +139,7 @@ fn page(
             @for side in sides(edition, settings, site, None)? { div.sheet { @for _ in 0..TO_A_SHEET { (side) } } }
         }
     };
-    let title = format!("{}: card", &*edition.town.about.name);
+    let title = format!("{}: card", edition.town.title());
     Ok(Html(markup::printable(Some(edition), &title, &["map", "cards"], body)))
 }
 
@@ -157,7 +157,7 @@ fn sides(
             header {
                 (markup::silhouette(town.figurine(owner.and_then(|it| it.profile.figurine.as_ref()))))
                 div {
-                    p.town { (town.name) }
+                    p.town { (town.title()) }
                     @if let Some(Owner { player, profile, .. }) = owner {
                         h2 { (profile.nickname) }
                         p { (phrases.get(Phrase::CardNumber)) " " (player) ", " (profile.description) }
@@ -188,7 +188,11 @@ fn sides(
         }
     };
     let back = html! {
-        section.card.back { h2 { (town.name) } (markup::map(&town, phrases.get(Phrase::Map), html! {})) }
+        section.card.back {
+            div.brand { (markup::logo(&town.theme)) h2 { (town.title()) } }
+            (markup::map(&town, phrases.get(Phrase::Map), html! {}))
+            (markup::credits(&town.theme))
+        }
     };
     Ok([front, back])
 }

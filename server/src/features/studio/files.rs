@@ -1,15 +1,15 @@
 //! A draft to files, and files to changes in a draft.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use figurines_core::ids::is_valid_id;
 use figurines_core::protocol::from_word;
-use figurines_core::tools::studio::sheets::{self, Sheet};
-use figurines_core::town::draft::{Change, Draft};
+use figurines_core::tools::studio::sheets::{self, MOST_FAULTS, Row, Sheet, is_heading};
+use figurines_core::tools::studio::{Merged, merge};
+use figurines_core::town::draft::Draft;
 use figurines_core::town::{self, SourceFile};
 use serde_json::json;
 
-use crate::towns::{BASES, ImportLimits, LONGEST_NAME, MOST_FILES, csv, zip};
-
-const MOST_FAULTS: usize = 50;
+use crate::towns::{BASES, ImportLimits, LONGEST_NAME, MOST_FILES, csv, workbook, zip};
 
 /// The draft as the kind of file that `name` ends in. A sheet is named for what it holds.
 pub fn export(draft: &Draft, name: &str) -> Result<Vec<u8>> {
@@ -18,12 +18,29 @@ pub fn export(draft: &Draft, name: &str) -> Result<Vec<u8>> {
         Some((_, "json")) => Ok(serde_json::to_vec_pretty(&draft.to_json())?),
         Some((_, "zip")) => zip::zip(&toml_files(draft)?),
         Some((sheet, "csv")) => {
-            let sheet: Sheet = from_word(sheet).ok().context(
-                "name a sheet events.csv, descriptions.csv, dilemmas.csv or translations.csv",
-            )?;
-            Ok([csv::BYTE_ORDER_MARK.as_bytes(), &csv::to_csv(sheet.write(draft))?].concat())
+            Ok([csv::BYTE_ORDER_MARK.as_bytes(), &csv::to_csv(rows(draft, sheet)?)?].concat())
         }
-        _ => anyhow::bail!("name a file that ends in .json, .zip or .csv"),
+        Some((sheet, "xlsx")) => workbook::write(sheet, &rows(draft, sheet)?),
+        _ => anyhow::bail!("name a file that ends in .json, .zip, .xlsx or .csv"),
+    }
+}
+
+fn rows(draft: &Draft, sheet: &str) -> Result<Vec<Row>> {
+    match (
+        sheet.strip_prefix("translations-").filter(|it| is_valid_id(it)),
+        from_word::<Sheet>(sheet),
+    ) {
+        (Some(language), _) => {
+            ensure!(
+                draft.at("town.language") != language,
+                "the town is written in `{language}` already"
+            );
+            Ok(sheets::translation(draft, &BASES, &[language]))
+        }
+        (_, Ok(sheet)) => Ok(sheet.write(draft, &BASES)),
+        _ => anyhow::bail!(
+            "name a sheet events, descriptions, dilemmas, translations, or for one language translations-fr"
+        ),
     }
 }
 
@@ -44,7 +61,7 @@ pub fn toml_files(draft: &Draft) -> Result<Vec<SourceFile>> {
 }
 
 /// A town takes the draft's place, and sheets change the items that they name.
-pub fn import(files: &[SourceFile], draft: &Draft) -> Result<Vec<Change>, Vec<String>> {
+pub fn import(files: &[SourceFile], draft: &Draft) -> Result<Merged, Vec<String>> {
     if files.len() > MOST_FILES || files.iter().any(|it| it.name.len() > LONGEST_NAME) {
         return Err(vec![format!(
             "Import up to {MOST_FILES} files, with names of up to {LONGEST_NAME} letters."
@@ -53,7 +70,7 @@ pub fn import(files: &[SourceFile], draft: &Draft) -> Result<Vec<Change>, Vec<St
     let mut changed = draft.clone();
     let mut town_files = Vec::new();
     let limits = &mut ImportLimits::default();
-    let is_heading = |row: &_| sheets::is_heading(row).is_some();
+    let mut conflicts = Vec::new();
     for file in files {
         let named = |faults: Vec<String>| {
             Vec::from_iter(faults.iter().take(MOST_FAULTS).map(|it| format!("{}: {it}", file.name)))
@@ -71,7 +88,7 @@ pub fn import(files: &[SourceFile], draft: &Draft) -> Result<Vec<Change>, Vec<St
             }
             // What a file holds counts for more than what it is called.
             _ if file.bytes.starts_with(b"PK") => {
-                zip::worksheets(&file.bytes, is_heading, limits).map_err(unreadable)?
+                workbook::worksheets(&file.bytes, is_heading, limits).map_err(unreadable)?
             }
             "csv" | "tsv" | "txt" => {
                 vec![csv::from_csv(file, is_heading, limits).map_err(unreadable)?]
@@ -82,9 +99,9 @@ pub fn import(files: &[SourceFile], draft: &Draft) -> Result<Vec<Change>, Vec<St
             }
         };
         for rows in sheets {
-            for change in sheets::read(&rows, &changed, &BASES).map_err(named)? {
-                changed.apply(change);
-            }
+            let mut read = sheets::read(&rows, &file.name, &changed, &BASES).map_err(named)?;
+            changed = read.draft;
+            conflicts.append(&mut read.conflicts);
         }
     }
     if !town_files.is_empty() {
@@ -95,7 +112,10 @@ pub fn import(files: &[SourceFile], draft: &Draft) -> Result<Vec<Change>, Vec<St
         let loaded = town::load(&town_files, &BASES);
         let errors = loaded.problems.iter().filter(|it| it.is_error());
         let errors = errors.take(MOST_FAULTS).map(ToString::to_string);
-        changed = Draft::of(loaded.release.ok_or_else(|| Vec::from_iter(errors))?.authored());
+        let town = Draft::of(loaded.release.ok_or_else(|| Vec::from_iter(errors))?.authored());
+        // Merged, so that what has been renamed is still known by its former ids.
+        changed = changed
+            .with(draft.with_consequences(draft.changes_to(&merge(draft, draft, &town).draft)));
     }
-    Ok(draft.changes_to(&changed))
+    Ok(Merged { draft: changed, conflicts })
 }

@@ -1,10 +1,12 @@
 //! Bringing in the edits to a `--town` folder, beside those that authors make in the studio.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use figurines_core::ids::ReleaseId;
 use figurines_core::protocol::traffic::Trouble;
+use figurines_core::tools::studio::merge;
 use figurines_core::town::draft::{Draft, Key};
 use figurines_core::town::{self, Loaded, Town};
 use serde::{Deserialize, Serialize};
@@ -43,7 +45,7 @@ impl Folder {
 }
 
 /// Publishes what has changed in the folder, over the town that is being played. If the studio has
-/// changed any of the same items, it publishes nothing, and says so.
+/// changed any of the same fields, it publishes nothing, and says so.
 pub async fn bring_in(
     db: &Db,
     notifier: &Notifier,
@@ -59,17 +61,17 @@ pub async fn bring_in(
     let base = Draft::of(&last.town);
     let folder = Draft::of(&town);
     let playing = engine.handle().release();
-    let mut played = Draft::of(playing.authored());
     let (draft, revision) = draft::whole(db).await?;
-    let (for_the_game, for_the_draft) =
-        match (played.merging(&base, &folder), draft.merging(&base, &folder)) {
-            (Ok(for_the_game), Ok(for_the_draft)) => (for_the_game, for_the_draft),
-            (Err(items), _) | (_, Err(items)) => {
-                notifier.troubles().raise(Trouble::Town, conflict(&items));
-                return Ok(());
-            }
-        };
-    for_the_game.into_iter().for_each(|change| drop(played.apply(change)));
+    let [played, edited] =
+        [&Draft::of(playing.authored()), &draft].map(|own| merge(&base, &folder, own));
+    let items =
+        BTreeSet::from_iter(played.conflicts.into_iter().chain(edited.conflicts).map(|it| it.key));
+    if !items.is_empty() {
+        notifier.troubles().raise(Trouble::Town, conflict(&Vec::from_iter(items)));
+        return Ok(());
+    }
+    let played = played.draft;
+    let for_the_draft = draft.with_consequences(draft.changes_to(&edited.draft));
     let release = towns::playable(played.load(&BASES))
         .context("the folder's edits do not go with the studio's")?;
     if release.authored() != playing.authored() {

@@ -3,6 +3,8 @@
 pub mod draft;
 pub mod files;
 mod folder;
+mod history;
+pub mod pictures;
 mod routes;
 mod underlay;
 

@@ -11,16 +11,17 @@ use figurines_core::ids::ReleaseId;
 use figurines_core::protocol::Access;
 use figurines_core::protocol::studio::{
     DraftNews, GetBases, GetDraft, GetImpact, GetRelease, GetReleases, Impact, Import, Imported,
-    MAX_UPLOAD_BYTES, Publish, Revised, Save, UNDERLAY,
+    MAX_UPLOAD_BYTES, PreparePicture, Publish, Revised, Save, UNDERLAY,
 };
 use figurines_core::time::WallTime;
-use figurines_core::town::draft::{Draft, Item, Key};
+use figurines_core::tools::studio::Merged;
+use figurines_core::town::draft::{Draft, Item, Key, Patch};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio::sync::Mutex;
 
 use super::underlay::{self, decoded};
-use super::{draft, files};
+use super::{draft, files, history, pictures};
 use crate::db::{Db, sql};
 use crate::engine::{EngineHandle, InputKey, JournalEntry, inbox, state};
 use crate::features::calendar;
@@ -38,13 +39,16 @@ struct Wanted {
 
 pub fn routes(api: &mut Api) {
     api.call(news).call(bases).call(impact).call(publish).call(releases).call(release);
+    api.call(history::list).call(history::replaced);
     let summary = "The picture under the map editor.";
     api.add(Route::get(UNDERLAY, Access::Authors, summary), underlay::picture);
-    let summary = "The draft as `town.json` or `town.zip`, or a sheet such as `events.csv`.";
+    let summary = "The draft as `town.json` or `town.zip`, or a sheet such as `events.xlsx`.";
     let route = Route::get("/api/v1/draft/export/{file}", Access::Authors, summary);
     api.add(route.path::<Wanted>(), export);
     // Base64 makes four bytes of three.
-    api.allowing(MAX_UPLOAD_BYTES * 3 / 2, |api| api.call(save).call(import).call(underlay::set));
+    api.allowing(MAX_UPLOAD_BYTES * 3 / 2, |api| {
+        api.call(save).call(import).call(prepare_picture).call(underlay::set)
+    });
 }
 
 async fn news(db: Db, engine: EngineHandle, GetDraft { since }: GetDraft) -> Answer<DraftNews> {
@@ -61,11 +65,11 @@ async fn news(db: Db, engine: EngineHandle, GetDraft { since }: GetDraft) -> Ans
     })
 }
 
-async fn save(db: Db, caller: Caller, Save { writer, edits }: Save) -> Answer<Vec<Revised>> {
-    if let Some(edit) = edits.iter().find(|it| it.key.shape().is_none()) {
+async fn save(db: Db, caller: Caller, save: Save) -> Answer<Vec<Revised>> {
+    if let Some(edit) = save.edits.iter().find(|it| it.key.shape().is_none()) {
         return Err(Failure::in_field("edits", format!("A town can have no item `{}`.", edit.key)));
     }
-    Ok(draft::save(&db, &writer, &caller.session()?.account.name, edits).await?)
+    Ok(draft::save(&db, &caller.session()?.account.name, save).await?)
 }
 
 async fn bases(_: GetBases) -> Answer<BTreeMap<String, String>> {
@@ -151,15 +155,37 @@ async fn import(db: Db, Import { files }: Import) -> Answer<Imported> {
     let (draft, _) = draft::whole(&db).await?;
     let imported = aside(move || {
         let _turn = turn;
-        files::import(&files, &draft)
+        match files::import(&files, &draft) {
+            Ok(Merged { draft: changed, conflicts }) => {
+                let patch = Patch::of(&draft, draft.changes_to(&changed));
+                Imported {
+                    changes: Some(patch.changes()),
+                    faults: None,
+                    before: patch.before,
+                    conflicts,
+                }
+            }
+            Err(faults) => Imported { faults: Some(faults), ..Imported::default() },
+        }
     });
-    Ok(imported.await?.map_or_else(Imported::Faults, Imported::Changes))
+    Ok(imported.await?)
+}
+
+async fn prepare_picture(PreparePicture { file, purpose }: PreparePicture) -> Answer<String> {
+    let turn = IMPORTS.lock().await;
+    let file = decoded(&file)?;
+    let prepared = aside(move || {
+        let _turn = turn;
+        pictures::prepare(&file, purpose).map_err(|why| format!("{}: {why:#}.", file.name))
+    });
+    prepared.await?.map_err(|why| Failure::in_field("file", why))
 }
 
 async fn export(db: Db, Path(Wanted { file }): Path<Wanted>) -> Answer<impl IntoResponse> {
     let (draft, _) = draft::whole(&db).await?;
-    let bytes =
-        files::export(&draft, &file).map_err(|error| Failure::not_found(&sentence(error)))?;
+    let bytes = aside(move || files::export(&draft, &file))
+        .await?
+        .map_err(|error| Failure::not_found(&sentence(error)))?;
     let kind = (header::CONTENT_TYPE, "application/octet-stream");
     Ok(([kind, (header::CONTENT_DISPOSITION, "attachment")], bytes))
 }

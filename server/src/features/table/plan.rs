@@ -9,7 +9,8 @@ const LABEL_HEIGHT: f64 = 24.0;
 const ARM: f64 = 20.0;
 
 pub fn svg(edition: &Edition) -> String {
-    let town = TownView::at_first(edition);
+    let mut town = TownView::at_first(edition);
+    town.theme = town.theme.holding(&edition.town.pictures);
     let map = &town.map;
     let [width, depth] = town.map.size;
     let paint = |layer| match layer {
@@ -26,6 +27,7 @@ pub fn svg(edition: &Edition) -> String {
             font-family="sans-serif" text-anchor="middle" dominant-baseline="central" {
             title { (town.name) }
             rect #outline width=(width) height=(depth) fill="#fff" stroke="#000" {}
+            @if town.theme.ground.is_some() { g #ground { (crate::http::markup::ground(&town)) } }
             @for (layer, nth) in map.layers().into_iter().zip(1..) {
                 @let (fill, stroke, line) = paint(layer.ground.name());
                 g id={ (layer.ground.name()) @if !map.changing.is_empty() { "-" (nth) } }

@@ -150,7 +150,7 @@ impl Notifying {
         ensure!(pushes.is_empty() || db.has(leads).await?, Fenced);
         for (text, browsers) in pushes {
             let notification = Notification {
-                title: engine.release().town.about.name.to_string(),
+                title: engine.release().town.title().to_owned(),
                 body: text.words.clone(),
                 line: TextId(text.queued.id.number()),
                 valid_for: self.time_left(&text),

@@ -3,31 +3,65 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use figurines_core::protocol::figures::counted;
-use figurines_core::protocol::studio::Revised;
-use figurines_core::tools::studio::timeline::each;
-use figurines_core::town::draft::{Draft, Key, Shape};
+use figurines_core::tools::studio::Difference;
+use figurines_core::town::draft::{Conflict, Draft, Key, Patch};
+use figurines_core::town::each;
 use leptos::prelude::*;
 use serde_json::{Value, json};
 
-use super::items::MOST_LISTED;
 use super::state::Studio;
 use super::words::{kind_of, label, plain};
-use crate::client::drafts::Keep;
 use crate::ui::{Button, titled};
+
+/// A whole language has some 5,000 texts.
+const MOST_COMPARED: usize = 6_000;
+const LONGEST_SHOWN: usize = 1_000;
 
 /// Each item that differs, with the players whom that touches just now.
 pub fn changes(before: &Draft, after: &Draft, users: &BTreeMap<String, u32>) -> AnyView {
-    let keys = changed(before, after);
-    if keys.is_empty() {
+    // What has been renamed is one line, and not a change to all that names it.
+    let renames = after.renames();
+    let renamed =
+        before.iter().filter(|(key, _)| key.subject().is_none() && after.get(key).is_none());
+    let renamed = renamed
+        .map(|(key, _)| (key, Key(renames.path(&key.0))))
+        .filter(|(old, new)| old.id() != new.id());
+    let renamed = Vec::from_iter(renamed.map(|(old, new)| {
+        view! {
+            <p class="renamed">
+                <span class="tag">"Renamed"</span>
+                <span class="what">
+                    {titled(format!("{} to {}", old.id(), new.id()), kind_of(old))}
+                </span>
+            </p>
+        }
+    }));
+    let before = &before.in_the_ids_of(after);
+    let keys = before.differences(after);
+    let count = keys.len() + renamed.len();
+    if count == 0 {
         return view! { <p class="empty">"There is no difference."</p> }.into_any();
     }
-    let rows = keys.iter().take(MOST_LISTED).map(|key| {
-        let [old, new] = &[before, after].map(|it| meaning(key, it));
+    let rows = keys.iter().take(MOST_COMPARED).map(|key| {
+        let [old, new] = &[before, after].map(|it| it.meaning(key));
         let (what, title) = match (old, new) {
             (Value::Null, _) => ("Added", after.title(key)),
             (_, Value::Null) => ("Removed", before.title(key)),
             _ if old == new => ("Moved", after.title(key)),
             _ => ("Changed", after.title(key)),
+        };
+        let fields = if old == new {
+            ranks(before, after, key)
+        } else {
+            before.fields_changed_in(after, key)
+        };
+        let names = BTreeSet::from_iter(
+            fields.iter().filter_map(|it| it.steps.first()).map(|it| label(it)),
+        );
+        let names = if what == "Changed" && !names.is_empty() {
+            format!(": {}", Vec::from_iter(names).join(", "))
+        } else {
+            String::new()
         };
         let touched = touched(key, [old, new], users);
         let note = (touched > 0).then(|| format!("touches {} now", counted(touched, "player")));
@@ -37,58 +71,24 @@ pub fn changes(before: &Draft, after: &Draft, users: &BTreeMap<String, u32>) -> 
                     <span class="tag" class:report=new.is_null()>
                         {what}
                     </span>
-                    <span class="what">{titled(title, kind_of(key))}</span>
+                    <span class="what">{titled(title, kind_of(key) + &names)}</span>
                     <span class="aside">{note}</span>
                 </summary>
-                {if old == new {
-                    table(&rank(before, key), &rank(after, key), ["Before", "After"])
-                } else {
-                    table(old, new, ["Before", "After"])
-                }}
+                {table(fields, ["Before", "After"])}
             </details>
         }
     });
     view! {
-        <p class="hint">{counted(keys.len() as u64, "item")}</p>
-        <div class="changes">{rows.collect_view()}</div>
+        <p class="hint">{counted(count as u64, "item")}</p>
+        <div class="changes">{renamed}{rows.collect_view()}</div>
     }
     .into_any()
 }
 
-fn rank(draft: &Draft, key: &Key) -> Value {
-    json!({ "rank": draft.ranking(key).iter().position(|it| *it == key).map(|it| it + 1) })
-}
-
-/// An item that has only moved within its list is among them if its rank counts.
-pub fn changed(before: &Draft, after: &Draft) -> Vec<Key> {
-    let keys = before.changes_to(after).into_iter().map(|(key, _)| key);
-    let differs = |key: &Key| {
-        let [old, new] = [before, after].map(|it| meaning(key, it));
-        old != new || before.ranks_otherwise(after, key)
-    };
-    keys.filter(differs).collect()
-}
-
-/// A release spells out the defaults that an author left unsaid, which is no change.
-fn meaning(key: &Key, draft: &Draft) -> Value {
-    let mut value = draft.value(key).clone();
-    key.shape().inspect(|shape| drop_defaults(shape, &mut value));
-    value
-}
-
-fn drop_defaults(shape: &Shape, value: &mut Value) {
-    match (shape, value) {
-        (Shape::Table(fields), Value::Object(table)) => table.retain(|key, value| {
-            let Some(field) = fields.iter().find(|it| it.key == *key) else { return true };
-            let is_default = field.default.as_ref() == Some(value) || *value == json!([]);
-            drop_defaults(&field.shape, value);
-            field.is_required || !is_default
-        }),
-        (Shape::List(member, _) | Shape::OneOrMany(member), Value::Array(members)) => {
-            members.iter_mut().for_each(|it| drop_defaults(member, it));
-        }
-        _ => {}
-    }
+fn ranks(before: &Draft, after: &Draft, key: &Key) -> Vec<Difference> {
+    let [old, new] = [before, after]
+        .map(|it| json!(it.ranking(key).iter().position(|it| *it == key).map(|it| it + 1)));
+    vec![Difference { steps: vec!["rank".into()], old, new }]
 }
 
 /// An event touches those who are where it happens, or used to.
@@ -101,34 +101,45 @@ fn touched(key: &Key, versions: [&Value; 2], users: &BTreeMap<String, u32>) -> u
 }
 
 pub fn conflicts(studio: Studio) -> AnyView {
-    let listed = move || studio.edits.read().conflicts.clone();
-    let row = move |theirs| conflict(studio, theirs);
-    view! { <For each=listed key=|it| (it.key.clone(), it.revision) children=row /> }.into_any()
+    let listed = Memo::new(move |_| studio.edits.read().conflicts.clone());
+    (move || listed.get().into_iter().map(|(with, it)| conflict(studio, &with, it)).collect_view())
+        .into_any()
 }
 
-fn conflict(studio: Studio, theirs: Revised) -> impl IntoView {
-    let heading = format!("{} has also changed {}", theirs.by, theirs.key);
-    let theirs = StoredValue::new(theirs);
-    let versions = move || {
-        let Revised { key, item, .. } = &*theirs.read_value();
-        let theirs = item.as_ref().map_or(&Value::Null, |it| &it.value);
-        table(theirs, studio.draft.read().value(key), ["Theirs", "Yours"])
+fn conflict(studio: Studio, with: &str, conflict: Conflict) -> AnyView {
+    let Conflict { key, ours: Patch { before, after } } = &conflict;
+    let what = if before.get(key).is_none() { "has removed" } else { "has also changed" };
+    let heading = format!("{with} {what} {key}");
+    // Ours may be under another id, or be a removal.
+    let own = Key(after.renames().path(&key.0));
+    let ours = Draft::from_iter(after.get(&own).map(|it| (key.clone(), it.clone())));
+    let parts =
+        before.differences(after).into_iter().filter(|it| own == *key && it.owners().contains(key));
+    let versions = [before.fields_changed_in(&ours, key)]
+        .into_iter()
+        .chain(parts.map(|it| before.fields_changed_in(after, &it)));
+    let versions = table(versions.flatten().collect(), ["Theirs", "Yours"]);
+    let conflict = StoredValue::new(conflict);
+    let resolve = move |is_kept| {
+        studio.edit(|edits, draft| edits.resolve(draft, &conflict.get_value(), is_kept));
     };
-    let resolve = move |keep| studio.reconcile(|edits| edits.resolve(theirs.get_value(), keep));
     view! {
         <section class="clash form" role="alert">
             <h3>{heading}</h3>
             {versions}
             <div class="buttons">
-                <Button label="Take theirs" on_click=move || resolve(Keep::Theirs) />
-                <Button label="Keep mine" on_click=move || resolve(Keep::Mine) />
+                <Button label="Take theirs" on_click=move || resolve(false) />
+                <Button label="Keep mine" on_click=move || resolve(true) />
             </div>
         </section>
     }
+    .into_any()
 }
 
-fn table(old: &Value, new: &Value, [left, right]: [&'static str; 2]) -> impl IntoView + use<> {
-    let rows = differences("", old, new).into_iter().take(40).map(|[field, old, new]| {
+fn table(differences: Vec<Difference>, [left, right]: [&'static str; 2]) -> impl IntoView + use<> {
+    let rows = differences.into_iter().map(|Difference { steps, old, new }| {
+        let field = Vec::from_iter(steps.iter().map(|it| label(it))).join(", ");
+        let [old, new] = [old, new].map(|it| shown(&it));
         view! {
             <tr>
                 <th scope="row">{field}</th>
@@ -151,84 +162,13 @@ fn table(old: &Value, new: &Value, [left, right]: [&'static str; 2]) -> impl Int
     }
 }
 
-/// Each field within `field` that differs: its name, its old value and its new one.
-fn differences(field: &str, old: &Value, new: &Value) -> Vec<[String; 3]> {
-    let within = |step: String, old, new| differences(format!("{field} {step}").trim(), old, new);
-    let both = [old, new];
-    if old == new {
-        Vec::new()
-    } else if both.iter().all(|it| it.is_object() || it.is_null()) {
-        let keys = both.into_iter().filter_map(Value::as_object).flat_map(|it| it.keys());
-        let keys = BTreeSet::from_iter(keys).into_iter();
-        keys.flat_map(|key| within(label(key), &old[key], &new[key])).collect()
-    } else if old.is_array() || new.is_array() {
-        let rows = (0..each(old).len().max(each(new).len())).flat_map(|at| {
-            let [old, new] = both.map(|it| each(it).get(at).unwrap_or(&Value::Null));
-            within((at + 1).to_string(), old, new)
-        });
-        rows.collect()
-    } else {
-        let [old, new] = both.map(|it| plain(it).chars().take(400).collect());
-        vec![[field.to_owned(), old, new]]
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use figurines_core::town::draft::Item;
-
-    #[test]
-    fn differences_are_named_down_to_the_field() {
-        let old = json!({ "id": "rain", "text": "Rain.", "scopes": [{ "to": "09:00" }] });
-        let new =
-            json!({ "id": "rain", "text": ["Rain.", "Hail."], "scopes": [{ "to": "10:00" }] });
-        let expected = [["Where and when 1 Until", "09:00", "10:00"], ["Text 2", "", "Hail."]];
-        assert_eq!(differences("", &old, &new), expected);
-    }
-
-    #[test]
-    fn an_item_that_has_only_moved_has_not_changed() {
-        let draft = |position, text: &str| {
-            Draft::from_iter([("event.rain".into(), Item { position, value: text.into() })])
-        };
-        assert_eq!(changed(&draft(1, "Rain."), &draft(2, "Rain.")), []);
-        assert_eq!(changed(&draft(1, "Rain."), &draft(1, "Hail.")), ["event.rain".into()]);
-    }
-
-    #[test]
-    fn endings_that_change_places_have_changed_but_not_those_pushed_along() {
-        let draft = |ids: &[&str]| {
-            let item =
-                |(id, position)| (Key::new("ending", id), Item { position, value: 1.into() });
-            Draft::from_iter(ids.iter().copied().zip(0..).map(item))
-        };
-        let before = draft(&["a", "b", "c"]);
-        assert_eq!(
-            changed(&before, &draft(&["b", "a", "c"])),
-            ["ending.a", "ending.b"].map(Key::from)
-        );
-        assert_eq!(changed(&before, &draft(&["d", "a", "b", "c"])), ["ending.d".into()]);
-    }
-
-    #[test]
-    fn a_default_that_is_spelt_out_is_no_change() {
-        let draft = |topic: Value| {
-            let value = json!({ "id": "wick", "topic": [topic] });
-            Draft::from_iter([("character.wick".into(), Item { position: 0, value })])
-        };
-        let unsaid = draft(json!({ "id": "lamps" }));
-        let said = |secret| draft(json!({ "id": "lamps", "aliases": [], "secret": secret }));
-        assert_eq!(changed(&unsaid, &said(false)), []);
-        assert_eq!(changed(&unsaid, &said(true)), ["character.wick".into()]);
-    }
-
-    #[test]
-    fn a_moved_event_touches_both_places_once() {
-        let users = [("mill", 1), ("pier", 10), ("inn", 100)]
-            .map(|(at, count)| (format!("destination.{at}"), count));
-        let old = json!({ "scopes": [{ "at": "mill" }] });
-        let new = json!({ "scopes": [{ "at": ["mill", "pier"] }] });
-        assert_eq!(touched(&"event.rain".into(), [&old, &new], &users.into()), 11);
-    }
+fn shown(value: &Value) -> AnyView {
+    let words = match value {
+        Value::String(it) if it.starts_with("data:image/") => {
+            return view! { <img class="uploaded" alt="A picture" src=it.clone() /> }.into_any();
+        }
+        Value::Array(members) => Vec::from_iter(members.iter().map(plain)).join(" | "),
+        other => plain(other),
+    };
+    String::from_iter(words.chars().take(LONGEST_SHOWN)).into_any()
 }

@@ -2,7 +2,6 @@
 
 use figurines_core::town::draft::{Key, Shape};
 use leptos::prelude::*;
-use serde_json::{Value, json};
 
 use super::state::Studio;
 use super::words::{gist, label};
@@ -15,13 +14,17 @@ const UNANSWERED: &str = "unanswered questions";
 
 pub fn view(studio: Studio) -> AnyView {
     let chosen = RwSignal::new("destination");
-    let parts = Shape::town().fields().iter().map(|it| &*it.key).filter(|&it| it != "format");
+    let parts = Shape::town()
+        .fields()
+        .iter()
+        .map(|it| &*it.key)
+        .filter(|it| !["format", "renamed", "theme", "pictures"].contains(it));
     let parts = parts.chain([PROPOSALS, UNANSWERED]).map(|part| {
         let is_chosen = move || (chosen.get() == part).to_string();
         let choose = move |_| match Key::is_cut_up(part) || [PROPOSALS, UNANSWERED].contains(&part)
         {
             true => chosen.set(part),
-            false => open(studio, part.into()),
+            false => studio.open(part.into(), None),
         };
         view! {
             <button class="quiet" aria-pressed=is_chosen on:click=choose>
@@ -43,28 +46,11 @@ pub fn view(studio: Studio) -> AnyView {
     .into_any()
 }
 
-/// What the town leaves to its base is first copied from there.
-fn open(studio: Studio, key: Key) {
-    let is_missing = |value: &Value| value.is_null() || *value == json!([]);
-    if is_missing(studio.draft.read_untracked().value(&key)) {
-        let value = Some(from_base(studio, &key))
-            .filter(|it| !it.is_null() && key.kind() != "keywords")
-            .or(key.shape().map(Shape::blank));
-        studio.set(key.clone(), value, "new");
-    }
-    studio.open(key, None);
-}
-
-fn from_base(studio: Studio, key: &Key) -> Value {
-    let base = json!(*studio.base.read_untracked());
-    key.parts().into_iter().fold(&base, |value, step| &value[step]).clone()
-}
-
 fn members(studio: Studio, part: &'static str) -> AnyView {
     let search = RwSignal::new(String::new());
     let name = RwSignal::new(String::new());
     let fixed = Shape::town().within(part).map_or(&[][..], Shape::fields);
-    let base = from_base(studio, &part.into());
+    let base = studio.in_base(&part.into());
     let rows = Memo::new(move |_| {
         let draft = studio.draft.read();
         let words = search.get().to_lowercase();
@@ -84,7 +70,7 @@ fn members(studio: Studio, part: &'static str) -> AnyView {
     let row = move |(key, title, gist, is_base): (Key, String, String, bool)| {
         view! {
             <li>
-                <button on:click=move |_| open(studio, key.clone())>
+                <button on:click=move |_| studio.open(key.clone(), None)>
                     <span class="what">{titled(title, gist)}</span>
                     <span class="aside">{is_base.then_some("From the base")}</span>
                 </button>

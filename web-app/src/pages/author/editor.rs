@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::form::place::{Caption, Place};
 use super::items::links;
-use super::state::Studio;
+use super::state::{Studio, View};
 use super::words::kind_of;
 use super::{form, items};
 use crate::client::Rehearsed;
@@ -13,7 +13,14 @@ use crate::ui::{Bound, Button, Confirmed, Field, Form, Outcome, Pick, Task};
 
 pub fn view(studio: Studio) -> AnyView {
     let opened = Memo::new(move |_| {
-        studio.opened.get().filter(|key| studio.draft.read().get(key).is_some())
+        let draft = studio.draft.read();
+        // The town may leave these unsaid, and looking at one says nothing.
+        let is_implied = |key: &Key| match key.parts()[..] {
+            ["map", "footprint", id] => draft.get(&Key::new("destination", id)).is_some(),
+            [_] | ["wording" | "keywords" | "pages", _] => true,
+            _ => false,
+        };
+        studio.opened.get().filter(|key| draft.get(key).is_some() || is_implied(key))
     });
     let editor = move || match opened.get() {
         Some(key) => untrack(|| item(studio, key)),
@@ -32,17 +39,26 @@ fn item(studio: Studio, key: Key) -> AnyView {
         let met = met.get(&place.key.read_value().0)?;
         Some(format!("In the rehearsal, {met} of {players} players met this."))
     };
+    let trace = move || {
+        studio.traced.set(Some(place.key.get_value()));
+        studio.view.set(View::History);
+    };
+    let owner = key.owners().pop().filter(|_| key.kind() == "description");
+    let owner = owner.map(|it| format!(" of {}", studio.draft.read_untracked().title(&it)));
     let label = if shape.fields().is_empty() { kind_of(&key) } else { String::new() };
     view! {
         <header>
-            <p class="hint">{kind_of(&key)}</p>
+            <p class="hint">{kind_of(&key)}{owner}</p>
             <h2>{move || studio.draft.read().title(&place.key.read_value())}</h2>
             <p class="hint">{met}</p>
         </header>
         {key.is_ranked().then(|| rank(studio, place.key))}
         {form::view(place, shape, Caption::new(label))}
         {(key.kind() == "destination").then(|| descriptions(studio, &key))}
-        {(key.parts().len() > 1).then(|| references(studio, &key))}
+        {(key.parts().len() > 1 && key.kind() != "footprint").then(|| references(studio, &key))}
+        <div class="buttons start">
+            <Button label="Earlier versions" class="quiet" on_click=trace />
+        </div>
     }
     .into_any()
 }
@@ -74,13 +90,17 @@ fn references(studio: Studio, key: &Key) -> impl IntoView + use<> {
     let task = Task::default();
     let id = RwSignal::new(key.id().to_owned());
     let stored = StoredValue::new(key.clone());
-    let has_id = (key.id_field().is_some() && key.kind() != "footprint")
-        || matches!(key.kind(), "snippets" | "qualities");
+    let has_id = key.id_field().is_some() || matches!(key.kind(), "snippets" | "qualities");
     let submit = move || {
-        if let Err(why) = rename(studio, &stored.get_value(), id.get().trim()) {
+        if let Err(why) = studio.rename(&stored.get_value().0, id.get().trim()) {
             task.refuse("id", &why);
         }
     };
+    // A refusal goes with what was refused.
+    Effect::new(move || {
+        id.track();
+        task.mistake.set(None);
+    });
     let question = format!("Delete {key}?");
     let on_yes = move || {
         let changes = studio.draft.read().delete(&stored.read_value());
@@ -107,16 +127,6 @@ fn references(studio: Studio, key: &Key) -> impl IntoView + use<> {
             </div>
         </section>
     }
-}
-
-fn rename(studio: Studio, key: &Key, id: &str) -> Result<(), String> {
-    let changes = studio.draft.read().rename(key, id)?;
-    let is_new =
-        |it: &Key| it.with_id("") == key.with_id("") && studio.draft.read().get(it).is_none();
-    let new = changes.iter().filter(|it| it.1.is_some()).map(|it| it.0.clone()).find(is_new);
-    studio.change(changes);
-    studio.opened.set(new);
-    Ok(())
 }
 
 fn descriptions(studio: Studio, destination: &Key) -> impl IntoView + use<> {

@@ -45,7 +45,17 @@ pub fn add(studio: Studio, holder: &str, words: &str) {
     let Some((key, value)) = change else {
         return studio.say("An hour is named by its start, such as 06:00, and only once.");
     };
-    let changes = adding(&studio.draft.read_untracked(), &key, value);
+    let mut changes = adding(&studio.draft.read_untracked(), &key, value);
+    // It cannot be played without a description, so that is asked for next.
+    let description = Key(format!("{key}.description.all-day"));
+    if holder == "destination" {
+        changes.push(
+            studio
+                .draft
+                .read_untracked()
+                .setting(description, json!({ "id": "all-day", "outside": "" })),
+        );
+    }
     studio.change(changes);
     studio.open(key, None);
 }
@@ -71,10 +81,12 @@ fn new_item(draft: &Draft, holder: &str, words: &str) -> Option<(Key, Value)> {
     };
     let mut value = key.shape()?.blank();
     key.id_field().into_iter().for_each(|field| value[field] = json!(key.id()));
-    for field in ["name", "word", "label"] {
+    for field in ["name", "word", "label", "description"] {
         value.get_mut(field).into_iter().for_each(|name| *name = json!(words));
     }
-    if BarKind::SCOPED.iter().any(|it| it.1 == holder) {
+    if holder == "destination" && draft.members(holder).is_empty() {
+        value["entry"] = json!(true);
+    } else if BarKind::SCOPED.iter().any(|it| it.1 == holder && it.0 != BarKind::Character) {
         value["scopes"] = json!([{ "at": HUB }]);
     }
     Some((key, value))

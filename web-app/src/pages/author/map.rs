@@ -2,38 +2,49 @@
 
 use figurines_core::ids::DestinationId;
 use figurines_core::protocol::board::Point;
-use figurines_core::protocol::studio::{SetUnderlay, UNDERLAY};
-use figurines_core::protocol::{PlaceName, TownView};
+use figurines_core::protocol::studio::{Purpose, SetUnderlay, UNDERLAY};
+use figurines_core::protocol::{PlaceName, ThemeView, TownView};
+use figurines_core::tools::drawing::Roll;
 use figurines_core::town::draft::{Draft, Key};
-use figurines_core::town::{Footprint, Map, Millimetres};
+use figurines_core::town::{Footprint, Millimetres, Theme};
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::items;
+use super::form::place::Place;
 use super::state::Studio;
+use super::{beginning, form, items};
 use crate::ui::chooser::{self, Wanted};
-use crate::ui::{Button, Outcome, Task, TownMap};
+use crate::ui::{Button, Field, Form, Outcome, Task, Tick, TownMap, failure};
+
+/// A pointer moves this far in a click.
+const SLIP_PIXELS: i32 = 4;
 
 /// The draft's map, with whatever has no place yet set out in rows.
 pub fn town(draft: &Draft) -> TownView {
     let places = items::named(draft, "destination").into_iter();
     let places =
         Vec::from_iter(places.map(|(id, label)| PlaceName { id: id.as_str().into(), label }));
-    let mut map = Map::deserialize(draft.value(&"map".into())).unwrap_or_default();
-    let footprint = |it: &PlaceName| Footprint::deserialize(draft.value(&key_of(&it.id))).ok();
-    map.footprints = places.iter().filter_map(footprint).collect();
-    map.lay_out(places.iter().map(|it| &it.id));
+    let text = |path: &str| draft.at(path).as_str().map(str::to_owned);
+    let picture = |path| text(path).filter(|it| it.starts_with("data:image/"));
+    let theme = Theme::deserialize(draft.value(&"theme".into())).unwrap_or_default();
     TownView {
-        name: String::new(),
+        name: text("town.name").unwrap_or_default(),
         invitation: None,
-        map,
+        map: draft.map(),
         places,
         figurines: vec![],
         questions: vec![],
         characters: vec![],
+        theme: ThemeView {
+            title: text("theme.title"),
+            credits: theme.credits.iter().map(|it| it.to_string()).collect(),
+            style: theme.style,
+            logo: picture("pictures.logo"),
+            ground: picture("pictures.ground"),
+        },
     }
 }
 
@@ -61,12 +72,8 @@ pub fn view(studio: Studio) -> AnyView {
         let picture = files.pop();
         task.run(|_| SetUnderlay { picture: picture.clone() }, drop);
     });
-    let chooser = chooser::button(
-        move |why| studio.say(why),
-        "Lay a plan or photograph under it…",
-        Wanted::Picture,
-        upload,
-    );
+    let chooser =
+        chooser::button(move |why| studio.say(why), "Trace over a plan…", Wanted::Picture, upload);
     let has_none = move || underlay.read().is_none();
     let ratio = move || {
         let Point { x, y } = town.read().map.size.into();
@@ -74,8 +81,18 @@ pub fn view(studio: Studio) -> AnyView {
     };
     let ids = move || Vec::from_iter(town.read().places.iter().map(|it| it.id.clone()));
     view! {
+        {drawing(studio)}
         <div class="toolbar">
-            <p class="what hint">"Drag a destination, or nudge it with the arrow keys."</p>
+            <p class="what hint">
+                "Drag a place, or nudge it with the arrow keys. That pins it; P lets it go."
+            </p>
+            <div>
+                {form::uploader(
+                    Place::of(studio, "pictures.ground".into()),
+                    Purpose::Ground,
+                    "Upload the map's ground…",
+                )}
+            </div>
             <Outcome task />
             {chooser}
             <Button label="Take it away" hidden=has_none on_click=move || upload.run(Vec::new()) />
@@ -91,25 +108,87 @@ pub fn view(studio: Studio) -> AnyView {
     .into_any()
 }
 
+/// Drawing the whole map from a seed.
+fn drawing(studio: Studio) -> AnyView {
+    let task = Task::default();
+    let coast = Memo::new(move |_| studio.draft.read().at("map.seed").as_u64().map(|it| it as u32));
+    let seed = RwSignal::new(coast.get_untracked().unwrap_or(1).to_string());
+    let keeps_coast = RwSignal::new(false);
+    // A refusal goes with its cause.
+    Effect::new(move || {
+        studio.draft.track();
+        task.mistake.set(None);
+    });
+    let draw = move |roll: Roll| {
+        task.mistake.set(None);
+        let changes = roll.changes(&studio.draft.read_untracked());
+        match changes {
+            Ok(changes) => studio.change(changes),
+            Err(why) => task.refuse("", &format!("The map is as it was: {why}.")),
+        }
+    };
+    let from_seed = move || match seed.get().trim().parse() {
+        Ok(seed) => draw(Roll {
+            coast: coast.get().filter(|_| keeps_coast.get()).unwrap_or(seed),
+            places: Some(seed),
+        }),
+        Err(_) => task.refuse("", &format!("A seed is a whole number from 0 to {}.", u32::MAX)),
+    };
+    let roll_again = move || {
+        seed.set(((js_sys::Math::random() * 10_000.0) as u32).to_string());
+        from_seed();
+    };
+    let lay_streets =
+        move || coast.get().into_iter().for_each(|coast| draw(Roll { coast, places: None }));
+    view! {
+        <div class="toolbar">
+            {beginning::adder(studio, "destination", "A new place")}
+            <Form class="inline seed" on_submit=from_seed>
+                <Field label="Seed" value=seed />
+                <button>"Draw the map"</button>
+            </Form> <Button label="Roll again" class="primary" on_click=roll_again />
+            <div class="buttons start" hidden=move || coast.read().is_none()>
+                <Button label="Lay the streets again" on_click=lay_streets />
+                <Tick label="Keep the coast" value=keeps_coast />
+            </div>
+            <Button
+                label="Table size…"
+                class="quiet"
+                on_click=move || studio.open("map".into(), None)
+            /> {failure(task)}
+        </div>
+    }
+    .into_any()
+}
+
 fn handle(studio: Studio, town: Memo<TownView>, board: NodeRef<Div>, id: DestinationId) -> AnyView {
     let key = StoredValue::new(key_of(&id));
     let label = format!("Move {}", town.read_untracked().label(&id));
     let footprint = Memo::new(move |_| town.read().map.footprint(&id).cloned());
     let dragged = RwSignal::new(None::<Point>);
+    let pressed = StoredValue::new([0; 2]);
     let size = move || Point::from(town.read().map.size);
     let at = move || dragged.get().or(footprint.get().map(|it| it.at.into())).unwrap_or_default();
     let put = move |to: Point| {
         let at = on_table(to, size());
-        let moved = footprint.get().map(|it| json!(Footprint { at, ..it }));
-        studio.set(key.get_value(), moved, "place");
+        // A click that moves nothing changes nothing.
+        if let Some(it) = footprint.get().filter(|it| it.at != at) {
+            studio.set(key.get_value(), Some(json!(Footprint { at, pinned: true, ..it })), "place");
+        }
         studio.open(key.get_value(), None);
     };
     let press = move |event: PointerEvent| {
         _ = event_target::<web_sys::Element>(&event).set_pointer_capture(event.pointer_id());
         dragged.set(Some(at()));
+        pressed.set_value([event.client_x(), event.client_y()]);
     };
     let follow = move |event: PointerEvent| {
         let Some(board) = dragged.get().and(board.get()) else { return };
+        let [x, y] = pressed.get_value();
+        if (event.client_x() - x).abs().max((event.client_y() - y).abs()) < SLIP_PIXELS {
+            return;
+        }
+        pressed.set_value([i32::MIN / 2; 2]);
         let area = board.get_bounding_client_rect();
         let pointer = Point::new(event.client_x().into(), event.client_y().into());
         let within = pointer - Point::new(area.left(), area.top());
@@ -125,6 +204,11 @@ fn handle(studio: Studio, town: Memo<TownView>, board: NodeRef<Div>, id: Destina
             "ArrowRight" => Point::new(1.0, 0.0),
             "ArrowUp" => Point::new(0.0, -1.0),
             "ArrowDown" => Point::new(0.0, 1.0),
+            "p" | "P" => {
+                let toggled =
+                    footprint.get().map(|it| json!(Footprint { pinned: !it.pinned, ..it }));
+                return studio.set(key.get_value(), toggled, "pin");
+            }
             _ => return,
         };
         event.prevent_default();
@@ -133,6 +217,7 @@ fn handle(studio: Studio, town: Memo<TownView>, board: NodeRef<Div>, id: Destina
     view! {
         <button
             class="handle"
+            class:pinned=move || footprint.read().as_ref().is_some_and(|it| it.pinned)
             aria-label=label
             style:left=move || format!("{}%", 100.0 * at().x / size().x)
             style:top=move || format!("{}%", 100.0 * at().y / size().y)

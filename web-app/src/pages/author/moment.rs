@@ -2,9 +2,10 @@
 //! and what is on offer.
 
 use figurines_core::ids::DestinationId;
-use figurines_core::tools::studio::timeline::{BarKind, Minute, Timeline};
+use figurines_core::tools::studio::timeline::{ALL_OVER, Bar, BarKind, Minute, Timeline};
 use figurines_core::tools::studio::trial::Survey;
-use figurines_core::town::draft::Key;
+use figurines_core::town::draft::{Draft, Key};
+use figurines_core::town::each;
 use leptos::prelude::*;
 
 use super::items::links;
@@ -28,9 +29,9 @@ struct Scene {
 
 impl Moment {
     /// With no survey, conditions are taken to hold.
-    fn of(timeline: &Timeline, at: Minute, survey: Option<&Survey>) -> Self {
+    fn of(draft: &Draft, timeline: &Timeline, at: Minute, survey: Option<&Survey>) -> Self {
         let Self { mut places, mut keys } = Self::default();
-        for row in &timeline.rows {
+        for row in timeline.rows.iter().filter(|it| it.place != ALL_OVER) {
             let place = row.place.as_str().into();
             let seen = survey.and_then(|it| it.places.get(&place));
             let on_offer = seen.map(|it| &it.on_offer).or(survey.map(|it| &it.on_the_way));
@@ -38,7 +39,20 @@ impl Moment {
                 |key: &Key| on_offer.is_none_or(|all| all.iter().any(|it| it.to_string() == key.0));
             let bars = row.bars.iter().filter(|it| (it.from..it.to.max(it.from + 1)).contains(&at));
             let is_shut = seen.map_or_else(|| bars.clone().any(|it| it.is_shut), |it| it.is_shut);
-            let happening = bars.filter(|it| it.kind != BarKind::Ground && holds(&it.id.key));
+            let all_over = timeline
+                .rows
+                .iter()
+                .filter(|it| it.place == ALL_OVER)
+                .flat_map(|it| &it.bars)
+                .filter(|it| {
+                    let places = &draft.value(&it.id.key)["scopes"][it.id.scope]["at"];
+                    (it.from..it.to.max(it.from + 1)).contains(&at)
+                        && each(places).iter().any(|it| *it == row.place)
+                });
+            let is_happening = |it: &&Bar| {
+                (BarKind::Event..=BarKind::Mission).contains(&it.kind) && holds(&it.id.key)
+            };
+            let happening = bars.chain(all_over).filter(is_happening);
             keys.extend(happening.clone().map(|it| it.id.key.clone()));
             places.push(Scene { place, is_shut, in_scope: happening.count() });
         }
@@ -57,9 +71,10 @@ pub fn view(studio: Studio) -> AnyView {
     let Studio { draft, cursor, survey, .. } = studio;
     let town =
         Memo::new(move |_| survey.get().map_or_else(|| map::town(&draft.read()), |it| it.town));
-    let timeline = Memo::new(move |_| Timeline::of(&draft.read(), |_, _| true));
-    let moment =
-        Memo::new(move |_| Moment::of(&timeline.read(), cursor.get(), survey.read().as_ref()));
+    let timeline = Memo::new(move |_| Timeline::of(&draft.read(), &Default::default()));
+    let moment = Memo::new(move |_| {
+        Moment::of(&draft.read(), &timeline.read(), cursor.get(), survey.read().as_ref())
+    });
     let mark = move |it: &Scene| {
         let [x, y] = town.read().map.footprint(&it.place)?.at;
         let radius = 60 + 14 * it.in_scope.min(5);
@@ -121,8 +136,11 @@ mod tests {
         let timeline = sample::timeline();
         let rain = sample::rain(&timeline);
         let minutes = [rain.from - 1, rain.from, rain.to - 1, rain.to];
-        assert_eq!(minutes.map(|at| Moment::of(&timeline, at, None).keys.len()), [0, 1, 1, 0]);
-        let summary = Moment::of(&timeline, rain.from, None).summary();
+        assert_eq!(
+            minutes.map(|at| Moment::of(&Draft::default(), &timeline, at, None).keys.len()),
+            [0, 1, 1, 0]
+        );
+        let summary = Moment::of(&Draft::default(), &timeline, rain.from, None).summary();
         assert_eq!(summary, "1 in scope, ringed. 1 shut, faded.");
     }
 }

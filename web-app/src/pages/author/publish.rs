@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use figurines_core::ids::ReleaseId;
 use figurines_core::protocol::accounts::GetVenue;
 use figurines_core::protocol::studio::{GetImpact, GetRelease, GetReleases, Publish};
-use figurines_core::town::draft::Draft;
+use figurines_core::town::draft::{Draft, Patch};
 use leptos::prelude::*;
 
-use super::comparison::{changed, changes};
+use super::comparison::changes;
 use super::state::{Panel, Studio};
-use crate::ui::{Button, Confirmed, Outcome, Pick, Task, fetch, or_none, watch};
+use crate::ui::{Button, Confirmed, Outcome, Pick, Task, Tick, fetch, or_none, watch};
 
 fn release(id: impl Fn() -> ReleaseId + 'static) -> Memo<Option<Draft>> {
     let items = fetch(move || GetRelease { id: id() }).value;
@@ -22,7 +22,7 @@ pub fn view(studio: Studio) -> AnyView {
     let playing =
         Memo::new(move |_| studio.live.read().as_ref().map_or(ReleaseId(1), |it| it.release));
     let live = release(move || playing.get());
-    let revision = Memo::new(move |_| studio.edits.read().revision());
+    let revision = Memo::new(move |_| studio.edits.read().seen);
     let impact = fetch(move || {
         revision.track();
         playing.track();
@@ -30,7 +30,7 @@ pub fn view(studio: Studio) -> AnyView {
     });
     let impact = impact.value;
     let is_same = Memo::new(move |_| {
-        live.read().as_ref().is_none_or(|live| changed(live, &studio.draft.read()).is_empty())
+        live.read().as_ref().is_none_or(|live| live.differences(&studio.draft.read()).is_empty())
     });
     let differences = move || {
         let users = impact.get().map(|it| it.users).unwrap_or_default();
@@ -70,9 +70,14 @@ pub fn view(studio: Studio) -> AnyView {
     let is_ready = move || {
         !is_same.get()
             && !studio.has_errors()
-            && studio.edits.read().unsaved.is_empty()
+            && studio.edits.read().is_settled()
             && impact.read().as_ref().is_some_and(|it| it.objection.is_none())
     };
+    // A refusal is of one revision.
+    Effect::new(move || {
+        revision.track();
+        task.mistake.set(None);
+    });
     let request = move |id| Publish { id, revision: revision.get() };
     let publish = move || task.run_saying(request, "Published. Players have it now.");
     let heading = move || format!("The draft, against release {}", playing.get());
@@ -102,13 +107,13 @@ pub fn view(studio: Studio) -> AnyView {
             {objection}
             {losses}
             {differences}
-            {earlier(studio, playing)}
+            {earlier(studio, playing, live)}
         </div>
     }
     .into_any()
 }
 
-fn earlier(studio: Studio, playing: Memo<ReleaseId>) -> impl IntoView {
+fn earlier(studio: Studio, playing: Memo<ReleaseId>, live: Memo<Option<Draft>>) -> impl IntoView {
     let chosen = RwSignal::new(None::<ReleaseId>);
     let venue = fetch(|| GetVenue {}).value;
     let choice = watch(|| GetReleases {}).show(move |releases| {
@@ -124,24 +129,33 @@ fn earlier(studio: Studio, playing: Memo<ReleaseId>) -> impl IntoView {
     let compared = move || {
         let id = chosen.get()?;
         let then = release(move || id);
+        let discards = RwSignal::new(false);
+        // It takes back what has been published since, and so leaves alone what has not.
+        let patch = Memo::new(move |_| {
+            let before = if discards.get() { studio.draft.get() } else { live.get()? };
+            Some(Patch { before, after: then.get()? })
+        });
         let restore = move || {
-            let changes = then.read().as_ref().map(|then| studio.draft.read().changes_to(then));
-            studio.change(changes.unwrap_or_default());
+            patch.get_untracked().inspect(|it| studio.bring(it, "The draft"));
             chosen.set(None);
         };
         let label = format!("Restore release {id}…");
-        let question = format!("Make the draft what release {id} was?");
+        let question = format!("Take the draft back to release {id}?");
         let warning = format!(
-            "This replaces unpublished work, though Undo brings that back. \
-            Players keep release {} until you publish.",
+            "Whatever this replaces stays under History. Players keep release {} until you publish.",
             playing.get_untracked()
         );
+        let differences = move || {
+            let draft = studio.draft.read();
+            Some(changes(&draft, &patch.get()?.onto(&draft).draft, &BTreeMap::new()))
+        };
         Some(view! {
+            <Tick label="Discard everyone's unpublished work too" value=discards />
             <div class="buttons start">
                 <Confirmed label question yes="Restore" on_yes=restore warning />
             </div>
-            <p class="hint">"From the draft to that release:"</p>
-            {move || Some(changes(&studio.draft.read(), then.read().as_ref()?, &BTreeMap::new()))}
+            <p class="hint">"What restoring it would change in the draft:"</p>
+            {differences}
         })
     };
     view! {

@@ -1,18 +1,18 @@
 //! All that the studio's parts share, and the one way in which they change the draft.
 
 use figurines_core::ids::QualityId;
+use figurines_core::tools::studio::{Edits, UndoOrRedo};
 use std::collections::{BTreeMap, BTreeSet};
 
 use figurines_core::protocol::studio::DraftNews;
 use figurines_core::tools::studio::timeline::{BarId, Minute};
 use figurines_core::tools::studio::trial::{Played, Survey, Trial};
-use figurines_core::town::draft::{Change, Draft, Item, Key};
+use figurines_core::town::draft::{Change, Draft, Key, Patch, Shape};
 use figurines_core::town::{Bases, Level, SourceFile, Voice};
 use leptos::prelude::*;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::client::Rehearsed;
-use crate::client::drafts::{Edits, History, Replacement, UndoOrRedo};
 
 const NOTICE_MILLIS: u32 = 6_000;
 
@@ -20,9 +20,12 @@ const NOTICE_MILLIS: u32 = 6_000;
 pub enum View {
     #[default]
     Timeline,
+    Story,
     Content,
     Map,
+    Look,
     Files,
+    History,
     Publish,
 }
 
@@ -69,7 +72,9 @@ pub struct Studio {
     pub played: RwSignal<Option<Played>>,
     pub rehearsed: RwSignal<Option<Rehearsed>>,
     pub notice: RwSignal<String>,
-    pub history: RwSignal<History>,
+    pub is_guided: RwSignal<bool>,
+    /// The item whose history is wanted. With none, it is everything's.
+    pub traced: RwSignal<Option<Key>>,
 }
 
 impl Studio {
@@ -112,55 +117,80 @@ impl Studio {
         gloo_timers::callback::Timeout::new(NOTICE_MILLIS, clear).forget();
     }
 
+    /// An item's value. For one that the town leaves unsaid, it is what an author would start from.
+    pub fn value(self, key: &Key) -> Value {
+        let draft = self.draft.read();
+        let own = draft.value(key);
+        if !own.is_null() && *own != json!([]) {
+            return own.clone();
+        }
+        let usual = match key.parts()[..] {
+            ["map", "footprint", id] => json!(draft.map().footprint(&id.into())),
+            // These are added to the base's, or have none.
+            ["keywords" | "translation" | "pictures", ..] => return own.clone(),
+            _ => self.in_base(key),
+        };
+        Some(usual).filter(|it| !it.is_null()).or(key.shape().map(Shape::blank)).unwrap_or_default()
+    }
+
+    pub fn in_base(self, key: &Key) -> Value {
+        let base = json!(*self.base.read());
+        key.parts().into_iter().fold(&base, |value, step| &value[step]).clone()
+    }
+
     /// One step of an author's.
     pub fn change(self, changes: Vec<Change>) {
-        self.step(None, changes);
+        self.edit(|edits, draft| edits.act(draft, draft.with_consequences(changes), None));
     }
 
     /// Gives an item a value, or with none removes it. `field` is what is being typed in.
     pub fn set(self, key: Key, value: Option<Value>, field: &str) {
-        let field = format!("{key}{field}");
-        let change = value
-            .map_or((key.clone(), None), |value| self.draft.read_untracked().setting(key, value));
-        self.step(Some(field), vec![change]);
-    }
-
-    fn step(self, field: Option<String>, changes: Vec<Change>) {
-        let items = changes.into_iter().map(|change| {
-            let before = self.edit(change.clone());
-            Replacement { key: change.0, before, after: change.1 }
+        let field = Some(format!("{key}{field}"));
+        self.edit(|edits, draft| {
+            let change = value.map_or((key.clone(), None), |value| draft.setting(key, value));
+            edits.act(draft, draft.with_consequences(vec![change]), field)
         });
-        let items = items.collect();
-        self.history.write().record(field, items);
     }
 
-    /// What another author has changed since is left to them.
+    pub fn rename(self, path: &str, id: &str) -> Result<(), String> {
+        let changes = self.draft.read_untracked().rename(path, id)?;
+        self.edit(|edits, draft| edits.act(draft, changes, None));
+        Ok(())
+    }
+
+    /// Merges in what was worked out from another draft. `source` names that in any conflict.
+    pub fn bring(self, patch: &Patch, source: &str) {
+        self.edit(|edits, draft| edits.bring(draft, patch, source));
+    }
+
     pub fn retrace(self, way: UndoOrRedo) {
-        let items = self.history.write().go(way);
-        for Replacement { key, before, after } in items {
-            if self.draft.read_untracked().get(&key) == before.as_ref() {
-                self.edit((key, after));
-            } else {
-                self.say(format!("Someone has changed {key} since, so it stays as it is."));
-            }
+        let mut stayed = Vec::new();
+        self.edit(|edits, draft| {
+            let changes;
+            (changes, stayed) = edits.go(draft, way);
+            changes
+        });
+        if let Some(key) = stayed.first() {
+            self.say(format!(
+                "Someone has changed the same part of {key} since, so that stays as they have it."
+            ));
         }
     }
 
-    /// Changes the draft, and has that saved. Gives what was there before.
-    fn edit(self, change: Change) -> Option<Item> {
-        self.edits.write().record(change.clone());
-        self.show(change)
-    }
-
-    /// Has the edits take in what the server says, and shows what comes of it.
-    pub fn reconcile(self, take_in: impl FnOnce(&mut Edits) -> Option<Change>) {
-        let change = take_in(&mut self.edits.write());
-        change.and_then(|change| self.show(change));
-    }
-
-    /// Changes only what this page shows and checks.
-    pub fn show(self, change: Change) -> Option<Item> {
-        self.unchecked.write().insert(change.0.clone());
-        self.draft.write().apply(change)
+    /// The one way in which this page's draft changes.
+    pub fn edit(self, work: impl FnOnce(&mut Edits, &Draft) -> Vec<Change>) {
+        let changes = work(&mut self.edits.write(), &self.draft.read_untracked());
+        if changes.is_empty() {
+            return;
+        }
+        self.unchecked.write().extend(changes.iter().map(|it| it.0.clone()));
+        self.draft.update(|draft| *draft = std::mem::take(draft).with(changes));
+        // What is open stays so under its new id, whoever has renamed it.
+        let draft = self.draft.read_untracked();
+        let lost = self.opened.get_untracked().filter(|key| draft.get(key).is_none());
+        let found = lost
+            .map(|key| Key(draft.renames().path(&key.0)))
+            .filter(|key| draft.get(key).is_some());
+        found.into_iter().for_each(|key| self.opened.set(Some(key)));
     }
 }

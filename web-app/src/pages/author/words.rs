@@ -1,8 +1,7 @@
 //! The town format's keys, in an author's words. A key that is not here is shown as it is.
 
-use figurines_core::tools::studio::timeline::each;
-use figurines_core::town::TextType;
 use figurines_core::town::draft::{Draft, Field, Key};
+use figurines_core::town::{TextType, each};
 use serde_json::Value;
 
 pub fn label(key: &str) -> String {
@@ -29,6 +28,8 @@ pub fn label(key: &str) -> String {
         "wording" => "The game's own words",
         "pages" => "The pages' words",
         "town" => "The town",
+        "body" => "Other words",
+        "stale" => "mark of a stale translation",
         "if" => "Only if",
         "set" => "Sets",
         "add" => "Adds to",
@@ -69,6 +70,8 @@ pub fn kind_of(key: &Key) -> String {
     label(match key.kind() {
         "text" => "translated text",
         "qualities" => "quality",
+        "pictures" => "picture",
+        "renamed" => "former id",
         kind => kind,
     })
 }

@@ -2,14 +2,25 @@
 //! wordings has a row for each, under the same id.
 
 mod cells;
+mod items;
+mod layout;
 mod reading;
-pub use reading::{is_heading, read};
+mod stamp;
+mod translating;
+
+pub use cells::{DATE, NUMBER};
+pub use layout::is_heading;
+pub use reading::read;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use stamp::Stamp;
 
 use crate::town::draft::{Draft, Key, Shape};
-use crate::town::{TextType, each, step_to};
+use crate::town::{Bases, each};
+
+/// An import names no more than this many.
+pub const MOST_FAULTS: usize = 50;
 
 pub type Row = Vec<String>;
 
@@ -65,91 +76,88 @@ impl Sheet {
             }
         }
         let mut columns = Vec::new();
-        let name = if self == Self::Translations { "translation" } else { "" };
         let example = self.key(&vec!["x".to_owned(); self.naming().len()]);
         if let Some(shape) = example.shape() {
-            add(&mut columns, name, shape, false);
+            add(&mut columns, "", shape, false);
         }
         columns
     }
 
-    /// With its heading.
-    pub fn write(self, draft: &Draft) -> Vec<Row> {
-        let columns = self.columns();
-        let is_translations = self == Self::Translations;
-        let leading = self.naming().iter().copied().chain(is_translations.then_some("original"));
-        let heading = leading.chain(columns.iter().map(|it| &*it.name));
-        let mut rows = vec![heading.map(str::to_owned).collect()];
-        for (key, original) in self.items(draft) {
-            let value = draft.value(&key);
-            let parts = key.parts();
-            let names = if parts.len() == 4 { vec![parts[1], parts[3]] } else { vec![key.id()] };
-            let scopes = each(&value["scopes"]).iter();
-            let lists = columns.iter().map(|Column { name, is_of_scope, .. }| match is_of_scope {
-                true => scopes.clone().map(|it| cells::write(&it[name]).join(", ")).collect(),
-                false if is_translations => cells::write(value),
-                false => cells::write(name.split('.').fold(value, |value, step| &value[step])),
-            });
-            let lists: Vec<Row> =
-                is_translations.then_some(original).into_iter().chain(lists).collect();
-            for nth in 0..lists.iter().map(Vec::len).max().unwrap_or(0).max(1) {
-                let cells = lists.iter().map(|it| it.get(nth).map_or("", String::as_str));
-                rows.push(names.iter().copied().chain(cells).map(str::to_owned).collect());
-            }
-        }
-        rows
+    fn headings(self) -> Row {
+        let own = match self {
+            Self::Translations => Vec::from_iter(translating::COLUMNS.map(str::to_owned)),
+            _ => self.columns().into_iter().map(|it| it.name).collect(),
+        };
+        let naming = self.naming().iter().map(|&it| it.to_owned());
+        naming.chain(own).chain([stamp::COLUMN.to_owned()]).collect()
     }
 
-    /// For translations, every text in every language, with the town's own words for it.
-    fn items(self, draft: &Draft) -> Vec<(Key, Row)> {
-        let members = |holder: &str| -> Vec<_> {
-            draft.members(holder).into_iter().map(|(key, _)| (key.clone(), Row::new())).collect()
-        };
-        match self {
+    /// With its heading. Translations are of all the town's languages.
+    pub fn write(self, draft: &Draft, bases: &Bases) -> Vec<Row> {
+        let members =
+            |holder: &str| Vec::from_iter(draft.members(holder).into_iter().map(|it| it.0));
+        let keys = match self {
             Self::Events => members("event"),
             Self::Dilemmas => members("dilemma"),
             Self::Descriptions => members("destination")
                 .iter()
-                .flat_map(|(key, _)| members(&format!("{key}.description")))
+                .flat_map(|key| members(&format!("{key}.description")))
                 .collect(),
             Self::Translations => {
-                let mut texts = Vec::new();
-                for (key, item) in draft.iter() {
-                    if !["translation", "wording", "snippets"].contains(&key.parts()[0])
-                        && let Some(shape) = key.shape()
-                    {
-                        translatable(shape, &item.value, key.to_string(), &mut texts);
-                    }
-                }
-                let mut items = Vec::new();
-                for (language, _) in members("translation") {
-                    let key = |path| Key(format!("{language}.text.{path}"));
-                    let rows = texts.iter().map(|(path, words)| (key(path), words.clone()));
-                    let rows = Vec::from_iter(rows);
-                    // A language may word what the town leaves to a default, such as an article.
-                    let mut others = members(&format!("{language}.text"));
-                    others.retain(|(other, _)| rows.iter().all(|(key, _)| key != other));
-                    items.extend(rows.into_iter().chain(others));
-                }
-                items
+                return translation(
+                    draft,
+                    bases,
+                    &Vec::from_iter(members("translation").iter().map(|it| it.id())),
+                );
             }
-        }
+        };
+        let columns = self.columns();
+        let rows = keys.into_iter().flat_map(|key| {
+            let lists = columns.iter().map(|it| (&*it.name, it.cells(draft.value(key))));
+            rows_of(key, lists.collect())
+        });
+        [self.headings()].into_iter().chain(rows).collect()
     }
 }
 
-/// Adds the words of each text in `value` that can be translated, with its path.
-fn translatable(shape: &Shape, value: &Value, path: String, texts: &mut Vec<(String, Row)>) {
-    if shape.text_type().is_some_and(TextType::is_translatable) {
-        texts.extend((!each(value).is_empty()).then(|| (path, cells::write(value))));
-    } else if let Some((list, shape)) = value.as_array().zip(shape.within("")) {
-        for (at, member) in list.iter().enumerate() {
-            translatable(shape, member, format!("{path}.{}", step_to(member, at)), texts);
-        }
-    } else if let Some(table) = value.as_object() {
-        for (key, member) in table {
-            shape
-                .within(key)
-                .inspect(|it| translatable(it, member, format!("{path}.{key}"), texts));
+/// All that there is to translate, into languages that the town may not have yet.
+pub fn translation(draft: &Draft, bases: &Bases, languages: &[&str]) -> Vec<Row> {
+    let sources = translating::Sources::new(draft, bases);
+    let rows = languages.iter().flat_map(|language| {
+        let rows = |path: String| {
+            let key = Sheet::Translations.key(&[(*language).to_owned(), path.clone()]);
+            rows_of(
+                &key,
+                translating::COLUMNS.into_iter().zip(sources.cells(language, &path)).collect(),
+            )
+        };
+        Vec::from_iter(sources.paths(language).into_iter().flat_map(rows))
+    });
+    [Sheet::Translations.headings()].into_iter().chain(rows).collect()
+}
+
+/// `lists` has the item's cells in each column.
+fn rows_of(key: &Key, lists: Vec<(&str, Row)>) -> Vec<Row> {
+    let parts = key.parts();
+    let names = if parts.len() == 4 { vec![parts[1], parts[3]] } else { vec![key.id()] };
+    let stamp =
+        Stamp::of(&key.0, lists.iter().map(|(name, cells)| (*name, &cells[..]))).into_cell();
+    let row = |nth: usize| {
+        let cells = lists.iter().map(|it| it.1.get(nth).map_or("", String::as_str));
+        names.iter().copied().chain(cells).chain([&*stamp]).map(str::to_owned).collect()
+    };
+    (0..lists.iter().map(|it| it.1.len()).max().unwrap_or(0).max(1)).map(row).collect()
+}
+
+impl Column {
+    /// What an item has in it, down its rows.
+    fn cells(&self, item: &Value) -> Row {
+        match self.is_of_scope {
+            true => each(&item["scopes"])
+                .iter()
+                .map(|it| cells::write(&it[&self.name]).join(", "))
+                .collect(),
+            false => cells::write(self.name.split('.').fold(item, |value, step| &value[step])),
         }
     }
 }

@@ -44,7 +44,10 @@ pub fn backdrops(outline: &Outline, kept_until: WallTime) -> BTreeMap<LanguageId
     let day = outline.calendar.zone().day(kept_until);
     let each = outline.release.editions().map(|edition| {
         let kept_until = markup::date(&edition.grammar.months, day);
-        (edition.language.clone(), Backdrop { kept_until, ..Backdrop::of(outline, edition) })
+        let mut backdrop = Backdrop { kept_until, ..Backdrop::of(outline, edition) };
+        // The next run may have other pictures.
+        backdrop.town.theme = backdrop.town.theme.holding(&edition.town.pictures);
+        (edition.language.clone(), backdrop)
     });
     each.collect()
 }

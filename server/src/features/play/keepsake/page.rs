@@ -59,9 +59,19 @@ pub fn page(
                     }
                 }
             }
+            @if town.theme.title.is_some() || town.theme.logo.is_some() || !town.theme.credits.is_empty() {
+                footer.colophon { (markup::logo(&town.theme)) h2 { (town.title()) } (markup::credits(&town.theme)) }
+            }
         }
         (footer)
     };
     let styles = ["map", "charts", "keepsake"];
-    Html(markup::printable_in(language.as_str(), phrases.get(Phrase::Print), title, &styles, body))
+    Html(markup::printable_in(
+        language.as_str(),
+        phrases.get(Phrase::Print),
+        title,
+        &styles,
+        town.theme.style,
+        body,
+    ))
 }

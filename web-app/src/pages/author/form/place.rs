@@ -26,7 +26,7 @@ impl Place {
             studio,
             key,
             pointer: StoredValue::default(),
-            value: Memo::new(move |_| studio.draft.read().value(&key.read_value()).clone()),
+            value: Memo::new(move |_| studio.value(&key.read_value())),
             on_change: Callback::new(move |value| studio.set(key.get_value(), value, &focused())),
         }
     }
@@ -60,7 +60,7 @@ impl Place {
     }
 
     pub fn path(self) -> String {
-        let draft = self.studio.draft.read_untracked();
+        let draft = self.studio.draft.read();
         draft.path_of(&self.key.read_value(), &self.pointer.read_value())
     }
 }

@@ -8,8 +8,8 @@ use leptos::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::lists::remove_button;
 use super::place::{Caption, Place};
-use super::remove_button;
 use super::values::Part;
 use crate::pages::author::items;
 use crate::pages::author::qualities::declared;
@@ -60,6 +60,7 @@ pub fn condition(place: Place, caption: Caption) -> AnyView {
                 id=id
                 rows="1"
                 spellcheck="false"
+                data-draft
                 placeholder="Always"
                 node_ref=area
                 prop:value=text.shown

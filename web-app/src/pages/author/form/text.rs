@@ -3,8 +3,9 @@
 use figurines_core::protocol::figures::counted;
 use figurines_core::sms::{self, Encoding};
 use figurines_core::tools::studio::Sampler;
-use figurines_core::tools::studio::timeline::{each, one_or_many};
+use figurines_core::tools::studio::translations::stale;
 use figurines_core::town::draft::Key;
+use figurines_core::town::{each, one_or_many};
 use leptos::html::Textarea;
 use leptos::prelude::*;
 use serde_json::Value;
@@ -12,7 +13,8 @@ use serde_json::Value;
 use super::place::{Caption, Place};
 use super::values::lines_of;
 use crate::pages::author::items;
-use crate::ui::{Bubble, effect, unique_id};
+use crate::pages::author::words::gist;
+use crate::ui::{Bubble, Button, effect, unique_id};
 
 pub fn template(place: Place, caption: Caption) -> AnyView {
     let id = unique_id();
@@ -40,14 +42,22 @@ pub fn template(place: Place, caption: Caption) -> AnyView {
     };
     view! {
         <label for=id.clone()>{caption.label}</label>
-        <textarea id=id rows="2" dir="auto" node_ref=area prop:value=text.shown on:input=typed />
+        <textarea
+            id=id
+            data-draft
+            rows="2"
+            dir="auto"
+            node_ref=area
+            prop:value=text.shown
+            on:input=typed
+        />
         <div class="as-sent">{preview(place, text.shown)}{menu}</div>
     }
     .into_any()
 }
 
 fn sampling<T>(place: Place, sample: impl FnOnce(Sampler<'_>) -> T) -> T {
-    let path = place.path();
+    let path = untrack(|| place.path());
     sample(Sampler {
         draft: &place.studio.draft.read_untracked(),
         base: &place.studio.base.read_untracked(),
@@ -100,7 +110,7 @@ fn area(label: String, value: Memo<Value>, set: Callback<Vec<Value>>) -> impl In
     });
     view! {
         <label for=id.clone()>{label}</label>
-        <textarea id=id rows="1" dir="auto" node_ref=area on:input=typed />
+        <textarea id=id data-draft rows="1" dir="auto" node_ref=area on:input=typed />
     }
 }
 
@@ -112,9 +122,15 @@ pub fn translations(place: Place, label: String) -> AnyView {
     {
         return ().into_any();
     }
-    let languages = Memo::new(move |_| items::keys(&studio.draft.read(), "translation"));
-    let one = move |language: Key| {
-        let own = Place::of(studio, Key(format!("{language}.text.{}", place.path())));
+    // A member's path changes when one before it is removed.
+    let keys = Memo::new(move |_| {
+        let languages = items::keys(&studio.draft.read(), "translation").into_iter();
+        Vec::from_iter(languages.map(|language| Key(format!("{language}.text.{}", place.path()))))
+    });
+    let one = move |key: Key| {
+        let language = key.parts()[1].to_owned();
+        let mark = Place::of(studio, stale(&key, key.id()));
+        let own = Place::of(studio, key);
         let set = Callback::new(move |lines: Vec<Value>| {
             own.set((!lines.is_empty()).then(|| one_or_many(lines)));
         });
@@ -124,12 +140,21 @@ pub fn translations(place: Place, label: String) -> AnyView {
         let is_sent = move || first.read().contains(' ');
         view! {
             <div class="field translated">
-                {area(format!("{label} ({})", language.id()), own.value, set)}
-                <Show when=is_sent>{preview(place, first)}</Show>
+                {area(format!("{label} ({language})"), own.value, set)}
+                <div class="stale" hidden=move || mark.value.read().is_null()>
+                    <p>
+                        "Stale. It was translated from: " <q>{move || gist(&mark.value.read())}</q>
+                    </p>
+                    <Button
+                        label="It is still right"
+                        class="quiet"
+                        on_click=move || mark.set(None)
+                    />
+                </div> <Show when=is_sent>{preview(place, first)}</Show>
             </div>
         }
     };
-    view! { <For each=move || languages.get() key=Key::clone children=one /> }.into_any()
+    view! { <For each=move || keys.get() key=Key::clone children=one /> }.into_any()
 }
 
 #[cfg(test)]

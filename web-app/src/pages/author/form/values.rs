@@ -1,29 +1,13 @@
 //! How a form reads and changes the parts of a value.
 
-use figurines_core::tools::studio::timeline::{each, one_or_many};
+use figurines_core::time::TimeOfDay;
 use figurines_core::town::draft::Field;
+use figurines_core::town::{Colour, each, one_or_many};
 use serde_json::{Value, json};
 
 /// Optional fields that are shown even when they are empty.
-const USUAL: [&str; 17] = [
-    "text",
-    "scopes",
-    "from",
-    "to",
-    "arc",
-    "aliases",
-    "criterion",
-    "a",
-    "b",
-    "if",
-    "ends",
-    "topic",
-    "reply",
-    "label",
-    "at",
-    "max",
-    "one_of",
-];
+const USUAL: &str = "text scopes from to arc aliases criterion a b if ends topic reply label at max one_of silhouette \
+    pinned entry inside title credits paper ink accent signal water green headings body";
 
 #[derive(Clone)]
 pub enum Part {
@@ -80,7 +64,7 @@ impl Part {
 pub fn is_prominent(field: &Field, table: &Value) -> bool {
     let value = &table[&field.key];
     let is_set = !value.is_null() && Some(value) != field.default.as_ref();
-    is_set || field.is_required || USUAL.contains(&&*field.key)
+    is_set || field.is_required || USUAL.split(' ').any(|it| it == field.key)
 }
 
 /// The list, filled up to `length` with blanks. One that needs an id gets its own, from `stem`.
@@ -102,7 +86,26 @@ pub fn raised(list: &Value, at: usize) -> Value {
 
 /// What is no number stays as it was typed, for the checks to say what is wrong with it.
 pub fn number(typed: &str) -> Option<Value> {
-    (!typed.is_empty()).then(|| typed.parse::<i64>().map_or(json!(typed), Value::from))
+    read(typed, |it| it.replace(['−', '–'], "-").parse::<i64>().ok().map(Value::from))
+}
+
+pub fn time(typed: &str) -> Option<Value> {
+    read(typed, |it| Some(json!(it.parse::<TimeOfDay>().ok()?)))
+}
+
+pub fn date(typed: &str) -> Option<Value> {
+    read(typed, |_| None)
+}
+
+pub fn colour(typed: &str) -> Option<Value> {
+    read(typed, |it| {
+        Some(json!(Colour::try_from(format!("#{}", it.trim_start_matches('#'))).ok()?))
+    })
+}
+
+fn read(typed: &str, parse: impl Fn(&str) -> Option<Value>) -> Option<Value> {
+    let typed = typed.trim();
+    (!typed.is_empty()).then(|| parse(typed).unwrap_or(json!(typed)))
 }
 
 /// A variant is a word, or a table of that one key.
@@ -146,13 +149,13 @@ mod tests {
     #[test]
     fn an_optional_field_shows_once_it_differs_from_its_default() {
         let field = Field {
-            key: "entry".into(),
+            key: "muted".into(),
             about: String::new(),
             is_required: false,
             default: Some(json!(false)),
             shape: Shape::Flag,
         };
-        let tables = [json!({}), json!({ "entry": false }), json!({ "entry": true })];
+        let tables = [json!({}), json!({ "muted": false }), json!({ "muted": true })];
         assert_eq!(tables.map(|it| is_prominent(&field, &it)), [false, false, true]);
     }
 

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use figurines_core::tools::studio::timeline::{
-    BEATS, Bar, BarId, BarKind, Minute, Row, Shift, Timeline,
+    ALL_OVER, BEATS, Bar, BarId, BarKind, Filter, Minute, Row, Shift, Timeline,
 };
+use figurines_core::town::HUB;
 use figurines_core::town::draft::Key;
 use leptos::prelude::*;
 use serde_json::json;
@@ -18,6 +19,7 @@ use crate::pages::author::words::kind_of;
 #[derive(Clone, Copy)]
 pub struct Controls {
     pub studio: Studio,
+    pub filter: RwSignal<Filter>,
     pub timeline: Memo<Timeline>,
     pub window: RwSignal<Window>,
     pub drag: RwSignal<Option<Drag>>,
@@ -30,9 +32,12 @@ pub struct Controls {
 }
 
 impl Controls {
-    pub fn new(studio: Studio, timeline: Memo<Timeline>) -> Self {
+    pub fn new(studio: Studio) -> Self {
+        let filter = RwSignal::default();
+        let timeline = Memo::new(move |_| Timeline::of(&studio.draft.read(), &filter.read()));
         Self {
             studio,
+            filter,
             timeline,
             window: RwSignal::default(),
             drag: RwSignal::default(),
@@ -53,7 +58,9 @@ impl Controls {
             match target {
                 Target::RowName(row) => {
                     let place = &layout.timeline.rows[row].place;
-                    self.studio.open(Key::new("destination", place), None);
+                    if ![HUB, ALL_OVER].contains(&&**place) {
+                        self.studio.open(Key::new("destination", place), None);
+                    }
                 }
                 Target::Bar(bar, _) if pointer.held.shift || !selected.contains(&bar.id) => {
                     self.select(bar, pointer.held.shift);
@@ -74,6 +81,9 @@ impl Controls {
             if drag == Drag::Cursor {
                 let last = layout.timeline.length() - 1;
                 self.studio.cursor.set(layout.nearest_minute(pointer.at[0]).min(last));
+            }
+            if drag == Drag::Scroll {
+                self.window.set(layout.scrolled_to(pointer.at[1]));
             }
             self.drag.set(Some(drag.pulled(layout, pointer)));
             "grabbing"
@@ -120,6 +130,12 @@ impl Controls {
         }));
     }
 
+    /// Shows so many minutes, from about the time cursor.
+    pub fn show(self, minutes: Minute) {
+        let whole = f64::from(self.timeline.read_untracked().length());
+        self.zoom(whole / f64::from(minutes) / self.with(|it| it.window.zoom));
+    }
+
     /// About the time cursor.
     pub fn zoom(self, factor: f64) {
         self.window.set(self.with(|layout| {
@@ -155,10 +171,11 @@ impl Controls {
             }
             Action::Create => self.create(row, (at, (at + 30).min(timeline.length()))),
             Action::Zoom(factor) => self.zoom(factor),
-            Action::Fit => self.zoom(1.0 / self.window.read_untracked().zoom),
+            Action::Fit => self.show(timeline.length()),
+            Action::Hour => self.show(60),
             Action::Remove => {
                 let changes = timeline.remove(&self.studio.draft.read(), &selected);
-                if changes.is_empty() && !selected.is_empty() {
+                if changes.is_empty() && timeline.bars().any(|it| selected.contains(&it.1.id)) {
                     self.studio.say("A description has no other place to be. Its form has Delete.");
                 }
                 self.studio.change(changes);
@@ -178,7 +195,9 @@ impl Controls {
         let at = at.clamp(0, timeline.length() - 1);
         let Row { bars, label, .. } = &timeline.rows[row];
         let here = bars.iter().filter(|bar| (bar.from..=bar.to).contains(&at));
-        let here = Vec::from_iter(here.map(|bar| bar.id.key.id())).join(", ");
+        let here =
+            Vec::from_iter(here.map(|bar| format!("{} {}", kind_of(&bar.id.key), bar.label)))
+                .join(", ");
         self.told.set(format!("{label}, {}: {here}", timeline.face(at)));
         self.window.set(self.with(|layout| layout.showing(row, at)));
         self.row.set(Some(row));
@@ -188,17 +207,31 @@ impl Controls {
     fn keep(self, bars: BTreeSet<BarId>) {
         let timeline = self.timeline.read_untracked();
         self.told.set(match timeline.bars().find(|it| bars.contains(&it.1.id)) {
-            Some((row, Bar { id: BarId { key, .. }, from, to, .. })) if bars.len() == 1 => {
-                let [from, to] = [from, to].map(|&at| timeline.face(at));
-                let place = &timeline.rows[row].label;
-                format!("{} {}: {place}, {from} to {to}", kind_of(key), key.id())
-            }
+            Some((row, bar)) if bars.len() == 1 => self.describe(&timeline, row, bar),
             _ => format!("{} bars selected", bars.len()),
         });
         self.studio.bars.set(bars);
     }
 
-    fn select(self, bar: &Bar, adds: bool) {
+    /// All that the canvas shows of a bar, in words.
+    pub fn describe(self, timeline: &Timeline, row: usize, bar: &Bar) -> String {
+        let [from, to] = [bar.from, bar.to].map(|at| timeline.face(at));
+        let draft = self.studio.draft.read_untracked();
+        let arc = draft.value(&bar.id.key)["arc"]
+            .as_str()
+            .map(|it| format!(", in {}", draft.title(&Key::new("arc", it))));
+        let reach = self.studio.rehearsed.read().as_ref().and_then(|it| it.reach(&bar.id.key));
+        let more = [arc, reach.map(|it| format!(", met by {it}"))].into_iter().flatten();
+        let place = &timeline.rows[row].label;
+        format!(
+            "{} {}: {place}, {from} to {to}{}",
+            kind_of(&bar.id.key),
+            bar.label,
+            String::from_iter(more)
+        )
+    }
+
+    pub fn select(self, bar: &Bar, adds: bool) {
         let mut bars = if adds { self.studio.bars.get() } else { BTreeSet::new() };
         if !bars.remove(&bar.id) {
             bars.insert(bar.id.clone());
@@ -224,7 +257,11 @@ impl Controls {
     fn create(self, row: usize, span: (Minute, Minute)) {
         let made =
             self.timeline.read().create(&self.studio.draft.read(), self.making.get(), row, span);
-        if let Some((change, bar)) = made {
+        if let Some((mut change, bar)) = made {
+            // It must not be hidden by the filter that it is made under.
+            let Filter { arc, place, .. } = self.filter.get_untracked();
+            change.1.iter_mut().zip(&arc).for_each(|(item, arc)| item.value["arc"] = json!(arc));
+            self.filter.set(Filter { arc, place, ..Filter::default() });
             self.studio.change(vec![change]);
             let field = if bar.key.kind() == "description" { "/outside" } else { "/text" };
             self.studio.open(bar.key.clone(), Some(field.into()));

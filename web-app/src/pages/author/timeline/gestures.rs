@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use figurines_core::tools::studio::timeline::{Bar, BarId, BarKind, Minute, Shift};
 
-use super::layout::{GUTTER, HEADER, Layout, PACING};
+use super::layout::{GUTTER, HEADER, Layout, PACING, SCROLL_BAR};
 
 /// How near to a bar's end, or to a beat, counts as on it.
 const GRIP: f64 = 5.0;
@@ -26,6 +26,7 @@ pub struct Held {
 #[derive(Debug, PartialEq)]
 pub enum Target<'a> {
     Ruler,
+    ScrollBar,
     Beat(usize),
     RowName(usize),
     Bar(&'a Bar, Grip),
@@ -42,6 +43,7 @@ pub enum Grip {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Drag {
     Cursor,
+    Scroll,
     Beat(usize, Minute),
     Shift {
         start: [f64; 2],
@@ -61,6 +63,8 @@ impl<'a> Target<'a> {
         if y < HEADER {
             let is_near = |&beat: &Minute| y < PACING && (layout.x(beat) - x).abs() < 2.0 * GRIP;
             return layout.timeline.beats.iter().position(is_near).map_or(Self::Ruler, Self::Beat);
+        } else if x > layout.window.size[0] - SCROLL_BAR + 2.0 {
+            return Self::ScrollBar;
         } else if x < GUTTER {
             return Self::RowName(layout.row_at(y));
         }
@@ -79,7 +83,7 @@ impl<'a> Target<'a> {
     /// The pointer's shape, as CSS names it.
     pub fn shape(&self) -> &'static str {
         match self {
-            Self::Ruler | Self::Beat(_) | Self::RowName(_) => "pointer",
+            Self::Ruler | Self::ScrollBar | Self::Beat(_) | Self::RowName(_) => "pointer",
             Self::Bar(_, Grip::Whole) => "grab",
             Self::Bar(..) => "ew-resize",
             Self::Ground => "crosshair",
@@ -94,6 +98,7 @@ impl<'a> Target<'a> {
         let minute = layout.nearest_minute(x);
         Some(match *self {
             Self::Ruler => Drag::Cursor,
+            Self::ScrollBar => Drag::Scroll,
             Self::Beat(beat) => Drag::Beat(beat, minute),
             Self::RowName(_) => return None,
             Self::Bar(_, grip) => Drag::Shift { start, grip, shift: Shift::default() },
@@ -111,7 +116,7 @@ impl Drag {
         let minute = layout.nearest_minute(x);
         let row = layout.row_at(y);
         match self {
-            Self::Cursor => self,
+            Self::Cursor | Self::Scroll => self,
             Self::Beat(beat, _) => Self::Beat(beat, minute),
             Self::Shift { start, grip, .. } => {
                 let by = layout.snapped((x - start[0]) / layout.scale);

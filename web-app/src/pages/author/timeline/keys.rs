@@ -14,7 +14,7 @@ pub const KEYS: [(&str, &str); 10] = [
     ("Arrows, Page Up and Down", "Move the cursor"),
     ("Click, Enter, [ ]", "Select; with Shift, several"),
     ("Shift and drag, or A", "Select an area, or a whole arc"),
-    ("Ctrl and the wheel, + − 0", "Zoom"),
+    ("Ctrl and the wheel, + − 0 1", "Zoom; the whole run, an hour"),
     ("Delete", "Take it off the timeline"),
     ("Ctrl Z, Ctrl Y", "Undo, redo"),
 ];
@@ -33,6 +33,7 @@ pub enum Action {
     Zoom(f64),
     /// Shows the whole day.
     Fit,
+    Hour,
     Remove,
     Cancel,
 }
@@ -71,6 +72,7 @@ impl Action {
             "+" | "=" => Self::Zoom(1.6),
             "-" => Self::Zoom(1.0 / 1.6),
             "0" => Self::Fit,
+            "1" => Self::Hour,
             "Delete" | "Backspace" => Self::Remove,
             "Escape" => Self::Cancel,
             _ => return None,

@@ -1,15 +1,21 @@
 //! Where things lie on the timeline's canvas, in CSS pixels.
 
-use figurines_core::tools::studio::timeline::{Bar, BarKind, Minute, Timeline};
+use figurines_core::tools::studio::timeline::{Bar, BarKind, Minute, Row, Timeline};
 
-pub const GUTTER: f64 = 112.0;
+pub const GUTTER: f64 = 124.0;
 pub const PACING: f64 = 78.0;
-/// The pacing strip and the ruler under it.
-pub const HEADER: f64 = PACING + 22.0;
+/// The pacing strip, and under it the rulers of the story's hours and the run's days.
+pub const HEADER: f64 = PACING + 38.0;
 const MOST_PIXELS_A_MINUTE: f64 = 40.0;
-/// A lane that has room for a name.
-const TALL_LANE: f64 = 19.0;
+/// It has room for a name.
+const LANE: f64 = 20.0;
 const LEAST_ROW: f64 = 11.0;
+/// A guess that spares measuring.
+pub const LETTER: f64 = 5.9;
+pub const LONGEST_LABEL: usize = 28;
+/// For the mark of its arc, or after a rehearsal for its reach.
+const BEFORE_A_LABEL: f64 = 44.0;
+pub const SCROLL_BAR: f64 = 12.0;
 
 /// What part of the timeline is in view.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,11 +25,19 @@ pub struct Window {
     pub first_minute: f64,
     pub scrolled: f64,
     pub size: [f64; 2],
+    /// All the rows share the canvas, and so have no room for labels.
+    pub is_overview: bool,
 }
 
 impl Default for Window {
     fn default() -> Self {
-        Self { zoom: 1.0, first_minute: 0.0, scrolled: 0.0, size: [800.0, 600.0] }
+        Self {
+            zoom: 1.0,
+            first_minute: 0.0,
+            scrolled: 0.0,
+            size: [800.0, 600.0],
+            is_overview: false,
+        }
     }
 }
 
@@ -42,28 +56,76 @@ pub struct Layout<'a> {
     pub scale: f64,
     /// Of each row, and the bottom of the last, before scrolling.
     tops: Vec<f64>,
+    /// Of each row: the lane of each of its bars, and how many lanes that makes.
+    lanes: Vec<(Vec<usize>, usize)>,
 }
 
 impl<'a> Layout<'a> {
-    /// Rows share the canvas while the whole day is in view, and grow as it is zoomed.
     pub fn new(timeline: &'a Timeline, mut window: Window) -> Self {
         let [width, height] = window.size;
         let length = f64::from(timeline.length());
-        let whole = ((width - GUTTER - 8.0) / length).max(0.01);
+        let whole = ((width - GUTTER - SCROLL_BAR) / length).max(0.01);
         window.zoom = window.zoom.min(MOST_PIXELS_A_MINUTE / whole).max(1.0);
-        let weight = |lanes: usize| 1.0 + (lanes as f64).sqrt();
-        let share =
-            (height - HEADER) / timeline.rows.iter().map(|row| weight(row.lanes)).sum::<f64>();
-        let grown = ((window.zoom - 1.0) / 1.5).min(1.0);
-        let mut tops = vec![0.0];
-        for row in &timeline.rows {
-            let tall = TALL_LANE * (row.lanes.max(1) + 1) as f64 + 4.0;
-            let least = (share * weight(row.lanes)).min(1.6 * tall).max(LEAST_ROW);
-            tops.push(tops[tops.len() - 1] + least + grown * (tall - least).max(0.0));
-        }
         window.first_minute = window.first_minute.clamp(0.0, length - length / window.zoom);
-        window.scrolled = window.scrolled.min(tops[tops.len() - 1] - (height - HEADER)).max(0.0);
-        Self { timeline, scale: whole * window.zoom, window, tops }
+        let mut layout = Self {
+            timeline,
+            scale: whole * window.zoom,
+            window,
+            tops: vec![0.0],
+            lanes: Vec::new(),
+        };
+        layout.lanes = timeline.rows.iter().map(|row| layout.share_lanes(row)).collect();
+        let weight = |lanes: usize| 1.0 + (lanes as f64).sqrt();
+        let share = (height - HEADER) / layout.lanes.iter().map(|it| weight(it.1)).sum::<f64>();
+        let mut bottom = 0.0;
+        for &(_, lanes) in &layout.lanes {
+            // There is always an empty strip to drag on.
+            let tall = LANE * (lanes.max(1) + 1) as f64 + 4.0;
+            let shared = (share * weight(lanes)).min(1.6 * tall);
+            bottom += shared.max(if window.is_overview { LEAST_ROW } else { tall });
+            layout.tops.push(bottom);
+        }
+        layout.window.scrolled = window.scrolled.min(bottom - (height - HEADER)).max(0.0);
+        layout
+    }
+
+    /// No bar runs into another, or into another's label.
+    fn share_lanes(&self, row: &Row) -> (Vec<usize>, usize) {
+        let extents = row.bars.iter().enumerate().filter(|it| it.1.kind != BarKind::Ground).map(
+            |(nth, bar)| {
+                let label =
+                    self.label(bar).filter(|_| !self.window.is_overview).unwrap_or(self.span(bar));
+                (nth, label[0].min(self.span(bar)[0]), label[1].max(self.span(bar)[1]))
+            },
+        );
+        let mut extents = Vec::from_iter(extents);
+        extents.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let mut lanes = vec![0; row.bars.len()];
+        let mut ends = Vec::<f64>::new();
+        for (nth, from, to) in extents {
+            lanes[nth] = ends.iter().position(|&end| end <= from + 0.01).unwrap_or(ends.len());
+            ends.resize(ends.len().max(lanes[nth] + 1), 0.0);
+            ends[lanes[nth]] = to;
+        }
+        (lanes, ends.len())
+    }
+
+    /// Its left and its right.
+    fn span(&self, bar: &Bar) -> [f64; 2] {
+        [self.x(bar.from), self.x(bar.to).max(self.x(bar.from) + 5.0)]
+    }
+
+    /// The left and the right of its label, if that does not fit within it. It goes after it, or late in
+    /// the day before.
+    pub fn label(&self, bar: &Bar) -> Option<[f64; 2]> {
+        let [left, right] = self.span(bar);
+        let width = BEFORE_A_LABEL + LETTER * bar.label.chars().count().min(LONGEST_LABEL) as f64;
+        let has_room_after = right + width <= self.x(self.timeline.length());
+        (right - left < width).then_some(if has_room_after {
+            [right, right + width]
+        } else {
+            [left - width, left]
+        })
     }
 
     pub fn x(&self, at: Minute) -> f64 {
@@ -108,26 +170,48 @@ impl<'a> Layout<'a> {
         (self.window.scrolled / all, (self.window.size[1] - HEADER) / all)
     }
 
-    /// A row's top is left to its ground.
-    pub fn bar(&self, row: usize, bar: &Bar) -> Area {
+    /// The window with its scroll bar's middle at this height.
+    pub fn scrolled_to(&self, y: f64) -> Window {
+        let seen = self.window.size[1] - HEADER;
+        Window {
+            scrolled: (y - HEADER) / seen * self.tops[self.tops.len() - 1] - seen / 2.0,
+            ..self.window
+        }
+    }
+
+    /// Those of one row. Its top is left to its ground.
+    pub fn bars(&self, row: usize) -> impl DoubleEndedIterator<Item = (&'a Bar, Area)> {
+        let lanes = self.lanes[row].0.iter();
+        self.timeline.rows[row]
+            .bars
+            .iter()
+            .zip(lanes)
+            .map(move |(bar, &lane)| (bar, self.bar(row, bar, lane)))
+    }
+
+    pub fn bar(&self, row: usize, bar: &Bar, lane: usize) -> Area {
         let whole = self.row(row);
-        let lanes = self.timeline.rows[row].lanes.max(bar.lane + 1) as f64;
-        let x = self.x(bar.from);
-        let width = (f64::from(bar.to - bar.from) * self.scale).max(3.0);
-        let ground = if whole.height >= TALL_LANE * (lanes + 1.0) { 1.0 } else { 0.25 };
-        let lane = (whole.height - 2.0) / (lanes + ground);
+        let lanes = self.lanes[row].1.max(lane + 1) as f64;
+        let [x, right] = self.span(bar);
+        let width = right - x;
         if bar.kind == BarKind::Ground {
             return Area { x, width, ..whole };
         }
-        let y = whole.y + whole.height - 1.0 - lane * (lanes - bar.lane as f64);
-        Area { x, y, width, height: lane - (lane / 9.0).min(3.0) }
+        let ground = if whole.height >= LANE * (lanes + 1.0) { 1.0 } else { 0.25 };
+        let height = ((whole.height - 2.0) / (lanes + ground)).min(1.2 * LANE);
+        let y = whole.y + whole.height - 1.0 - height * (lanes - lane as f64);
+        Area { x, y, width, height: height - (height / 9.0).min(3.0) }
+    }
+
+    pub fn lane(&self, row: usize, bar: &Bar) -> Option<usize> {
+        Some(
+            self.lanes[row].0
+                [self.timeline.rows[row].bars.iter().position(|it| it.id == bar.id)?],
+        )
     }
 
     pub fn bar_at(&self, [x, y]: [f64; 2]) -> Option<(&'a Bar, Area)> {
-        let row = self.row_at(y);
-        let mut bars =
-            self.timeline.rows[row].bars.iter().rev().map(|bar| (bar, self.bar(row, bar)));
-        bars.find(|(_, it)| {
+        self.bars(self.row_at(y)).rfind(|(_, it)| {
             (it.x - 1.0..=it.x + it.width + 1.0).contains(&x)
                 && (it.y..=it.y + it.height + 1.0).contains(&y)
         })
@@ -166,14 +250,19 @@ mod tests {
     use super::*;
     use crate::pages::author::timeline::sample;
 
-    const CLOSE: Window =
-        Window { zoom: 20.0, first_minute: 0.0, scrolled: 0.0, size: [800.0, 150.0] };
+    const CLOSE: Window = Window {
+        zoom: 20.0,
+        first_minute: 0.0,
+        scrolled: 0.0,
+        size: [800.0, 150.0],
+        is_overview: false,
+    };
 
     #[test]
     fn at_first_the_whole_day_and_every_row_are_in_view() {
         let timeline = sample::timeline();
         let layout = Layout::new(&timeline, Window::default());
-        assert_eq!([0, timeline.length()].map(|at| layout.x(at).round()), [GUTTER, 792.0]);
+        assert_eq!([0, timeline.length()].map(|at| layout.x(at).round()), [GUTTER, 788.0]);
         assert_eq!(layout.rows_in_view(), 0..=2);
         assert_eq!([0, 1, 2].map(|row| layout.row_at(layout.row(row).y + 1.0)), [0, 1, 2]);
     }
@@ -193,7 +282,7 @@ mod tests {
         let scroll = |by| Layout::new(&timeline, Layout::new(&timeline, CLOSE).scrolled([by; 2]));
         assert!(scroll(-1e6).window == CLOSE);
         let end = scroll(1e6);
-        assert_eq!(end.x(timeline.length()).round(), 792.0);
+        assert_eq!(end.x(timeline.length()).round(), 788.0);
         assert_eq!((end.row(2).y + end.row(2).height).round(), 150.0);
     }
 

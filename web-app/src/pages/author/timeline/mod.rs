@@ -4,6 +4,7 @@ mod controls;
 mod gestures;
 mod keys;
 mod layout;
+mod list;
 mod paint;
 mod palette;
 mod rehearsal;
@@ -11,7 +12,7 @@ mod rehearsal;
 pub mod sample;
 mod surface;
 
-use figurines_core::tools::studio::timeline::{BarKind, Timeline};
+use figurines_core::tools::studio::timeline::{BarKind, Filter};
 use leptos::prelude::*;
 
 use self::controls::Controls;
@@ -19,28 +20,47 @@ use self::keys::KEYS;
 use self::palette::{arc_colour, arc_mark};
 use super::items;
 use super::state::Studio;
-use crate::ui::{Field, Pick, fact, options};
+use crate::ui::{Bound, Button, Field, Pick, bind, fact, options, or_none};
 
 pub fn view(studio: Studio) -> AnyView {
-    let words = RwSignal::new(String::new());
-    let arc = RwSignal::new(None::<String>);
-    let kind = RwSignal::new("");
-    let timeline = Memo::new(move |_| {
-        let words = words.get().to_lowercase();
-        let arc = arc.get();
-        let kind = kind.get();
-        Timeline::of(&studio.draft.read(), |key, value| {
-            key.0.starts_with(kind)
-                && arc.as_ref().is_none_or(|arc| value["arc"] == **arc)
-                && (words.is_empty() || value.to_string().to_lowercase().contains(&words))
-        })
-    });
-    let controls = Controls::new(studio, timeline);
+    let controls = Controls::new(studio);
+    let Controls { filter, window, .. } = controls;
+    let arc = bind!(filter.arc);
     let kinds = options([
-        ("", "Every kind"),
-        ("event", "Events ▬"),
-        ("dilemma", "Dilemmas ◆"),
-        ("mission", "Missions ⚑"),
+        (None, "Every kind"),
+        (Some(BarKind::Event), "Events ▬"),
+        (Some(BarKind::Dilemma), "Dilemmas ◆"),
+        (Some(BarKind::Mission), "Missions ⚑"),
+        (Some(BarKind::Character), "Characters"),
+        (Some(BarKind::Thing), "Things"),
+        (Some(BarKind::Ground), "Descriptions"),
+    ]);
+    let among = move |label: &'static str,
+                      holder: &'static str,
+                      all: &'static str,
+                      value: Bound<Option<String>>| {
+        let named = Memo::new(move |_| {
+            let mut named = items::named(&studio.draft.read(), holder);
+            named.sort_by_key(|it| it.1.to_lowercase());
+            named
+        });
+        move || {
+            (!named.read().is_empty())
+                .then(|| view! { <Pick label options=or_none(all, named.get()) value /> })
+        }
+    };
+    let is_listed = RwSignal::new(false);
+    let shown_as = Bound::new(
+        move || (is_listed.get(), window.read().is_overview),
+        move |(as_list, as_overview)| {
+            is_listed.set(as_list);
+            window.write().is_overview = as_overview;
+        },
+    );
+    let ways = options([
+        ((false, false), "Labelled bars"),
+        ((false, true), "All rows at once"),
+        ((true, false), "A list"),
     ]);
     let makes = options([
         (BarKind::Event, "An event"),
@@ -51,7 +71,7 @@ pub fn view(studio: Studio) -> AnyView {
     let arcs = Memo::new(move |_| items::named(&studio.draft.read(), "arc"));
     let chip = move |(nth, (id, name)): (usize, (String, String))| {
         let id = StoredValue::new(Some(id));
-        let is_only = move || *arc.read() == *id.read_value();
+        let is_only = move || arc.get() == *id.read_value();
         let toggle = move |_| arc.set(id.get_value().filter(|_| !is_only()));
         view! {
             <button aria-pressed=move || is_only().to_string() on:click=toggle>
@@ -64,8 +84,20 @@ pub fn view(studio: Studio) -> AnyView {
     let select_all = move |_| controls.select_all(|_, _| true);
     view! {
         <div class="toolbar">
-            <Field label="With the words" kind="search" value=words />
-            <Pick label="Show" options=kinds value=kind />
+            <Field label="With the words" kind="search" value=bind!(filter.words) />
+            <Pick label="Show" options=kinds value=bind!(filter.kind) />
+            {among("Arc", "arc", "Every arc", arc)}
+            {among("Character", "character", "Everyone", bind!(filter.character))}
+            {among("Place", "destination", "Everywhere", bind!(filter.place))}
+            <Pick label="As" options=ways value=shown_as />
+            <Button
+                label="Clear the filter"
+                class="quiet"
+                hidden=move || *filter.read() == Filter::default()
+                on_click=move || filter.set(Filter::default())
+            />
+        </div>
+        <div class="toolbar">
             <Pick label="Dragging makes" options=makes value=controls.making />
             <button aria-label="Zoom out" on:click=move |_| controls.zoom(0.5)>
                 "−"
@@ -73,6 +105,11 @@ pub fn view(studio: Studio) -> AnyView {
             <button aria-label="Zoom in" on:click=move |_| controls.zoom(2.0)>
                 "+"
             </button>
+            <Button
+                label="Whole run"
+                on_click=move || controls.show(controls.timeline.read().length())
+            />
+            <Button label="An hour" on_click=move || controls.show(60) />
             <button on:click=select_all aria-label="Select all shown">
                 "Select all"
             </button>
@@ -82,7 +119,13 @@ pub fn view(studio: Studio) -> AnyView {
             </dl>
             {rehearsal::bar(studio)}
         </div>
-        {surface::view(controls)}
+        {move || {
+            if is_listed.get() {
+                untrack(|| list::view(controls))
+            } else {
+                untrack(|| surface::view(controls).into_any())
+            }
+        }}
         <div class="legend" role="group" aria-label="Show only one arc">
             {legend}
         </div>

@@ -32,9 +32,9 @@ impl Palette {
 
 /// Neighbouring arcs are a golden angle apart, and alternate between lighter and darker.
 pub fn arc_colour(arc: Option<usize>, is_dark: bool) -> String {
-    let lightness = if is_dark { 0.70 } else { 0.72 } + 0.09 * (arc.unwrap_or(0) % 2) as f64;
+    let lightness = if is_dark { 0.42 } else { 0.76 } + 0.08 * (arc.unwrap_or(0) % 2) as f64;
     arc.map_or(format!("oklch({lightness} 0.015 250)"), |arc| {
-        format!("oklch({lightness} 0.125 {})", (30.0 + 137.5 * arc as f64) % 360.0)
+        format!("oklch({lightness} 0.11 {})", (30.0 + 137.5 * arc as f64) % 360.0)
     })
 }
 

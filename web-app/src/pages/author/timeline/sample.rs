@@ -15,7 +15,7 @@ pub fn timeline() -> Timeline {
     ] {
         draft.apply(draft.setting(key.into(), value));
     }
-    Timeline::of(&draft, |_, _| true)
+    Timeline::of(&draft, &Default::default())
 }
 
 /// It is in row 1.

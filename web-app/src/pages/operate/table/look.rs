@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use figurines_core::protocol::board::{Colour, Labelling, Look};
+use figurines_core::protocol::board::{Labelling, Look};
 use figurines_core::protocol::figures::counted;
 use figurines_core::protocol::table::{Control, SetLook};
+use figurines_core::town::Colour;
 use leptos::prelude::*;
 
 use crate::ui::{Bound, Choice, Field, Outcome, Pick, Task, Tick, options};
@@ -79,6 +80,6 @@ impl Wanted {
     fn colour(self, field: fn(&mut Look) -> &mut Colour) -> Bound<String> {
         let colour = self.part(field);
         let set = move |text: String| _ = text.try_into().map(|it| colour.set(it));
-        Bound::new(move || colour.get().as_str().to_owned(), set)
+        Bound::new(move || colour.get().to_string(), set)
     }
 }
