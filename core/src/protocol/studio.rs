@@ -15,7 +15,11 @@ calls! {
     Authors may Get "/draft" GetDraft { since: u64 } -> DraftNews;
     /// Change items. One that someone else has changed since its `base` is left as it is.
     /// With `together`, so are all the others; and a removal or a rename clashes with any other change.
-    Authors may Post "/draft" Save { writer: Token, edits: Vec<Edit>, #[serde(default)] together: bool } -> Vec<Revised>;
+    Authors may Post "/draft" Save {
+        writer: Token,
+        edits: Vec<Edit>,
+        #[serde(default)] together: bool
+    } -> Vec<Revised>;
     /// The latest revisions that replaced or removed anything, newest first. With `key`, those of one item.
     Authors may Get "/draft/history" GetHistory { key: Option<Key>, before: Option<u64> } -> Vec<Replacement>;
     /// The items that one revision replaced, as they were and as it made them.

@@ -65,7 +65,7 @@ impl Field {
             true => self.heights[(y * width + x) as usize],
             false => f64::NEG_INFINITY,
         };
-        // From the side of a square by which a line comes in to that by which it leaves, each with its higher end first.
+        // From the side by which a line enters a square to that by which it leaves, each with its higher end first.
         let mut next = BTreeMap::new();
         for (x, y) in (-1..depth).flat_map(|y| (-1..width).map(move |x| (x, y))) {
             let corners = [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)];

@@ -136,7 +136,7 @@ pub fn view(studio: Studio) -> AnyView {
                 <span class="node turning_point">"Turning point"</span>
                 <span class="node ending">"Ending"</span>
                 <span class="node epilogue">"Epilogue"</span>
-                "Causes are on the left. A number counts the content that leads to it. Choose one to see only its thread."
+                "Causes are on the left. A number counts what leads to it. Choose one to see only its thread."
             </p>
             <div
                 class="causes"

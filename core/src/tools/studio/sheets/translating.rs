@@ -201,7 +201,10 @@ impl<'a> Sources<'a> {
         // Each of these two replaces the base's as a whole, so it starts as that.
         let part = path.split('.').next().unwrap_or_default();
         if matches!(part, "grammar" | "health") && each(&voice[part]).is_empty() {
-            let calendar = json!({ "weekdays": self.original("grammar.weekdays"), "months": self.original("grammar.months") });
+            let calendar = json!({
+                "weekdays": self.original("grammar.weekdays"),
+                "months": self.original("grammar.months"),
+            });
             let otherwise = if part == "health" { self.original(part) } else { calendar };
             voice[part] =
                 Some(self.base(language, part)).filter(|it| !it.is_null()).unwrap_or(otherwise);
