@@ -49,3 +49,20 @@ fn sketch(outline: &mut Outline, grain: f64) {
     }
     outline.0 = data;
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn corners_and_holes_stay_and_wobbles_go() {
+        let house = "M0 0l50 .2L100 0V100H0zM40.2 40h20v20h-20zM5 5h.2v.2z";
+        let sketched = |grain| {
+            let mut outline = Outline(house.into());
+            sketch(&mut outline, grain);
+            outline.0
+        };
+        assert_eq!(sketched(1.0), "m0 0 100 0 0 100-100 0m40-60 20 0 0 20-20 0");
+        assert_eq!(sketched(0.1), house);
+    }
+}

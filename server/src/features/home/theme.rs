@@ -58,7 +58,8 @@ async fn picture(
     Path(Named { name }): Path<Named>,
     query: Result<Query<Versioned>, QueryRejection>,
 ) -> Answer<impl IntoResponse> {
-    let pictures = &engine.release().town.pictures.clone();
+    let release = engine.release();
+    let pictures = &release.town.pictures;
     let picture = match &*name {
         "logo" => pictures.logo.as_ref(),
         "ground" => pictures.ground.as_ref(),
