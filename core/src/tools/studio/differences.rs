@@ -50,3 +50,62 @@ fn between(steps: &[String], old: &Value, new: &Value) -> Vec<Difference> {
         whole()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::town::draft::Item;
+
+    #[test]
+    fn differences_are_named_down_to_the_field() {
+        let old = json!({ "id": "rain", "text": "Rain.", "scopes": [{ "to": "09:00" }] });
+        let new =
+            json!({ "id": "rain", "text": ["Rain.", "Hail."], "scopes": [{ "to": "10:00" }] });
+        let found = between(&[], &old, &new).into_iter();
+        let found = Vec::from_iter(found.map(|it| (it.steps.join("."), it.old, it.new)));
+        let expected =
+            json!([["scopes.1.to", "09:00", "10:00"], ["text", "Rain.", ["Rain.", "Hail."]]]);
+        assert_eq!(json!(found), expected);
+    }
+
+    #[test]
+    fn an_item_that_has_only_moved_has_not_changed() {
+        let draft = |position, text: &str| {
+            Draft::from_iter([("event.rain".into(), Item { position, value: text.into() })])
+        };
+        assert_eq!(Draft::differences(&draft(1, "Rain."), &draft(2, "Rain.")), []);
+        assert_eq!(
+            Draft::differences(&draft(1, "Rain."), &draft(1, "Hail.")),
+            ["event.rain".into()]
+        );
+    }
+
+    #[test]
+    fn endings_that_change_places_have_changed_but_not_those_pushed_along() {
+        let draft = |ids: &[&str]| {
+            let item =
+                |(id, position)| (Key::new("ending", id), Item { position, value: 1.into() });
+            Draft::from_iter(ids.iter().copied().zip(0..).map(item))
+        };
+        let before = draft(&["a", "b", "c"]);
+        assert_eq!(
+            Draft::differences(&before, &draft(&["b", "a", "c"])),
+            ["ending.a", "ending.b"].map(Key::from)
+        );
+        assert_eq!(Draft::differences(&before, &draft(&["d", "a", "b", "c"])), ["ending.d".into()]);
+    }
+
+    #[test]
+    fn a_default_that_is_spelt_out_is_no_change() {
+        let draft = |topic: Value| {
+            let value = json!({ "id": "wick", "topic": [topic] });
+            Draft::from_iter([("character.wick".into(), Item { position: 0, value })])
+        };
+        let unsaid = draft(json!({ "id": "lamps" }));
+        let said = |secret| draft(json!({ "id": "lamps", "aliases": [], "secret": secret }));
+        assert_eq!(Draft::differences(&unsaid, &said(false)), []);
+        assert_eq!(Draft::differences(&unsaid, &said(true)), ["character.wick".into()]);
+    }
+}

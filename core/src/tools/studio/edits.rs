@@ -173,3 +173,148 @@ impl Edits {
         self.bring(draft, &left.edits, "Someone")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::UndoOrRedo::{Redo, Undo};
+    use super::*;
+
+    const RAIN: &str = "event.rain";
+
+    fn rain(text: &str) -> Option<Item> {
+        Some(Item { position: 0, value: json!({ "id": "rain", "text": text }) })
+    }
+
+    fn revised(text: &str, revision: u64) -> Vec<Revised> {
+        vec![Revised { key: RAIN.into(), item: rain(text), revision, by: "Bo".into() }]
+    }
+
+    #[derive(Default)]
+    struct Page {
+        edits: Edits,
+        draft: Draft,
+    }
+
+    impl Page {
+        fn opened() -> Self {
+            let mut page = Self::default();
+            page.hear("first", 1);
+            page
+        }
+
+        /// "mine" has been typed over revision 1, and sent.
+        fn sending() -> (Self, Save) {
+            let mut page = Self::opened();
+            page.write(None, "mine");
+            let sent = page.due().unwrap();
+            (page, sent)
+        }
+
+        fn take(&mut self, step: impl FnOnce(&mut Edits, &Draft) -> Vec<Change>) -> &Value {
+            self.draft = self.draft.clone().with(step(&mut self.edits, &self.draft));
+            &self.draft.value(&RAIN.into())["text"]
+        }
+
+        fn write(&mut self, field: Option<&str>, text: &str) {
+            let changes = vec![(RAIN.into(), rain(text))];
+            self.take(|edits, draft| edits.act(draft, changes, field.map(str::to_owned)));
+        }
+
+        fn hear(&mut self, text: &str, revision: u64) -> &Value {
+            self.take(|edits, draft| edits.hear(draft, revised(text, revision)))
+        }
+
+        fn go(&mut self, way: UndoOrRedo) -> Option<Value> {
+            self.edits.can_go(way).then(|| self.take(|edits, draft| edits.go(draft, way).0).clone())
+        }
+
+        fn due(&mut self) -> Option<Save> {
+            self.edits.due(&self.draft, &Token::from_bits(1))
+        }
+
+        fn assert_due(&mut self, text: &str, base: u64) {
+            let edit = Edit { key: RAIN.into(), item: rain(text), base };
+            assert_eq!(self.due().unwrap().edits, [edit]);
+        }
+
+        fn resolve(&mut self, is_kept: bool) -> &Value {
+            let (_, conflict) = self.edits.conflicts[0].clone();
+            self.take(|edits, draft| edits.resolve(draft, &conflict, is_kept))
+        }
+    }
+
+    #[test]
+    fn a_saved_edit_is_done_with_and_its_echo_is_ignored() {
+        let (mut page, sent) = Page::sending();
+        assert_eq!(sent.edits[0].base, 1);
+        assert!(page.edits.settle(&page.draft, sent, &revised("mine", 2)));
+        assert!(page.edits.unsaved(&page.draft) == Unsaved::default());
+        assert_eq!(page.edits.hear(&page.draft, revised("mine", 2)), []);
+        assert!(page.edits.is_settled() && page.edits.seen == 2);
+    }
+
+    #[test]
+    fn an_edit_that_the_browser_kept_is_shown_and_sent() {
+        let (page, _) = Page::sending();
+        let (kept, mut reloaded) = (page.edits.unsaved(&page.draft), Page::opened());
+        assert_eq!(reloaded.take(|edits, draft| edits.restore(draft, kept)), "mine");
+        reloaded.assert_due("mine", 1);
+    }
+
+    #[test]
+    fn typing_during_a_save_goes_next_on_the_new_revision() {
+        let (mut page, sent) = Page::sending();
+        page.write(None, "mine, longer");
+        page.edits.settle(&page.draft, sent, &revised("mine", 2));
+        assert_eq!(page.hear("mine", 2), "mine, longer");
+        page.assert_due("mine, longer", 2);
+    }
+
+    #[test]
+    fn a_conflict_holds_an_edit_back_until_it_is_kept() {
+        let (mut page, sent) = Page::sending();
+        assert!(!page.edits.settle(&page.draft, sent, &revised("theirs", 2)));
+        page.hear("theirs", 2);
+        assert!(page.due().is_none());
+        assert_eq!(page.resolve(true), "mine");
+        page.assert_due("mine", 2);
+    }
+
+    #[test]
+    fn taking_theirs_shows_their_newest_version() {
+        let (mut page, _) = Page::sending();
+        page.hear("theirs", 2);
+        page.hear("later", 3);
+        assert_eq!(page.resolve(false), "later");
+        assert!(page.due().is_none() && page.edits.conflicts.is_empty());
+    }
+
+    #[test]
+    fn typing_in_one_field_is_one_step() {
+        let mut page = Page::opened();
+        for (field, text) in [("name", "a"), ("name", "ab"), ("label", "abc")] {
+            page.write(Some(field), text);
+        }
+        let shown = [Undo, Undo, Undo, Redo].map(|way| page.go(way));
+        assert_eq!(json!(shown), json!(["ab", "first", null, "ab"]));
+    }
+
+    #[test]
+    fn a_new_step_ends_redo_but_an_empty_one_does_not() {
+        let (mut page, _) = Page::sending();
+        page.go(Undo);
+        page.write(None, "first");
+        assert!(page.edits.can_go(Redo) && !page.edits.can_go(Undo));
+        page.write(None, "second");
+        assert!(!page.edits.can_go(Redo));
+    }
+
+    #[test]
+    fn the_oldest_steps_are_forgotten() {
+        let mut page = Page::opened();
+        (1..=250).for_each(|step| page.write(None, &step.to_string()));
+        assert_eq!(std::iter::from_fn(|| page.go(Undo)).last(), Some(json!("50")));
+    }
+}

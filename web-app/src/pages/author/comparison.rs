@@ -172,3 +172,17 @@ fn shown(value: &Value) -> AnyView {
     };
     String::from_iter(words.chars().take(LONGEST_SHOWN)).into_any()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_moved_event_touches_both_places_once() {
+        let users = [("mill", 1), ("pier", 10), ("inn", 100)]
+            .map(|(at, count)| (format!("destination.{at}"), count));
+        let old = json!({ "scopes": [{ "at": "mill" }] });
+        let new = json!({ "scopes": [{ "at": ["mill", "pier"] }] });
+        assert_eq!(touched(&"event.rain".into(), [&old, &new], &users.into()), 11);
+    }
+}
