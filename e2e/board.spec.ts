@@ -267,7 +267,10 @@ test("the spectator screen shows the town's texts, and an operator takes one off
   await tablet.getByRole("link", { name: "Screen" }).click();
   await tablet.getByLabel("Approve every line first").click();
   await expect(page.getByText("The town is quiet.")).toBeVisible();
-  const line = tablet.getByRole("main").getByRole("listitem").last();
+  // Rows keep their places, but more may be added below, so the last is held by its number.
+  const lines = tablet.getByRole("main").getByRole("listitem");
+  await expect(lines.first()).toBeVisible();
+  const line = lines.nth((await lines.count()) - 1);
   await line.getByRole("button", { name: "Show" }).click();
   await expect(page.locator(".words")).toHaveText([await line.locator(".what span").innerText()]);
   await line.getByRole("button", { name: "Hide" }).click();

@@ -4,8 +4,9 @@ import { expectAccessible, join, picture, received, send, test } from "./fixture
 test("an operator teaches the game a word that a player used", async ({ context, demo, page }) => {
   const phone = await context.newPage();
   await phone.goto(demo.home);
-  await join(phone, "Wanda");
-  await expect(received(phone, "Wanda")).toBeVisible();
+  // Longer than any name that a bot makes up, so it is never taken.
+  await join(phone, "Wilhelmina");
+  await expect(received(phone, "Wilhelmina")).toBeVisible();
   for (const text of ["go to the natatorium", "go natatoriom pls"]) {
     await send(phone, text);
     await expect(phone.getByText(text)).toBeVisible();
