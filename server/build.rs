@@ -15,7 +15,8 @@ const TARGET: &str = "wasm32-unknown-unknown";
 const WORKER: &str = "figurines-worker";
 const BOARD: &str = "figurines-board";
 /// The binaries of `web-app` that have one page each, and the one that has them all.
-const PAGES: [&str; 7] = ["account", "app", "join", "play", "spectate", "staff", "studio"];
+const PAGES: [&str; 8] =
+    ["account", "app", "handset", "join", "play", "spectate", "staff", "studio"];
 /// Those of the player's site, which gets them in one request.
 const SITE_STYLES: [&str; 7] = ["tokens", "base", "forms", "map", "story", "charts", "play"];
 const ALL_PAGES: &str = "all";

@@ -17,6 +17,13 @@ fn summary(view: &BoardView) -> String {
     if let Some(BatchView { done, total, .. }) = view.batch {
         return format!("The table is being set\n{done} of {total} moved");
     }
+    if !view.standing.is_empty() {
+        let lines = view
+            .standing
+            .iter()
+            .map(|it| format!("{} {}", it.label, it.value.as_deref().unwrap_or_default()));
+        return Vec::from_iter(lines).join("\n");
+    }
     let everyone = view.crowds.iter().map(|it| it.players).sum::<u32>() + view.on_the_way;
     match view.clock.state {
         TownState::Open if everyone == 0 => "Nobody has come yet".to_owned(),

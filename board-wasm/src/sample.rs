@@ -21,6 +21,7 @@ pub fn town() -> TownView {
 
 pub fn view() -> BoardView {
     BoardView {
+        standing: Vec::new(),
         clock: TownClock { time: Default::default(), state: TownState::Open },
         look: Look::default(),
         crowds: vec![],

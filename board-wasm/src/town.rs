@@ -39,8 +39,11 @@ pub fn draw(canvas: &Canvas, town: &TownView) -> Drawn {
     characters(canvas, town)
 }
 
-/// A model has no tide and no characters, so the projector adds those.
+/// A model has no tide and no characters, so the projector adds those. Dark rooms cannot be built at all.
 pub fn draw_on_model(canvas: &Canvas, town: &TownView) -> Drawn {
+    if town.map.dark {
+        return draw(canvas, town);
+    }
     town.map.changing.iter().for_each(|layer| ground(canvas, layer.ground, &layer.outlines));
     characters(canvas, town)
 }

@@ -27,6 +27,10 @@ impl Dice {
         choices.get(self.below(choices.len() as u32) as usize)
     }
 
+    pub fn shuffle<T>(&mut self, all: &mut [T]) {
+        (1..all.len()).for_each(|at| all.swap(at, self.below(at as u32 + 1) as usize));
+    }
+
     pub fn weighted<T: Copy>(&mut self, choices: &[(T, u32)]) -> Option<T> {
         let mut roll = self.below(choices.iter().map(|(_, weight)| weight).sum());
         choices.iter().find_map(|&(choice, weight)| {

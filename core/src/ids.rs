@@ -100,6 +100,7 @@ authored! {
     DescriptionId,
     DestinationId,
     DilemmaId,
+    DrainId,
     EndingId,
     EpilogueId,
     FigurineId,

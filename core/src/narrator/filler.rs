@@ -5,17 +5,18 @@ use std::collections::BTreeSet;
 use super::mind::{Draft, Known, Mind, Topic};
 use super::page::Page;
 use super::refusals::keyword_in_capitals;
-use super::{Reader, story};
+use super::{Prose, Reader, story};
 use crate::ids::{PlayerId, TextId};
 use crate::rules::{Game, Health, Place};
 use crate::sms;
-use crate::town::{Keyword, Wording};
+use crate::town::{Keyword, Manner, Wording};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Filler {
     Where,
     Characters,
     Scenery,
+    Ways,
     Health,
     HealthChange,
     Dilemma,
@@ -33,6 +34,15 @@ impl Topic {
         matches!(self, Self::Arrival | Self::Find | Self::Go)
     }
 
+    fn brisk_fillers(self) -> &'static [Filler] {
+        use Filler::*;
+        match self {
+            Self::Update => &[Dilemma, Mission, Held, Characters, Things, Ways, Scenery],
+            Self::Arrival | Self::EarlierArrival => &[Characters, Things, Ways, Scenery],
+            _ => &[],
+        }
+    }
+
     fn fillers(self) -> &'static [Filler] {
         use Filler::*;
         match self {
@@ -47,9 +57,10 @@ impl Topic {
                 Players,
                 Things,
                 OwnDescription,
+                Ways,
                 Scenery,
             ],
-            Self::Arrival => &[Characters, Scenery, Players, Things, Mission, HealthChange],
+            Self::Arrival => &[Characters, Ways, Scenery, Players, Things, Mission, HealthChange],
             Self::EarlierArrival => &[Characters, Scenery, Players, Things],
             Self::Speech => {
                 &[Characters, Players, Things, HealthChange, Mission, Held, Health, Where]
@@ -100,7 +111,8 @@ pub fn fill(
         mind,
         id,
     };
-    if topics != [Topic::Earlier] {
+    let manner = game.release().town.about.manner;
+    if topics != [Topic::Earlier] && manner != Manner::Brisk {
         text.notices(topics.contains(&Topic::Arrival) || topics.contains(&Topic::EarlierArrival));
     }
     // Health is left until after a question, whose own effect may be what changed it.
@@ -114,13 +126,17 @@ pub fn fill(
     ];
     let mut done: Vec<Filler> =
         left_out.iter().filter(|(topic, _)| topics.contains(topic)).map(|it| it.1).collect();
-    for &filler in topics.iter().rev().flat_map(|topic| topic.fillers()) {
+    for &filler in topics
+        .iter()
+        .rev()
+        .flat_map(|it| if manner == Manner::Brisk { it.brisk_fillers() } else { it.fillers() })
+    {
         if !done.contains(&filler) {
             done.push(filler);
             text.add(filler);
         }
     }
-    if !game.release().town.is_classic() {
+    if manner == Manner::Full {
         text.top_up(topics);
     }
     text.draft.followed_by(text.space, question)
@@ -211,6 +227,7 @@ impl Filling<'_> {
         match filler {
             Filler::Where if self.mind.told.place => {}
             Filler::Where => self.offer(self.page().whereabouts())?.told.place = true,
+            Filler::Ways => self.ways()?,
             Filler::Scenery => self.scenery()?,
             Filler::Health | Filler::HealthChange => self.health(filler)?,
             Filler::Dilemma => self.dilemma()?,
@@ -224,6 +241,20 @@ impl Filling<'_> {
             Filler::OwnDescription => drop(self.offer(self.page().say(Wording::OwnDescription))?),
         }
         Some(())
+    }
+
+    fn ways(&mut self) -> Option<()> {
+        let page = self.page();
+        let rooms =
+            self.game.release().corridors.from(&self.game.spot(self.reader)?.destination).iter();
+        let dark =
+            rooms.filter(|it| !self.game.is_lit(it)).filter_map(|it| page.edition.destination(it));
+        let names = Vec::from_iter(dark.map(|it| Draft::from(Prose::plain(&*it.name))));
+        let list = page.join(Some(&names).filter(|it| !it.is_empty())?, &page.edition.grammar.and);
+        self.offer(
+            page.count(names.len()).piece(&list).tell(page.edition.wording(Wording::WaysOn)?),
+        )
+        .map(drop)
     }
 
     fn scenery(&mut self) -> Option<()> {

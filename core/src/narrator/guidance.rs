@@ -143,10 +143,9 @@ fn suggestions(page: Page<'_>) -> Vec<Draft> {
 }
 
 fn hello(page: Page<'_>) -> Option<Draft> {
-    let word = page
-        .edition
-        .keyword(Keyword::Greeting)
-        .filter(|_| !page.game.company(page.reader).is_empty())?;
+    let word = page.edition.keyword(Keyword::Greeting).filter(|_| {
+        !page.game.company(page.reader).is_empty() && page.edition.keyword(Keyword::Say).is_some()
+    })?;
     Some(Prose::plain(page.edition.command(Keyword::Say, word)).into())
 }
 
@@ -156,6 +155,10 @@ fn places<'a>(page: Page<'a>) -> impl Iterator<Item = &'a Destination> {
     let mut places = Vec::from_iter(
         all.iter().filter(|it| Some(&it.id) != page.place.destination() && it.condition.is_none()),
     );
+    if let Some(here) = page.place.destination().filter(|_| page.edition.town.map.dark) {
+        let ways = page.game.ways_from(here);
+        places.retain(|it| ways.contains_key(&it.id));
+    }
     places.sort_by_cached_key(|it| {
         let is_shut = it.has_inside() && !page.game.is_door_open(page.reader, &it.id);
         (

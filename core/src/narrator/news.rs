@@ -32,6 +32,10 @@ fn one_item(page: Page<'_>, event: &GameEvent, step: &[GameEvent]) -> Option<New
     let is_silent = |source: Source| text_of(&source.on(Audience::Player)).is_none();
     let thrift = game.thrift_for(reader);
     Some(match &event.what {
+        // Nobody at a desk has told them that they are in.
+        Happening::Approved if game.release().town.joining.is_some() && !game.is_open() => {
+            always(page.say(Wording::NotStarted), TextKind::Reply)
+        }
         Happening::Welcomed => always(page.say(Wording::Welcome), TextKind::News),
         Happening::DayBegan { hour } => {
             let opening = hour_text(page, *hour, |it| &it.opening, Wording::Opening);

@@ -52,7 +52,7 @@ impl Reader<'_> {
                 Some(id) => edition.dilemma(id)?.opening.text.as_ref()?,
                 None => {
                     let vote = edition.vote(&self.game.uncast_vote(self.id)?.id)?;
-                    vote.reminder.as_ref().unwrap_or(&vote.text)
+                    vote.reminder.as_ref().or(vote.text.as_ref())?
                 }
             },
             self.game.players[self.id].in_need(),

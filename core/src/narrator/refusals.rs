@@ -56,6 +56,10 @@ pub fn explain(page: Page<'_>, refusal: &Refusal) -> Draft {
         }
         Refusal::HandsFull(other) => page.player(*other).say(Wording::HandsFull),
         Refusal::TooWeakToTake(other) => page.player(*other).say(Wording::TooWeakToTake),
+        Refusal::NoWayYet => page.say_or(Wording::NoWayYet, Wording::WayShut),
+        Refusal::StillOnTheWay => page.say_or(Wording::StillOnTheWay, Wording::OnTheWay),
+        Refusal::Guarded(who) => page.character(who).say_or(Wording::Guarded, Wording::NotHere),
+        Refusal::AnsweredAlready => page.say_or(Wording::AnsweredAlready, Wording::NoVote),
         Refusal::NoVote => page.say(Wording::NoVote),
         Refusal::CodeWordUsed => page.say(Wording::CodeWordUsed),
         Refusal::CodeWordTaken => page.say(Wording::CodeWordTaken),

@@ -51,11 +51,12 @@ pub fn news(page: Page<'_>, what: &Happening) -> Option<NewsItem> {
         // A letter alone would answer the dilemma.
         Happening::VoteAsked { vote } if page.game.players[page.reader].dilemma.is_some() => {
             let vote = edition.vote(vote)?;
-            let plain = || page.then(page.tell(&vote.text), how_to_vote(page, vote));
+            let text = vote.text.as_ref()?;
+            let plain = || page.then(page.tell(text), how_to_vote(page, vote));
             at_once(vote.reminder.as_ref().map_or_else(plain, |it| page.tell(it)), Topic::Bare)
         }
         Happening::VoteAsked { vote } => {
-            at_once(page.tell(&edition.vote(vote)?.text), Topic::Question)
+            at_once(page.tell(edition.vote(vote)?.text.as_ref()?), Topic::Question)
         }
         Happening::Voted { vote, letter } => {
             let option = edition.vote(vote)?.option(*letter)?;

@@ -84,7 +84,11 @@ fn lesson(page: Page<'_>) -> Option<(Keyword, Draft)> {
         .filter(|_| !page.has_used(Keyword::Ask));
     let lessons = [
         (Keyword::Talk, Wording::TeachTalk, character.map(|it| page.character(it))),
-        (Keyword::Say, Wording::TeachSay, company.first().map(|_| page)),
+        (
+            Keyword::Say,
+            Wording::TeachSay,
+            company.first().and(page.edition.keyword(Keyword::Say)).map(|_| page),
+        ),
         (Keyword::PickUp, Wording::TeachPickUp, lying.map(|it| page.thing(it))),
         (Keyword::Use, Wording::TeachUse, held.map(|it| page.thing(it))),
         (Keyword::LookAt, Wording::TeachLookAt, held.map(|it| page.thing(it))),

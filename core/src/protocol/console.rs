@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::players::{Dossier, PlayerRow};
+use super::stage::Progress;
 use super::{Token, word_for};
 use crate::ids::{CharacterId, DestinationId, GroupId, LanguageId, PlayerId, QualityId};
 use crate::rules::{Alert, Game, Profile, Status};
 use crate::sms::Size;
-use crate::time::{Phase, TimeOfDay, WallTime};
+use crate::time::{Phase, Span, TimeOfDay, WallTime};
 use crate::town::parser::Alias;
 use crate::town::{Level, Tuning};
 
@@ -81,6 +82,8 @@ data! {
         pub phase: Phase,
         /// Closed without the day's closing text.
         pub is_paused: bool,
+        /// For a run that a host leads: how far it is, and how long is left.
+        pub hosted: Option<(Progress, Span)>,
         /// Which of the run's days this is, or the next one is.
         pub day: u32,
         pub days: u32,
@@ -147,6 +150,8 @@ data! {
         Pause,
         /// Opens without a word.
         Resume,
+        /// A hosted run, to its next cue.
+        Skip,
         End,
         /// A whole `Tuning`, which is checked as a schedule's is.
         Tune(serde_json::Value),
@@ -244,6 +249,12 @@ impl Glance {
             now,
             town_time: game.release().day().face(game.game_time_at(now)),
             phase: game.phase(),
+            hosted: game.is_hosted().then(|| {
+                (
+                    Progress::of(game),
+                    game.real_time(game.game_time_at(now), game.release().day().ends()),
+                )
+            }),
             is_paused: DayState::of(game) == DayState::Paused,
             day: (days.partition_point(|it| it.closes <= now) + 1).min(days.len()) as u32,
             days: days.len() as u32,
@@ -287,7 +298,8 @@ impl Seen {
             Deed::SetQuality { ref quality, .. } => {
                 Self::Level(game.quality(None, quality)?.clone())
             }
-            Deed::Remove { .. }
+            Deed::Skip
+            | Deed::Remove { .. }
             | Deed::Erase { .. }
             | Deed::Write { .. }
             | Deed::Teach(_)

@@ -2,14 +2,16 @@
 
 use crate::ids::{DestinationId, PlayerId};
 use crate::narrator::Reader;
-use crate::rules::Stage;
+use crate::rules::{Game, Stage};
 use crate::run::Run;
 use crate::town::{
-    Character, Destination, Edition, Element, Keyword, Part, Slot, Template, Town, Vote, Wording,
+    Character, Destination, Edition, Element, Keyword, Part, Slot, Template, Thing, Town, Vote,
+    Wording,
 };
 
 /// How many things, and how many destinations, are suggested.
 const OF_EACH: usize = 2;
+const MOST_ROOMS: usize = 20;
 
 impl Edition {
     /// About how a character's words will arrive, for whoever is typing them.
@@ -56,7 +58,13 @@ impl Run {
                 edition.command(Keyword::Ask, &edition.command(Keyword::About, &it.name))
             }));
         }
-        if !self.company(id).is_empty() {
+        hints.extend(self.buttons(id).map(|it| it.0));
+        if edition.town.map.dark {
+            hints.extend(in_the_dark(self, id).into_iter().flatten());
+            hints.push(plain(Keyword::Update));
+            return hints;
+        }
+        if !self.company(id).is_empty() && edition.keyword(Keyword::Say).is_some() {
             hints.push(plain(Keyword::Say) + " ");
         }
         if !player.is_incapacitated()
@@ -76,6 +84,38 @@ impl Run {
         hints.push(plain(Keyword::Update));
         hints
     }
+}
+
+/// What can be done with the thing in hand, or else what there is to take and where to look.
+fn in_the_dark(game: &Game, id: PlayerId) -> Option<Vec<String>> {
+    let edition = game.edition_for(id);
+    let here = &game.spot(id)?.destination;
+    let mut ways = Vec::from_iter(
+        game.ways_from(here).into_iter().filter(|it| it.1 > 0 && !game.is_barred(id, &it.0)),
+    );
+    ways.sort_by_key(|it| it.1);
+    let go = |wanted: &dyn Fn(&DestinationId) -> bool, most: usize| {
+        let rooms =
+            ways.iter().filter(|it| wanted(&it.0)).filter_map(|it| edition.destination(&it.0));
+        Vec::from_iter(rooms.take(most).map(|it| edition.command(Keyword::Go, it.label())))
+    };
+    let errands =
+        game.held(id).and_then(|it| edition.thing(it)).map(Thing::errands).unwrap_or_default();
+    let due = Vec::from_iter(
+        errands.iter().filter(|it| it.at == *here).map(|it| edition.command(it.verb, "")),
+    );
+    let onward = [due, go(&|room| errands.iter().any(|it| it.at == *room), OF_EACH)].concat();
+    if !onward.is_empty() {
+        return Some(onward);
+    }
+    let things = game
+        .things_by(id)
+        .filter(|it| Some(it.0) != game.held(id))
+        .filter_map(|it| edition.thing(it.0));
+    let things = things.map(|it| edition.command(Keyword::PickUp, &it.name)).collect();
+    let has_things =
+        |room: &DestinationId| game.is_lit(room) && game.lying_in(room).next().is_some();
+    Some([things, go(&|room| !game.is_lit(room), 3), go(&has_things, MOST_ROOMS)].concat())
 }
 
 /// The nearest destinations, and first those that are new, so that hints alone lead all over town.

@@ -5,6 +5,7 @@ mod call;
 pub mod accounts;
 pub mod board;
 pub mod calendar;
+mod captions;
 pub mod charts;
 pub mod console;
 pub mod figures;
@@ -19,6 +20,7 @@ pub mod screen;
 pub mod set_up;
 pub mod settings;
 pub mod sign_up;
+pub mod stage;
 pub mod statistics;
 pub mod story;
 pub mod studio;
@@ -61,6 +63,8 @@ data! {
         Own,
         /// That player's texts and situation, as they change.
         Story,
+        /// That player's team and buttons, in a town whose stage has those.
+        Handset,
     }
 
     /// Each but `news` is whole, so a page that has missed some needs only the latest.
@@ -69,6 +73,7 @@ data! {
         Board(Box<BoardView>),
         Screen(Box<screen::Screen>),
         Phone(PhoneView),
+        Handset(Box<stage::Handset>),
         /// The phone belongs to nobody in this run.
         UnknownPhone,
         /// It follows on from what the page has fetched since the last `changed`.
@@ -139,6 +144,25 @@ impl From<Tidings> for Update {
             Tidings::Changed => Self::Changed,
             Tidings::Heartbeat => Self::Heartbeat,
             Tidings::Refused => Self::Refused,
+        }
+    }
+}
+
+/// Those that [`Watch::Handset`] gets.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum HandsetUpdate {
+    Handset(Box<stage::Handset>),
+    Heartbeat,
+    Refused,
+}
+
+impl From<HandsetUpdate> for Update {
+    fn from(update: HandsetUpdate) -> Self {
+        match update {
+            HandsetUpdate::Handset(handset) => Self::Handset(handset),
+            HandsetUpdate::Heartbeat => Self::Heartbeat,
+            HandsetUpdate::Refused => Self::Refused,
         }
     }
 }

@@ -28,6 +28,8 @@ data! {
         pub release: ReleaseId,
         pub clock: TownClock,
         pub bulletin: Bulletin,
+        /// It takes the place of the lines.
+        pub stage: Option<super::stage::StageView>,
         /// The address of the map as it stands, for a town whose map changes.
         pub map: Option<String>,
         /// Oldest first.

@@ -1,5 +1,7 @@
 //! The town's story as it stands: what anyone may know of it, and what staff see.
 
+use std::collections::BTreeMap;
+
 use crate::dice::Fingerprint;
 use crate::ids::{CharacterId, DestinationId, PlayerId, QualityId, ReleaseId};
 use crate::rules::Game;
@@ -60,6 +62,8 @@ data! {
 pub struct Scene {
     pub(super) layers: Vec<bool>,
     pub(super) characters: Vec<(CharacterId, DestinationId)>,
+    /// Of a dark map, the rooms that are lit, each with its neighbours.
+    pub(super) lit: Option<BTreeMap<DestinationId, Vec<DestinationId>>>,
 }
 
 impl Scene {
@@ -73,21 +77,38 @@ impl Scene {
         let characters = town.characters.iter().filter(is_public).flat_map(|it| {
             game.haunts(it, &facts, time).into_iter().map(|at| (it.id.clone(), at.clone()))
         });
-        Self { layers: town.map.layers_that_hold(&facts), characters: characters.collect() }
+        let lit = town.destinations.iter().map(|it| &it.id).filter(|it| game.is_lit(it));
+        let lit = lit.map(|it| (it.clone(), game.release().corridors.from(it).to_vec()));
+        Self {
+            layers: town.map.layers_that_hold(&facts),
+            characters: characters.filter(|it| game.is_lit(&it.1)).collect(),
+            lit: town.map.dark.then(|| lit.collect()),
+        }
+    }
+
+    /// For its author, from whom nothing is hidden.
+    pub fn lit_up(self) -> Self {
+        Self { lit: None, ..self }
     }
 
     /// Where its picture is. That is cached, so the address differs whenever the picture does.
     pub fn address(&self, release: ReleaseId, edition: &Edition) -> String {
         let layers = self.layers.iter().fold(Fingerprint::default(), |all, &it| all.number(it));
         let all = self.characters.iter().fold(layers, |all, (who, at)| all.text(who).text(at));
+        let all = self
+            .lit
+            .iter()
+            .flatten()
+            .fold(all, |all, (room, next)| next.iter().fold(all.text(room), Fingerprint::text));
         format!("/map.svg?release={release}&language={}&scene={:x}", edition.language, all.value())
     }
 }
 
 impl Bulletin {
     pub fn of(game: &Game, edition: &Edition) -> Self {
-        let mut votes =
-            Vec::from_iter(edition.town.votes.iter().filter(|it| game.poll(&it.id).is_some()));
+        let mut votes = Vec::from_iter(edition.town.votes.iter().filter(|vote| {
+            game.poll(&vote.id).is_some_and(|it| it.counts != [0; 3] || game.may_be_put(vote))
+        }));
         let day = edition.town.day();
         votes.sort_by_key(|it| {
             (game.poll(&it.id).is_some_and(|it| !it.is_closed), *day.range(it.from, it.to).end())

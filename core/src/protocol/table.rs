@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::TownClock;
 use super::board::{Calibration, Edge, Look, Point, Segment, Table};
+use super::story::Shown;
 use crate::ids::{DestinationId, FigurineId, PlayerId, UpdateId};
 use crate::rules::{Game, Spot};
 use crate::time::{Span, WallTime};
@@ -29,6 +30,8 @@ calls! {
 data! {
     pub struct BoardView {
         pub clock: TownClock,
+        /// The public qualities of a town that has a stage.
+        pub standing: Vec<Shown>,
         pub look: Look,
         pub crowds: Vec<Crowd>,
         pub on_the_way: u32,
@@ -149,6 +152,13 @@ impl BoardView {
         }
         Self {
             clock: TownClock::of(game, now),
+            standing: game
+                .release()
+                .town
+                .stage
+                .iter()
+                .flat_map(|_| Shown::all(game, game.release(), None))
+                .collect(),
             look: Look::default(),
             crowds: crowds.into_values().collect(),
             on_the_way,

@@ -1,9 +1,12 @@
 //! What anyone may know of a town. None of its story is here.
 
+use std::collections::BTreeMap;
+
 use super::story::Scene;
 use crate::ids::{DestinationId, FigurineId};
 use crate::town::{
-    Destination, Edition, Figurine, Map, Millimetres, Picture, Pictures, Question, Style, Town,
+    Destination, Edition, Figurine, Map, MapLayer, Millimetres, Outline, Picture, Pictures,
+    Question, Style, Terrain, Town,
 };
 
 calls! {
@@ -69,16 +72,58 @@ impl ThemeView {
     }
 }
 
+/// Leaves only the rooms that are lit, each on its floor, and a stub of each corridor into the dark.
+fn light(map: &mut Map, lit: &BTreeMap<DestinationId, Vec<DestinationId>>) {
+    let (mut corridors, mut floors) = (String::new(), String::new());
+    for (room, next) in lit.iter().filter_map(|(room, next)| Some((map.footprint(room)?, next))) {
+        let [x, y] = room.at.map(i32::from);
+        for other in next.iter().filter_map(|it| map.footprint(it)) {
+            let percent = if lit.contains_key(&other.destination) { 100 } else { 68 };
+            let [across, down] =
+                [0, 1].map(|it| (i32::from(other.at[it]) - i32::from(room.at[it])) * percent / 100);
+            corridors += &format!("M{x} {y}l{across} {down}");
+        }
+        let [side, corner] = [i32::from(room.size) * 3 / 2, i32::from(room.size) / 4];
+        let [left, top] = [x - side / 2, y - side / 2 - corner / 3];
+        floors += &format!(
+            "M{left} {top}h{side}l{corner} {corner}v{0}l-{corner} {corner}h-{side}l-{corner}-{corner}v-{0}Z",
+            side - corner
+        );
+    }
+    for (ground, outline) in [(Terrain::Street, corridors), (Terrain::Block, floors)]
+        .into_iter()
+        .filter(|it| !it.1.is_empty())
+    {
+        let outlines = vec![Outline(outline)];
+        map.changing.push(MapLayer {
+            id: ground.name().into(),
+            condition: None,
+            ground,
+            outlines,
+            on_top: false,
+        });
+    }
+    map.footprints.retain(|it| lit.contains_key(&it.destination));
+}
+
 impl TownView {
     /// As the story starts, and with nobody in it: for what is printed or cut.
     pub fn at_first(edition: &Edition) -> Self {
         let layers = edition.town.map.layers_that_hold(edition);
-        Self::of(edition, &Scene { layers, characters: Vec::new() })
+        Self::of(
+            edition,
+            &Scene {
+                layers,
+                characters: Vec::new(),
+                lit: edition.town.map.dark.then(BTreeMap::new),
+            },
+        )
     }
 
     pub fn of(edition: &Edition, scene: &Scene) -> Self {
         let town = &edition.town;
-        let map = town.laid_out_map().showing(&scene.layers);
+        let mut map = town.laid_out_map().showing(&scene.layers);
+        scene.lit.as_ref().inspect(|lit| light(&mut map, lit));
         let sightings = scene.characters.iter().enumerate().filter_map(|(nth, (who, at))| {
             let earlier = scene.characters[..nth].iter().filter(|it| it.1 == *at).count();
             Some(Sighting {

@@ -1,7 +1,7 @@
 //! Coming to a destination, and all that waits there.
 
 use super::state::{Door, Promise};
-use super::{Arrival, Game, Happening, Occurrence, Spot, TimerKind, acquaintance};
+use super::{Arrival, Game, Happening, Occurrence, Spot, TimerKind, acquaintance, beats};
 use crate::ids::{DestinationId, PlayerId, SiloId};
 use crate::town::{Facts, Side};
 
@@ -56,6 +56,7 @@ impl Game {
         self.judge(player, &Occurrence::Arrived(at.clone()));
         self.tell_helpers(player, &Occurrence::InNeedArrived(at.clone()));
         self.catch_local_events(player);
+        beats::meet(self, player, |_| true);
         self.review_arrival_later(player);
         if let Some(promise) = promise {
             keep_promise(self, player, &at, promise);
@@ -77,6 +78,11 @@ fn relocate(game: &mut Game, player: PlayerId, silo: SiloId, how: Arrival) -> Op
     }
     let promise = game.end_journey(player);
     game.enter(player, silo);
+    if let Some(room) =
+        game.spot(player).map(|it| it.destination.clone()).filter(|it| !game.is_lit(it))
+    {
+        game.world.story.explored.insert(room);
+    }
     let company = game.witnesses(player);
     acquaintance::note_meeting(game, player, &company);
     game.emit_before(player, company, Happening::Arrived(how));

@@ -20,6 +20,7 @@ impl Game {
         found.retain(|it| {
             it.side.zip(here).is_none_or(|(side, here)| side == here.side)
                 && self.for_player(player).allow(&it.condition)
+                && self.has_roamed_to(it, here.map(|it| &it.destination))
         });
         found
     }
@@ -36,9 +37,17 @@ impl Game {
         let places = scopes.flat_map(|scope| scope.at.iter());
         places
             .filter(|at| {
-                facts.allow(&character.condition) && self.release.destination(at).is_some()
+                facts.allow(&character.condition)
+                    && self.release.destination(at).is_some()
+                    && self.has_roamed_to(character, Some(at))
             })
             .collect()
+    }
+
+    /// One who does not roam is in all of their places at once.
+    fn has_roamed_to(&self, character: &Character, at: Option<&DestinationId>) -> bool {
+        character.roams.is_none()
+            || (at.is_some() && self.world.story.roamers.get(&character.id) == at)
     }
 
     /// The first reply that holds and is new to the player, or else the one heard longest ago.

@@ -51,6 +51,7 @@ pub(super) fn calendar_deadline(game: &Game) -> Option<WallTime> {
     match game.phase() {
         _ if game.is_held() => None,
         Phase::Open { closes } => Some(next_day(game).map_or(closes, |at| at.min(closes))),
+        Phase::Closed { .. } if game.is_hosted() => None,
         Phase::Closed { reopens, .. } => Some(reopens.unwrap_or(game.calendar.last_closing())),
         Phase::Ended { .. } => None,
     }
@@ -122,7 +123,11 @@ pub(crate) fn lift_hold(game: &mut Game, now: WallTime) {
 }
 
 pub(super) fn next_opening(game: &Game) -> Option<WallTime> {
-    game.calendar.opening_from(game.now()).first().map(|session| session.opens)
+    game.calendar
+        .opening_from(game.now())
+        .first()
+        .filter(|_| !game.is_hosted())
+        .map(|session| session.opens)
 }
 
 /// A scheduled day that has begun unannounced is announced even by a silent opening.
@@ -165,8 +170,9 @@ pub(crate) fn resume(game: &mut Game, now: WallTime) {
         return;
     }
     if let Phase::Open { closes } = game.phase() {
-        game.world.clock.stop(since, Some(now));
-        if now < closes {
+        // A host picks it up again, with the room.
+        game.world.clock.stop(since, Some(now).filter(|_| !game.is_hosted()));
+        if now < closes && !game.is_hosted() {
             game.world.clock.start(now, closes, &game.calendar);
         }
     }

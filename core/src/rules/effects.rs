@@ -43,6 +43,9 @@ impl Game {
         change_looks(self, player, effect, &reference);
         self.emit(player, Happening::Affected { effect: reference, cast: cast.clone() });
         qualities::change(self, Some(player), &effect.changes);
+        if effect.lets_go {
+            self.let_go(player);
+        }
         if let Some(side) = effect.moves {
             move_to_side(self, player, side);
         }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::rudeness::is_rude;
 use super::{Health, Ignored, Place, PlayTimes, Refusal, Spot, Standstill, Thrift, TimerKind};
 use crate::ids::{
-    CharacterId, CodeWordId, CriterionId, DescriptionId, DilemmaId, EndingId, EventId, MissionId,
-    PlayerId, QualityId, ReleaseId, ThingId, TurningPointId, VoteId,
+    CharacterId, CodeWordId, CriterionId, DescriptionId, DestinationId, DilemmaId, EndingId,
+    EventId, MissionId, PlayerId, QualityId, ReleaseId, ThingId, TurningPointId, VoteId,
 };
 use crate::time::{GameTime, WallTime};
 use crate::town::parser::{Enquiry, Noun};
@@ -68,6 +68,10 @@ pub enum Happening {
     Turned {
         point: TurningPointId,
         branch: Branch,
+    },
+    Roamed {
+        character: CharacterId,
+        to: DestinationId,
     },
     VoteOpened {
         vote: VoteId,

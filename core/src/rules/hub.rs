@@ -60,6 +60,7 @@ impl Game {
 }
 
 pub(super) fn set_off(game: &mut Game, player: PlayerId, from: Spot, to: &DestinationId) {
+    let steps = game.steps(&from.destination, to).unwrap_or(1);
     let experience = draw_experience(game, player);
     let partner = (experience == Experience::Meeting).then(|| waiting_for(game, player)).flatten();
     let silo = partner.map_or_else(|| new_hub_silo(game), |(silo, _)| silo);
@@ -79,7 +80,7 @@ pub(super) fn set_off(game: &mut Game, player: PlayerId, from: Spot, to: &Destin
     game.emit_before(player, left_behind, Happening::SetOff { from, scenery });
 
     let delays = game.tuning().delays.clone();
-    game.set_stage(player, Stage::Quiet, Some(delays.quiet));
+    game.set_stage(player, Stage::Quiet, Some(delays.quiet.share(steps, 1)));
     let is_eventful = match (experience, partner) {
         (Experience::Meeting, Some((_, partner))) => return pair(game, player, partner),
         (Experience::Meeting, None) => {

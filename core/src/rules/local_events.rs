@@ -1,6 +1,6 @@
 //! Local events, which reach each player once.
 
-use super::{Game, turning_points};
+use super::{Game, beats, turning_points};
 use crate::ids::{DestinationId, LocalEventId, PlayerId};
 use crate::time::{GameTime, Span};
 use crate::town::{Facts, LocalEvent, Side, Source};
@@ -25,6 +25,7 @@ pub(super) fn catch_conditional_events(game: &mut Game, player: PlayerId) {
 
 pub(super) fn start_scopes(game: &mut Game, start: GameTime) {
     pass_scopes(game, start);
+    beats::play(game, start);
     turning_points::keep_time(game);
     turning_points::follow_changes(game);
     let release = game.release.clone();

@@ -2,8 +2,10 @@
 
 pub(crate) mod acquaintance;
 mod arrival;
+mod beats;
 mod channel;
 mod characters;
+mod collecting;
 pub(crate) mod commands;
 mod contact_details;
 mod criteria;
@@ -13,8 +15,11 @@ pub(crate) mod dormancy;
 mod effects;
 mod erasure;
 mod event;
+mod exploring;
 mod groups;
+mod head_counts;
 mod health;
+mod hosting;
 mod hub;
 mod local_events;
 mod missions;
@@ -68,7 +73,7 @@ pub use state::{
     Assignment, Ground, Health, Instance, Journey, Location, Place, Player, Poll, Silo, Spot,
     Stage, Status, TimerKind,
 };
-pub(crate) use state::{Index, Records, TownQuality, World, is_default};
+pub(crate) use state::{Caption, Index, Records, TownQuality, World, is_default};
 pub(crate) use step::{RuleDue, Turn};
 pub use tallies::{Attendance, DayTally};
 pub use thrift::Thrift;
@@ -109,6 +114,7 @@ pub struct Game {
 
 impl Game {
     pub(crate) fn new(release: Arc<Release>, setup: Setup) -> Self {
+        let release = release.dealt(setup.seed);
         let mut game = Self {
             world: World::new(&setup, release.day().ends()),
             lexicon: release.lexicon_with(&[]),
@@ -136,6 +142,7 @@ impl Game {
         instances: Records<InstanceId, Instance>,
         qualities: Records<SlotId, TownQuality>,
     ) -> Self {
+        let release = release.dealt(world.seed);
         let index = Index::default();
         let turn = Turn::default();
         let lexicon = release.lexicon_with(&world.taught);

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     Arrival, Game, Happening, Occurrence, Player, Profile, Registration, RegistrationError,
-    Rejection, Status, TimerKind, turnout,
+    Rejection, Status, TimerKind, head_counts, turnout,
 };
-use crate::ids::{DestinationId, PlayerId};
+use crate::ids::{DestinationId, PlayerId, QualityId};
 use crate::sms;
+use crate::town::Level;
 use crate::town::parser::{fold, mentions, name_key};
 
 #[derive(Default)]
@@ -110,8 +111,8 @@ impl Game {
             self.stop_timer(player, kind);
         }
         self.index.incapacitated.remove(&player);
+        head_counts::around(self, player, |game| game.players.edit(player).status = status);
         let record = self.players.edit(player);
-        record.status = status;
         record.dilemma = None;
         record.verdicts.clear();
         record.queued.clear();
@@ -120,12 +121,41 @@ impl Game {
 
 pub(crate) fn register(game: &mut Game, entry: &Registration) -> Result<(), Rejection> {
     game.ensure_not_ended()?;
-    let profile = game.vet(entry)?;
+    let profile = game.vet(&named(game, entry))?;
     let player = game.world.last.player.advance();
     game.index.names.extend(profile.name_keys().map(|key| (key, player)));
-    game.players.insert(player, Player::new(profile, entry.play_times.clone()));
+    let mut record = Player::new(profile, entry.play_times.clone());
+    record.qualities.extend(sorted(game, entry));
+    head_counts::around(game, player, |game| game.players.insert(player, record));
     game.emit(player, Happening::Registered);
     Ok(())
+}
+
+/// Someone who walks in is given a name and a figurine.
+fn named(game: &Game, entry: &Registration) -> Registration {
+    let town = &game.release.town;
+    if town.joining.is_none() || !entry.nickname.is_empty() {
+        return entry.clone();
+    }
+    let mut names = (game.world.last.player.0 + 1..).map(|it| town.name_for(it));
+    let nickname = names.find(|it| game.player_named(it).is_none()).unwrap_or_default();
+    let edition = game.release.edition(entry.language.as_ref().unwrap_or(&game.release.language));
+    let figurine = edition.town.figurines.iter().cycle().nth(game.world.last.player.0 as usize);
+    Registration {
+        figurine: figurine.map(|it| it.id.clone()),
+        description: figurine.map_or(nickname.clone(), |it| it.description.to_string()),
+        nickname,
+        ..entry.clone()
+    }
+}
+
+/// Someone who has given no month goes where there are fewest.
+fn sorted(game: &Game, entry: &Registration) -> Option<(QualityId, Level)> {
+    let id = game.release.town.joining.as_ref()?.sorts.as_ref()?;
+    let words = &game.release.quality(id)?.one_of;
+    let given = entry.sorted.as_ref().filter(|it| words.contains(it));
+    let word = given.or_else(|| words.iter().min_by_key(|it| game.heads(id, it)))?;
+    Some((id.clone(), Level::word(word)))
 }
 
 pub(super) fn rename(

@@ -4,7 +4,10 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Game, Ground, Happening, Instance, Location, Place, Spot, qualities, turning_points};
+use super::{
+    Game, Ground, Happening, Instance, Location, Place, Spot, head_counts, qualities,
+    turning_points,
+};
 use crate::ids::{DestinationId, DilemmaId, InstanceId, MissionId, ThingId};
 use crate::town::{Audience, Release, Side, Source};
 
@@ -100,13 +103,14 @@ pub(crate) fn adopt(game: &mut Game, release: Arc<Release>) -> Result<(), InUse>
     let waiting = game.release.next_moment(game.world.scopes_from);
     let passed = waiting.map_or(game.game_time(), |start| start.min(game.game_time()));
     game.world.scopes_from = game.world.scopes_from.max(passed);
-    game.release = release;
+    game.release = release.dealt(game.world.seed);
     game.relearn();
     game.world.release.advance();
     spawn_missing_instances(game);
     qualities::refit(game);
     // Silo sizes may have changed.
     game.index = game.derive_index();
+    head_counts::follow(game);
     game.announce(Happening::Published);
     if game.is_open() {
         turning_points::keep_time(game);
@@ -194,6 +198,7 @@ pub(super) fn spawn_missing_instances(game: &mut Game) {
                 thing: thing.clone(),
                 spawn: spawn.clone(),
                 location: Location::Vanished,
+                carries: BTreeMap::new(),
                 left_by: None,
                 abandoned: None,
             };

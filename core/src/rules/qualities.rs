@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::state::TownQuality;
-use super::{Game, Happening, Rejection};
+use super::{Game, Happening, Rejection, collecting, head_counts};
 use crate::ids::{PlayerId, QualityId};
 use crate::town::{Changes, Fact, Level, Owner, Release};
 
@@ -74,6 +74,12 @@ pub(super) fn change(game: &mut Game, player: Option<PlayerId>, changes: &Change
             set(game, player, id, &Level::Number(before + i64::from(amount.0)));
         }
     }
+    for (id, source) in &changes.copy {
+        game.quality(player, source).inspect(|level| set(game, player, id, level));
+    }
+    for (id, player) in changes.collect.iter().zip(player.into_iter().cycle()) {
+        collecting::collect(game, player, id);
+    }
 }
 
 pub(super) fn set(game: &mut Game, player: Option<PlayerId>, id: &QualityId, level: &Level) {
@@ -83,7 +89,9 @@ pub(super) fn set(game: &mut Game, player: Option<PlayerId>, id: &QualityId, lev
     let Some(level) = quality.nearest(level).filter(|it| *it != before) else { return };
     let changed = Happening::QualityChanged { quality: id.clone(), to: level.clone() };
     if let Some(player) = player.filter(|_| quality.of == Owner::Player) {
-        game.players.edit(player).qualities.insert(id.clone(), level);
+        head_counts::around(game, player, |game| {
+            drop(game.players.edit(player).qualities.insert(id.clone(), level))
+        });
         game.emit(player, changed);
         game.review_later(player);
     } else {

@@ -48,6 +48,10 @@ pub enum Refusal {
     NoUseTo(PlayerId, ThingId),
     /// The thing was to be used on something that is nobody.
     NoSuchSubject(ThingId),
+    NoWayYet,
+    StillOnTheWay,
+    Guarded(CharacterId),
+    AnsweredAlready,
 }
 
 impl Refusal {

@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::has_contact_details;
-use crate::ids::{FigurineId, LanguageId, QuestionId};
+use crate::ids::{FigurineId, LanguageId, QuestionId, WordId};
 use crate::sms;
 use crate::time::{Calendar, Span, TimeOfDay, WallTime};
 use crate::town::parser::name_key;
 use crate::town::{
     MAX_ANSWER_LENGTH, MAX_DESCRIPTION_LENGTH, MAX_NICKNAME_LENGTH, Part, Period, Pronouns,
-    Release, Wording,
+    Release, Town, Wording,
 };
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -33,6 +33,9 @@ pub struct Registration {
     pub consent: Consent,
     /// A character played by staff, under the same rules.
     pub is_staff: bool,
+    /// In a town that sorts newcomers, the word that their birth month has chosen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sorted: Option<WordId>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -196,6 +199,12 @@ impl RegistrationError {
 }
 
 impl Registration {
+    /// For a town with open joining. The month, from 1, goes no further than this.
+    pub fn walking_in(town: &Town, month: Option<u8>) -> Self {
+        let consent = Consent { play: true, ..Consent::default() };
+        Self { sorted: month.and_then(|it| town.sorted_by(it)), consent, ..Self::default() }
+    }
+
     /// Checks all that can be checked without knowing the other players.
     pub fn profile(&self, release: &Release) -> Result<Profile, RegistrationError> {
         use RegistrationError as Error;

@@ -45,6 +45,8 @@ pub enum Rejection {
     ClockInDoubt,
     #[error("the game is already closed")]
     AlreadyClosed,
+    #[error("only a hosted run can skip ahead, and only while it is running")]
+    CannotSkip,
     #[error("{0}")]
     Unpublishable(String),
     #[error("{0}")]

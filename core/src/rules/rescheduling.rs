@@ -16,7 +16,12 @@ impl Game {
         timetable: &Timetable,
         now: WallTime,
     ) -> Result<Calendar, CalendarError> {
-        if self.has_opened() {
+        let length = timetable.schedule.hosted_length();
+        if self.is_hosted() && (self.has_opened() || length == self.calendar.hosted()) {
+            let zone = timetable.zone.as_ref().unwrap_or(self.calendar.zone()).clone();
+            return Ok(Calendar::new(zone, self.calendar.sessions().to_vec())
+                .hosted_for(self.calendar.hosted()));
+        } else if self.has_opened() {
             return timetable.calendar_after(&self.calendar, now);
         }
         let mut timetable = timetable.clone();
@@ -78,7 +83,7 @@ fn closing_under(game: &Game, old: &Calendar, closes: WallTime) -> Option<WallTi
 fn reopening(game: &Game) -> Option<WallTime> {
     let now = game.now();
     match game.calendar.current_or_next(now) {
-        Some(first) if !game.has_opened() => Some(first.opens.max(now)),
+        Some(first) if !game.has_opened() && !game.is_hosted() => Some(first.opens.max(now)),
         _ => days::next_opening(game),
     }
 }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::state::{Broadcast, RoundKind};
 use super::{
-    Arrival, Game, Happening, Health, Party, Rejection, Spot, days, erasure, groups, players,
-    qualities, rescheduling, teaching,
+    Arrival, Game, Happening, Health, Party, Rejection, Spot, days, erasure, groups, hosting,
+    players, qualities, rescheduling, teaching,
 };
 use crate::ids::{CharacterId, DestinationId, GroupId, LanguageId, PlayerId, QualityId};
 use crate::sms;
@@ -30,6 +30,8 @@ pub enum StaffAction {
         until: Option<WallTime>,
     },
     End,
+    /// A hosted run, to its next cue.
+    Skip,
     Tune(Box<Tuning>),
     Reschedule(Box<Timetable>),
     /// Registers and approves them all.
@@ -121,12 +123,13 @@ pub(crate) fn obey(game: &mut Game, action: &StaffAction) -> Result<(), Rejectio
             if !game.is_open() {
                 return Err(Rejection::AlreadyClosed);
             }
-            days::close(game, silently, reopens);
+            days::close(game, silently, reopens.filter(|_| !game.is_hosted()));
         }
         StaffAction::End => {
             game.ensure_not_ended()?;
             days::end(game);
         }
+        StaffAction::Skip => hosting::skip(game)?,
         StaffAction::Tune(ref tuning) => {
             game.world.tuning.clone_from(tuning);
             game.announce(Happening::Tuned);
@@ -182,6 +185,9 @@ fn open_by_hand(game: &mut Game, silently: bool, until: Option<WallTime>) -> Res
     game.ensure_not_ended()?;
     if game.is_held() {
         return Err(Rejection::ClockInDoubt);
+    } else if game.is_hosted() {
+        hosting::go_on(game);
+        return Ok(());
     }
     let scheduled = game.calendar.current_or_next(game.now()).map(|session| session.closes);
     let closes = override_time(game, until)?.or(scheduled).ok_or(Rejection::TimeOutOfRange)?;

@@ -38,6 +38,7 @@ impl Standpoint<'_> {
             Fact::Time => Level::Number(self.time.0 / Span::minutes(1).millis()),
             Fact::Players => Level::Number(game.turnout().into()),
             Fact::Happened(id) => Level::Flag(*story.fired.get(id)? == Branch::Held),
+            Fact::Variant(word) => Level::Flag(game.tuning().variant.as_ref() == Some(word)),
             Fact::Ending => Level::word(story.ending.as_ref()?),
             personal => of_player(game, self.player?, personal)?,
         })
@@ -68,6 +69,7 @@ fn of_player(game: &Game, id: PlayerId, fact: &Fact) -> Option<Level> {
         Fact::Seen(event) => Level::Flag(past.events.contains(event)),
         Fact::Met(character) => Level::Flag(past.talks.contains_key(character)),
         Fact::Found(code_word) => Level::Flag(past.code_words.contains(code_word)),
+        Fact::NewTo(quality) => Level::Flag(!game.new_to(id, quality).is_empty()),
         Fact::Used(verb) => Level::Flag(past.verbs.contains(verb)),
         _ => return None,
     })

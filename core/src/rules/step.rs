@@ -20,6 +20,8 @@ pub(crate) struct Turn {
     /// The player for whom the town has just closed.
     pub closed_for: Option<PlayerId>,
     pub(super) cause: Cause,
+    /// A turning point ends the story, once all that led to it is done.
+    pub(super) is_the_end: bool,
     /// What helpers' missions have yet to be judged on.
     pub(super) occurrences: VecDeque<(PlayerId, Occurrence)>,
     /// What turning points have yet to be tested on.
@@ -53,6 +55,8 @@ impl Game {
                 turning_points::follow(self, &changed);
             } else if let Some((player, occasion)) = self.turn.unreviewed.pop_first() {
                 questions::review(self, player, occasion);
+            } else if std::mem::take(&mut self.turn.is_the_end) && !self.has_ended() {
+                days::end(self);
             } else {
                 return result;
             }

@@ -1,7 +1,7 @@
 //! Where instances go.
 
 use super::state::Alarm;
-use super::{Game, Ground, Happening, Location, Occurrence, Place, Refusal};
+use super::{Game, Ground, Happening, Instance, Location, Occurrence, Place, Refusal, collecting};
 use crate::ids::{InstanceId, PlayerId, ThingId};
 use crate::town::WhenDestroyed;
 
@@ -45,6 +45,7 @@ impl Game {
             Some(WhenDestroyed::Vanishes) | None => Location::Vanished,
         };
         self.put(id, location);
+        self.instances.edit(id).carries.clear();
         self.record(by, place, Vec::new(), Happening::ThingDestroyed { thing });
     }
 
@@ -75,11 +76,19 @@ impl Game {
             Some(patience) => self.start(Alarm::Abandoned(id), patience),
             None => self.cancel(Alarm::Abandoned(id)),
         }
+        let release = self.release.clone();
+        let Instance { location, thing, .. } = &self.instances[id];
+        if let (&Location::Carried(player), Some(thing)) = (location, release.thing(thing)) {
+            collecting::hand_over(self, player, id, thing);
+        }
     }
 }
 
 pub(super) fn take(game: &mut Game, player: PlayerId, thing: &ThingId) -> Result<(), Refusal> {
     let instance = game.lying_by(player, thing).ok_or(Refusal::NotHere)?;
+    if let Some(guard) = game.characters_by(player).into_iter().find(|it| it.guards) {
+        return Err(Refusal::Guarded(guard.id.clone()));
+    }
     put_down(game, player);
     game.put(instance, Location::Carried(player));
     game.emit_in_silo(player, Happening::PickedUp { thing: thing.clone() });

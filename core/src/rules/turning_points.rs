@@ -1,7 +1,7 @@
 //! Turning points, each of which fires once, and the ending that they lead to.
 
 use super::state::{Announcement, Door};
-use super::{Game, Happening, qualities, votes};
+use super::{Caption, Game, Happening, qualities, votes};
 use crate::ids::{PlayerId, TurningPointId};
 use crate::town::{Branch, Ending, Epilogue, Fact, Facts, TurningPoint};
 
@@ -65,6 +65,10 @@ fn test(game: &mut Game, point: &TurningPoint) {
         story.doors.extend(consequence.open.iter().map(|it| (it.clone(), Door::Open)));
         story.doors.extend(consequence.close.iter().map(|it| (it.clone(), Door::Shut)));
         story.announcements.push_back(Announcement::Turn(point.id.clone(), branch));
+        if consequence.caption.is_some() {
+            story.caption = Some(Caption::Turn(point.id.clone(), branch));
+        }
+        game.turn.is_the_end |= consequence.ends;
         qualities::change(game, None, &consequence.changes);
     }
 }

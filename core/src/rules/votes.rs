@@ -11,6 +11,12 @@ impl Game {
         self.world.story.polls.get(vote).copied()
     }
 
+    /// Whether it may be for anyone, as the town now stands.
+    pub(crate) fn may_be_put(&self, vote: &Vote) -> bool {
+        let is_personal = |fact: &_| self.release.town.is_of_one_player(fact);
+        vote.condition.as_ref().is_none_or(|it| it.may_hold(&self.for_town(), is_personal))
+    }
+
     /// Those that are open, and in which the player has a vote.
     pub(crate) fn votes_for(&self, player: PlayerId) -> impl Iterator<Item = &Vote> {
         self.release.town.votes.iter().filter(move |vote| {
@@ -42,6 +48,9 @@ pub(super) fn keep_time(game: &mut Game) {
             poll if is_over => close(game, vote, poll.unwrap_or_default()),
             None if game.game_time() >= opens => {
                 game.world.story.polls.insert(vote.id.clone(), Poll::default());
+                let sizes =
+                    Some(game.team_sizes()).filter(|it| !it.is_empty() && game.may_be_put(vote));
+                game.world.story.sizes.extend(sizes);
                 game.world.story.announcements.push_back(Announcement::Vote);
                 game.announce(Happening::VoteOpened { vote: vote.id.clone() });
             }
@@ -53,7 +62,9 @@ pub(super) fn keep_time(game: &mut Game) {
 fn close(game: &mut Game, vote: &Vote, poll: Poll) {
     game.world.story.polls.insert(vote.id.clone(), Poll { is_closed: true, ..poll });
     game.announce(Happening::VoteClosed { vote: vote.id.clone(), counts: poll.counts });
-    qualities::set(game, None, &vote.quality, &Level::word(vote.result(poll.counts)));
+    if let Some((quality, word)) = vote.quality.as_ref().zip(vote.result(poll.counts)) {
+        qualities::set(game, None, quality, &Level::word(word));
+    }
 }
 
 /// Other questions wait for as long as a dilemma's answer would be waited for.
@@ -76,7 +87,10 @@ pub(super) fn cast(game: &mut Game, player: PlayerId, vote: VoteId, letter: Lett
     }
     counts[letter as usize] += 1;
     stop_waiting(game, player);
+    let release = game.release.clone();
+    let option = release.vote(&vote).and_then(|it| it.option(letter));
     game.emit(player, Happening::Voted { vote, letter });
+    option.inspect(|it| qualities::change(game, Some(player), &it.changes));
 }
 
 /// Lets other questions come. The player can still vote.

@@ -16,11 +16,22 @@ pub struct Session {
 pub struct Calendar {
     zone: Zone,
     sessions: Vec<Session>,
+    /// The length of a run that a host starts and pauses. Its one session moves with them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    hosted: Option<Span>,
 }
 
 impl Calendar {
     pub(crate) fn new(zone: Zone, sessions: Vec<Session>) -> Self {
-        Self { zone, sessions }
+        Self { zone, sessions, hosted: None }
+    }
+
+    pub(crate) fn hosted_for(self, hosted: Option<Span>) -> Self {
+        Self { hosted, ..self }
+    }
+
+    pub fn hosted(&self) -> Option<Span> {
+        self.hosted
     }
 
     pub fn zone(&self) -> &Zone {
@@ -68,14 +79,18 @@ impl Calendar {
     }
 
     pub fn open_time(&self) -> Span {
-        self.sessions.iter().fold(Span::ZERO, |sum, session| sum + (session.closes - session.opens))
+        self.hosted.unwrap_or_else(|| {
+            self.sessions
+                .iter()
+                .fold(Span::ZERO, |sum, session| sum + (session.closes - session.opens))
+        })
     }
 
     /// The length of an ordinary day's opening hours.
     pub fn open_day(&self) -> Span {
         let length =
             |day: &[Session]| day.iter().fold(Span::ZERO, |sum, it| sum + (it.closes - it.opens));
-        self.days().map(length).max().unwrap_or(Span::DAY)
+        self.hosted.or(self.days().map(length).max()).unwrap_or(Span::DAY)
     }
 
     /// The sessions of each date on which it opens.

@@ -65,7 +65,8 @@ impl Clock {
         if !self.is_open() || time > self.story_ends {
             return None;
         }
-        let ahead = i128::from((time - self.game).millis()) * i128::from(self.open_left.millis());
+        let ahead =
+            i128::from((time - self.game).millis().max(0)) * i128::from(self.open_left.millis());
         let wait = ahead.unsigned_abs().div_ceil(self.story_left().unsigned_abs().max(1));
         Some(self.wall + Span::from_millis(wait as i64))
     }
@@ -77,6 +78,12 @@ impl Clock {
         // Closing early on the last day must not spend the rest of the story: it may open again.
         let today = if later.is_empty() { closes.max(calendar.last_closing()) } else { closes };
         self.open_left = later.iter().fold(today - now, |sum, day| sum + (day.closes - day.opens));
+    }
+
+    /// It must then be started again, as its rate is for the story that was left.
+    pub fn skip_to(&mut self, now: WallTime, time: GameTime) {
+        self.stop(now, None);
+        self.game = time.clamp(self.game, self.story_ends.max(self.game));
     }
 
     pub fn stop(&mut self, now: WallTime, reopens: Option<WallTime>) {

@@ -1,6 +1,7 @@
 //! What authors make and try a town with. None of it is needed to play one.
 
 pub mod bots;
+pub mod card_game;
 pub mod drawing;
 pub mod explaining;
 pub mod rehearsal;

@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::reaction::usually_taken;
-use super::{Condition, Name, OneOrMany, Pronouns, Reaction, Scope, Side, Wordings};
+use super::{Condition, Effect, Name, OneOrMany, Pronouns, Reaction, Scope, Side, Wordings};
 use crate::ids::{ArcId, CharacterId, ThingId, TopicId};
+use crate::time::Span;
 
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -25,6 +26,13 @@ pub struct Character {
     pub side: Option<Side>,
     #[serde(rename = "if")]
     pub condition: Option<Condition>,
+    /// They are in one of their scopes' places at a time, and move on after this much game time.
+    pub roams: Option<Span>,
+    /// Whether nothing can be picked up while they are there.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub guards: bool,
+    /// On a player who arrives where they are, or to whom they roam.
+    pub on_meeting: Option<Effect>,
     /// For LOOK AT.
     pub look: Wordings,
     /// For TALK TO. The topics follow it.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Owner, Reaction};
+use super::{Name, Owner, Reaction};
 use crate::ids::{ArcId, CodeWordId};
 use crate::time::TimeOfDay;
 
@@ -20,6 +20,8 @@ pub struct CodeWord {
     pub once_for: Owner,
     pub from: Option<TimeOfDay>,
     pub to: Option<TimeOfDay>,
+    /// Makes it no secret: while it works, a player's page has a button that says this.
+    pub button: Option<Name>,
 }
 
 fn each_player() -> Owner {

@@ -74,7 +74,9 @@ impl Edition {
         let mut json = serde_json::to_value(own_words).ok()?;
         for (path, words) in &translation.text {
             let is_list =
-                [".aliases", ".hints", ".shown_as", ".credits"].iter().any(|it| path.ends_with(it));
+                [".aliases", ".hints", ".shown_as", ".credits", ".meanings", ".rules", ".values"]
+                    .iter()
+                    .any(|it| path.ends_with(it));
             let value = match &words[..] {
                 [one] if !is_list => Value::from(one.as_str()),
                 many => Value::from(many),
@@ -122,6 +124,7 @@ impl Edition {
         }
         voice.keywords.retain(|keyword, _| match keyword {
             Keyword::Talk | Keyword::Ask => !town.characters.is_empty(),
+            Keyword::Say => town.joining.is_none(),
             Keyword::Vote => !town.votes.is_empty(),
             Keyword::Give | Keyword::LookAt => !town.is_classic(),
             _ => true,
@@ -242,6 +245,7 @@ impl Edition {
             Source::Criterion(mission, id) => {
                 self.mission(mission)?.criterion(id)?.effect(effect.audience)
             }
+            Source::Meeting(who) => self.character(who)?.on_meeting.as_ref(),
             reaction => Some(&self.reaction(reaction)?.effect)
                 .filter(|_| effect.audience == Audience::Player),
         }

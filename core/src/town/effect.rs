@@ -31,6 +31,9 @@ pub struct Effect {
     /// Moves the player, whether or not the destination is open.
     #[serde(rename = "move")]
     pub moves: Option<Side>,
+    /// Makes them put down what they carry.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lets_go: bool,
     #[serde(flatten)]
     pub changes: Changes,
 }
@@ -63,6 +66,7 @@ pub enum Source {
     Use(ThingId, ReactionId),
     Drop(ThingId, ReactionId),
     CodeWord(CodeWordId),
+    Meeting(CharacterId),
 }
 
 /// Who an effect is for.
@@ -88,7 +92,11 @@ impl Source {
 
     /// The character whose words it is.
     pub fn character(&self) -> Option<&CharacterId> {
-        if let Self::Reply(who, ..) | Self::Gift(who, _) = self { Some(who) } else { None }
+        if let Self::Reply(who, ..) | Self::Gift(who, _) | Self::Meeting(who) = self {
+            Some(who)
+        } else {
+            None
+        }
     }
 }
 
@@ -106,6 +114,7 @@ impl fmt::Display for Source {
             Self::Gift(who, id) => write!(f, "character.{who}.gift.{id}"),
             Self::Use(thing, id) => write!(f, "thing.{thing}.use.{id}"),
             Self::Drop(thing, id) => write!(f, "thing.{thing}.drop.{id}"),
+            Self::Meeting(who) => write!(f, "character.{who}.on_meeting"),
             Self::CodeWord(id) => write!(f, "code_word.{id}"),
         }
     }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Condition, Name, Wordings};
+use super::{Condition, Name, Template, Wordings};
 use crate::ids::{EndingId, EpilogueId};
 
 /// The first that holds at the last closing is the town's. The last has no `if`.
@@ -18,6 +18,8 @@ pub struct Ending {
     pub text: Wordings,
     /// Tells each player what they did towards it.
     pub part: Option<Wordings>,
+    /// For the stage.
+    pub caption: Option<Template>,
 }
 
 /// The first that holds for a player is their last word from the town.

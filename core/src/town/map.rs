@@ -35,6 +35,10 @@ pub struct Map {
     /// What its coast was drawn from, if the studio drew it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u32>,
+    /// Whether its destinations are rooms that are unseen until explored. The run's seed deals out the
+    /// places of those that are not pinned, and joins them by corridors.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub dark: bool,
     pub sand: Vec<Outline>,
     pub greens: Vec<Outline>,
     pub water: Vec<Outline>,
@@ -58,6 +62,7 @@ impl Default for Map {
         Self {
             size: [2000, 2000],
             seed: None,
+            dark: false,
             sand: Vec::new(),
             greens: Vec::new(),
             water: Vec::new(),

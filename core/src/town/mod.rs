@@ -1,6 +1,7 @@
 //! A town: everything that authors write. These types are the only schema of the town format.
 
 mod aside;
+pub mod card;
 mod character;
 mod check;
 mod code_word;
@@ -11,6 +12,7 @@ mod day;
 mod destination;
 mod dilemma;
 pub mod draft;
+mod drain;
 mod edition;
 mod effect;
 mod ending;
@@ -28,9 +30,11 @@ mod quality;
 mod reaction;
 mod release;
 mod renames;
+mod rooms;
 mod schedule;
 mod scope;
 mod sign_up;
+mod stage;
 mod template;
 mod text_type;
 mod theme;
@@ -56,6 +60,8 @@ pub use counts::Counts;
 pub use day::StoryDay;
 pub use destination::{Description, Destination, Healing, HubDescription, Side};
 pub use dilemma::{Chance, Dilemma, DilemmaOption, Letter, Response};
+pub use drain::Drain;
+pub(crate) use drain::is_on_the_beat;
 pub use edition::{Edition, Translation};
 pub use effect::{Audience, Effect, EffectRef, Source};
 pub use ending::{Ending, Epilogue};
@@ -73,21 +79,23 @@ pub use phrase::{Phrase, Phrases};
 pub(crate) use plural::plural_form;
 use problem::Problems;
 pub use problem::{Problem, Severity};
-pub use quality::{Amount, Changes, Level, Owner, Quality, QualityKind, Turnout};
+pub use quality::{Amount, Changes, Level, Owner, Quality, QualityKind, Tally, Turnout};
 pub use reaction::Reaction;
 pub use release::{Release, Scoped};
 pub use renames::Renames;
+pub use rooms::Corridors;
 pub use schedule::{CalendarError, Period, Schedule, SpecialDay, Weekday};
 use schemars::JsonSchema;
 pub use scope::{HUB, Scope};
 use serde::{Deserialize, Serialize};
 pub use sign_up::{MAX_ANSWER_LENGTH, MAX_DESCRIPTION_LENGTH, MAX_NICKNAME_LENGTH, Pronouns};
+pub use stage::{Joining, Stage};
 pub(crate) use template::end_of_name;
 pub use template::{Element, Facet, Part, Slot, Template, Wordings};
 pub use text_type::TextType;
 pub use theme::{Medium, Picture, Pictures, Style, Theme, Typeface};
 pub use thing::{
-    Afterwards, Cardinality, Spawn, Thing, ThingDrop, ThingKind, ThingUse, WhenDestroyed,
+    Afterwards, Cardinality, Errand, Spawn, Thing, ThingDrop, ThingKind, ThingUse, WhenDestroyed,
 };
 pub use timetable::{Closure, Timetable};
 pub use tuning::{Delays, Experience, HubWeights, Limits, Tuning};
@@ -118,6 +126,12 @@ pub struct Town {
     pub theme: Theme,
     #[serde(default, skip_serializing_if = "is_default")]
     pub pictures: Pictures,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub card: card::Card,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub joining: Option<Joining>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stage: Option<Stage>,
     #[serde(default)]
     pub map: Map,
     #[serde(default, rename = "schedule")]
@@ -150,6 +164,8 @@ pub struct Town {
     pub characters: Vec<Character>,
     #[serde(default, rename = "turning_point")]
     pub turning_points: Vec<TurningPoint>,
+    #[serde(default, rename = "drain", skip_serializing_if = "is_default")]
+    pub drains: Vec<Drain>,
     #[serde(default, rename = "vote")]
     pub votes: Vec<Vote>,
     #[serde(default, rename = "code_word")]
@@ -212,6 +228,8 @@ pub enum Manner {
     Full,
     /// As towns of format 1 play: with no GIVE or LOOK AT, and nothing added to a short text.
     Classic,
+    /// For a short piece. A text has its news, and on arriving what is there, but no more.
+    Brisk,
 }
 
 fn whole_day() -> u8 {
@@ -279,12 +297,16 @@ pub struct Beats {
     pub second_plot_point: Option<TimeOfDay>,
 }
 
-/// What bots call themselves, and what they say.
+/// What bots call themselves, and what they say. Players who walk in are given these names too.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct BotLore {
     pub names: Vec<String>,
     pub sayings: Vec<String>,
+    /// How many play in `figurines demo`. Without it, 240.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 1, max = 2_000))]
+    pub in_demo: Option<u32>,
 }
 
 impl Town {
@@ -324,6 +346,13 @@ impl Town {
             Fact::Quality(id) => self.qualities.get(id).is_some_and(|it| it.of == Owner::Player),
             other => other.is_personal(),
         }
+    }
+
+    /// Whether a quality changes with no effect's doing.
+    fn is_kept_by_the_game(&self, id: &QualityId) -> bool {
+        self.qualities.get(id).is_some_and(|it| it.follows.is_some())
+            || self.things.iter().any(|it| it.carries.contains(id))
+            || self.joining.as_ref().is_some_and(|it| it.sorts.as_ref() == Some(id))
     }
 
     /// Every reaction, each with its source.

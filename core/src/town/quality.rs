@@ -34,6 +34,38 @@ pub struct Quality {
     pub label: Option<Name>,
     /// How each of its words is shown.
     pub shown_as: Vec<Name>,
+    /// The game keeps one of the town's up to date, from one of the players'.
+    pub follows: Option<Tally>,
+    /// Makes a number count the different words of these qualities that effects `collect` in it.
+    pub collects: Vec<QualityId>,
+}
+
+/// For `most` and `fewest`, a word that the players' quality lacks stands for a tie, and one that only
+/// it has is not counted. With no word for it, a tie changes nothing.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Tally {
+    /// The word that most players have.
+    Most(QualityId),
+    /// Of those that any has, the word that fewest have.
+    Fewest(QualityId),
+    /// How many different values they have.
+    Variety(QualityId),
+    /// How many have the commonest value.
+    Largest(QualityId),
+    /// The highest number that any has.
+    Highest(QualityId),
+}
+
+impl Tally {
+    pub fn source(&self) -> &QualityId {
+        let (Self::Most(id)
+        | Self::Fewest(id)
+        | Self::Variety(id)
+        | Self::Largest(id)
+        | Self::Highest(id)) = self;
+        id
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -67,6 +99,19 @@ pub struct Changes {
     /// Adds these to qualities that are numbers, or with a minus takes them away.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub add: BTreeMap<QualityId, Amount>,
+    /// Gives qualities the values that these others have.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub copy: BTreeMap<QualityId, QualityId>,
+    /// Adds the player's words to each of these, which `collects` them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub collect: Vec<QualityId>,
+}
+
+impl Changes {
+    /// Every quality that it may change.
+    pub fn targets(&self) -> impl Iterator<Item = &QualityId> {
+        self.set.keys().chain(self.add.keys()).chain(self.copy.keys()).chain(&self.collect)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]

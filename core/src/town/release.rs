@@ -7,11 +7,12 @@ use std::sync::Arc;
 
 use super::parser::{Lexicon, OptOuts};
 use super::{
-    Bases, Chance, Destination, Edition, Fact, Facts, HUB, Level, Problems, Renames, Schedule,
-    Scope, StoryDay, Town,
+    Bases, Chance, Corridors, Destination, Edition, Fact, Facts, HUB, Level, Problems, Renames,
+    Schedule, Scope, StoryDay, Town, rooms,
 };
 use crate::ids::{
-    CharacterId, DestinationId, DilemmaId, LanguageId, LocalEventId, MissionId, ScheduleId,
+    CharacterId, DestinationId, DilemmaId, LanguageId, LocalEventId, MissionId, QualityId,
+    ScheduleId,
 };
 use crate::time::GameTime;
 
@@ -29,6 +30,9 @@ pub struct Release {
     pub character_scopes: Scoped<CharacterId>,
     pub triggers: Triggers,
     pub renames: Renames,
+    pub corridors: Corridors,
+    /// The players' qualities of which the game counts how many have each value.
+    pub counted: BTreeSet<QualityId>,
     /// When the game clock alone may set something off.
     moments: BTreeSet<GameTime>,
 }
@@ -60,6 +64,10 @@ impl Release {
         let places = undrawn
             .flat_map(|it| &it.scopes)
             .filter(|it| it.at.iter().any(|at| at.as_str() != HUB));
+        let followed = town.qualities.values().filter_map(|it| Some(it.follows.as_ref()?.source()));
+        let counted = followed
+            .chain(town.stage.iter().flat_map(|it| &it.teams))
+            .chain(town.joining.iter().flat_map(|it| &it.sorts));
         let mut moments = Triggers::moments(&town);
         moments.extend(places.map(|scope| *day.range(scope.from, scope.to).start()));
         moments.extend(event_scopes.by_start.keys());
@@ -79,11 +87,28 @@ impl Release {
                     .iter()
                     .map(|(path, ids)| (&**path, ids.iter().map(|it| &**it).collect())),
             ),
+            corridors: Corridors::default(),
+            counted: counted.cloned().collect(),
             moments,
             authored: town,
             original,
             translations,
         }
+    }
+
+    /// As the run of this seed has it, which differs only if its map is dark.
+    pub fn dealt(self: Arc<Self>, seed: u64) -> Arc<Self> {
+        if !self.authored.map.dark {
+            return self;
+        }
+        let (map, corridors) = rooms::lay_out(&self.authored, seed);
+        let mut dealt = Self { corridors, ..Arc::unwrap_or_clone(self) };
+        dealt
+            .translations
+            .iter_mut()
+            .chain([&mut dealt.original])
+            .for_each(|it| it.town.map = map.clone());
+        Arc::new(dealt)
     }
 
     /// The town as it was written, without its bases.

@@ -31,6 +31,9 @@ pub struct Schedule {
     pub special_days: Vec<SpecialDay>,
     /// In place of days and hours: one session of this length, which opens at once.
     pub lasts: Option<Span>,
+    /// With `lasts`: it waits for a host to start it, who can pause it and skip ahead.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hosted: bool,
     #[serde(flatten)]
     pub tuning: Tuning,
 }
@@ -47,6 +50,7 @@ impl Default for Schedule {
             closed_on: Vec::new(),
             special_days: Vec::new(),
             lasts: None,
+            hosted: false,
             tuning: Tuning::default(),
         }
     }
@@ -121,7 +125,11 @@ impl Schedule {
     /// Lays it out from its first day, or else from the first one that has not yet closed.
     pub fn calendar(&self, zone: Zone, now: WallTime) -> Result<Calendar, CalendarError> {
         let sessions = self.sessions(&zone, now);
-        Self::in_order(zone, sessions)
+        Ok(Self::in_order(zone, sessions)?.hosted_for(self.hosted_length()))
+    }
+
+    pub fn hosted_length(&self) -> Option<Span> {
+        self.lasts.filter(|&it| self.hosted && it > Span::ZERO)
     }
 
     pub(super) fn sessions(&self, zone: &Zone, now: WallTime) -> Vec<Session> {

@@ -4,8 +4,10 @@ use super::reaction::usually_taken;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Audience, Condition, Effect, Name, OneOrMany, Reaction, Side, Wordings};
-use crate::ids::{ArcId, DestinationId, ThingId};
+use super::{
+    Audience, Changes, Condition, Effect, Fact, Keyword, Name, OneOrMany, Reaction, Side, Wordings,
+};
+use crate::ids::{ArcId, DestinationId, QualityId, ThingId, WordId};
 use crate::time::{Span, TimeOfDay};
 
 #[serde_with::skip_serializing_none]
@@ -34,6 +36,9 @@ pub struct Thing {
     pub look: Option<Wordings>,
     #[serde(default)]
     pub spawns: Vec<Spawn>,
+    /// Players' qualities. Each instance is dealt a word of each, which whoever takes it is given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub carries: Vec<QualityId>,
     /// With `to` and `if`, when it is seen where it lies. Whoever holds one keeps it.
     pub from: Option<TimeOfDay>,
     pub to: Option<TimeOfDay>,
@@ -119,6 +124,9 @@ pub struct Spawn {
     #[serde(default = "just_one")]
     #[schemars(range(max = 100_000))]
     pub count: u32,
+    /// The words that are dealt here. For a quality that has none of them, any is.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub with: Vec<WordId>,
 }
 
 fn just_one() -> u32 {
@@ -142,7 +150,31 @@ pub enum WhenDestroyed {
     Vanishes,
 }
 
+/// Something that comes of taking a thing to a place.
+pub struct Errand<'a> {
+    pub at: DestinationId,
+    pub verb: Keyword,
+    pub changes: &'a Changes,
+}
+
 impl Thing {
+    /// Those that change a quality.
+    pub fn errands(&self) -> Vec<Errand<'_>> {
+        let drops = self
+            .drops
+            .iter()
+            .flat_map(|it| it.at.iter().map(|at| (at.clone(), Keyword::Drop, &it.reaction)));
+        let uses = self.uses.iter().map(|it| &it.reaction).filter_map(|it| {
+            Some((it.condition.as_ref()?.demand_of(&Fact::Place)?.into(), Keyword::Use, it))
+        });
+        let all = drops.chain(uses).map(|(at, verb, it)| Errand {
+            at,
+            verb,
+            changes: &it.effect.changes,
+        });
+        all.filter(|it| it.changes.targets().next().is_some()).collect()
+    }
+
     pub fn effect(&self, audience: Audience) -> Option<&Effect> {
         match audience {
             Audience::Player => self.on_self.as_ref(),

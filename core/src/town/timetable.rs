@@ -36,6 +36,9 @@ impl Closure {
 impl Timetable {
     /// For a run that has yet to open. With no first day, it begins on the first that is to come.
     pub fn calendar(&self, zone: Zone, now: WallTime) -> Result<Calendar, CalendarError> {
+        if self.schedule.hosted_length().is_some() {
+            return self.schedule.calendar(zone, now);
+        }
         let sessions = self.sessions(self.schedule.first_day, &zone, now)?;
         self.finish(zone, sessions, now)
     }

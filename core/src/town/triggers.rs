@@ -18,6 +18,7 @@ impl Triggers {
                 let against = match test {
                     Test::Compare(.., Operand::Share(_)) => Some(Fact::Players),
                     Test::Compare(.., Operand::Word(id)) => Some(Fact::Quality(id.as_str().into())),
+                    Test::Compare(.., Operand::Quality(id)) => Some(Fact::Quality(id.clone())),
                     _ => None,
                 };
                 for fact in test.fact().cloned().into_iter().chain(against) {
@@ -47,6 +48,12 @@ impl Triggers {
                 }
             }
         }
+        let beats = town
+            .drains
+            .iter()
+            .map(|it| it.every)
+            .chain(town.characters.iter().filter_map(|it| it.roams));
+        moments.extend(BTreeSet::from_iter(beats).into_iter().flat_map(|every| day.beats(every)));
         // On the hour, those who have been silent for long stop counting among the players.
         if !town.turning_points.is_empty() {
             let hours = 0..i64::from(town.about.day_hours);

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::ids::WordId;
 use crate::time::Span;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -11,6 +12,9 @@ pub struct Tuning {
     pub delays: Delays,
     pub limits: Limits,
     pub weights: HubWeights,
+    /// A way of playing, which a condition reads as `variant(word)`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variant: Option<WordId>,
 }
 
 impl Tuning {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Changes, Condition, Wordings};
+use super::{Changes, Condition, Template, Wordings};
 use crate::ids::{ArcId, DestinationId, TurningPointId};
 use crate::time::TimeOfDay;
 
@@ -33,12 +33,17 @@ pub struct Consequence {
     pub text: Option<Wordings>,
     /// In its place, for a dormant player to read when they come back.
     pub recap: Option<Wordings>,
+    /// For the stage, until another takes its place.
+    pub caption: Option<Template>,
     #[serde(flatten)]
     pub changes: Changes,
     /// These are open from now on, whatever their own hours and `if` say.
     pub open: Vec<DestinationId>,
     /// These are shut from now on.
     pub close: Vec<DestinationId>,
+    /// Whether the story ends here.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ends: bool,
 }
 
 /// Which way a turning point went.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Condition, Letter, Name, Wordings};
+use super::{Changes, Condition, Letter, Name, Template, Wordings};
 use crate::ids::{ArcId, QualityId, VoteId, WordId};
 use crate::time::TimeOfDay;
 
@@ -19,19 +19,21 @@ pub struct Vote {
     pub condition: Option<Condition>,
     /// The question, for the spectator screen.
     pub label: Name,
-    /// Puts the question and names the letters.
-    pub text: Wordings,
+    /// In its place on the stage, where it must vary.
+    pub caption: Option<Template>,
+    /// Puts the question and names the letters. Without it nobody is texted, and the screen asks.
+    pub text: Option<Wordings>,
     /// The question in brief, for UPDATE.
     pub reminder: Option<Wordings>,
     pub a: VoteOption,
     pub b: VoteOption,
     pub c: Option<VoteOption>,
-    /// The town's quality that takes the result.
-    pub quality: QualityId,
+    /// The town's quality that takes the result. With it, give `tie`, `empty` and each `means`.
+    pub quality: Option<QualityId>,
     /// The word that it takes if the lead is shared.
-    pub tie: WordId,
+    pub tie: Option<WordId>,
     /// The word that it takes if nobody votes.
-    pub empty: WordId,
+    pub empty: Option<WordId>,
     /// When the spectator screen shows the count.
     #[serde(default)]
     pub tally: TallyShown,
@@ -43,9 +45,11 @@ pub struct VoteOption {
     /// For the spectator screen.
     pub label: Name,
     /// The word that the quality takes if this wins.
-    pub means: WordId,
+    pub means: Option<WordId>,
     /// Tells the voter that they have been counted.
     pub text: Option<Wordings>,
+    #[serde(flatten)]
+    pub changes: Changes,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -73,8 +77,13 @@ impl Vote {
         self.options().map(|(letter, _)| letter).collect()
     }
 
+    /// What an answer has changed cannot be taken back, so neither can the answer.
+    pub fn is_final(&self) -> bool {
+        self.options().any(|(_, it)| it.changes != Changes::default())
+    }
+
     /// What it comes to, with this many for each letter.
-    pub fn result(&self, counts: [u32; 3]) -> &WordId {
+    pub fn result(&self, counts: [u32; 3]) -> Option<&WordId> {
         let count = |letter: Letter| counts[letter as usize];
         let most = self.options().map(|(letter, _)| count(letter)).max().unwrap_or(0);
         match Vec::from_iter(self.options().filter(|(letter, _)| count(*letter) == most))[..] {
@@ -82,5 +91,6 @@ impl Vote {
             [(_, winner)] => &winner.means,
             _ => &self.tie,
         }
+        .as_ref()
     }
 }

@@ -78,6 +78,7 @@ wordings! {
 
     // Guidance. A language with no base may leave these out.
     Greeting, HowToPlay, Suggestion[List], Places[List], MapLink[Text], MapOnCard, DidYouMean[List],
+    WaysOn[List], NoWayYet, StillOnTheWay, Guarded[Character], AnsweredAlready,
     RestUndone, RestNotUnderstood, NoUseTo[Player, Thing], NoSuchSubject[Thing],
 
     // Those from here on may be left out in the classic manner. Empty lists.
@@ -106,7 +107,7 @@ impl Wording {
     }
 
     pub fn is_used_in(self, manner: Manner) -> bool {
-        manner == Manner::Full || self < Self::Nobody
+        manner != Manner::Classic || self < Self::Nobody
     }
 
     /// Its key in a town file.

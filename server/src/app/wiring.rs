@@ -10,6 +10,7 @@ use crate::engine::{Engine, Hook, ServerId};
 use crate::features::{
     accounts, calendar, console, exports, groups, home, live, moderation, monitoring, play,
     players, privacy, runs, screen, set_up, sign_up, simulator, statistics, studio, table, traffic,
+    walk_in,
 };
 use crate::http::{Api, Services};
 use crate::messaging::push::ServerKey;
@@ -39,6 +40,7 @@ pub const ROUTES: &[fn(&mut Api)] = &[
     studio::routes,
     table::routes,
     traffic::routes,
+    walk_in::routes,
 ];
 
 /// In the order in which they write.
@@ -63,7 +65,9 @@ pub async fn start(
     let engine = Engine::new(db.clone(), notifier.clone(), clock, id, HOOKS).await?;
     let take_code: Interceptor = |db, it, text| {
         Box::pin(async {
-            Ok(sign_up::take_code(db, it, text).await? || set_up::take_reply(db, it, text).await?)
+            Ok(sign_up::take_code(db, it, text).await?
+                || set_up::take_reply(db, it, text).await?
+                || walk_in::take_text(db, it, text).await?)
         })
     };
     let key = ServerKey::of(&db).await?;

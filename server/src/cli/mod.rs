@@ -2,6 +2,7 @@
 
 mod accounts;
 mod backup;
+mod cards;
 mod check;
 mod demo;
 mod doctor;
@@ -51,6 +52,8 @@ pub enum Cli {
     New(new::New),
     /// Find all that is wrong with a town
     Check(check::Check),
+    /// Play the game on a town's cards many times, to see how long it lasts and whom it favours
+    Cards(cards::Cards),
     /// Print the plan of a town's table, as an SVG at true scale
     Plan {
         /// A town's folder or JSON file [default: the bundled town]
@@ -84,6 +87,7 @@ impl Cli {
                 Ok(write!(stdout(), "{plan}").map(success)?)
             }
             Self::Check(check) => check.run(&mut stdout()),
+            Self::Cards(cards) => cards.run(&mut stdout()).map(success),
             Self::Explain(explain) => explain.run(&mut stdin().lock(), &mut stdout()).map(success),
             Self::Play(play) => play.run(&mut stdin().lock(), &mut stdout()),
         }

@@ -25,3 +25,4 @@ pub mod statistics;
 pub mod studio;
 pub mod table;
 pub mod traffic;
+pub mod walk_in;

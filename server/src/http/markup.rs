@@ -9,6 +9,8 @@ use figurines_core::town::{Edition, Figurine, Footprint, Keyword, Phrase, Phrase
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 const QUIET_ZONE: usize = 4;
+/// Where the code on a stage leads.
+pub const WAY_IN: &str = "/in";
 /// That of the town in play, unless its query gives another.
 pub const THEME: &str = "/assets/theme.css";
 

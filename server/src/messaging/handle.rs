@@ -13,6 +13,7 @@ use super::incoming::gap::WebhookGap;
 use super::incoming::storing::{PhoneText, Storing};
 use super::ledger::LedgerFile;
 use super::push::{PushClient, ServerKey};
+use crate::address::Address;
 use crate::db::Db;
 use crate::engine::EngineHandle;
 use crate::notifier::Notifier;
@@ -62,6 +63,17 @@ impl Messaging {
             settings,
             interceptor,
         }))
+    }
+
+    pub fn engine(&self) -> &EngineHandle {
+        &self.0.engine
+    }
+
+    /// Whether the run would text this address.
+    pub async fn may_text(&self, to: &Address) -> Result<bool> {
+        Ok(to.number().is_none()
+            || (self.0.settings.vet(to).is_ok()
+                && !super::old_stops::holds(&self.0.db, to).await?))
     }
 
     pub fn now(&self) -> WallTime {

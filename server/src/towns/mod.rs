@@ -22,10 +22,13 @@ const DEEPEST_FOLDER: usize = 8;
 pub static BASES: LazyLock<Bases> =
     LazyLock::new(|| Bases::read(&embedded("base")).expect("the bases are checked by the tests"));
 
-/// The files of the town at `path`, or with none of the bundled one, in the order of their names.
+/// The files of the town at `path` or of that name, or with none of the usual one, in the order of their names.
 pub fn files(path: Option<&Path>) -> Result<Vec<SourceFile>> {
     let Some(path) = path else { return Ok(embedded(BUNDLED)) };
-    if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) {
+    // What is on disk comes first.
+    if let Some(name) = bundled().into_iter().find(|it| path == Path::new(it) && !path.exists()) {
+        return Ok(embedded(&name));
+    } else if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("zip")) {
         let archive = read(path)?;
         return zip::unzip(&archive.bytes, &mut Default::default())
             .with_context(|| path.display().to_string());

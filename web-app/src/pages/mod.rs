@@ -1,6 +1,7 @@
 //! One module to an audience. None imports another.
 
 pub mod author;
+pub mod handset;
 pub mod home;
 pub mod join;
 pub mod operate;

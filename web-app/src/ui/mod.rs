@@ -3,6 +3,7 @@
 mod bound;
 pub(crate) mod chooser;
 mod controls;
+mod countdown;
 mod forms;
 mod pictures;
 mod reactive;
@@ -16,6 +17,7 @@ pub(crate) use self::bound::{Bound, bind};
 pub(crate) use self::controls::{
     Button, Choice, Confirmed, LinkButton, Modal, Pick, Tick, options, or_none, unique_id,
 };
+pub(crate) use self::countdown::countdown;
 pub(crate) use self::forms::{Checked, Field, Form, Outcome, failure};
 pub(crate) use self::pictures::{Qr, Silhouette, TownMap, chart, credits, logo, ring};
 pub use self::reactive::mount;

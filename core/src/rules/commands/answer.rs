@@ -27,6 +27,9 @@ pub(super) fn vote(
     let open =
         game.ballot(player).or_else(|| game.votes_for(player).next()).ok_or(Refusal::NoVote)?;
     let id = open.id.clone();
+    if open.is_final() && game.players[player].past.votes.get(&id).is_some_and(Option::is_some) {
+        return Err(Refusal::AnsweredAlready);
+    }
     match letter.filter(|&it| open.option(it).is_some()) {
         Some(letter) => votes::cast(game, player, id, letter),
         None => votes::put(game, player, id),

@@ -22,6 +22,10 @@ pub(super) fn go(game: &mut Game, player: PlayerId, to: &DestinationId) -> Resul
 
 fn ensure_can_go(game: &Game, player: PlayerId, to: &DestinationId) -> Result<(), Refusal> {
     game.ensure_able(player, Verb::Go)?;
+    if game.release.town.map.dark {
+        let here = game.spot(player).ok_or(Refusal::StillOnTheWay)?;
+        game.steps(&here.destination, to).ok_or(Refusal::NoWayYet)?;
+    }
     match game.spot(player).filter(|here| here.destination == *to).map(|here| here.side) {
         None if !game.release.has_inside(to) && game.is_barred(player, to) => {
             Err(Refusal::Shut(to.clone()))

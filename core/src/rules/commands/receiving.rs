@@ -115,7 +115,7 @@ fn play(game: &mut Game, player: PlayerId, command: Command) -> bool {
     let (dilemma, ballot) = questions(game);
     let is_asked =
         (dilemma.is_some() && dilemma != before.0) || (ballot.is_some() && ballot != before.1);
-    is_done && record.is_active() && !has_set_off && !is_asked
+    is_done && !game.has_ended() && record.is_active() && !has_set_off && !is_asked
 }
 
 fn refuse(game: &mut Game, player: PlayerId, refusal: Refusal) {

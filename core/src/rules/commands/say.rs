@@ -32,7 +32,7 @@ pub(super) fn say(game: &mut Game, player: PlayerId, words: &str) -> Result<(), 
     let allowance = limits.daily_speech.saturating_sub(record.texting.spoken.on(day));
     if words.is_empty() {
         return Err(Refusal::NothingSaid);
-    } else if record.is_muted {
+    } else if record.is_muted || game.release.town.joining.is_some() {
         return Err(Refusal::Muted);
     } else if has_contact_details(&words) {
         return Err(Refusal::SpeechHasContact);

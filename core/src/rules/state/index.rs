@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::timers::Queue;
 use super::{Alarm, Ground, Location, Spot, Stage};
 use crate::ids::{InstanceId, PlayerId, QualityId, SiloId, SlotId, ThingId};
-use crate::rules::Game;
+use crate::rules::{Game, head_counts};
+use crate::town::Level;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Index {
@@ -27,6 +28,8 @@ pub struct Index {
     pub slots: FxHashMap<QualityId, SlotId>,
     /// For each game hour, how many players sent their last text in it.
     pub turnout: BTreeMap<u8, u32>,
+    /// How many players have each value of the qualities that are counted.
+    pub heads: BTreeMap<(QualityId, Level), u32>,
 }
 
 /// Those of the hub are under `None`.
@@ -74,6 +77,9 @@ impl Game {
         for (id, player) in self.players.iter() {
             if !player.is_erased {
                 index.names.extend(player.profile.name_keys().map(|key| (key, id)));
+            }
+            for key in head_counts::of_player(&self.release, player) {
+                *index.heads.entry(key).or_default() += 1;
             }
             index.silo_of.extend(player.silo.map(|silo| (id, silo)));
             if let Some(hour) = player.texting.last_hour {

@@ -16,7 +16,7 @@ pub use player::{
     Acquaintance, Assignment, Batch, Circle, Journey, Player, Promise, Stage, Status, Verdict,
 };
 pub use records::Records;
-pub use story::{Announcement, Door, HeardReply, Poll, Queued, Story, Talk, TownQuality};
+pub use story::{Announcement, Caption, Door, HeardReply, Poll, Queued, Story, Talk, TownQuality};
 pub use timers::{Alarm, Timer, TimerKind};
 pub use world::{Broadcast, Round, RoundKind, World};
 

@@ -1,9 +1,11 @@
 //! Where players and things can be.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Circle, Timer};
-use crate::ids::{DescriptionId, DestinationId, PlayerId, SiloId, ThingId};
+use crate::ids::{DescriptionId, DestinationId, PlayerId, QualityId, SiloId, ThingId, WordId};
 use crate::town::Side;
 
 /// One side of a destination.
@@ -46,6 +48,9 @@ pub struct Instance {
     pub thing: ThingId,
     pub spawn: Spot,
     pub location: Location,
+    /// The words that it has been dealt.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub carries: BTreeMap<QualityId, WordId>,
     /// Of whoever left it lying where it does not belong. Only those who mix with them find it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(in crate::rules) left_by: Option<Circle>,

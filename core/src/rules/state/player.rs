@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Health, Queued, Talk, Timer, TimerKind, is_default};
 use crate::ids::{
     CharacterId, CodeWordId, CriterionId, DayId, DestinationId, DilemmaId, EventId, GroupId,
-    InstanceId, LocalEventId, MissionId, PlayerId, QualityId, SiloId, VoteId,
+    InstanceId, LocalEventId, MissionId, PlayerId, QualityId, SiloId, VoteId, WordId,
 };
 use crate::rules::{AgeBand, Attendance, Channel, PlayTimes, Profile, Standstill};
 use crate::time::{LocalDay, OpenTime, WallTime};
@@ -187,6 +187,7 @@ pub struct Past {
     pub votes: BTreeMap<VoteId, Option<Letter>>,
     pub talks: BTreeMap<CharacterId, Talk>,
     pub code_words: BTreeSet<CodeWordId>,
+    pub collected: BTreeMap<QualityId, BTreeSet<(QualityId, WordId)>>,
     /// The commands that they have used.
     pub verbs: BTreeSet<Keyword>,
     /// The current one has no ending yet.

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::is_default;
 use crate::ids::{
-    CodeWordId, DestinationId, DilemmaId, EndingId, QualityId, ReactionId, TopicId, TurningPointId,
-    VoteId,
+    CharacterId, CodeWordId, DestinationId, DilemmaId, DrainId, EndingId, QualityId, ReactionId,
+    TopicId, TurningPointId, VoteId, WordId,
 };
 use crate::town::{Branch, Level};
 
@@ -24,6 +24,21 @@ pub struct Story {
     pub ending: Option<EndingId>,
     /// Each takes a round of the players. The first may be under way.
     pub announcements: VecDeque<Announcement>,
+    /// The rooms of a dark map.
+    pub explored: BTreeSet<DestinationId>,
+    pub roamers: BTreeMap<CharacterId, DestinationId>,
+    pub collected: BTreeMap<QualityId, BTreeSet<(QualityId, WordId)>>,
+    /// Whose is on the stage.
+    pub caption: Option<Caption>,
+    /// Of the stage's teams, as each vote opened.
+    pub sizes: Vec<Vec<u32>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Caption {
+    Turn(TurningPointId, Branch),
+    Drain(DrainId),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

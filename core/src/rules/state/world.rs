@@ -97,7 +97,8 @@ pub struct Broadcast {
 
 impl World {
     pub fn new(setup: &Setup, story_ends: GameTime) -> Self {
-        let first = setup.calendar.current_or_next(setup.now);
+        let first =
+            setup.calendar.current_or_next(setup.now).filter(|_| setup.calendar.hosted().is_none());
         Self {
             now: setup.now,
             clock: Clock::new(setup.now, first.map(|session| session.opens), story_ends),

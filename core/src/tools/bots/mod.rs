@@ -5,10 +5,12 @@ mod habits;
 mod missions;
 mod mood;
 mod names;
+mod sitting;
 mod story;
 mod troupe;
 mod typing;
 
 pub use habits::Temperament;
 pub use names::NameMaker;
+pub use sitting::Conduct;
 pub use troupe::{BotAction, BotId, Troupe};

@@ -1,6 +1,7 @@
 //! All the bots of a run, and whose turn it is.
 
 use super::mood::Mood;
+use super::sitting::Conduct;
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
@@ -18,6 +19,9 @@ use crate::town::{Keyword, Pronouns};
 const EARLY: u32 = 35;
 const DRIFTING: u32 = 30;
 const POLITE: u32 = 15;
+/// In a hosted run: who comes after the start, and the time between two looks at the phone.
+const LATE_ONE_IN: u32 = 10;
+const THINKING: [Span; 2] = [Span::seconds(3), Span::seconds(9)];
 
 const PRONOUNS: [Pronouns; 3] = [Pronouns::She, Pronouns::He, Pronouns::They];
 
@@ -37,6 +41,8 @@ pub struct Troupe {
     by_player: FxHashMap<PlayerId, BotId>,
     names: NameMaker,
     tempo: Tempo,
+    /// It counts only in a hosted run.
+    pub conduct: Conduct,
 }
 
 #[derive(Debug)]
@@ -71,6 +77,7 @@ impl Troupe {
             by_player: FxHashMap::default(),
             names: NameMaker::new(&game.release().town.bots.names),
             tempo: Tempo::of(game),
+            conduct: Conduct::default(),
         };
         let calendar = game.calendar();
         let mut seeds = Dice::new(!seed);
@@ -94,7 +101,19 @@ impl Troupe {
                 is_spoken_to: false,
                 noticed: Noticed::default(),
             });
-            troupe.book(id, calendar.after_open(game.now(), waits));
+            if game.is_hosted() {
+                let bot = &mut troupe.bots[id.0 as usize];
+                bot.drifts_away = None;
+                let latest = if id.0 % LATE_ONE_IN == LATE_ONE_IN - 1 {
+                    calendar.open_time().share(1, 4)
+                } else {
+                    THINKING[1]
+                };
+                let at = game.now() + bot.dice.between([Span::ZERO, latest]);
+                troupe.book(id, Some(at));
+            } else {
+                troupe.book(id, calendar.after_open(game.now(), waits));
+            }
         }
         troupe
     }
@@ -117,6 +136,22 @@ impl Troupe {
         let (now, id) = self.agenda.pop_first()?;
         let bot = &mut self.bots[id.0 as usize];
         bot.next_turn = None;
+        if game.is_hosted() {
+            let action = match bot.player {
+                _ if game.has_ended() => return None,
+                None => Some(BotAction::Join(id, Box::new(bot.registration(game, &self.names)))),
+                Some(player) => {
+                    let brain =
+                        bot.brain(game).filter(|it| game.is_open() && it.player.is_active());
+                    brain
+                        .and_then(|mut it| it.play_along(self.conduct))
+                        .map(|it| BotAction::Text(player, it))
+                }
+            };
+            let next = now + bot.dice.between(THINKING);
+            self.book(id, Some(next));
+            return action;
+        }
         let Some(player) = bot.player else {
             let registration = bot.registration(game, &self.names);
             // It tries again, unless it is told that it has joined.
@@ -146,7 +181,7 @@ impl Troupe {
 
     /// The player's phone has buzzed. A question, a meeting or a word may bring them back to it.
     pub fn nudge(&mut self, game: &Game, player: PlayerId, now: WallTime) {
-        let Some(&id) = self.by_player.get(&player) else { return };
+        let Some(&id) = self.by_player.get(&player).filter(|_| !game.is_hosted()) else { return };
         let Some(record) = game.player(player) else { return };
         let bot = &mut self.bots[id.0 as usize];
         let partner = record.partner();
@@ -212,6 +247,9 @@ impl Bot {
     fn registration(&mut self, game: &Game, names: &NameMaker) -> Registration {
         let release = game.release();
         let dice = &mut self.dice;
+        if release.town.joining.is_some() {
+            return Registration::walking_in(&release.town, Some(1 + dice.below(12) as u8));
+        }
         let editions: Vec<_> = release.editions().collect();
         let edition =
             if dice.chance(25) { dice.pick(&editions).copied() } else { None }.unwrap_or(release);

@@ -18,6 +18,7 @@ pub use mix::{Mix, OverTheWhole};
 use serde::Deserialize;
 use tally::Tally;
 
+use super::bots::Conduct;
 use crate::ids::{PlayerId, ScheduleId};
 use crate::narrator::Prominence;
 use crate::rules::{Channel, Setup, StaffAction, Thrift};
@@ -41,6 +42,7 @@ pub struct Plan {
     pub schedule: Option<ScheduleId>,
     pub thrift: Thrift,
     pub mix: Mix,
+    pub conduct: Conduct,
     /// A budget in segments, kept as a server keeps it. It chooses the thrift.
     pub budget: Option<u64>,
     /// What the gateway can send, in segments an hour.
@@ -57,6 +59,7 @@ impl Default for Plan {
             schedule: None,
             thrift: Thrift::None,
             mix: Mix::default(),
+            conduct: Conduct::default(),
             budget: None,
             sending_rate: 3_600,
             stories: Vec::new(),
@@ -109,8 +112,10 @@ impl Rehearsal {
             return Err(PlanError::Players);
         }
         plan.mix.sms()?;
+        let mut troupe = Troupe::new(&run, plan.players, plan.seed);
+        troupe.conduct = plan.conduct;
         Ok(Self {
-            troupe: Troupe::new(&run, plan.players, plan.seed),
+            troupe,
             tally: Tally::new(&run, plan),
             thrift: plan.thrift,
             mix: plan.mix,
@@ -137,6 +142,13 @@ impl Rehearsal {
     pub fn play_until(&mut self, until: WallTime, observe: &mut Observer<'_>) -> bool {
         if self.budget.is_none() && self.run.thrift() != self.thrift {
             self.play(self.run.now(), Input::SetThrift(self.thrift), observe);
+        }
+        if self.run.awaits_host() {
+            self.play(
+                self.run.now(),
+                Input::Staff(StaffAction::Open { silently: false, until: None }),
+                observe,
+            );
         }
         loop {
             let due = self.run.next_deadline();

@@ -39,11 +39,16 @@ impl Causes {
                 match (text_type, under) {
                     (
                         TextType::Id(kind),
-                        "set" | "add" | "quality" | "dilemma" | "mission" | "open" | "close",
+                        "set" | "add" | "copy" | "collect" | "quality" | "dilemma" | "mission"
+                        | "open" | "close",
                     ) => {
                         links.insert((key.clone(), Key::new(kind, text)));
                     }
-                    (TextType::Id(kind), "after_failing" | "after_completing") => {
+                    (
+                        TextType::Id(kind),
+                        "after_failing" | "after_completing" | "from" | "most" | "fewest"
+                        | "variety" | "largest" | "highest" | "collects",
+                    ) => {
                         links.insert((Key::new(kind, text), key.clone()));
                     }
                     _ => {}

@@ -108,7 +108,7 @@ impl Trial {
         tuning.delays.welcome = Span::ZERO;
         tuning.delays.gather_speech = Span::ZERO;
         tuning.delays.dormant_after = Some(open_time);
-        let schedule = Schedule { lasts: Some(open_time), ..usual };
+        let schedule = Schedule { lasts: Some(open_time), hosted: false, ..usual };
         let calendar = schedule.calendar(Zone::default(), WallTime(0)).ok()?;
         let day = release.day();
         let run = Run::new(release, Setup { calendar, tuning, seed: 1, now: WallTime(0) });
@@ -138,7 +138,7 @@ impl Trial {
                 },
             )
         });
-        let town = TownView::of(&release, &Scene::of(run, run.game_time()));
+        let town = TownView::of(&release, &Scene::of(run, run.game_time()).lit_up());
         let on_the_way = run.on_offer(first, None);
         Some(Survey {
             places: places.collect(),

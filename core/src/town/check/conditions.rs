@@ -17,8 +17,9 @@ pub fn check(release: &Release, unreadable: &BTreeSet<String>, problems: &mut Pr
     });
     for (path, condition) in own.iter().cloned().chain(translated) {
         let kind = path.split('.').next().unwrap_or_default();
-        let is_of_town =
-            path.ends_with(".if") && ["turning_point", "ending", "map", "hub"].contains(&kind);
+        let is_of_town = path.ends_with(".caption")
+            || (path.ends_with(".if")
+                && ["turning_point", "drain", "ending", "map", "hub"].contains(&kind));
         for test in condition.simple_tests() {
             match examine(&release.town, test, is_of_town) {
                 Err(Fault::Missing { id, .. }) if unreadable.contains(&id) => {}
@@ -91,6 +92,21 @@ fn examine(town: &Town, test: &Test, is_of_town: bool) -> Result<(), Fault> {
         (Domain::Flag | Domain::Words(_), _) if comparison.is_of_order() => {
             refuse(&format!("{name} is not a number; compare it with `=` or `!=`"))
         }
+        (domain, Operand::Quality(id)) => {
+            let other = Fact::Quality(id.clone());
+            ensure_known(town, &other)?;
+            match std::mem::discriminant(&domain)
+                == std::mem::discriminant(&Domain::of(town, &other))
+            {
+                _ if is_of_town && town.is_of_one_player(&other) => {
+                    refuse(&format!("this is decided for the whole town, and `{id}` is a player's"))
+                }
+                true => Ok(()),
+                false => refuse(&format!(
+                    "`{id}` is of another kind, so {name} cannot be compared with it"
+                )),
+            }
+        }
         (Domain::Flag, Operand::Flag(_))
         | (Domain::Time, Operand::Time(_))
         | (Domain::Number, Operand::Number(_) | Operand::Share(_)) => Ok(()),
@@ -150,6 +166,15 @@ fn ensure_known(town: &Town, fact: &Fact) -> Result<(), Fault> {
     match fact {
         Fact::Quality(id) if town.qualities.contains_key(id) => Ok(()),
         Fact::Quality(id) => among("there is no quality", id.as_str(), town.qualities.keys()),
+        Fact::NewTo(id) => {
+            let collections = town.qualities.iter().filter(|it| !it.1.collects.is_empty());
+            among("no quality that `collects` is called", id.as_str(), collections.map(|it| it.0))
+        }
+        Fact::Variant(word) => among(
+            "no schedule has the `variant`",
+            word.as_str(),
+            town.schedules.iter().flat_map(|it| &it.tuning.variant),
+        ),
         Fact::Happened(id) => of("turning point", id, &town.turning_points, |it| &it.id),
         Fact::Answered(id) => of("dilemma", id, &town.dilemmas, |it| &it.id),
         Fact::Voted(id) => of("vote", id, &town.votes, |it| &it.id),
@@ -188,6 +213,8 @@ impl<'a> Domain<'a> {
             Fact::Mission(_) => vec!["open", "success", "failure"],
             Fact::Happened(_)
             | Fact::WithInNeed
+            | Fact::NewTo(_)
+            | Fact::Variant(_)
             | Fact::Seen(_)
             | Fact::Met(_)
             | Fact::Found(_)

@@ -34,7 +34,9 @@ pub fn check(release: &Release, problems: &mut Problems) {
         .scoped()
         .flat_map(|(_, scopes)| scopes)
         .chain(town.characters.iter().flat_map(|it| &it.scopes));
-    let scoped = scopes.flat_map(|it| it.at.iter()).cloned();
+    let scoped = scopes.flat_map(|it| it.at.iter());
+    let drops = town.things.iter().flat_map(|it| &it.drops).flat_map(|it| it.at.iter());
+    let scoped = scoped.chain(drops.filter(|_| town.map.dark)).cloned();
     let lively = BTreeSet::from_iter(scoped.chain(criteria().filter_map(|it| it.destination())));
     for destination in &town.destinations {
         descriptions(destination, day, problems);
@@ -43,6 +45,10 @@ pub fn check(release: &Release, problems: &mut Problems) {
                 format!("nothing ever happens at `{}`; scope an event there", destination.id);
             problems.warning(format!("destination.{}", destination.id), message);
         }
+    }
+    // With one destination nobody travels.
+    if town.destinations.len() == 1 && town.stage.is_some() {
+        return;
     }
     for gap in gaps(day, town.hub.iter().map(|it| day.range(it.from, it.to))) {
         let message = format!("the hub has no description {}; add a [[hub]]", hours(day, &gap));
@@ -58,7 +64,12 @@ pub fn check(release: &Release, problems: &mut Problems) {
     });
     let kinds: [(&str, Vec<&Vec<Scope>>); 2] =
         [("dilemma", dilemmas), ("mission", for_all.map(|it| &it.scopes).collect())];
-    for (kind, scopes) in kinds {
+    let is_never_drawn = |kind: &str| {
+        let mut weights = town.schedules.iter().map(|it| &it.tuning.weights).peekable();
+        weights.peek().is_some()
+            && weights.all(|it| (if kind == "mission" { it.mission } else { it.dilemma }) == 0)
+    };
+    for (kind, scopes) in kinds.into_iter().filter(|it| !is_never_drawn(it.0)) {
         let in_hub = scopes.into_iter().flatten().filter(|scope| scope.at.contains(&HUB.into()));
         for gap in gaps(day, in_hub.map(|scope| day.range(scope.from, scope.to))) {
             // A mission given in the last hours could not be seen through.

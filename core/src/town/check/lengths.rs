@@ -16,7 +16,7 @@ const ROOM_FOR_A_TOPIC: u32 = 30;
 pub fn check(edition: &Edition, problems: &mut Problems) {
     let longest = Longest::of(edition);
     let allowed = edition.grammar.segments;
-    for (path, _, template) in edition.templates() {
+    for (path, _, template) in edition.templates().filter(|it| !it.0.ends_with(".caption")) {
         let own_thing =
             path.strip_prefix("thing.").and_then(|it| edition.thing(&it.split('.').next()?.into()));
         let mut includes = MOST_INCLUDES;
@@ -48,8 +48,10 @@ pub fn check(edition: &Edition, problems: &mut Problems) {
     // These stand in many texts, so each is reported where it is written.
     let is_sent = |path: &str| {
         let labels_a_quality = path.starts_with("qualities.") && path.ends_with(".label");
-        let is_for_a_page =
-            path.ends_with(".ask") || path == "town.invitation" || path.starts_with("town.hints");
+        let is_for_a_page = path.ends_with(".ask")
+            || ["town.invitation", "town.hints", "card.", "joining.", "stage."]
+                .iter()
+                .any(|it| path.starts_with(it));
         !(path.contains(".aliases") || labels_a_quality || is_for_a_page)
     };
     let names = edition.leaves.iter().filter(|it| it.text_type == TextType::Name);

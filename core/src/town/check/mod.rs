@@ -1,6 +1,7 @@
 //! The checks on a town that has been read. Each finds all of its problems, not just the first.
 
 mod aliases;
+mod card;
 mod characters;
 mod conditions;
 mod content;
@@ -11,7 +12,9 @@ mod offers;
 mod qualities;
 mod reach;
 mod references;
+mod stage;
 mod story;
+mod tallies;
 mod templates;
 mod theme;
 mod times;
@@ -39,6 +42,9 @@ pub fn run(release: &Release, unreadable: &BTreeSet<String>, problems: &mut Prob
     missions::check(release, problems);
     story::check(release, problems);
     characters::check(release, problems);
+    card::check(release, problems);
+    stage::check(release, problems);
+    tallies::check(release, problems);
     let errors = problems.0.iter().filter(|it| it.is_error()).count();
     qualities::check(release, unreadable, problems);
     conditions::check(release, unreadable, problems);

@@ -132,7 +132,7 @@ pub fn all<'a>(town: &'a Town) -> Vec<Offer<'a>> {
         all.extend(it.topics.iter().map(|topic| {
             character.part(format!("{}.topic.{}", character.path, topic.id), &topic.condition)
         }));
-        all.push(character);
+        all.push(character.doing([("on_meeting", it.on_meeting.as_ref())]));
     }
     for (source, reaction) in town.reactions() {
         let speaker = source.character().and_then(character);
@@ -170,9 +170,20 @@ pub fn all<'a>(town: &'a Town) -> Vec<Offer<'a>> {
     all.extend(
         town.hub.iter().map(|it| timed(format!("hub.{}", it.id), &it.condition, it.from, it.to)),
     );
-    all.extend(
-        town.votes.iter().map(|it| timed(format!("vote.{}", it.id), &it.condition, it.from, it.to)),
-    );
+    for it in &town.votes {
+        let mut vote = timed(format!("vote.{}", it.id), &it.condition, it.from, it.to);
+        vote.changes.extend(
+            it.options().map(|(letter, option)| {
+                (format!("vote.{}.{}", it.id, letter.key()), &option.changes)
+            }),
+        );
+        all.push(vote);
+    }
+    for it in &town.drains {
+        let mut drain = timed(format!("drain.{}", it.id), &it.condition, it.from, it.to);
+        drain.changes.push((drain.path.clone(), &it.changes));
+        all.push(drain);
+    }
     all.extend(
         town.asides
             .iter()

@@ -26,6 +26,12 @@ pub fn check(release: &Release, unreadable: &BTreeSet<String>, problems: &mut Pr
                     "there is no quality `{id}`; {}",
                     suggest::remedy(id.as_str(), town.qualities.keys())
                 ),
+                (Some(it), _) if it.of == Owner::Player && path.starts_with("drain.") => {
+                    format!("a drain happens to the town, and `{id}` is a player's")
+                }
+                (Some(it), _) if it.follows.is_some() || !it.collects.is_empty() => {
+                    format!("the game keeps `{id}` itself, so nothing may `{key}` it")
+                }
                 (Some(it), _) if it.of == Owner::Player && path.starts_with("turning_point.") => {
                     format!(
                         "a turning point happens to the town, and `{id}` is a player's; use an event"
@@ -46,10 +52,13 @@ pub fn check(release: &Release, unreadable: &BTreeSet<String>, problems: &mut Pr
         }
     }
     for vote in &town.votes {
-        let Some(quality) = release.quality(&vote.quality) else { continue };
+        let Some((id, quality)) =
+            vote.quality.as_ref().and_then(|id| Some((id, release.quality(id)?)))
+        else {
+            continue;
+        };
         let options =
             vote.options().map(|(letter, it)| (format!("{}.means", letter.key()), &it.means));
-        let id = &vote.quality;
         if quality.of != Owner::Town || quality.one_of.is_empty() {
             let message =
                 format!("`{id}` cannot take a result; give it `of = \"town\"` and `one_of`");
@@ -58,12 +67,12 @@ pub fn check(release: &Release, unreadable: &BTreeSet<String>, problems: &mut Pr
         }
         for (key, word) in options.chain([("tie".into(), &vote.tie), ("empty".into(), &vote.empty)])
         {
-            if !quality.can_be(&Level::word(word)) {
-                problems.error(
-                    format!("vote.{}.{key}", vote.id),
-                    format!("`{id}` cannot be `{word}`; it is {}", quality.kind()),
-                );
-            }
+            let message = match word {
+                Some(word) if quality.can_be(&Level::word(word)) => continue,
+                Some(word) => format!("`{id}` cannot be `{word}`; it is {}", quality.kind()),
+                None => format!("`{key}` is missing; give the word that `{id}` takes"),
+            };
+            problems.error(format!("vote.{}.{key}", vote.id), message);
         }
     }
 }
@@ -107,15 +116,19 @@ pub fn check_use(release: &Release, problems: &mut Problems) {
         return;
     }
     let offers = offers::all(town);
-    let changed = offers
-        .iter()
-        .flat_map(|it| &it.changes)
-        .flat_map(|(_, it)| it.set.keys().chain(it.add.keys()));
-    let changed = BTreeSet::from_iter(changed.chain(town.votes.iter().map(|it| &it.quality)));
-    let mut read = BTreeSet::new();
+    let changed = offers.iter().flat_map(|it| &it.changes).flat_map(|(_, it)| it.targets());
+    let changed = BTreeSet::from_iter(changed.chain(town.votes.iter().flat_map(|it| &it.quality)));
+    let copied = offers.iter().flat_map(|it| &it.changes).flat_map(|it| it.1.copy.values());
+    let staged = town.stage.iter().flat_map(|it| [&it.gauge, &it.collection, &it.score]).flatten();
+    let collected = town.qualities.values().flat_map(|it| &it.collects);
+    let mut read =
+        BTreeSet::from_iter(copied.chain(staged).chain(collected).chain(&release.counted).cloned());
     for (_, condition) in conditions::all_in(release) {
         for test in condition.simple_tests() {
-            if let Some(Fact::Quality(id)) = test.fact() {
+            if let Test::Compare(.., Operand::Quality(id)) = test {
+                read.insert(id.clone());
+            }
+            if let Some(Fact::Quality(id) | Fact::NewTo(id)) = test.fact() {
                 read.insert(id.clone());
             }
             if let Test::Compare(fact, _, Operand::Word(id)) = test
@@ -136,7 +149,7 @@ pub fn check_use(release: &Release, problems: &mut Problems) {
     }
     for (id, quality) in &town.qualities {
         let path = format!("qualities.{id}");
-        if !changed.contains(id) {
+        if !changed.contains(id) && !town.is_kept_by_the_game(id) {
             let remedy = "give an effect a `set` or an `add`, unless staff will set it";
             problems.warning(&path, format!("nothing sets `{id}`; {remedy}"));
         }

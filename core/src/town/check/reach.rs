@@ -9,8 +9,8 @@ use crate::ids::{DestinationId, QualityId};
 use crate::time::{GameTime, Span};
 use crate::town::condition::{Operand, Test};
 use crate::town::{
-    Changes, Condition, Fact, Facts, Level, Part, Problems, QualityKind, Release, Side, StoryDay,
-    Town, Vote,
+    Changes, Condition, Fact, Facts, Level, Part, Problems, Quality, QualityKind, Release, Side,
+    StoryDay, Town, Vote,
 };
 
 /// For one condition.
@@ -102,7 +102,11 @@ impl<'a> Reach<'a> {
         let mut levels = BTreeMap::from_iter(starts);
         for vote in &town.votes {
             let results = vote.options().map(|(_, it)| &it.means).chain([&vote.tie, &vote.empty]);
-            levels.entry(&vote.quality).or_default().extend(results.map(Level::word));
+            let Some(quality) = &vote.quality else { continue };
+            levels.entry(quality).or_default().extend(results.flatten().map(Level::word));
+        }
+        for (id, quality) in town.qualities.iter().filter(|it| town.is_kept_by_the_game(it.0)) {
+            levels.entry(id).or_default().extend(extremes(quality));
         }
         Self { town, levels, tries_left: MOST_TRIES_IN_ALL }
     }
@@ -110,6 +114,12 @@ impl<'a> Reach<'a> {
     fn widen(&mut self, changes: &'a Changes) {
         for (id, level) in &changes.set {
             self.levels.entry(id).or_default().insert(level.clone());
+        }
+        for id in changes.copy.keys().chain(&changes.collect) {
+            self.levels
+                .entry(id)
+                .or_default()
+                .extend(self.town.qualities.get(id).into_iter().flat_map(extremes));
         }
         for (id, amount) in changes.add.iter().filter(|(_, amount)| amount.0 != 0) {
             if let Some(QualityKind::Number(bounds)) =
@@ -132,6 +142,9 @@ impl<'a> Reach<'a> {
         let mut facts = BTreeSet::from_iter(tests.iter().filter_map(|it| it.fact().cloned()));
         for test in &tests {
             match test {
+                Test::Compare(.., Operand::Quality(id)) => {
+                    drop(facts.insert(Fact::Quality(id.clone())))
+                }
                 Test::Compare(.., Operand::Share(_)) => drop(facts.insert(Fact::Players)),
                 Test::Compare(fact, _, Operand::Word(id))
                     if matches!(Domain::of(self.town, fact), Domain::Number) =>
@@ -224,11 +237,22 @@ impl<'a> Reach<'a> {
             Operand::Number(number) => Some(*number),
             Operand::Share(percent) => Some(i64::from(*percent) * floor / 100),
             Operand::Time(face) => Some(self.town.day().minute(*face)),
-            Operand::Flag(_) | Operand::Word(_) => None,
+            Operand::Flag(_) | Operand::Word(_) | Operand::Quality(_) => None,
         });
         let near = marks.chain([0]).flat_map(|it| [it.saturating_sub(1), it, it.saturating_add(1)]);
         let numbers = BTreeSet::from_iter(near.chain([*bounds.start(), *bounds.end()]));
         numbers.into_iter().filter(|it| bounds.contains(it)).map(Level::Number).collect()
+    }
+}
+
+/// All that a quality can be, but of a number only its bounds.
+fn extremes(quality: &Quality) -> Vec<Level> {
+    match quality.kind() {
+        QualityKind::Flag => vec![Level::Flag(false), Level::Flag(true)],
+        QualityKind::Number(bounds) => {
+            <[_; 2]>::from(bounds.into_inner()).map(Level::Number).into()
+        }
+        QualityKind::Words(words) => words.iter().map(Level::word).collect(),
     }
 }
 

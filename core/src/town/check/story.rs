@@ -61,7 +61,14 @@ fn votes(release: &Release, problems: &mut Problems) {
     let hours = |vote: &Vote| release.day().range(vote.from, vote.to).into_inner();
     for (nth, vote) in votes.iter().enumerate() {
         let (opens, closes) = hours(vote);
-        let overlaps = |other: &&Vote| hours(other).0 < closes && opens < hours(other).1;
+        let overlaps = |other: &&Vote| {
+            let is_either_or = vote
+                .condition
+                .as_ref()
+                .zip(other.condition.as_ref())
+                .is_some_and(|(own, other)| own.excludes(other));
+            hours(other).0 < closes && opens < hours(other).1 && !is_either_or
+        };
         if opens == closes {
             problems
                 .error(format!("vote.{}.to", vote.id), "this closes as it opens; make `to` later");

@@ -38,6 +38,7 @@ pub fn check(release: &Release, problems: &mut Problems) {
     }
     town.things.iter().for_each(|it| within(it.from, it.to, format!("thing.{}", it.id)));
     town.votes.iter().for_each(|it| within(it.from, it.to, format!("vote.{}", it.id)));
+    town.drains.iter().for_each(|it| within(it.from, it.to, format!("drain.{}", it.id)));
     town.asides.iter().for_each(|it| within(it.from, it.to, format!("aside.{}", it.id)));
     town.code_words.iter().for_each(|it| within(it.from, it.to, format!("code_word.{}", it.id())));
     town.turning_points

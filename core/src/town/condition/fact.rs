@@ -2,6 +2,7 @@
 
 use crate::ids::{
     CharacterId, CodeWordId, DilemmaId, LocalEventId, MissionId, QualityId, TurningPointId, VoteId,
+    WordId,
 };
 use crate::town::Keyword;
 
@@ -18,6 +19,7 @@ pub enum Fact {
     Players,
     Happened(TurningPointId),
     Ending,
+    Variant(WordId),
 
     // Of one player.
     Health,
@@ -33,6 +35,8 @@ pub enum Fact {
     Met(CharacterId),
     Found(CodeWordId),
     Used(Keyword),
+    /// Whether collecting their words in this quality would add to it.
+    NewTo(QualityId),
 }
 
 impl Fact {

@@ -13,6 +13,7 @@ use smol_str::SmolStr;
 pub use table::{ConditionOrTable, ConditionTable};
 
 use super::{Level, StoryDay};
+use crate::ids::QualityId;
 use crate::schema::written_as_string;
 use crate::time::TimeOfDay;
 
@@ -51,6 +52,7 @@ pub enum Operand {
     Time(TimeOfDay),
     /// Against a number, it is the id of a quality.
     Word(SmolStr),
+    Quality(QualityId),
 }
 
 /// What a condition is tested against: a game, or a guess at one.
@@ -100,6 +102,28 @@ impl Condition {
         }
     }
 
+    /// Whether it may hold for someone, as far as its demands on the whole town go.
+    pub fn may_hold(&self, facts: &dyn Facts, is_personal: impl Fn(&Fact) -> bool) -> bool {
+        self.demands()
+            .iter()
+            .all(|test| test.fact_within().is_none_or(&is_personal) || test.holds(facts))
+    }
+
+    /// Whether one demands what the other forbids.
+    pub fn excludes(&self, other: &Self) -> bool {
+        let opposes = |one: &Test, other: &Test| match (one, other) {
+            (Test::Not(one), other) => **one == *other,
+            (
+                Test::Compare(fact, Comparison::Equal, Operand::Word(a)),
+                Test::Compare(same, Comparison::Equal, Operand::Word(b)),
+            ) => fact == same && a != b,
+            _ => false,
+        };
+        self.demands()
+            .iter()
+            .any(|one| other.demands().iter().any(|it| opposes(one, it) || opposes(it, one)))
+    }
+
     /// The word that it demands of a fact: `bell`, in `carrying(bell) and tide = out`.
     pub fn demand_of(&self, wanted: &Fact) -> Option<&str> {
         self.demands().iter().find_map(|test| match test {
@@ -117,6 +141,11 @@ impl Test {
             Self::Is(fact) | Self::Compare(fact, ..) => Some(fact),
             Self::All(_) | Self::Any(_) | Self::Not(_) => None,
         }
+    }
+
+    /// The same, through any `not`.
+    fn fact_within(&self) -> Option<&Fact> {
+        if let Self::Not(test) = self { test.fact_within() } else { self.fact() }
     }
 
     fn holds(&self, facts: &dyn Facts) -> bool {
@@ -145,6 +174,10 @@ impl Operand {
             (Level::Number(own), Self::Word(id)) => {
                 Some(own.cmp(&number(Fact::Quality(id.as_str().into()))?))
             }
+            (own, Self::Quality(id)) => match (own, facts.level(&Fact::Quality(id.clone()))) {
+                (Level::Number(own), Level::Number(other)) => Some(own.cmp(&other)),
+                (own, other) => (own == other).then_some(Ordering::Equal),
+            },
             (Level::Word(own), Self::Word(other)) => (own == *other).then_some(Ordering::Equal),
             (Level::Flag(own), Self::Flag(other)) => (own == *other).then_some(Ordering::Equal),
             _ => None,

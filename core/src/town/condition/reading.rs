@@ -12,7 +12,7 @@ const MAX_LENGTH: usize = 500;
 const MAX_DEPTH: u8 = 8;
 
 /// Each with the kind of content that it names.
-const FUNCTIONS: [(&str, &str); 10] = [
+const FUNCTIONS: [(&str, &str); 13] = [
     ("at", "destination"),
     ("carrying", "thing"),
     ("answered", "dilemma"),
@@ -23,6 +23,9 @@ const FUNCTIONS: [(&str, &str); 10] = [
     ("found", "code_word"),
     ("happened", "turning_point"),
     ("used", "command"),
+    ("new_to", "qualities"),
+    ("quality", "qualities"),
+    ("variant", "variant"),
 ];
 
 const NAMED: [(&str, Fact); 9] = [
@@ -187,6 +190,8 @@ impl<'a> Reader<'a> {
         if matches!(self.0.get(1), Some(&("." | ","))) {
             self.0 = &self.0[1..];
             return Err(self.refusal("a whole number or share, with no point or comma"));
+        } else if self.0.starts_with(&["quality", "("]) && self.skip("quality") {
+            return Ok(Operand::Quality(self.argument()?.unwrap_or_default().into()));
         } else if self.0.get(1) == Some(&"%") {
             let percent = self.take("a whole share up to 65535%", |it| it.parse::<u16>().ok())?;
             for word in ["%", "of", "players"] {
@@ -239,6 +244,9 @@ fn function(name: &str, id: &str) -> Result<Fact, ConditionError> {
         "met" => Fact::Met(id.into()),
         "found" => Fact::Found(id.into()),
         "happened" => Fact::Happened(id.into()),
+        "new_to" => Fact::NewTo(id.into()),
+        "quality" => Fact::Quality(id.into()),
+        "variant" => Fact::Variant(id.into()),
         "used" => match Keyword::VERBS.into_iter().find(|it| it.key() == id) {
             Some(verb) => Fact::Used(verb),
             None => return Err(unknown(suggest::remedy(id, Keyword::VERBS.map(Keyword::key)))),

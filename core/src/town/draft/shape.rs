@@ -75,7 +75,7 @@ impl Shape {
             Some("object")
                 if matches!(
                     schema["additionalProperties"]["$ref"].as_str(),
-                    Some("#/$defs/Level" | "#/$defs/Amount")
+                    Some("#/$defs/Level" | "#/$defs/Amount" | "#/$defs/QualityId")
                 ) =>
             {
                 Self::Changes(inner(&schema["additionalProperties"]))
@@ -148,8 +148,9 @@ impl Shape {
             Value::Array(members) if let Some(shape) = self.within("") => {
                 members.iter_mut().for_each(|member| shape.each_text(member, under, visit));
             }
-            Value::Object(table) if matches!(self, Self::Changes(_)) => {
-                let renamed = std::mem::take(table).into_iter().map(|(mut id, level)| {
+            Value::Object(table) if let Self::Changes(member) = self => {
+                let renamed = std::mem::take(table).into_iter().map(|(mut id, mut level)| {
+                    member.each_text(&mut level, "from", visit);
                     visit(&TextType::named("QualityId"), under, &mut id);
                     (id, level)
                 });

@@ -85,7 +85,7 @@ impl Lexicon {
         let votes = edition.town.votes.iter().map(|it| {
             let labels =
                 it.options().map(|(letter, it)| OptionWords { letter, words: fold(&it.label) });
-            let texts = [&it.text].into_iter().chain(&it.reminder);
+            let texts = it.text.iter().chain(&it.reminder);
             (QuestionId::Vote(it.id.clone()), Vec::from_iter(texts), Vec::from_iter(labels))
         });
         for (id, texts, labels) in dilemmas.chain(votes) {

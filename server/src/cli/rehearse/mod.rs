@@ -15,6 +15,7 @@ use figurines_core::ids::PlayerId;
 use figurines_core::protocol::Direction;
 use figurines_core::run::{Input, Outcome};
 use figurines_core::time::{Span, WallTime};
+use figurines_core::tools::bots::Conduct;
 use figurines_core::tools::rehearsal::{
     BudgetTrial, EndingTrial, Findings, MOST_PLAYERS, Mix, Plan, Rehearsal,
 };
@@ -55,6 +56,9 @@ pub struct Rehearse {
     /// One of the town's schedules [default: its first]
     #[arg(long, value_name = "ID")]
     schedule: Option<String>,
+    /// In a hosted run, whom the bots play for: mixed, cooperative or selfish
+    #[arg(long, default_value = "mixed", value_parser = conduct)]
+    conduct: Conduct,
     /// The percentage of players who read on the web, with notifications
     #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = percentage)]
     push: u8,
@@ -97,6 +101,11 @@ fn amount(text: &str) -> Result<f64, String> {
     })
 }
 
+fn conduct(word: &str) -> Result<Conduct, &'static str> {
+    figurines_core::protocol::from_word(&word.to_lowercase().replace('-', ""))
+        .map_err(|_| "give mixed, cooperative or selfish")
+}
+
 fn percentage(text: &str) -> Result<u8, &'static str> {
     let share = text.trim_end_matches('%').parse().ok().filter(|&it| it <= 100);
     share.ok_or("give a whole number from 0 to 100")
@@ -120,6 +129,7 @@ impl Rehearse {
         let plan = Plan {
             players: self.players,
             seed: self.seed,
+            conduct: self.conduct,
             schedule: self.schedule.as_deref().map(Into::into),
             mix: Mix { push: self.push, web_and_daily: self.web_and_daily, web: self.web },
             sending_rate: (self.rate * 3_600.0).round() as u32,

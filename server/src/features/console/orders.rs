@@ -71,6 +71,7 @@ pub fn interpret(kind: OrderKind, game: &Game, now: WallTime) -> Answer<(Input, 
         OrderKind::Pause => {
             order(StaffAction::Close { silently: true, until: None }, "paused the game")
         }
+        OrderKind::Skip => order(StaffAction::Skip, "skipped ahead"),
         OrderKind::End => order(StaffAction::End, "ended the game"),
         OrderKind::Tune(tuning) => {
             order(StaffAction::Tune(Box::new(read_tuning(&tuning)?)), "changed the pacing")

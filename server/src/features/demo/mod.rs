@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use anyhow::Result;
 use figurines_core::dice::Dice;
-use figurines_core::rules::Stage;
+use figurines_core::rules::{StaffAction, Stage};
 use figurines_core::run::{Input, Outcome};
-use figurines_core::time::WallTime;
+use figurines_core::time::{Span, WallTime};
 use figurines_core::tools::bots::{BotAction, Troupe};
 use figurines_core::tools::rehearsal::{Plan, Rehearsal};
 use figurines_core::town::Release;
 
 use crate::db::Db;
-use crate::engine::{Batch, Hook, Progress, Step, archive, commit, state};
+use crate::engine::{Batch, Hook, InputKey, Progress, Step, archive, commit, state};
 use crate::features::sign_up::admit_simulated;
 use crate::http::Services;
 use crate::secrets;
@@ -23,6 +23,8 @@ const BOTS: u32 = 240;
 /// The demo opens when one part in this many of its day is over: three hours of 24.
 const HEAD_START: u32 = 8;
 const PULSE: Duration = Duration::from_millis(300);
+/// Once a visitor is in, a hosted run starts after this, unless someone at the console is quicker.
+const HOSTS_PATIENCE: Span = Span::seconds(20);
 const STEPS_A_BATCH: usize = 10_000;
 
 /// Stores what bots have played, as the engine would have.
@@ -58,7 +60,7 @@ impl Recorder {
     }
 }
 
-/// Stores a run that began a while before `now`, with all that has happened in it since.
+/// Stores a run that began a while before `now`, with all that has happened in it since. A hosted one has yet to start.
 pub async fn rehearse_the_morning(
     db: &Db,
     hooks: &'static [Hook],
@@ -67,11 +69,16 @@ pub async fn rehearse_the_morning(
     now: WallTime,
 ) -> Result<Troupe> {
     let calendar = settings.planned(&release, None)?.calendar(now)?;
-    let run = settings.new_run(release, now - calendar.open_time().share(1, HEAD_START))?;
-    let plan = Plan { players: BOTS, seed: secrets::random_seed()?, ..Plan::default() };
+    let players = release.town.bots.in_demo.unwrap_or(BOTS);
+    let is_hosted = calendar.hosted().is_some();
+    let run = settings
+        .new_run(release, now - calendar.open_time().share(u32::from(!is_hosted), HEAD_START))?;
+    let plan = Plan { players, seed: secrets::random_seed()?, ..Plan::default() };
     let mut rehearsal = Rehearsal::of(run, &plan)?;
     let mut recorder = Recorder::new(db.clone(), hooks, &mut rehearsal).await?;
-    rehearsal.play_until(now, &mut |_, at, input, outcome| recorder.add(at, input, outcome));
+    if !is_hosted {
+        rehearsal.play_until(now, &mut |_, at, input, outcome| recorder.add(at, input, outcome));
+    }
     recorder.store(&mut rehearsal, now).await?;
     Ok(rehearsal.into_troupe())
 }
@@ -91,7 +98,8 @@ async fn play(
 ) -> Result<()> {
     let mut changes = notifier.changes();
     let mut deliveries = 0_u64..;
-    while engine.ask(|game| game.is_open()).await? {
+    let mut starts = None;
+    while engine.ask(|game| game.is_open() || (game.is_hosted() && !game.has_ended())).await? {
         let changed = std::iter::from_fn(|| changes.try_recv().ok());
         let buzzed = Vec::from_iter(changed.flat_map(|it| it.players.clone()));
         let now = engine.now();
@@ -107,10 +115,16 @@ async fn play(
             while troupe.next_turn().is_some_and(|at| at <= now) {
                 actions.extend(troupe.take_turn(game));
             }
-            (actions, troupe)
+            let is_wanted =
+                game.awaits_host() && game.players().any(|it| troupe.temperament(it.0).is_none());
+            (actions, is_wanted, troupe)
         });
-        let actions;
-        (actions, troupe) = turn.await?;
+        let (actions, is_wanted);
+        (actions, is_wanted, troupe) = turn.await?;
+        if is_wanted && *starts.get_or_insert(now + HOSTS_PATIENCE) <= now {
+            let start = Input::Staff(StaffAction::Open { silently: false, until: None });
+            engine.submit(&InputKey::order(&secrets::token()?), start).await?;
+        }
         for (action, delivery) in actions.into_iter().zip(&mut deliveries) {
             match action {
                 BotAction::Text(player, text) => {

@@ -73,14 +73,19 @@ async fn page(
     let phrases = towns::phrases(edition);
     let zone = calendar.zone();
     let date = |at| markup::date(&edition.grammar.months, zone.day(at));
-    let when = calendar.sessions().first().zip(calendar.sessions().last()).map(|(first, last)| {
-        let [from, to] = [first, last].map(|it| date(it.opens));
-        let day = calendar.days().next().and_then(<[_]>::last).unwrap_or(first);
-        let [opens, closes] = [first.opens, day.closes].map(|it| zone.time(it).to_string());
-        let phrase = if from == to { Phrase::Date } else { Phrase::Dates };
-        let values = [("first", &*from), ("last", &to), ("opens", &opens), ("closes", &closes)];
-        phrases.fill(phrase, &values)
-    });
+    let when = calendar
+        .sessions()
+        .first()
+        .zip(calendar.sessions().last())
+        .filter(|_| calendar.hosted().is_none())
+        .map(|(first, last)| {
+            let [from, to] = [first, last].map(|it| date(it.opens));
+            let day = calendar.days().next().and_then(<[_]>::last).unwrap_or(first);
+            let [opens, closes] = [first.opens, day.closes].map(|it| zone.time(it).to_string());
+            let phrase = if from == to { Phrase::Date } else { Phrase::Dates };
+            let values = [("first", &*from), ("last", &to), ("opens", &opens), ("closes", &closes)];
+            phrases.fill(phrase, &values)
+        });
     // Only `figurines demo` has them, and its database is never away.
     let links =
         if settings.demo && !db.is_shared() { DEMO_LINKS.get(&db).await? } else { Vec::new() };
@@ -91,18 +96,23 @@ async fn page(
     let basis = timeout(PATIENCE, BASIS.get(&db)).await;
     let is_rehearsal = basis.is_ok_and(|it| it.is_ok_and(|it| it.is_rehearsal()));
     let theme = ThemeView::of(&edition.town);
+    let is_open_to_all = edition.town.joining.is_some();
+    let is_to_try = settings.demo && !is_open_to_all;
+    let has_buttons = edition.town.stage.as_ref().is_some_and(|it| it.buttons);
     let picture = html! {
-        img.plan src=(scene.address(*id, edition)) alt=(phrases.get(Phrase::Map));
+        @if !has_buttons { img.plan src=(scene.address(*id, edition)) alt=(phrases.get(Phrase::Map)); }
     };
     let body = html! {
         main {
-            div.home.to-try[settings.demo] {
+            div.home.to-try[is_to_try] {
                 header.masthead {
                     (markup::logo(&theme))
                     h1 { (edition.town.title()) }
                     p { (about.invitation.as_deref().unwrap_or_default()) }
                     @if is_rehearsal { p { b { (phrases.get(Phrase::Rehearsal)) } } }
-                    @if !settings.demo {
+                    @if let Some(joining) = &edition.town.joining {
+                        div.ways-in { a.button.primary href=(markup::WAY_IN) { (&*joining.call) } }
+                    } @else if !settings.demo {
                         div.ways-in {
                             a.button.primary href="/play" { (phrases.get(Phrase::MyFigurine)) }
                             @if !settings.sign_up.kiosk_only && ends.is_some() {
@@ -111,7 +121,7 @@ async fn page(
                         }
                     }
                 }
-                @if settings.demo { div #mount { p #status.waiting role="status" { "Loading…" } } } @else { (picture) }
+                @if is_to_try { div #mount { p #status.waiting role="status" { "Loading…" } } } @else { (picture) }
             }
             div.about {
                 @if !links.is_empty() {
@@ -122,9 +132,11 @@ async fn page(
                         }
                     }
                 }
-                section {
+                section hidden[has_buttons] {
                     h2 { (phrases.get(Phrase::HowToPlay)) }
-                    p { (phrases.get(if settings.has_gateway() { Phrase::HowToJoin } else { Phrase::HowToJoinWeb })) }
+                    @if !is_open_to_all {
+                        p { (phrases.get(if settings.has_gateway() { Phrase::HowToJoin } else { Phrase::HowToJoinWeb })) }
+                    }
                     @if let Some(number) = settings.gateway.from.as_ref().filter(|_| settings.has_gateway()) {
                         p { (phrases.get(Phrase::TextTo)) " " b { (number) } }
                     }
@@ -152,12 +164,12 @@ async fn page(
                         }
                     }
                 }
-                @if settings.demo { (picture) }
+                @if is_to_try { (picture) }
             }
         }
     };
-    let head = html! { @if settings.demo { script type="module" src="/assets/start.js" data-bundle="app" {} } };
-    let styles: &[&str] = if settings.demo { &["forms", "home", "phone"] } else { &["home"] };
+    let head = html! { @if is_to_try { script type="module" src="/assets/start.js" data-bundle="app" {} } };
+    let styles: &[&str] = if is_to_try { &["forms", "home", "phone"] } else { &["home"] };
     Ok(Html(markup::document(edition.language.as_str(), edition.town.title(), styles, head, body)))
 }
 

@@ -1,5 +1,6 @@
 //! The WebSocket that keeps a page up to date.
 
+mod handset;
 mod own;
 
 use std::sync::{Arc, LazyLock};
@@ -21,6 +22,7 @@ use crate::engine::EngineHandle;
 use crate::features::{screen, simulator, table};
 use crate::http::{Answer, Api, Caller, Failure, Route};
 use crate::notifier::{Change, Notifier};
+use crate::settings::Settings;
 
 /// However busy the town is, a page is updated no more often than this.
 const BOARD_PAUSE: Duration = Duration::from_millis(250);
@@ -42,6 +44,7 @@ async fn connect(
     db: Db,
     engine: EngineHandle,
     notifier: Notifier,
+    settings: Arc<Settings>,
     caller: Caller,
     upgrade: WebSocketUpgrade,
 ) -> Answer<Response> {
@@ -53,7 +56,7 @@ async fn connect(
         .max_frame_size(MOST_MESSAGE_BYTES)
         .read_buffer_size(MOST_MESSAGE_BYTES);
     Ok(upgrade.on_upgrade(async move |socket| {
-        let page = Page { db, engine, caller, socket, notifier: notifier.clone() };
+        let page = Page { db, engine, settings, caller, socket, notifier: notifier.clone() };
         tokio::select! {
             // Pages come and go, and one that is cut off comes back by itself.
             result = page.follow() => drop(result.inspect_err(|error| tracing::debug!("a page left: {error:#}"))),
@@ -66,6 +69,7 @@ async fn connect(
 struct Page {
     db: Db,
     engine: EngineHandle,
+    settings: Arc<Settings>,
     caller: Caller,
     socket: WebSocket,
     notifier: Notifier,
@@ -86,6 +90,7 @@ impl Page {
             Watch::Board { follow, screen } => Box::pin(self.follow_board(follow, &screen)).await,
             Watch::Screen => Box::pin(self.follow_screen()).await,
             Watch::Phone(key) => Box::pin(self.follow_phone(&key)).await,
+            Watch::Handset => Box::pin(self.follow_handset()).await,
             Watch::Changes => Box::pin(self.follow_changes()).await,
             watch @ (Watch::Own | Watch::Story) => self.follow_own(&watch).await,
         }
@@ -126,7 +131,7 @@ impl Page {
     async fn follow_screen(&mut self) -> Result<()> {
         let mut interest = self.interest(BOARD_PAUSE, |_| true);
         while self.may(Access::Spectators).await? {
-            let view = screen::view(&self.db, &self.engine).await?;
+            let view = screen::view(&self.db, &self.engine, &self.settings, &self.caller).await?;
             self.send(Update::Screen(Box::new(view))).await?;
             self.await_change(&mut interest).await?;
         }

@@ -12,7 +12,9 @@ mod story;
 
 pub use card::{cancel_card, card_path};
 pub use keepsake::{backdrops, hand_down_passes, keep as keep_keepsakes};
+pub use sign_in::open as sign_in;
 pub use site::check_play_times;
+pub use story::lines as latest_texts;
 
 use crate::http::Api;
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use axum::Json;
 use axum::extract::{Query, State};
 use axum::http::{HeaderMap, header};
-use axum::response::{Html, IntoResponse};
+use axum::response::{Html, IntoResponse, Redirect, Response};
 use figurines_core::ids::LanguageId;
 use figurines_core::protocol::play::{GetNow, Now, SiteWords, Story};
 use figurines_core::protocol::{Access, Direction};
@@ -67,12 +67,22 @@ async fn own(
     caller: Caller,
     headers: HeaderMap,
     Query(app): Query<Installing>,
-) -> Html<String> {
+) -> Response {
     let release = services.engine.release();
+    let has_buttons = release.town.stage.as_ref().is_some_and(|it| it.buttons);
     let (bundle, edition, body) = match timeout(PATIENCE, latest(&services, &caller)).await {
         Ok(Ok(Some((language, now, story)))) => {
             let edition = release.edition(&language);
+            if has_buttons {
+                return handset(edition).into_response();
+            }
             ("play", edition, preview(edition, &now, &story))
+        }
+        Ok(Ok(None)) if has_buttons && release.town.joining.is_some() => {
+            return Redirect::to(markup::WAY_IN).into_response();
+        }
+        _ if has_buttons && release.town.joining.is_some() => {
+            return handset(caller.edition(&release)).into_response();
         }
         Ok(Ok(None)) => ("account", caller.edition(&release), waiting(caller.edition(&release))),
         _ => ("play", caller.edition(&release), waiting(caller.edition(&release))),
@@ -84,7 +94,24 @@ async fn own(
     } else {
         html! {}
     };
-    document(edition, bundle, &app, fonts, body)
+    document(edition, bundle, &app, fonts, body).into_response()
+}
+
+/// In place of the whole site, for a piece that is played with buttons.
+fn handset(edition: &Edition) -> Html<String> {
+    let head = html! { script type="module" src="/assets/start.js" data-bundle="handset" {} };
+    let phrases = towns::phrases(edition);
+    let body = html! {
+        (waiting(edition))
+        footer { a href="/play/settings" { (phrases.get(Phrase::Settings)) } }
+    };
+    Html(markup::document(
+        edition.language.as_str(),
+        edition.town.title(),
+        &["handset"],
+        head,
+        body,
+    ))
 }
 
 async fn other(

@@ -201,7 +201,7 @@ async fn by_card(
     Ok((cookies, Redirect::to("/play")))
 }
 
-async fn open(
+pub async fn open(
     db: &Db,
     messaging: &Messaging,
     caller: &Caller,

@@ -94,7 +94,7 @@ fn content<'a>(
             ));
         }
         (Happening::VoteAsked { vote }, _) => {
-            return Some((format!("vote.{vote}"), Some(&release.vote(vote)?.text)));
+            return Some((format!("vote.{vote}"), release.vote(vote)?.text.as_ref()));
         }
         (Happening::HeardOfTurn { point, branch }, _) => {
             let consequence = release.turning_point(point)?.consequence(*branch)?;

@@ -9,12 +9,13 @@ use axum::response::{Html, Redirect};
 use figurines_core::ids::{GroupId, PlayerId};
 use figurines_core::protocol::{Access, Token, TownView};
 use figurines_core::rules::Profile;
+use figurines_core::town::card::Back;
 use figurines_core::town::{Edition, Phrase, Release};
 use maud::{Markup, html};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::queries;
+use super::{card_game, queries};
 use crate::db::Db;
 use crate::engine::EngineHandle;
 use crate::features::{groups, play};
@@ -31,6 +32,9 @@ struct Whose {
     /// With neither, a sheet of blank cards.
     player: Option<PlayerId>,
     group: Option<GroupId>,
+    /// The deck of spare cards, for the game on their backs.
+    #[serde(default)]
+    spares: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -53,7 +57,7 @@ pub fn routes(api: &mut Api) {
     api.add(Route::get("/card/{key}", Access::Anyone, summary).path::<SignUpKey>(), own_card);
     let summary = "Signs that visitor in, as the code on their card does.";
     api.add(Route::get("/card/{key}/play", Access::Anyone, summary).path::<SignUpKey>(), enter);
-    let summary = "A player's card, a group's, or blank ones.";
+    let summary = "A player's card, a group's, blank ones, or the spares.";
     api.add(Route::get("/cards", Access::Operators, summary).query::<Whose>(), any_card);
 }
 
@@ -89,7 +93,10 @@ async fn any_card(
     caller: Caller,
     whose: Result<Query<Whose>, QueryRejection>,
 ) -> Answer<Html<String>> {
-    let Query(Whose { player, group }) = whose?;
+    let Query(Whose { player, group, spares }) = whose?;
+    if spares {
+        return card_game::spares(&engine.release());
+    }
     let listed = match &group {
         Some(group) => groups::members(&db, group).await?,
         None => Vec::from_iter(player.map(|it| (it, String::new()))),
@@ -152,6 +159,7 @@ fn sides(
     let town = TownView::at_first(edition);
     let phrases = towns::phrases(edition);
     let link = [site, owner.map_or("", |it| &it.path)].concat();
+    let card = &edition.town.card;
     let front = html! {
         section.card {
             header {
@@ -167,6 +175,7 @@ fn sides(
                     }
                 }
             }
+            @if let Some(owner) = owner { (card_game::traits(card, &card.of_player(owner.player))) }
             (markup::keywords(edition))
             footer {
                 div {
@@ -189,9 +198,14 @@ fn sides(
     };
     let back = html! {
         section.card.back {
-            div.brand { (markup::logo(&town.theme)) h2 { (town.title()) } }
-            (markup::map(&town, phrases.get(Phrase::Map), html! {}))
-            (markup::credits(&town.theme))
+            @if card.back != Back::Off {
+                @if card.rules.is_empty() || card.back == Back::Rules {
+                    div.brand { (markup::logo(&town.theme)) h2 { (town.title()) } }
+                }
+                @if card.back == Back::Map { (markup::map(&town, phrases.get(Phrase::Map), html! {})) }
+                (card_game::rules(card))
+                (markup::credits(&town.theme))
+            }
         }
     };
     Ok([front, back])

@@ -3,13 +3,14 @@
 
 mod admission;
 mod approval;
+mod card_game;
 mod cards;
 mod form;
 mod mistakes;
 mod proof;
 mod queries;
 
-pub use admission::{admit_simulated, on_commit};
+pub use admission::{admit, admit_simulated, on_commit};
 pub use approval::waiting;
 pub use proof::take_code;
 pub use queries::forget_abandoned;

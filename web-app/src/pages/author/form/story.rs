@@ -106,7 +106,9 @@ fn joined(condition: &str, term: &str) -> String {
 pub fn changes(place: Place, member: &'static Shape, label: &str) -> AnyView {
     let all = Memo::new(move |_| {
         let mut all = declared(&place.studio.draft.read());
-        all.retain(|_, it| *member == Shape::Level || matches!(it.kind(), QualityKind::Number(_)));
+        all.retain(|_, it| {
+            !matches!(member, Shape::Number(_)) || matches!(it.kind(), QualityKind::Number(_))
+        });
         all
     });
     let ids = Memo::new(move |_| {
@@ -117,6 +119,11 @@ pub fn changes(place: Place, member: &'static Shape, label: &str) -> AnyView {
     let entry = move |id: QualityId| {
         let inner = place.within(Part::Field(id.to_string()));
         let control = match all.read_untracked().get(&id) {
+            Some(_) if member.text_type().is_some() => super::reference(
+                inner,
+                "qualities",
+                Caption { is_kept: true, ..Caption::new(format!("{id}, from")) },
+            ),
             Some(quality) => level(inner, id.to_string(), quality),
             None => view! { <p>{id.to_string()}</p> }.into_any(),
         };
@@ -126,11 +133,14 @@ pub fn changes(place: Place, member: &'static Shape, label: &str) -> AnyView {
         );
         view! { <div class="member">{body}</div> }
     };
-    let add = move |chosen: Option<(QualityId, Level)>| {
-        chosen.inspect(|(id, level)| {
-            place.within(Part::Field(id.to_string())).set(Some(json!(level)));
-        });
-    };
+    let add =
+        move |chosen: Option<(QualityId, Level)>| {
+            chosen.inspect(|(id, level)| {
+                place.within(Part::Field(id.to_string())).set(Some(
+                    if member.text_type().is_some() { member.blank() } else { json!(level) },
+                ));
+            });
+        };
     let label = format!("Add a quality: {label}");
     let more = move || {
         let rest = all.get().into_iter().filter(|(id, _)| !ids.read().contains(id));

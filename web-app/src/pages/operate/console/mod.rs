@@ -2,6 +2,7 @@
 
 mod day;
 mod holds;
+mod hosting;
 pub mod pacing;
 pub mod story;
 pub mod today;

@@ -4,7 +4,7 @@ use figurines_core::protocol::console::{GetToday, StatusCounts};
 use figurines_core::protocol::figures::grouped;
 use leptos::prelude::*;
 
-use super::{day, holds};
+use super::{day, holds, hosting};
 use crate::pages::operate::layout::{Heading, figures};
 use crate::pages::operate::moderation::{duty, needs};
 use crate::pages::operate::texts::unsent;
@@ -20,10 +20,18 @@ pub fn page() -> impl IntoView {
     });
     let body = today.show(|today| {
         let glance = Memo::new(move |_| today.read().glance.clone());
+        let is_hosted = Memo::new(move |_| glance.read().hosted.is_some());
+        let is_held = Memo::new(move |_| today.read().jump.is_some());
         view! {
             {holds::troubles(today)}
             {unfinished()}
-            {day::panel(glance, Memo::new(move |_| today.read().jump.is_some()))}
+            {move || {
+                if is_hosted.get() {
+                    untrack(|| hosting::panel(glance).into_any())
+                } else {
+                    untrack(|| day::panel(glance, is_held).into_any())
+                }
+            }}
             {unsent()}
             {move || census(&glance.read().census)}
             <section>

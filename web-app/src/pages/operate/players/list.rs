@@ -45,6 +45,11 @@ pub fn page() -> impl IntoView {
         <Heading title="Players">
             <LinkButton label="Groups" href="/operate/groups" />
             <LinkButton label="Blank cards" href="/cards" target="_blank" />
+            <LinkButton
+                label="Spares for the card game"
+                href="/cards?spares=true"
+                target="_blank"
+            />
             <LinkButton label="Add a staff character" href="/operate/players/new" />
         </Heading>
         <div class="form inline" role="search">

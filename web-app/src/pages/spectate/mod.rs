@@ -1,5 +1,8 @@
 //! `/spectate`: the town's latest texts, for a public room.
 
+mod dots;
+mod stage;
+
 use figurines_core::protocol::screen::{Screen, ScreenLine};
 use figurines_core::protocol::story::Bulletin;
 use figurines_core::protocol::{Direction, GetTown, TownState, Update, Watch};
@@ -72,20 +75,25 @@ pub fn page() -> AnyView {
         TownState::Ended => Some("The day is over."),
     };
     let name = move || screen.read().as_ref().map_or("Figurines".to_owned(), |it| it.town.clone());
-    view! {
-        <main>
-            <header>
-                {map} <div class="brand">{move || logo(&theme.read())} <h1>{name}</h1></div>
-                <p class="time">{move || clock().map(|it| it.time.to_string())}</p> <p>{caption}</p>
-                {move || credits(&theme.read())} <p role="status">{status}</p>
-            </header>
-            {move || news(bulletin.get())}
-            <ol aria-label="Texts">
-                <For each=move || wall.get().0 key=|it| it.0 children=line />
-            </ol>
-        </main>
-    }
-    .into_any()
+    let staged = Memo::new(move |_| screen.read().as_ref()?.stage.clone());
+    let is_a_stage = Memo::new(move |_| staged.read().is_some());
+    let texts = move || {
+        view! {
+            <main>
+                <header>
+                    {map} <div class="brand">{move || logo(&theme.read())} <h1>{name}</h1></div>
+                    <p class="time">{move || clock().map(|it| it.time.to_string())}</p> <p>{caption}</p>
+                    {move || credits(&theme.read())} <p role="status">{status}</p>
+                </header>
+                {move || news(bulletin.get())}
+                <ol aria-label="Texts">
+                    <For each=move || wall.get().0 key=|it| it.0 children=line />
+                </ol>
+            </main>
+        }
+    };
+    let stage = move || stage::view(staged, name.into_any(), map.into_any(), status);
+    (move || if is_a_stage.get() { untrack(stage) } else { texts().into_any() }).into_any()
 }
 
 fn news(Bulletin { qualities: shown, vote, ending }: Bulletin) -> Option<AnyView> {

@@ -1,0 +1,69 @@
+//! The words that things carry, and the qualities that collect them.
+
+use std::collections::BTreeSet;
+
+use super::{Game, qualities};
+use crate::ids::{InstanceId, PlayerId, QualityId, WordId};
+use crate::town::{Level, Owner, Spawn, Thing};
+
+/// Words, by the quality that they are of.
+pub type Collection = BTreeSet<(QualityId, WordId)>;
+
+impl Game {
+    /// The town's, or the player's, as the quality has it.
+    pub fn collected(&self, player: Option<PlayerId>, id: &QualityId) -> &Collection {
+        let all = match self.release.quality(id).map(|it| it.of) {
+            Some(Owner::Player) => player.map(|it| &self.players[it].past.collected),
+            _ => Some(&self.world.story.collected),
+        };
+        all.and_then(|it| it.get(id)).unwrap_or(const { &BTreeSet::new() })
+    }
+
+    /// Those of a player's present words that a quality collects and lacks.
+    pub(crate) fn new_to(&self, player: PlayerId, id: &QualityId) -> Collection {
+        let sources = self.release.quality(id).into_iter().flat_map(|it| &it.collects);
+        let words = sources.filter_map(|source| match self.quality(Some(player), source)? {
+            Level::Word(word) => Some((source.clone(), word.as_str().into())),
+            _ => None,
+        });
+        words.filter(|it| !self.collected(Some(player), id).contains(it)).collect()
+    }
+
+    /// The words of a quality that an instance from this spawn point may be dealt.
+    pub(crate) fn dealt_at<'a>(&'a self, spawn: Option<&Spawn>, id: &QualityId) -> Vec<&'a WordId> {
+        let all = self.release.quality(id).map_or(&[][..], |it| &it.one_of);
+        let own = Vec::from_iter(
+            all.iter().filter(|word| spawn.is_some_and(|it| it.with.contains(word))),
+        );
+        if own.is_empty() { all.iter().collect() } else { own }
+    }
+}
+
+pub(super) fn collect(game: &mut Game, player: PlayerId, id: &QualityId) {
+    let new = game.new_to(player, id);
+    let all = match game.release.quality(id).map(|it| it.of) {
+        Some(Owner::Player) => &mut game.players.edit(player).past.collected,
+        _ => &mut game.world.story.collected,
+    };
+    let own = all.entry(id.clone()).or_default();
+    own.extend(new);
+    let count = Level::Number(own.len() as i64);
+    qualities::set(game, Some(player), id, &count);
+}
+
+/// An instance is dealt its words when it is first taken, and keeps them until it is destroyed.
+pub(super) fn hand_over(game: &mut Game, player: PlayerId, instance: InstanceId, thing: &Thing) {
+    for id in &thing.carries {
+        if !game.instances[instance].carries.contains_key(id) {
+            let from = &game.instances[instance].spawn;
+            let spawn =
+                thing.spawns.iter().find(|it| it.at == from.destination && it.side == from.side);
+            let words = Vec::from_iter(game.dealt_at(spawn, id).into_iter().cloned());
+            let dealt = game.world.dice.pick(&words).map(|word| (id.clone(), word.clone()));
+            game.instances.edit(instance).carries.extend(dealt);
+        }
+        if let Some(word) = game.instances[instance].carries.get(id).map(Level::word) {
+            qualities::set(game, Some(player), id, &word);
+        }
+    }
+}
