@@ -74,7 +74,7 @@ build() {
 # Each name has a native benchmark, one in the browser, or both.
 bench() {
   local name names=("$@")
-  [ $# != 0 ] || names=(rehearsal parser story board console studio player load)
+  [ $# != 0 ] || names=(rehearsal parser story board console stage studio player load)
   build
   if [[ " ${names[*]} " = *" load "* ]]; then need_test_tools && start_postgres; fi
   for name in "${names[@]}"; do

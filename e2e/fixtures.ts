@@ -73,9 +73,11 @@ interface Links {
   spectate: string;
 }
 
-export const test = base.extend<{ demo: Links }>({
-  demo: async ({ context }, use) => {
-    const server = await start("demo", "--listen", "127.0.0.1:0", "--json");
+export const test = base.extend<{ demo: Links; town: string | undefined }>({
+  town: [undefined, { option: true }],
+  demo: async ({ context, town }, use) => {
+    const chosen = town ? ["--town", town] : [];
+    const server = await start("demo", "--listen", "127.0.0.1:0", "--json", ...chosen);
     const links: Links = JSON.parse(server.greeting);
     const faults: string[] = [];
     context.on("weberror", (error) => faults.push(error.error().message));

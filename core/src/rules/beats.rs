@@ -4,10 +4,19 @@ use super::state::Caption;
 use super::{Game, Happening, qualities};
 use crate::ids::PlayerId;
 use crate::time::GameTime;
-use crate::town::{Chance, Character, Facts, Side, Source, is_on_the_beat};
+use crate::town::{Chance, Changes, Character, Facts, Side, Source, is_on_the_beat};
 
 pub(super) fn play(game: &mut Game, time: GameTime) {
+    drain(game, time);
     let release = game.release.clone();
+    let is_due = |it: &&Character| it.roams.is_some_and(|it| is_on_the_beat(time, it));
+    release.town.characters.iter().filter(is_due).for_each(|it| roam(game, it, time));
+}
+
+/// Those of one beat act as one, so that a gain cannot lift a number off the floor that a loss has reached.
+fn drain(game: &mut Game, time: GameTime) {
+    let release = game.release.clone();
+    let mut all = Changes::default();
     for drain in
         release.town.drains.iter().filter(|it| time.0 > 0 && is_on_the_beat(time, it.every))
     {
@@ -19,17 +28,10 @@ pub(super) fn play(game: &mut Game, time: GameTime) {
             if drain.caption.is_some() {
                 game.world.story.caption = Some(Caption::Drain(drain.id.clone()));
             }
-            qualities::change(game, None, &drain.changes);
+            all.include(&drain.changes);
         }
     }
-    for character in release
-        .town
-        .characters
-        .iter()
-        .filter(|it| it.roams.is_some_and(|it| is_on_the_beat(time, it)))
-    {
-        roam(game, character, time);
-    }
+    qualities::change(game, None, &all);
 }
 
 /// On a dark map they keep to the corridors, lit or not.

@@ -108,6 +108,17 @@ pub struct Changes {
 }
 
 impl Changes {
+    /// Amounts are summed. Of two values for one quality, the other's holds.
+    pub fn include(&mut self, other: &Self) {
+        self.set.extend(other.set.clone());
+        self.copy.extend(other.copy.clone());
+        self.collect.extend(other.collect.clone());
+        for (id, amount) in &other.add {
+            let sum = self.add.entry(id.clone()).or_insert(Amount(0));
+            sum.0 = sum.0.saturating_add(amount.0);
+        }
+    }
+
     /// Every quality that it may change.
     pub fn targets(&self) -> impl Iterator<Item = &QualityId> {
         self.set.keys().chain(self.add.keys()).chain(self.copy.keys()).chain(&self.collect)

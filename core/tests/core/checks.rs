@@ -3,7 +3,7 @@
 use figurines_core::town::{self, SourceFile, set_field};
 use serde_json::Value;
 
-use crate::support::{BASES, files, release_of};
+use crate::support::{BASES, files, pieces, release_of};
 
 /// Changes one field of the sound town, to the TOML value given or to nothing, and expects one
 /// problem at `at`, with these words.
@@ -26,13 +26,10 @@ fn check(changes: &[(&str, &str)], at: &str, words: &str) {
 
 #[test]
 fn sound_towns_raise_nothing() {
-    for town in [
-        "tests/towns/sound.toml",
-        "tests/towns/greek.toml",
-        "../content/starter",
-        "../content/low-marram",
-    ] {
-        assert_eq!(town::load(&files(town, "toml"), &BASES).problems, [], "{town}");
+    for town in
+        [pieces(), vec!["tests/towns/sound.toml".into(), "tests/towns/greek.toml".into()]].concat()
+    {
+        assert_eq!(town::load(&files(&town, "toml"), &BASES).problems, [], "{town}");
     }
 }
 

@@ -15,6 +15,7 @@ mod loading;
 mod merging;
 mod opt_outs;
 mod phrasings;
+mod pieces;
 mod random_play;
 mod reference;
 mod rehearsals;

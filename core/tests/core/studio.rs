@@ -9,7 +9,7 @@ use figurines_core::town::draft::{Change, Draft, Key, Shape};
 use figurines_core::town::{Level, Source};
 use serde_json::json;
 
-use crate::support::{BASES, bundled, files, release_of, storied_fairground};
+use crate::support::{BASES, bundled, files, pieces, release_of, storied_fairground};
 
 fn draft_of(town: &str) -> Draft {
     Draft::of(release_of(&files(town, "toml")).authored())
@@ -22,7 +22,7 @@ fn with(mut draft: Draft, changes: Vec<Change>) -> Draft {
 
 #[test]
 fn a_town_cut_into_items_is_the_same_town() {
-    for town in ["../content/low-marram", "../content/starter", "tests/towns/greek.toml"] {
+    for town in &[pieces(), vec!["tests/towns/greek.toml".into()]].concat() {
         let release = release_of(&files(town, "toml"));
         let draft = draft_of(town);
         assert_eq!(draft.load(&BASES).town.as_ref(), Some(release.authored()));

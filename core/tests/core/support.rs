@@ -46,6 +46,13 @@ pub fn bundled() -> Arc<Release> {
     RELEASE.clone()
 }
 
+/// The folder of every town that comes with the program.
+pub fn pieces() -> Vec<String> {
+    let names = path("../content").read_dir().unwrap().map(|it| it.unwrap().file_name());
+    let folders = names.map(|it| format!("../content/{}", it.to_str().unwrap()));
+    folders.filter(|it| path(it).join("town.toml").exists()).collect()
+}
+
 pub fn fairground() -> Arc<Release> {
     static RELEASE: LazyLock<Arc<Release>> =
         LazyLock::new(|| release_of(&files("tests/towns/fairground.toml", "toml")));

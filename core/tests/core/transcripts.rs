@@ -47,7 +47,7 @@ fn every_numbered_rule_has_a_transcript() {
             ),
         }
     }
-    assert_eq!(rules.len(), 101);
+    assert_eq!(rules.len(), 109);
     rules.retain(|rule| !tested.contains(rule));
     assert_eq!(rules, [""; 0]);
 }

@@ -62,8 +62,13 @@ impl Play {
 fn converse(town: Option<&Path>, input: &mut dyn BufRead, out: &mut dyn Write) -> Result<()> {
     let mut playthrough = Playthrough::new(towns::release(town)?, &BASES, &Preamble::default())
         .map_err(|it| anyhow!(it))?;
-    let opening = playthrough.run().next_deadline().context("the schedule never opens")?;
-    playthrough.wait_until(opening).map_err(|it| anyhow!(it))?;
+    let opened = if playthrough.run().awaits_host() {
+        playthrough.perform("staff ! open", &Action::Open { silently: false, until: None })
+    } else {
+        let opening = playthrough.run().next_deadline().context("the schedule never opens")?;
+        playthrough.wait_until(opening)
+    };
+    opened.map_err(|it| anyhow!(it))?;
     writeln!(out, "{INSTRUCTIONS}")?;
     for line in
         [Ok(b"/you joins nickname = \"Visitor\"".to_vec())].into_iter().chain(input.split(b'\n'))

@@ -57,4 +57,5 @@ mod two_authors;
 mod upkeep;
 mod uploads;
 mod venue;
+mod walk_in;
 mod words;

@@ -39,6 +39,7 @@ pub enum Action {
         silently: bool,
         until: Option<TimeOfDay>,
     },
+    Skip,
     End,
     Tune(Value),
     /// Publishes the town with one field changed or removed.
@@ -108,6 +109,7 @@ fn order(line: &str) -> Result<Action, String> {
     Ok(match verb {
         "open" => Action::Open { silently, until: until()? },
         "close" => Action::Close { silently, until: until()? },
+        "skip" => Action::Skip,
         "end" => Action::End,
         "set" => Action::Tune(toml_table(rest)?),
         "publish" => match rest.split_once('=') {

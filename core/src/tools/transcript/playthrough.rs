@@ -17,7 +17,7 @@ use crate::rules::{Happening, Setup, Spot, StaffAction};
 use crate::run::{Input, Outcome, Record, RecordKind, Run};
 use crate::time::{LocalDay, Span, TimeOfDay, WallTime, Zone};
 use crate::tools::{capitalised, visitor};
-use crate::town::{self, Bases, Release, Schedule, Side, SourceFile};
+use crate::town::{self, Bases, Release, Side, SourceFile};
 
 pub struct Playthrough<'a> {
     pub(super) run: Run,
@@ -43,7 +43,6 @@ impl<'a> Playthrough<'a> {
     ) -> Result<Self, String> {
         let schedule =
             release.schedule(preamble.schedule.as_ref()).ok_or("the town has no such schedule")?;
-        let schedule = Schedule { hosted: false, ..schedule };
         let start = schedule.first_day.unwrap_or(preamble.start);
         let midnight =
             preamble.zone.to_timestamp(start.into()).map_err(|error| error.to_string())?;
@@ -131,6 +130,7 @@ impl<'a> Playthrough<'a> {
             &Action::Close { silently, until } => {
                 self.order(StaffAction::Close { silently, until: until.map(today_at) })
             }
+            Action::Skip => self.order(StaffAction::Skip),
             Action::End => self.order(StaffAction::End),
             Action::Tune(change) => {
                 self.order(StaffAction::Tune(Box::new(changed(self.run.tuning(), change)?)))

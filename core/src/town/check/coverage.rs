@@ -36,7 +36,8 @@ pub fn check(release: &Release, problems: &mut Problems) {
         .chain(town.characters.iter().flat_map(|it| &it.scopes));
     let scoped = scopes.flat_map(|it| it.at.iter());
     let drops = town.things.iter().flat_map(|it| &it.drops).flat_map(|it| it.at.iter());
-    let scoped = scoped.chain(drops.filter(|_| town.map.dark)).cloned();
+    let spawns = town.things.iter().flat_map(|it| &it.spawns).map(|it| &it.at);
+    let scoped = scoped.chain(drops.chain(spawns).filter(|_| town.map.dark)).cloned();
     let lively = BTreeSet::from_iter(scoped.chain(criteria().filter_map(|it| it.destination())));
     for destination in &town.destinations {
         descriptions(destination, day, problems);

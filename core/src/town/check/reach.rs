@@ -143,7 +143,7 @@ impl<'a> Reach<'a> {
         for test in &tests {
             match test {
                 Test::Compare(.., Operand::Quality(id)) => {
-                    drop(facts.insert(Fact::Quality(id.clone())))
+                    facts.insert(Fact::Quality(id.clone()));
                 }
                 Test::Compare(.., Operand::Share(_)) => drop(facts.insert(Fact::Players)),
                 Test::Compare(fact, _, Operand::Word(id))

@@ -82,8 +82,8 @@ pub fn page() -> AnyView {
             <main>
                 <header>
                     {map} <div class="brand">{move || logo(&theme.read())} <h1>{name}</h1></div>
-                    <p class="time">{move || clock().map(|it| it.time.to_string())}</p> <p>{caption}</p>
-                    {move || credits(&theme.read())} <p role="status">{status}</p>
+                    <p class="time">{move || clock().map(|it| it.time.to_string())}</p>
+                    <p>{caption}</p> {move || credits(&theme.read())} <p role="status">{status}</p>
                 </header>
                 {move || news(bulletin.get())}
                 <ol aria-label="Texts">

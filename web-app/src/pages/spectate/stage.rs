@@ -39,7 +39,10 @@ pub fn view(
     let standing = part(staged, |it| (it.gauge.clone(), it.collection.clone(), it.scores.clone()));
     let cue = move |at: u32| {
         view! {
-            <i class:past=move || at <= told.get() style:left=format!("{}%", f64::from(at) / 10.0)></i>
+            <i
+                class:past=move || at <= told.get()
+                style:left=format!("{}%", f64::from(at) / 10.0)
+            ></i>
         }
     };
     view! {
