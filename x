@@ -98,7 +98,7 @@ pictures() {
   local folder name
   folder=$(mktemp -d)
   FIGURINES_PICTURES=$folder FIGURINES_BINARY="$(target_dir)/debug/figurines" npm --prefix e2e test -- pictures
-  for name in board timeline console phone; do mv "$folder/$name.png" docs/pictures/; done
+  for name in board timeline console phone crowd crew card; do mv "$folder/$name.png" docs/pictures/; done
   rm -r "$folder"
 }
 

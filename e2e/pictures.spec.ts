@@ -1,4 +1,4 @@
-import { expect } from "@playwright/test";
+import { expect, type Page } from "@playwright/test";
 import { join, picture, received, send, test } from "./fixtures.ts";
 
 test("the README's pictures show a town in play", async ({ demo, page }) => {
@@ -25,4 +25,35 @@ test("the README's pictures show a town in play", async ({ demo, page }) => {
   await page.goto(demo.board);
   await expect(page.getByText(/on their way/)).toBeVisible();
   await picture(page, "board");
+
+  await page.goto(demo.operate);
+  await page.goto(`${demo.home}cards?player=1`);
+  await page.setViewportSize({ width: 848, height: 530 });
+  await page.locator(".sheet").evaluate((it) => it.scrollIntoView({ block: "center" }));
+  await picture(page, "card");
+});
+
+async function begin(page: Page, operate: string, spectate: string): Promise<void> {
+  await page.goto(operate);
+  await page.getByRole("button", { name: "Start" }).click();
+  await expect(page.getByRole("heading", { name: "Running" })).toBeVisible();
+  await page.goto(spectate);
+}
+
+test.describe(() => {
+  test.use({ town: "crowd" });
+  test("and a crowd that has a question", async ({ demo, page }) => {
+    await begin(page, demo.operate, demo.spectate);
+    await expect(page.locator(".answers b").first()).toHaveText(/[2-9]\d/, { timeout: 60_000 });
+    await picture(page, "crowd");
+  });
+});
+
+test.describe(() => {
+  test.use({ town: "crew" });
+  test("and a ship that is partly lit", async ({ demo, page }) => {
+    await begin(page, demo.operate, demo.spectate);
+    await expect(page.locator(".collection .had").nth(2)).toBeVisible({ timeout: 100_000 });
+    await picture(page, "crew");
+  });
 });

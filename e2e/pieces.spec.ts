@@ -75,8 +75,8 @@ test.describe("the crowd", () => {
     await expect(page.getByText("wants company")).toBeVisible();
     await expect(page.getByRole("img", { name: /grew and shrank/ })).toBeVisible();
     await expect(phone.getByText(/There are no colours now/)).toBeVisible();
+    await look(phone, "Birds of a Feather");
     await expectAccessible(page);
-    await picture(phone, "crowd-phone-over");
     await picture(page, "crowd-over");
   });
 });
@@ -135,6 +135,12 @@ for (const title of ["Birds of a Feather", "The Long Patience"]) {
     await expect(page.getByText(title).first()).toBeVisible();
     await expect(button(page, "No problems")).toBeVisible();
     await picture(page, `studio-${title}`);
+    await page.getByRole("radio", { name: "Content", exact: true }).check();
+    await page.getByText("Joining", { exact: true }).click();
+    await expect(page.getByLabel("Call", { exact: true })).toHaveValue(/^Scan the code/);
+    await button(page, "Do without…").click();
+    await button(page, "Take it out").click();
+    await expect(page.getByLabel("Call", { exact: true })).toHaveValue("");
     await server.stop();
   });
 }
@@ -149,7 +155,6 @@ test("a card has three traits and the rules, and the desk has spares", async ({ 
       .locator(".card")
       .evaluateAll((all) => all.filter((it) => it.scrollHeight > it.clientHeight + 1).length);
   expect(await overflows()).toBe(0);
-  await picture(page, "card");
   await page.goto(`${demo.home}cards?spares=true`);
   await expect(page.locator(".card")).toHaveCount(100);
   expect(await overflows()).toBe(0);

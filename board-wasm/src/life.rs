@@ -12,7 +12,7 @@ use figurines_core::town::{Footprint, Millimetres};
 use crate::canvas::{Canvas, Drawn, Writing};
 use crate::journeys::Glimpse;
 use crate::lettering::facing;
-use crate::town;
+use crate::{plaque, town};
 
 /// Where along an arrow its name may stand, the best place first.
 const NAME_PLACES: [f64; 5] = [0.5, 0.36, 0.64, 0.22, 0.78];
@@ -21,7 +21,7 @@ const MOST_DOTS: u32 = 400;
 
 /// Over a model, real figurines stand for the players, so there a crowd is only a pool of light.
 pub fn crowds(canvas: &Canvas, town: &TownView, grid: &Grid, view: &BoardView) -> Drawn {
-    hour(canvas, town, view)?;
+    if view.standing.is_empty() { hour(canvas, town, view) } else { standing(canvas, town, view) }?;
     let mut taken = BTreeSet::new();
     let names = town::characters_names(canvas, town);
     let is_clear = |at: Point| !names.iter().any(|it| it.contains((at.x, at.y)));
@@ -81,6 +81,18 @@ fn hour(canvas: &Canvas, town: &TownView, view: &BoardView) -> Drawn {
     let time = view.clock.time.to_string();
     let read_from = facing(view, edge);
     canvas.ink(&light, 1.0).write(Writing { read_from, ..Writing::new(&time, centre, 40.0) })
+}
+
+/// A short piece has no sun. Those on both long sides of the table read how things stand.
+fn standing(canvas: &Canvas, town: &TownView, view: &BoardView) -> Drawn {
+    let Point { x: width, y: depth } = town.map.size.into();
+    let words = plaque::standing(view).join("   ·   ");
+    let sides = [(Edge::South, depth - 60.0), (Edge::North, 60.0)];
+    canvas.ink(&canvas.token("figurine"), 1.0);
+    sides.into_iter().filter(|it| facing(view, it.0) == it.0).try_for_each(|(read_from, y)| {
+        canvas
+            .write(Writing { read_from, ..Writing::new(&words, Point::new(width / 2.0, y), 56.0) })
+    })
 }
 
 pub fn journeys<'a>(

@@ -1,6 +1,7 @@
 //! The words beside the table, and the same arrows in words for those who cannot see them.
 
 use figurines_core::ids::DestinationId;
+use figurines_core::protocol::story::Shown;
 use figurines_core::protocol::table::BatchView;
 use figurines_core::protocol::{BoardView, TownState, TownView};
 
@@ -9,20 +10,18 @@ use crate::page::{fill, set_text};
 pub fn show(town: &TownView, view: &BoardView) {
     set_text("name", town.title());
     set_text("time", &view.clock.time.to_string());
-    set_text("summary", &summary(view));
+    set_text("summary", &[vec![summary(view)], standing(view)].concat().join("\n"));
     fill("journeys", "li", ways(town, view).into_iter());
+}
+
+pub fn standing(view: &BoardView) -> Vec<String> {
+    let line = |it: &Shown| format!("{} {}", it.label, it.value.as_deref().unwrap_or_default());
+    view.standing.iter().map(line).collect()
 }
 
 fn summary(view: &BoardView) -> String {
     if let Some(BatchView { done, total, .. }) = view.batch {
         return format!("The table is being set\n{done} of {total} moved");
-    }
-    if !view.standing.is_empty() {
-        let lines = view
-            .standing
-            .iter()
-            .map(|it| format!("{} {}", it.label, it.value.as_deref().unwrap_or_default()));
-        return Vec::from_iter(lines).join("\n");
     }
     let everyone = view.crowds.iter().map(|it| it.players).sum::<u32>() + view.on_the_way;
     match view.clock.state {

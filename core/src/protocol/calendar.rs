@@ -54,6 +54,9 @@ data! {
         pub closed_on: Vec<Weekday>,
         /// The schedule opens at once, for this long, and the rest means nothing.
         pub lasts: Option<Span>,
+        /// It opens when its host says, and not at once.
+        #[serde(default)]
+        pub hosted: bool,
     }
 
     pub struct OpenDay {

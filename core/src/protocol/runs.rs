@@ -25,6 +25,8 @@ data! {
         pub state: RunState,
         /// Its schedule does not open at once.
         pub has_dates: bool,
+        /// A host starts it, and its dress rehearsal is of its own length.
+        pub is_hosted: bool,
         pub first_day_lock: Option<Lock>,
         /// The latest first.
         pub past: Vec<PastRun>,

@@ -68,11 +68,14 @@ data! {
         pub call: String,
         pub address: String,
         pub code: QrCode,
+        /// What to text, and to which number.
+        pub by_text: Option<String>,
         pub number: Option<String>,
     }
 
     pub struct Handset {
         pub progress: Progress,
+        /// At the end there are none.
         pub team: Option<(String, Colour)>,
         pub caption: Option<String>,
         /// One that is theirs to answer. It has no counts.
@@ -235,8 +238,9 @@ impl Handset {
             game.uncast_vote(player).filter(|_| is_playing).and_then(|it| edition.vote(&it.id));
         Some(Self {
             progress: Progress::of(game),
-            team,
-            caption: captions::current(game, edition).filter(|_| !game.has_ended()),
+            team: team.filter(|_| !game.has_ended()),
+            caption: captions::current(game, edition)
+                .filter(|_| !game.has_ended() && game.votes_for(player).next().is_none()),
             question: vote.map(|it| Asking::of(game, edition, it, now, TallyShown::AtClose)),
             buttons: game.buttons(player).filter(|_| is_playing).collect(),
             news: Vec::new(),

@@ -90,7 +90,8 @@ fn light(map: &mut Map, lit: &BTreeMap<DestinationId, Vec<DestinationId>>) {
             side - corner
         );
     }
-    for (ground, outline) in [(Terrain::Street, corridors), (Terrain::Block, floors)]
+    // Drawn as a street, a floor's outline is its wall.
+    for (ground, outline) in [(Terrain::Street, corridors + &floors), (Terrain::Block, floors)]
         .into_iter()
         .filter(|it| !it.1.is_empty())
     {

@@ -15,6 +15,8 @@ impl Game {
         match self.world.held.unwrap_or(self.phase()) {
             _ if self.has_ended() => None,
             Phase::Open { closes } => Some(closes.max(self.calendar.last_closing())),
+            // It would wait for its host for ever.
+            _ if self.is_hosted() => Some(WallTime(i64::MAX)),
             _ => Some(self.calendar.last_closing()),
         }
     }

@@ -28,6 +28,9 @@ impl Game {
         self.ensure_not_ended()?;
         let quality = self.release.quality(id).filter(|_| self.quality(player, id).is_some());
         let quality = quality.ok_or_else(|| Rejection::NoSuchQuality(id.clone()))?;
+        if quality.is_a_count() {
+            return Err(Rejection::CountedByTheGame(id.clone()));
+        }
         let refusal = || Rejection::LevelOutOfRange(id.clone(), quality.kind().to_string());
         quality.can_be(level).then_some(()).ok_or_else(refusal)
     }
@@ -90,7 +93,7 @@ pub(super) fn set(game: &mut Game, player: Option<PlayerId>, id: &QualityId, lev
     let changed = Happening::QualityChanged { quality: id.clone(), to: level.clone() };
     if let Some(player) = player.filter(|_| quality.of == Owner::Player) {
         head_counts::around(game, player, |game| {
-            drop(game.players.edit(player).qualities.insert(id.clone(), level))
+            game.players.edit(player).qualities.insert(id.clone(), level);
         });
         game.emit(player, changed);
         game.review_later(player);

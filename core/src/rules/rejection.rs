@@ -31,6 +31,8 @@ pub enum Rejection {
     NoSuchQuality(QualityId),
     #[error("`{0}` is {1}")]
     LevelOutOfRange(QualityId, String),
+    #[error("the game counts `{0}` itself, so it cannot be set")]
+    CountedByTheGame(QualityId),
     #[error("a player has up to {MOST_PERIODS} periods of play in a day")]
     TooManyPeriods,
     #[error("health runs from 0 to 100")]

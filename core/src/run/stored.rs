@@ -13,7 +13,7 @@ use crate::rules::{Game, Ground, Location, Player, Records, World};
 use crate::town::Release;
 
 /// The version of every record, input and event that this program writes.
-pub const STATE_VERSION: u32 = 6;
+pub const STATE_VERSION: u32 = 7;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RecordKind {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::RecordKind;
 
-/// Versions 4 to 6 only added to version 3.
+/// Versions 4 to 7 only added to version 3.
 pub fn upgraded(kind: RecordKind, version: u32, old: Value) -> Value {
     match version {
         ..=1 => from_version_2(kind, from_version_1(kind, old)),

@@ -233,6 +233,7 @@ pub enum Phrase {
     PrivacyWho,
     PrivacyContact,
     PrivacyWhat,
+    PrivacyWalkIn,
     PrivacyPhone,
     PrivacyPush,
     PrivacyMinors,

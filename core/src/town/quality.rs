@@ -147,6 +147,11 @@ impl Default for Turnout {
 }
 
 impl Quality {
+    /// Of heads or of words, which only the game may change.
+    pub fn is_a_count(&self) -> bool {
+        self.follows.is_some() || !self.collects.is_empty()
+    }
+
     pub fn kind(&self) -> QualityKind<'_> {
         match self.max {
             _ if !self.one_of.is_empty() => QualityKind::Words(&self.one_of),

@@ -13,6 +13,8 @@ use crate::ids::{QualityId, WordId};
 pub struct Joining {
     /// Beside the code on the screen.
     pub call: Name,
+    /// Under that, with the number, if the run has a gateway.
+    pub by_text: Option<Name>,
     /// On the page that the code opens: the question, or with no `sorts` the button.
     pub ask: Name,
     /// A player's quality, whose first word their birth month chooses. The month is not kept.

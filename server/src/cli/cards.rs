@@ -36,7 +36,10 @@ impl Cards {
         writeln!(out, "Players  Turns  {least} to {most} turns  Wins by seat, of {GAMES} games")?;
         for players in PLAYERS {
             let trial = Trial::of(&spread, players, GAMES, 1);
-            let trial = trial.with_context(|| format!("the deck is too small to deal {HAND} each to {players}; give the first two traits more values"))?;
+            let remedy = "give the first two traits more values";
+            let trial = trial.with_context(|| {
+                format!("the deck is too small to deal {HAND} each to {players}; {remedy}")
+            })?;
             let wins =
                 String::from_iter(trial.wins.iter().map(|it| format!("{:6.1}%", 100.0 * it)));
             writeln!(

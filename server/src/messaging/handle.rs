@@ -14,7 +14,7 @@ use super::incoming::storing::{PhoneText, Storing};
 use super::ledger::LedgerFile;
 use super::push::{PushClient, ServerKey};
 use crate::address::Address;
-use crate::db::Db;
+use crate::db::{Db, sql};
 use crate::engine::EngineHandle;
 use crate::notifier::Notifier;
 use crate::settings::Settings;
@@ -71,9 +71,10 @@ impl Messaging {
 
     /// Whether the run would text this address.
     pub async fn may_text(&self, to: &Address) -> Result<bool> {
-        Ok(to.number().is_none()
-            || (self.0.settings.vet(to).is_ok()
-                && !super::old_stops::holds(&self.0.db, to).await?))
+        let Shared { db, settings, .. } = &*self.0;
+        let has_stopped = sql!("SELECT 1 FROM contacts WHERE address = $1 AND is_stopped = 1", to);
+        let is_barred = db.has(has_stopped).await? || super::old_stops::holds(db, to).await?;
+        Ok(!is_barred && (to.number().is_none() || settings.vet(to).is_ok()))
     }
 
     pub fn now(&self) -> WallTime {

@@ -97,6 +97,9 @@ impl Settings {
     }
 
     pub fn describe(calendar: &Calendar) -> String {
+        if let Some(length) = calendar.hosted() {
+            return format!("open for {}, from when its host starts it", roughly(length));
+        }
         let zone = calendar.zone();
         let moment =
             |at| format!("{} at {}", zone.day(at).date().strftime("%a %-d %b %Y"), zone.time(at));

@@ -15,12 +15,12 @@ const ROUTES: &[(&str, &str)] = &[
          GET openapi.json, GET town, GET live, GET session, POST session, POST session/end, \
          POST invitation, POST invitation/accept, GET /enter/{token}, GET /card/{key}/play, POST sign-ups/progress, \
          GET /assets/theme.css, GET /pictures/{name}, \
-         GET /in, POST /in, GET /, GET /map.svg, GET phrases, POST play/code, POST play/session, GET /play/enter/{token}, GET /keepsake/{token}, \
+         GET /in, GET /, GET /map.svg, GET phrases, POST play/code, POST play/session, GET /play/enter/{token}, GET /keepsake/{token}, \
          POST /play/keepsake, GET /play/keepsake/earlier, POST /play/keepsake/earlier, GET /privacy, \
          GET /play, GET /play/journey, GET /play/settings, GET /play/shell, GET /play/manifest.json, \
          POST play/handover/session",
     ),
-    ("nobody admin operator author projector spectator player", "GET /card/{key}"),
+    ("nobody admin operator author projector spectator player", "GET /card/{key}, POST /in"),
     ("admin operator kiosk", "GET desk, POST desk/preview, POST sign-ups"),
     ("admin operator projector", "GET board, POST board/calibration, POST board/commands"),
     ("admin operator spectator", "GET screen"),

@@ -1,5 +1,6 @@
 //! Towns and sheets, out and back in.
 
+use std::collections::BTreeSet;
 use std::io::{Cursor, Write};
 
 use figurines::features::studio::files::{export, import, toml_files};
@@ -149,6 +150,13 @@ fn fuzz_sheet_files() {
     let draft = starter();
     let names = ["events.csv", "descriptions.csv", "dilemmas.csv"];
     let exported = names.map(|name| export(&draft, name).unwrap());
+    let stamps = |bytes: &[u8]| {
+        let text = String::from_utf8_lossy(bytes);
+        BTreeSet::from_iter(
+            text.split([',', '\r', '\n']).filter(|it| it.starts_with('v')).map(String::from),
+        )
+    };
+    let sound = stamps(&exported.concat());
     let typed = [
         "sep=;\r\nMy events\r\nID;At;From;To;Text\r\nfog;green;6:10 AM;0,28;\"Fog; again.\"\r\n",
         "<row r='2'><c r='A2' t='inlineStr'><is><t>id</t></is></c><c t='str'><v>text</v></c></row>\
@@ -159,12 +167,16 @@ fn fuzz_sheet_files() {
             SourceFile::new("a.csv", bytes),
             SourceFile::new("a.xlsx", workbook(&String::from_utf8_lossy(bytes))),
         ];
+        // A damaged stamp says that the draft has changed since, so the author may be asked.
+        let is_stamp_damaged = !stamps(bytes).is_subset(&sound);
         for files in files.chunks(1) {
-            match imported(files, draft.clone()) {
-                Ok(changed) => {
-                    assert!(imported(files, changed.clone()) == Ok(changed), "a second import");
+            match import(files, &draft) {
+                Ok(first) => {
+                    let second = import(files, &first.draft).unwrap();
+                    assert!(second.draft == first.draft, "a second import");
+                    assert!(is_stamp_damaged || [first.conflicts, second.conflicts] == [[], []]);
                 }
-                Err(faults) => assert!(faults.starts_with(&files[0].name), "{faults}"),
+                Err(faults) => assert!(faults[0].starts_with(&files[0].name), "{faults:?}"),
             }
         }
     });

@@ -63,10 +63,12 @@ pub fn page() -> AnyView {
         <main
             class="handset"
             class:offline=is_offline
-            class:light=move || team.get().is_some_and(|it| !it.1.is_dark())
+            style:color=move || team.get().map(|it| if it.1.is_dark() { "white" } else { "black" })
             style:background-color=move || team.get().map(|it| it.1.to_string())
         >
-            <h1 aria-live="polite">{move || team.get().map(|it| it.0)}</h1>
+            <h1 aria-live="polite" class:team=move || team.read().is_some()>
+                {move || team.get().map_or_else(|| document().title(), |it| it.0)}
+            </h1>
             <section aria-live="polite">{words}</section>
             {countdown(question.into(), is_running)}
             <div class="answers">

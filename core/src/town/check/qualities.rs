@@ -29,7 +29,7 @@ pub fn check(release: &Release, unreadable: &BTreeSet<String>, problems: &mut Pr
                 (Some(it), _) if it.of == Owner::Player && path.starts_with("drain.") => {
                     format!("a drain happens to the town, and `{id}` is a player's")
                 }
-                (Some(it), _) if it.follows.is_some() || !it.collects.is_empty() => {
+                (Some(it), _) if it.is_a_count() => {
                     format!("the game keeps `{id}` itself, so nothing may `{key}` it")
                 }
                 (Some(it), _) if it.of == Owner::Player && path.starts_with("turning_point.") => {

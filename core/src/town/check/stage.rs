@@ -65,7 +65,9 @@ pub fn check(release: &Release, problems: &mut Problems) {
         };
         for (path, _, template) in edition.templates().filter(|it| it.0.ends_with(".caption")) {
             if !template.all_parts().into_iter().all(is_of_town) {
-                problems.error(path, "everyone reads a caption, so it can use only `{town}`, `{if}` and the town's qualities");
+                let allowed = "`{town}`, `{if}` and the town's qualities";
+                problems
+                    .error(path, format!("everyone reads a caption, so it can use only {allowed}"));
             }
         }
     }

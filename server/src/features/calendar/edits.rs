@@ -31,6 +31,7 @@ pub fn pattern(schedule: &Schedule, first_day: LocalDay) -> Pattern {
         closes: schedule.closes,
         closed_on: schedule.closed_on.clone(),
         lasts: schedule.lasts,
+        hosted: schedule.hosted,
     }
 }
 

@@ -110,8 +110,9 @@ async fn page(
                     h1 { (edition.town.title()) }
                     p { (about.invitation.as_deref().unwrap_or_default()) }
                     @if is_rehearsal { p { b { (phrases.get(Phrase::Rehearsal)) } } }
-                    @if let Some(joining) = &edition.town.joining {
-                        div.ways-in { a.button.primary href=(markup::WAY_IN) { (&*joining.call) } }
+                    @if is_open_to_all {
+                        @let join = phrases.fill(Phrase::JoinTown, &[("town", &about.name)]);
+                        div.ways-in { a.button.primary href=(markup::WAY_IN) { (join) } }
                     } @else if !settings.demo {
                         div.ways-in {
                             a.button.primary href="/play" { (phrases.get(Phrase::MyFigurine)) }
@@ -135,7 +136,8 @@ async fn page(
                 section hidden[has_buttons] {
                     h2 { (phrases.get(Phrase::HowToPlay)) }
                     @if !is_open_to_all {
-                        p { (phrases.get(if settings.has_gateway() { Phrase::HowToJoin } else { Phrase::HowToJoinWeb })) }
+                        @let how = if settings.has_gateway() { Phrase::HowToJoin } else { Phrase::HowToJoinWeb };
+                        p { (phrases.get(how)) }
                     }
                     @if let Some(number) = settings.gateway.from.as_ref().filter(|_| settings.has_gateway()) {
                         p { (phrases.get(Phrase::TextTo)) " " b { (number) } }

@@ -56,10 +56,13 @@ async fn paragraphs(db: &Db, settings: &Settings, edition: &Edition) -> Result<V
     let has_numbers = db
         .has(sql!("SELECT 1 FROM contacts WHERE medium = 'phone' AND address IS NOT NULL LIMIT 1"));
     let has_groups = db.has(sql!("SELECT 1 FROM parties LIMIT 1"));
+    let is_open_to_all = edition.town.joining.is_some();
+    let has_desk = db.has(sql!("SELECT 1 FROM sign_ups LIMIT 1"));
     let all = [
         (Phrase::PrivacyWho, true),
         (Phrase::PrivacyContact, settings.contact.is_some()),
-        (Phrase::PrivacyWhat, true),
+        (Phrase::PrivacyWhat, !is_open_to_all || has_desk.await?),
+        (Phrase::PrivacyWalkIn, is_open_to_all),
         (Phrase::PrivacyPhone, settings.has_gateway() || has_numbers.await?),
         (Phrase::PrivacyPush, true),
         (Phrase::PrivacyMinors, settings.sign_up.minors || has_groups.await?),

@@ -149,8 +149,15 @@ fn successor(
                 .schedules
                 .iter()
                 .min_by_key(|it| it.open_time().millis().abs_diff(length.millis()));
-            let usual = nearest.cloned().unwrap_or_default();
-            let schedule = Schedule { lasts: Some(length), ..Schedule::default() };
+            // A host rehearses their own part, and their own variant.
+            let usual = Some(&planned.schedule)
+                .filter(|it| it.hosted)
+                .or(nearest)
+                .cloned()
+                .unwrap_or_default();
+            let length = usual.hosted_length().unwrap_or(length);
+            let schedule =
+                Schedule { lasts: Some(length), hosted: usual.hosted, ..Schedule::default() };
             let calendar =
                 Planned { schedule, closures: Vec::new(), ..planned.clone() }.calendar(now)?;
             let tuning = usual.tuning.clone().quickened(length, usual.open_time());

@@ -49,7 +49,9 @@ async fn runs(db: Db, engine: EngineHandle, settings: Arc<Settings>, _: GetRuns)
     let (id, state) = standing(&db, &engine).await?;
     let first_day_lock = settings.sources.lock(Key::FirstDay);
     let has_dates = has_dates(&engine, &settings);
-    Ok(Runs { id, state, has_dates, first_day_lock, past: past::all(&db, id).await? })
+    let is_hosted =
+        engine.release().schedule(settings.schedule.as_ref()).is_some_and(|it| it.hosted);
+    Ok(Runs { id, state, has_dates, is_hosted, first_day_lock, past: past::all(&db, id).await? })
 }
 
 async fn call_for(

@@ -55,11 +55,15 @@ pub async fn view(
     let (clock, bulletin, mut stage) = asking.await?;
     if let Some((stage, joining)) = stage.as_mut().zip(town.joining.as_ref()) {
         let link = caller.site() + markup::WAY_IN;
+        // No phone can text a demo.
+        let number =
+            settings.gateway.from.clone().filter(|_| settings.has_gateway() && !settings.demo);
         stage.way_in = Some(WayIn {
             call: joining.call.to_string(),
             code: markup::qr_code(&link)?,
             address: link.rsplit("//").next().unwrap_or_default().to_owned(),
-            number: settings.gateway.from.clone().filter(|_| settings.has_gateway()),
+            by_text: number.as_ref().and(joining.by_text.as_deref()).map(String::from),
+            number,
         });
     }
     let has_a_story_to_draw =

@@ -1,6 +1,7 @@
 //! The game that is played with cards, in the queue.
 
 use axum::response::Html;
+use figurines_core::dice::Dice;
 use figurines_core::town::Edition;
 use figurines_core::town::card::{Card, deck};
 use maud::{Markup, html};
@@ -31,7 +32,9 @@ pub fn rules(card: &Card) -> Markup {
 /// The size of playing cards, with a figurine on each.
 pub fn spares(edition: &Edition) -> Answer<Html<String>> {
     let town = &edition.town;
-    let cards = Vec::from_iter(deck(&town.card.spread()).into_iter().enumerate());
+    // Mixed already, so that a pile which has just been cut deals fairly.
+    let mut cards = Vec::from_iter(deck(&town.card.spread()).into_iter().enumerate());
+    Dice::new(1).shuffle(&mut cards);
     if cards.is_empty() {
         return Err(Failure::not_found(
             "This town's cards have no traits, so there are no spares.",

@@ -52,7 +52,8 @@ pub async fn take_text(db: &Db, messaging: &Messaging, text: &PhoneText) -> Resu
     {
         return Ok(false);
     }
-    let add = "INSERT INTO contacts (id, role, medium, address, is_proved) VALUES ($1, $2, $3, $4, 1) ON CONFLICT DO NOTHING";
+    let add = "INSERT INTO contacts (id, role, medium, address, is_proved)
+        VALUES ($1, $2, $3, $4, 1) ON CONFLICT DO NOTHING";
     let is_new = db
         .run(sql!(
             add,
@@ -64,7 +65,8 @@ pub async fn take_text(db: &Db, messaging: &Messaging, text: &PhoneText) -> Resu
         .await?
         == 1;
     // Someone who has signed up under a name of their own waits for an operator.
-    let find = "SELECT id FROM contacts WHERE address = $1 AND is_proved = 1 AND role = $2 AND id NOT IN (SELECT id FROM sign_ups)";
+    let find = "SELECT id FROM contacts WHERE address = $1 AND is_proved = 1 AND role = $2
+        AND id NOT IN (SELECT id FROM sign_ups)";
     let Some(contact) = db.value(sql!(find, text.from, ContactRole::Visitor)).await? else {
         return Ok(false);
     };

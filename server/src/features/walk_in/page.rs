@@ -57,7 +57,9 @@ async fn page(engine: EngineHandle, caller: Caller) -> Answer<Response> {
                     @if joining.sorts.is_some() {
                         fieldset {
                             legend { (&*joining.ask) }
-                            @for (name, month) in edition.grammar.months.iter().zip(1..=12) { button name="month" value=(month) { (name) } }
+                            @for (name, month) in edition.grammar.months.iter().zip(1..=12) {
+                                button name="month" value=(month) { (name) }
+                            }
                         }
                     } @else {
                         p { (edition.town.about.invitation.as_deref().unwrap_or_default()) }
@@ -101,7 +103,8 @@ async fn come_in(db: Db, messaging: Messaging, caller: Caller, form: String) -> 
         &Token::try_from(secrets::digest(&format!("walk-in:{}", key.as_str())))
             .map_err(anyhow::Error::msg)?,
     );
-    let add = "INSERT INTO contacts (id, role, medium, is_proved, channel) VALUES ($1, $2, $3, 1, $4) ON CONFLICT DO NOTHING";
+    let add = "INSERT INTO contacts (id, role, medium, is_proved, channel)
+        VALUES ($1, $2, $3, 1, $4) ON CONFLICT DO NOTHING";
     db.run(sql!(add, contact, ContactRole::Visitor, Medium::Page, Channel::Web)).await?;
     let language = Some(caller.edition(&release).language.clone());
     let registration = Registration { language, ..Registration::walking_in(&release.town, month) };

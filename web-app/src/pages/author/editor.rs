@@ -58,9 +58,34 @@ fn item(studio: Studio, key: Key) -> AnyView {
         {(key.parts().len() > 1 && key.kind() != "footprint").then(|| references(studio, &key))}
         <div class="buttons start">
             <Button label="Earlier versions" class="quiet" on_click=trace />
+            {["card", "joining", "stage"].contains(&key.kind()).then(|| do_without(place))}
         </div>
     }
     .into_any()
+}
+
+/// For a part that a town has once or not at all.
+fn do_without(place: Place) -> impl IntoView {
+    let Place { studio, key, .. } = place;
+    let on_yes = move || {
+        let changes = studio.draft.read().delete(&key.read_value());
+        studio.change(changes);
+    };
+    move || {
+        let has_it = studio.draft.read().get(&key.read_value()).is_some();
+        has_it.then(|| {
+            view! {
+                <Confirmed
+                    label="Do without…"
+                    class="danger"
+                    question="Take this out of the town?"
+                    yes="Take it out"
+                    on_yes
+                    warning="You can undo this."
+                />
+            }
+        })
+    }
 }
 
 fn rank(studio: Studio, key: StoredValue<Key>) -> AnyView {

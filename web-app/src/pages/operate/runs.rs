@@ -64,11 +64,11 @@ pub fn page() -> impl IntoView {
     }
 }
 
-fn present(Runs { id: from, state, has_dates, first_day_lock, .. }: Runs) -> AnyView {
+fn present(Runs { id: from, state, has_dates, is_hosted, first_day_lock, .. }: Runs) -> AnyView {
     let task = Task::default();
     let change_over = move |to: Successor| task.run(|_| ChangeOver { from, to: to.clone() }, drop);
     let body = match state {
-        RunState::Empty => rehearsing(change_over),
+        RunState::Empty => rehearsing(is_hosted, change_over),
         RunState::Rehearsal => view! {
             <h2>"A dress rehearsal is on"</h2>
             <p>
@@ -96,7 +96,8 @@ fn present(Runs { id: from, state, has_dates, first_day_lock, .. }: Runs) -> Any
             </p>
         }.into_any(),
         RunState::Over => {
-    let at_once = (!has_dates).then_some("This schedule opens at once.");
+    let when = if is_hosted { "It waits for you to start it." } else { "This schedule opens at once." };
+let at_once = (!has_dates).then_some(when);
     next(task, at_once.or(first_day_lock.map(|it| it.reason())), change_over)
 }
         RunState::ChangingOver => view! {
@@ -111,18 +112,27 @@ fn present(Runs { id: from, state, has_dates, first_day_lock, .. }: Runs) -> Any
     .into_any()
 }
 
-fn rehearsing(change_over: impl Fn(Successor) + Copy + Send + Sync + 'static) -> AnyView {
+fn rehearsing(
+    is_hosted: bool,
+    change_over: impl Fn(Successor) + Copy + Send + Sync + 'static,
+) -> AnyView {
+    let how = match is_hosted {
+        true => "You start it under Today, and staff play it on their own phones.",
+        false => {
+            "The town opens at once, and staff play the whole story on their own phones, by a faster clock."
+        }
+    };
     let minutes = RwSignal::new(60);
     let lengths =
         options([(20, "20 minutes"), (60, "An hour"), (120, "Two hours"), (240, "Four hours")]);
     view! {
         <h2>"Nobody has joined yet"</h2>
-        <p>
-            "So there is time for a dress rehearsal. The town opens at once, and staff play the \
-                whole story on their own phones, by a faster clock."
-        </p>
+        <p>"So there is time for a dress rehearsal. "{how}</p>
         <div class="form inline narrow">
-            <Pick label="The whole story in" options=lengths value=minutes />
+            {(!is_hosted)
+                .then(|| {
+                    view! { <Pick label="The whole story in" options=lengths value=minutes /> }
+                })}
             <Confirmed
                 label="Begin a dress rehearsal…"
                 class="primary"

@@ -26,6 +26,11 @@ pub fn view(
         (_, Some(way_in)) if it.progress == Progress::Waiting => Some(way_in.call.clone()),
         _ => it.caption.clone(),
     });
+    let by_text = part(staged, |it| {
+        let WayIn { by_text, number, .. } =
+            it.way_in.clone().filter(|_| it.progress == Progress::Waiting)?;
+        Some(format!("{} {}", by_text?, number?))
+    });
     let answers =
         part(staged, |it| it.question.as_ref().map(|it| it.answers.clone()).unwrap_or_default());
     let teams = part(staged, |it| it.teams.clone());
@@ -67,6 +72,7 @@ pub fn view(
             </header>
             <section class="call" aria-live="polite">
                 {move || words.get().map(|it| view! { <h2 dir="auto">{it}</h2> })}
+                {move || by_text.get().map(|it| view! { <p dir="auto">{it}</p> })}
                 <ul class="answers">
                     {move || answers.get().into_iter().map(answer).collect_view()}
                 </ul>
@@ -86,13 +92,12 @@ fn answer(Answer { command, label, votes }: Answer) -> impl IntoView {
     view! {
         <li>
             <kbd>{command}</kbd>
-            <span dir="auto">{label}</span>
-            <b>{votes}</b>
+            <span dir="auto">{label}" "<b>{votes}</b></span>
         </li>
     }
 }
 
-fn door(WayIn { call, address, code, number }: WayIn, players: Memo<u32>) -> impl IntoView {
+fn door(WayIn { call, address, code, number, .. }: WayIn, players: Memo<u32>) -> impl IntoView {
     view! {
         <footer>
             <Qr code label=call />

@@ -181,7 +181,12 @@ impl Timeline {
         rows.iter_mut().for_each(|row| {
             row.bars.sort_by_key(|bar| (bar.kind != BarKind::Ground, bar.from, -bar.to));
         });
-        let days = draft.members("schedule").first().and_then(|it| it.1.value["days"].as_i64());
+        let days = draft.members("schedule").first().and_then(|(_, it)| {
+            it.value
+                .get("lasts")
+                .filter(|it| !it.is_null())
+                .map_or(it.value["days"].as_i64(), |_| Some(1))
+        });
         let days = days.unwrap_or(Schedule::default().days.into()).clamp(1, 1_000) as i32;
         let beats = BEATS.map(|(beat, _, eighths)| {
             let moved = draft.value(&"beats".into())[beat].as_str().and_then(|it| it.parse().ok());

@@ -88,13 +88,13 @@ pub fn silhouette(place: Place, caption: Caption) -> AnyView {
     .into_any()
 }
 
-/// One of the theme's. Until it is chosen, it shows what follows from the others.
+/// Until one of the theme's is chosen, it shows what follows from the others.
 pub fn colour(place: Place, caption: Caption) -> AnyView {
     let in_effect = move || {
         let style =
             Style::deserialize(place.studio.value(&place.key.read_value())).unwrap_or_default();
         let own = style.colours().into_iter().find(|it| place.pointer.read_value().ends_with(it.0));
-        own.map(|it| it.1.to_string())
+        own.map(|it| it.1.to_string()).or_else(|| Some(place.text(true).get()))
     };
     view! {
         <div class="colour">

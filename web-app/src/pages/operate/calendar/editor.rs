@@ -1,12 +1,12 @@
 //! Asking for an edit, showing what it would move, and making it.
 
 use figurines_core::protocol::calendar::{
-    CalendarView, ChangeCalendar, DayEdit, Edit, Moves, OpenDay, PreviewCalendar,
+    CalendarView, ChangeCalendar, DayEdit, Edit, Moves, OpenDay, Pattern, PreviewCalendar,
 };
 use figurines_core::time::{LocalDay, TimeOfDay, Zone};
 use leptos::prelude::*;
 
-use super::days;
+use super::{days, pattern};
 use crate::pages::operate::venue::console;
 use crate::ui::{Button, Choice, Field, Form, Modal, Outcome, Task, Tick, options};
 
@@ -170,6 +170,8 @@ impl Editor {
         let task = Task::default();
         let changed = console().changed;
         let zone = self.calendar.get().zone;
+        let present = self.calendar.get().pattern;
+        let coming = if let Edit::Pattern(it) = &edit { it.clone() } else { present.clone() };
         let request = ChangeCalendar { edit, revision: *revision };
         let done = move |()| {
             self.close();
@@ -177,8 +179,11 @@ impl Editor {
             self.next.inspect(|next| next.run(()));
         };
         let confirm = move || task.run(|_| request.clone(), done);
-        let [was, will_be] = [before, after].map(|it| days::summary(it, &zone));
-        let moved = moved(before, after, &zone);
+        let words = |pattern: &Pattern, days| {
+            if pattern.hosted { pattern::in_words(pattern) } else { days::summary(days, &zone) }
+        };
+        let [was, will_be] = [(&present, before), (&coming, after)].map(|it| words(it.0, it.1));
+        let moved = (!coming.hosted).then(|| moved(before, after, &zone));
         view! {
             <Modal title="Change the calendar?" on_close=move || self.close()>
                 <Form task on_submit=confirm>

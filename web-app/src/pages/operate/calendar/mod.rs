@@ -21,6 +21,8 @@ pub fn page() -> impl IntoView {
 fn body(calendar: Memo<CalendarView>) -> impl IntoView {
     let editor = Editor::new(calendar, None);
 
+    let hosted = Memo::new(move |_| calendar.read().pattern.hosted);
+    let is_hosted = move || hosted.get();
     let closure = move || {
         let CalendarView { closed_until, zone, stage, .. } = calendar.get();
         match closed_until {
@@ -47,12 +49,23 @@ fn body(calendar: Memo<CalendarView>) -> impl IntoView {
     };
     view! {
         {notices(editor)}
-        <div class="panel heading">{closure}</div>
+        <div class="panel heading" hidden=is_hosted>
+            {closure}
+        </div>
+        <p class="notice" hidden=move || !is_hosted()>
+            "This piece has no dates. You start and pause it under Today."
+        </p>
         <details class="panel" open=calendar.read_untracked().stage != Stage::Playing>
             <summary>"Dates and usual hours"</summary>
             {pattern::form(editor, None)}
         </details>
-        {days::list(calendar, Callback::new(move |day| editor.open(Dialog::Day(day))))}
+        {move || {
+            (!is_hosted())
+                .then(|| days::list(
+                    calendar,
+                    Callback::new(move |day| editor.open(Dialog::Day(day))),
+                ))
+        }}
         {editor.dialog()}
     }
 }

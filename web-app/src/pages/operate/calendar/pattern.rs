@@ -37,12 +37,13 @@ impl Typed {
     }
 }
 
-fn in_words(it: &Pattern) -> String {
+pub fn in_words(it: &Pattern) -> String {
+    let when = if it.hosted { "from when you press Start" } else { "at once" };
     let usual = || format!("{}, {}–{}", counted(it.days, "day"), it.opens, it.closes);
     format!(
         "{}: {}",
         it.schedule,
-        it.lasts.map_or_else(usual, |it| format!("{}, at once", roughly(it)))
+        it.lasts.map_or_else(usual, |it| format!("{}, {when}", roughly(it)))
     )
 }
 

@@ -16,7 +16,7 @@ pub fn panel(glance: Memo<Glance>) -> impl IntoView {
         format!("{}:{:02}", seconds / 60, seconds % 60)
     };
     let order = move |deed: OrderKind| {
-        task.afresh().run(|id| Order { id, deed: deed.clone(), expects: None }, drop)
+        task.afresh().run(|id| Order { id, deed: deed.clone(), expects: None }, drop);
     };
     let words = move || match progress.get() {
         Progress::Waiting => ("Ready", "People can join. It waits for you."),
