@@ -28,7 +28,7 @@ test("the README's pictures show a town in play", async ({ demo, page }) => {
 
   await page.goto(demo.operate);
   await page.goto(`${demo.home}cards?player=1`);
-  await page.setViewportSize({ width: 848, height: 530 });
+  await page.setViewportSize({ width: 816, height: 510 });
   await page.locator(".sheet").evaluate((it) => it.scrollIntoView({ block: "center" }));
   await picture(page, "card");
 });

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{Game, qualities};
+use super::Game;
 use crate::ids::{InstanceId, PlayerId, QualityId, WordId};
-use crate::town::{Level, Owner, Spawn, Thing};
+use crate::town::{Changes, Level, Owner, Spawn, Thing};
 
 /// Words, by the quality that they are of.
 pub type Collection = BTreeSet<(QualityId, WordId)>;
@@ -39,7 +39,8 @@ impl Game {
     }
 }
 
-pub(super) fn collect(game: &mut Game, player: PlayerId, id: &QualityId) {
+/// Gives the count that the collection then has.
+pub(super) fn collect(game: &mut Game, player: PlayerId, id: &QualityId) -> Level {
     let new = game.new_to(player, id);
     let all = match game.release.quality(id).map(|it| it.of) {
         Some(Owner::Player) => &mut game.players.edit(player).past.collected,
@@ -47,12 +48,11 @@ pub(super) fn collect(game: &mut Game, player: PlayerId, id: &QualityId) {
     };
     let own = all.entry(id.clone()).or_default();
     own.extend(new);
-    let count = Level::Number(own.len() as i64);
-    qualities::set(game, Some(player), id, &count);
+    Level::Number(own.len() as i64)
 }
 
 /// An instance is dealt its words when it is first taken, and keeps them until it is destroyed.
-pub(super) fn hand_over(game: &mut Game, player: PlayerId, instance: InstanceId, thing: &Thing) {
+pub(super) fn words_of(game: &mut Game, instance: InstanceId, thing: &Thing) -> Changes {
     for id in &thing.carries {
         if !game.instances[instance].carries.contains_key(id) {
             let from = &game.instances[instance].spawn;
@@ -62,8 +62,10 @@ pub(super) fn hand_over(game: &mut Game, player: PlayerId, instance: InstanceId,
             let dealt = game.world.dice.pick(&words).map(|word| (id.clone(), word.clone()));
             game.instances.edit(instance).carries.extend(dealt);
         }
-        if let Some(word) = game.instances[instance].carries.get(id).map(Level::word) {
-            qualities::set(game, Some(player), id, &word);
-        }
+    }
+    let carried = game.instances[instance].carries.iter().filter(|it| thing.carries.contains(it.0));
+    Changes {
+        set: carried.map(|(id, word)| (id.clone(), Level::word(word))).collect(),
+        ..Changes::default()
     }
 }

@@ -1,6 +1,6 @@
 //! How many players have each value of a quality, and the town's qualities that follow from that.
 
-use super::{Game, Player, qualities};
+use super::{Game, Player};
 use crate::ids::{PlayerId, QualityId, WordId};
 use crate::town::{Level, Quality, Release, Tally};
 
@@ -37,30 +37,30 @@ pub(super) fn of_player<'a>(
     })
 }
 
-/// Keeps the counts through a change to a player, who may be new.
-pub(super) fn around(game: &mut Game, player: PlayerId, change: impl FnOnce(&mut Game)) {
+/// Keeps the counts through a change to a player, who may be new. It says whether they have moved.
+pub(super) fn around(game: &mut Game, player: PlayerId, change: impl FnOnce(&mut Game)) -> bool {
     let counted = |game: &Game| {
         Vec::from_iter(game.player(player).into_iter().flat_map(|it| of_player(&game.release, it)))
     };
     let before = counted(game);
     change(game);
     let after = counted(game);
-    if before != after {
-        after.into_iter().for_each(|key| *game.index.heads.entry(key).or_default() += 1);
-        before.into_iter().for_each(|key| *game.index.heads.entry(key).or_insert(1) -= 1);
-        game.index.heads.retain(|_, count| *count > 0);
-        follow(game);
+    if before == after {
+        return false;
     }
+    after.into_iter().for_each(|key| *game.index.heads.entry(key).or_default() += 1);
+    before.into_iter().for_each(|key| *game.index.heads.entry(key).or_insert(1) -= 1);
+    game.index.heads.retain(|_, count| *count > 0);
+    true
 }
 
-pub(super) fn follow(game: &mut Game) {
-    let release = game.release.clone();
-    for (id, quality) in &release.town.qualities {
-        if let Some(level) = quality.follows.as_ref().and_then(|it| level_of(game, id, quality, it))
-        {
-            qualities::set(game, None, id, &level);
-        }
-    }
+/// What the qualities that follow the counts now come to.
+pub(super) fn levels(game: &Game) -> Vec<(QualityId, Level)> {
+    let levels =
+        game.release.town.qualities.iter().filter_map(|(id, it)| {
+            Some((id.clone(), level_of(game, id, it, it.follows.as_ref()?)?))
+        });
+    levels.collect()
 }
 
 /// None if it stays as it is.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     Arrival, Game, Happening, Occurrence, Player, Profile, Registration, RegistrationError,
-    Rejection, Status, TimerKind, head_counts, turnout,
+    Rejection, Status, TimerKind, qualities, turnout,
 };
 use crate::ids::{DestinationId, PlayerId, QualityId};
 use crate::sms;
@@ -111,7 +111,7 @@ impl Game {
             self.stop_timer(player, kind);
         }
         self.index.incapacitated.remove(&player);
-        head_counts::around(self, player, |game| game.players.edit(player).status = status);
+        qualities::counting(self, player, |game| game.players.edit(player).status = status);
         let record = self.players.edit(player);
         record.dilemma = None;
         record.verdicts.clear();
@@ -126,7 +126,7 @@ pub(crate) fn register(game: &mut Game, entry: &Registration) -> Result<(), Reje
     game.index.names.extend(profile.name_keys().map(|key| (key, player)));
     let mut record = Player::new(profile, entry.play_times.clone());
     record.qualities.extend(sorted(game, entry));
-    head_counts::around(game, player, |game| game.players.insert(player, record));
+    qualities::counting(game, player, |game| game.players.insert(player, record));
     game.emit(player, Happening::Registered);
     Ok(())
 }

@@ -4,10 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{
-    Game, Ground, Happening, Instance, Location, Place, Spot, head_counts, qualities,
-    turning_points,
-};
+use super::{Game, Ground, Happening, Instance, Location, Place, Spot, qualities, turning_points};
 use crate::ids::{DestinationId, DilemmaId, InstanceId, MissionId, ThingId};
 use crate::town::{Audience, Release, Side, Source};
 
@@ -110,7 +107,7 @@ pub(crate) fn adopt(game: &mut Game, release: Arc<Release>) -> Result<(), InUse>
     qualities::refit(game);
     // Silo sizes may have changed.
     game.index = game.derive_index();
-    head_counts::follow(game);
+    qualities::follow_counts(game);
     game.announce(Happening::Published);
     if game.is_open() {
         turning_points::keep_time(game);

@@ -81,7 +81,8 @@ pub(super) fn change(game: &mut Game, player: Option<PlayerId>, changes: &Change
         game.quality(player, source).inspect(|level| set(game, player, id, level));
     }
     for (id, player) in changes.collect.iter().zip(player.into_iter().cycle()) {
-        collecting::collect(game, player, id);
+        let count = collecting::collect(game, player, id);
+        set(game, Some(player), id, &count);
     }
 }
 
@@ -92,7 +93,7 @@ pub(super) fn set(game: &mut Game, player: Option<PlayerId>, id: &QualityId, lev
     let Some(level) = quality.nearest(level).filter(|it| *it != before) else { return };
     let changed = Happening::QualityChanged { quality: id.clone(), to: level.clone() };
     if let Some(player) = player.filter(|_| quality.of == Owner::Player) {
-        head_counts::around(game, player, |game| {
+        counting(game, player, |game| {
             game.players.edit(player).qualities.insert(id.clone(), level);
         });
         game.emit(player, changed);
@@ -107,6 +108,17 @@ pub(super) fn set(game: &mut Game, player: Option<PlayerId>, id: &QualityId, lev
         game.announce(changed);
         game.turn.changed.insert(Fact::Quality(id.clone()));
     }
+}
+
+/// For a change to a player that may move the head counts.
+pub(super) fn counting(game: &mut Game, player: PlayerId, change: impl FnOnce(&mut Game)) {
+    if head_counts::around(game, player, change) {
+        follow_counts(game);
+    }
+}
+
+pub(super) fn follow_counts(game: &mut Game) {
+    head_counts::levels(game).iter().for_each(|(id, level)| set(game, None, id, level));
 }
 
 pub(super) fn set_by_hand(

@@ -1,7 +1,9 @@
 //! Where instances go.
 
 use super::state::Alarm;
-use super::{Game, Ground, Happening, Instance, Location, Occurrence, Place, Refusal, collecting};
+use super::{
+    Game, Ground, Happening, Instance, Location, Occurrence, Place, Refusal, collecting, qualities,
+};
 use crate::ids::{InstanceId, PlayerId, ThingId};
 use crate::town::WhenDestroyed;
 
@@ -79,7 +81,8 @@ impl Game {
         let release = self.release.clone();
         let Instance { location, thing, .. } = &self.instances[id];
         if let (&Location::Carried(player), Some(thing)) = (location, release.thing(thing)) {
-            collecting::hand_over(self, player, id, thing);
+            let words = collecting::words_of(self, id, thing);
+            qualities::change(self, Some(player), &words);
         }
     }
 }

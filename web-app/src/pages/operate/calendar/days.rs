@@ -1,7 +1,7 @@
 //! Days and their hours, in words and as a list.
 
-use figurines_core::protocol::calendar::{CalendarView, OpenDay};
-use figurines_core::protocol::figures::counted;
+use figurines_core::protocol::calendar::{CalendarView, OpenDay, Pattern};
+use figurines_core::protocol::figures::{counted, roughly};
 use figurines_core::protocol::settings::Key;
 use figurines_core::time::{LocalDay, WallTime, Zone};
 use leptos::prelude::*;
@@ -21,6 +21,16 @@ pub fn summary(days: &[OpenDay], zone: &Zone) -> String {
     };
     let count = counted(days.len() as u64, "open day");
     format!("{count}, from {} to {}", moment(zone, first.opens), moment(zone, last.closes))
+}
+
+pub fn in_words(it: &Pattern) -> String {
+    let when = if it.hosted { "from when you press Start" } else { "at once" };
+    let usual = || format!("{}, {}–{}", counted(it.days, "day"), it.opens, it.closes);
+    format!(
+        "{}: {}",
+        it.schedule,
+        it.lasts.map_or_else(usual, |it| format!("{}, {when}", roughly(it)))
+    )
 }
 
 pub fn hours(day: Option<&OpenDay>, zone: &Zone) -> String {

@@ -6,7 +6,7 @@ use figurines_core::protocol::calendar::{
 use figurines_core::time::{LocalDay, TimeOfDay, Zone};
 use leptos::prelude::*;
 
-use super::{days, pattern};
+use super::days;
 use crate::pages::operate::venue::console;
 use crate::ui::{Button, Choice, Field, Form, Modal, Outcome, Task, Tick, options};
 
@@ -180,7 +180,7 @@ impl Editor {
         };
         let confirm = move || task.run(|_| request.clone(), done);
         let words = |pattern: &Pattern, days| {
-            if pattern.hosted { pattern::in_words(pattern) } else { days::summary(days, &zone) }
+            if pattern.hosted { days::in_words(pattern) } else { days::summary(days, &zone) }
         };
         let [was, will_be] = [(&present, before), (&coming, after)].map(|it| words(it.0, it.1));
         let moved = (!coming.hosted).then(|| moved(before, after, &zone));

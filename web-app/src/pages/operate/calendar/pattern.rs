@@ -1,11 +1,11 @@
 //! The first day, the number of days, and the usual hours.
 
 use figurines_core::protocol::calendar::{CalendarView, Edit, Pattern, Stage};
-use figurines_core::protocol::figures::{counted, roughly};
 use figurines_core::protocol::settings::Key;
 use figurines_core::town::Weekday;
 use leptos::prelude::*;
 
+use super::days;
 use super::editor::{Editor, date, time};
 use crate::pages::operate::layout::lockable;
 use crate::ui::{Bound, Field, Form, Outcome, Pick, Task, Tick, bind};
@@ -37,16 +37,6 @@ impl Typed {
     }
 }
 
-pub fn in_words(it: &Pattern) -> String {
-    let when = if it.hosted { "from when you press Start" } else { "at once" };
-    let usual = || format!("{}, {}–{}", counted(it.days, "day"), it.opens, it.closes);
-    format!(
-        "{}: {}",
-        it.schedule,
-        it.lasts.map_or_else(usual, |it| format!("{}, {when}", roughly(it)))
-    )
-}
-
 /// In the set-up, it has a way `back`.
 pub fn form(editor: Editor, back: Option<AnyView>) -> AnyView {
     let Editor { calendar, next, .. } = editor;
@@ -68,7 +58,8 @@ pub fn form(editor: Editor, back: Option<AnyView>) -> AnyView {
         let has_passed = stage == Stage::Playing && [Key::Schedule, Key::FirstDay].contains(&key);
         locks.get(&key).map(|it| it.reason()).or(has_passed.then_some("The run has opened."))
     };
-    let choices = Vec::from_iter(schedules.iter().map(|it| (it.schedule.clone(), in_words(it))));
+    let choices =
+        Vec::from_iter(schedules.iter().map(|it| (it.schedule.clone(), days::in_words(it))));
     let choose = move |id| {
         let Some(usual) = schedules.iter().find(|it| it.schedule == id) else { return };
         let CalendarView { pattern, locks, .. } = calendar.get();
