@@ -31,6 +31,11 @@ async function skipUntil(host: Page, isThere: () => Promise<boolean>): Promise<v
   }).toPass({ intervals: [100], timeout: 120_000 });
 }
 
+function skipAll(host: Page): Promise<void> {
+  const skip = host.getByRole("button", { name: "Skip ahead", disabled: false });
+  return skipUntil(host, async () => (await skip.count()) === 0);
+}
+
 test.describe("the crowd", () => {
   test.use({ town: "crowd", viewport: { width: 1600, height: 900 } });
 
@@ -70,7 +75,8 @@ test.describe("the crowd", () => {
     await skipUntil(host, () => button(phone, /Call others/).isVisible());
     await button(phone, /Call others/).click();
     await expect(phone.getByText("You call for Red.")).toBeVisible();
-    await skipUntil(host, () => host.getByRole("heading", { name: "Over" }).isVisible());
+    await skipAll(host);
+    await look(host, "Over");
     await expect(page.getByRole("heading", { name: /what the colours meant/ })).toBeVisible();
     await expect(page.getByText("wants company")).toBeVisible();
     await expect(page.getByRole("img", { name: /grew and shrank/ })).toBeVisible();
@@ -85,7 +91,7 @@ test.describe("the crew", () => {
   test.use({ town: "crew", viewport: { width: 1600, height: 900 } });
 
   test("lights the ship room by room, and plays to its end", async ({ browser, demo, page }) => {
-    test.setTimeout(300_000);
+    test.setTimeout(480_000);
     await page.goto(demo.spectate);
     const board = await open(browser, demo.board, 1400, 1000);
     const host = await open(browser, demo.operate, 1024, 768);
@@ -100,7 +106,7 @@ test.describe("the crew", () => {
     expect(await rooms()).toBe(1);
     await picture(page, "crew-waiting");
     await order(host, "Start");
-    await expect(phone.getByText(/The ship is dark/)).toBeVisible();
+    await expect(phone.getByText(/GO to a dark room/)).toBeVisible();
 
     // The first suggestion is always a step towards saving somebody.
     const saved = phone.getByText(
@@ -118,7 +124,9 @@ test.describe("the crew", () => {
     await picture(phone, "crew-phone");
     await picture(board, "crew-board");
 
-    await skipUntil(host, () => host.getByRole("heading", { name: "Over" }).isVisible());
+    // With every door open, and energy to spare, the bots fetch what is missing.
+    await skipAll(host);
+    await expect(host.getByRole("heading", { name: "Over" })).toBeVisible({ timeout: 240_000 });
     await expect(page.getByRole("heading", { name: /lights go out|All thirteen/ })).toBeVisible();
     await expect(phone.getByText(/Goodbye, /).first()).toBeVisible();
     await picture(page, "crew-over");

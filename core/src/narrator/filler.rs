@@ -291,7 +291,8 @@ impl Filling<'_> {
             return None;
         }
         let listed = page.characters_here(&here)?;
-        let lesson = (!page.has_used(Keyword::Talk) && !page.has_used(Keyword::Ask)).then(|| {
+        let has_talked = page.has_used(Keyword::Talk) || page.has_used(Keyword::Ask);
+        let lesson = (!has_talked && page.edition.town.about.manner != Manner::Brisk).then(|| {
             page.then(listed.clone(), page.character(&here[0].id).say(Wording::TeachTalk))
         });
         let told = &mut self.write(self.first_that_fits(lesson.into_iter().chain([listed])))?.told;

@@ -186,6 +186,7 @@ impl<'a> Page<'a> {
     pub fn closed_until(self, reopens: Option<WallTime>) -> Draft {
         match reopens {
             Some(at) => self.piece(&self.moment(at)).say(Wording::Closed),
+            None if self.game.awaits_host() => self.say(Wording::NotStarted),
             None => self.say(Wording::Paused),
         }
     }

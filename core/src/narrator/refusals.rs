@@ -60,6 +60,10 @@ pub fn explain(page: Page<'_>, refusal: &Refusal) -> Draft {
         Refusal::StillOnTheWay => page.say_or(Wording::StillOnTheWay, Wording::OnTheWay),
         Refusal::Guarded(who) => page.character(who).say_or(Wording::Guarded, Wording::NotHere),
         Refusal::AnsweredAlready => page.say_or(Wording::AnsweredAlready, Wording::NoVote),
+        Refusal::LetterWanted(vote) => match page.edition.vote(vote) {
+            Some(vote) => super::story::how_to_vote(page, vote),
+            None => page.say(Wording::NoVote),
+        },
         Refusal::NoVote => page.say(Wording::NoVote),
         Refusal::CodeWordUsed => page.say(Wording::CodeWordUsed),
         Refusal::CodeWordTaken => page.say(Wording::CodeWordTaken),

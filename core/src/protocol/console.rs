@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::players::{Dossier, PlayerRow};
-use super::stage::Progress;
+use super::stage::Hosting;
 use super::{Token, word_for};
 use crate::ids::{CharacterId, DestinationId, GroupId, LanguageId, PlayerId, QualityId};
 use crate::rules::{Alert, Game, Profile, Status};
 use crate::sms::Size;
-use crate::time::{Phase, Span, TimeOfDay, WallTime};
+use crate::time::{Phase, TimeOfDay, WallTime};
 use crate::town::parser::Alias;
 use crate::town::{Level, Tuning};
 
@@ -82,8 +82,7 @@ data! {
         pub phase: Phase,
         /// Closed without the day's closing text.
         pub is_paused: bool,
-        /// For a run that a host leads: how far it is, and how long is left.
-        pub hosted: Option<(Progress, Span)>,
+        pub hosted: Option<Hosting>,
         /// Which of the run's days this is, or the next one is.
         pub day: u32,
         pub days: u32,
@@ -249,12 +248,7 @@ impl Glance {
             now,
             town_time: game.release().day().face(game.game_time_at(now)),
             phase: game.phase(),
-            hosted: game.is_hosted().then(|| {
-                (
-                    Progress::of(game),
-                    game.real_time(game.game_time_at(now), game.release().day().ends()),
-                )
-            }),
+            hosted: Hosting::of(game, now),
             is_paused: DayState::of(game) == DayState::Paused,
             day: (days.partition_point(|it| it.closes <= now) + 1).min(days.len()) as u32,
             days: days.len() as u32,

@@ -40,6 +40,15 @@ data! {
         Over,
     }
 
+    /// What a host needs to know.
+    #[derive(Copy)]
+    pub struct Hosting {
+        pub progress: Progress,
+        pub left: Span,
+        /// Whether there is a cue to come.
+        pub can_skip: bool,
+    }
+
     pub struct Asking {
         pub id: VoteId,
         pub words: String,
@@ -95,6 +104,17 @@ impl Progress {
             () if game.has_opened() => Self::Paused,
             () => Self::Waiting,
         }
+    }
+}
+
+impl Hosting {
+    pub fn of(game: &Game, now: WallTime) -> Option<Self> {
+        let time = game.game_time_at(now);
+        game.is_hosted().then(|| Self {
+            progress: Progress::of(game),
+            left: game.real_time(time, game.release().day().ends()),
+            can_skip: game.next_cue(time).is_some(),
+        })
     }
 }
 

@@ -7,7 +7,9 @@ use crate::time::GameTime;
 use crate::town::{Chance, Changes, Character, Facts, Side, Source, is_on_the_beat};
 
 pub(super) fn play(game: &mut Game, time: GameTime) {
-    drain(game, time);
+    if game.world.story.skipped_to.is_none_or(|it| it <= time) {
+        drain(game, time);
+    }
     let release = game.release.clone();
     let is_due = |it: &&Character| it.roams.is_some_and(|it| is_on_the_beat(time, it));
     release.town.characters.iter().filter(is_due).for_each(|it| roam(game, it, time));

@@ -1,6 +1,6 @@
 //! The words that things carry, and the qualities that collect them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Game;
 use crate::ids::{InstanceId, PlayerId, QualityId, WordId};
@@ -68,4 +68,35 @@ pub(super) fn words_of(game: &mut Game, instance: InstanceId, thing: &Thing) -> 
         set: carried.map(|(id, word)| (id.clone(), Level::word(word))).collect(),
         ..Changes::default()
     }
+}
+
+/// Forgets the words that a new release lacks. It gives each collection's count, with whose it is.
+pub(super) fn refit(game: &mut Game) -> Vec<(Option<PlayerId>, QualityId, Level)> {
+    let release = game.release.clone();
+    let exists = |id: &QualityId, word: &WordId| {
+        release.quality(id).is_some_and(|it| it.one_of.contains(word))
+    };
+    let mut counts = Vec::new();
+    let mut prune = |player: Option<PlayerId>, all: &mut BTreeMap<QualityId, Collection>| {
+        for (id, words) in all {
+            let sources = release.quality(id).map_or(&[][..], |it| &it.collects);
+            words.retain(|(source, word)| sources.contains(source) && exists(source, word));
+            counts.extend(
+                (!sources.is_empty())
+                    .then(|| (player, id.clone(), Level::Number(words.len() as i64))),
+            );
+        }
+    };
+    prune(None, &mut game.world.story.collected);
+    for player in
+        Vec::from_iter(game.players().filter(|it| !it.1.past.collected.is_empty()).map(|it| it.0))
+    {
+        prune(Some(player), &mut game.players.edit(player).past.collected);
+    }
+    for instance in
+        Vec::from_iter(game.instances().filter(|it| !it.1.carries.is_empty()).map(|it| it.0))
+    {
+        game.instances.edit(instance).carries.retain(|id, word| exists(id, word));
+    }
+    counts
 }

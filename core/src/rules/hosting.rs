@@ -23,8 +23,8 @@ impl Game {
         Span::from_millis(millis as i64)
     }
 
-    /// When a vote next opens or closes, or a turning point has its hour. Failing that, the end.
-    pub fn next_cue(&self, after: GameTime) -> GameTime {
+    /// When a vote next opens or closes, or a turning point has its hour.
+    pub fn next_cue(&self, after: GameTime) -> Option<GameTime> {
         let town = &self.release.town;
         let day = self.for_town().day();
         let votes = town.votes.iter().filter(|it| self.may_be_put(it));
@@ -34,7 +34,7 @@ impl Game {
         };
         let points =
             town.turning_points.iter().filter(is_told).filter_map(|it| Some(day.time(it.at?)));
-        votes.chain(points).filter(|&it| it > after).min().unwrap_or(day.ends())
+        votes.chain(points).filter(|&it| after < it && it < day.ends()).min()
     }
 }
 
@@ -62,7 +62,9 @@ pub(super) fn skip(game: &mut Game) -> Result<(), Rejection> {
     if !game.is_hosted() || !game.is_open() {
         return Err(Rejection::CannotSkip);
     }
-    game.world.clock.skip_to(game.now(), game.next_cue(game.game_time()));
+    let cue = game.next_cue(game.game_time()).ok_or(Rejection::NothingToSkipTo)?;
+    game.world.clock.skip_to(game.now(), cue);
+    game.world.story.skipped_to = Some(cue);
     let closes = make_time(game);
     game.world.clock.start(game.world.now, closes, &game.calendar);
     game.announce(Happening::Rescheduled);

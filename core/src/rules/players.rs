@@ -29,6 +29,8 @@ impl CastList {
     }
 }
 
+const NAMES_TRIED: u32 = 50;
+
 impl Game {
     /// The profile that this registration would give just now.
     pub fn vet(&self, entry: &Registration) -> Result<Profile, RegistrationError> {
@@ -137,16 +139,18 @@ fn named(game: &Game, entry: &Registration) -> Registration {
     if town.joining.is_none() || !entry.nickname.is_empty() {
         return entry.clone();
     }
-    let mut names = (game.world.last.player.0 + 1..).map(|it| town.name_for(it));
-    let nickname = names.find(|it| game.player_named(it).is_none()).unwrap_or_default();
     let edition = game.release.edition(entry.language.as_ref().unwrap_or(&game.release.language));
     let figurine = edition.town.figurines.iter().cycle().nth(game.world.last.player.0 as usize);
-    Registration {
+    let called = |nickname: String| Registration {
         figurine: figurine.map(|it| it.id.clone()),
         description: figurine.map_or(nickname.clone(), |it| it.description.to_string()),
         nickname,
         ..entry.clone()
-    }
+    };
+    // A name may be taken, or one that nobody would be allowed.
+    let number = game.world.last.player.0 + 1;
+    let names = (number..number + NAMES_TRIED).flat_map(|it| [town.name_for(it), it.to_string()]);
+    names.map(called).find(|it| game.vet(it).is_ok()).unwrap_or_else(|| called(number.to_string()))
 }
 
 /// Someone who has given no month goes where there are fewest.

@@ -152,6 +152,9 @@ pub(super) fn refit(game: &mut Game) {
             game.players.edit(player).qualities = fitted;
         }
     }
+    for (player, id, count) in collecting::refit(game) {
+        set(game, player, &id, &count);
+    }
 }
 
 fn kept(release: &Release, owner: Owner, id: &QualityId, level: &Level) -> Option<Level> {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::ids::{CharacterId, DestinationId, PlayerId, ThingId};
+use crate::ids::{CharacterId, DestinationId, PlayerId, ThingId, VoteId};
 use crate::time::WallTime;
 use crate::town::parser::{Noun, Verb};
 
@@ -52,6 +52,8 @@ pub enum Refusal {
     StillOnTheWay,
     Guarded(CharacterId),
     AnsweredAlready,
+    /// No letter that it offers, for a vote that has no text to send again.
+    LetterWanted(VoteId),
 }
 
 impl Refusal {

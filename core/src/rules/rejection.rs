@@ -49,6 +49,8 @@ pub enum Rejection {
     AlreadyClosed,
     #[error("only a hosted run can skip ahead, and only while it is running")]
     CannotSkip,
+    #[error("there is nothing left to skip to, but the end")]
+    NothingToSkipTo,
     #[error("{0}")]
     Unpublishable(String),
     #[error("{0}")]

@@ -32,7 +32,7 @@ impl Game {
     }
 
     /// An open vote that has been put to the player, and that they have not cast.
-    pub(crate) fn uncast_vote(&self, player: PlayerId) -> Option<&Vote> {
+    pub fn uncast_vote(&self, player: PlayerId) -> Option<&Vote> {
         let past = &self.players[player].past;
         self.votes_for(player).find(|vote| past.votes.get(&vote.id) == Some(&None))
     }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use figurines_core::protocol::TownView;
 use figurines_core::protocol::stage::{Progress, StageView};
 use figurines_core::protocol::story::Scene;
-use figurines_core::rules::Happening;
+use figurines_core::rules::{Happening, StaffAction};
+use figurines_core::run::Input;
 use figurines_core::time::{Span, WallTime};
 use figurines_core::tools::bots::Conduct;
 use figurines_core::tools::card_game::{PLAYERS, Trial};
@@ -15,7 +16,7 @@ use figurines_core::town::card::deck;
 use figurines_core::town::{Release, Town};
 
 use crate::invariants::Watched;
-use crate::support::{bundled, files, pieces, release_of};
+use crate::support::{bundled, files, join, pieces, release_of};
 
 const FOR_EVER: WallTime = WallTime(i64::MAX);
 
@@ -126,7 +127,8 @@ fn the_public_map_has_only_the_rooms_where_someone_has_been() {
 #[test]
 fn the_questions_branch_quicken_and_end_with_one_that_is_for_the_smallest_team_alone() {
     let release = with_teams();
-    let last = &release.town.votes.last().unwrap().id;
+    let last_opens = release.town.votes.last().unwrap().from;
+    let is_last = |id: &_| release.vote(id).unwrap().from == last_opens;
     let mut courses = BTreeSet::new();
     let mut winners = BTreeSet::new();
     for seed in 1..=30 {
@@ -148,7 +150,7 @@ fn the_questions_branch_quicken_and_end_with_one_that_is_for_the_smallest_team_a
             if outcome
                 .events
                 .iter()
-                .any(|it| it.what == Happening::VoteOpened { vote: last.clone() })
+                .any(|it| matches!(&it.what, Happening::VoteOpened { vote } if is_last(vote)))
             {
                 before_the_last = game.team_sizes();
             }
@@ -161,7 +163,9 @@ fn the_questions_branch_quicken_and_end_with_one_that_is_for_the_smallest_team_a
             .map(|(was, is)| is.saturating_sub(*was))
             .sum();
         assert!(
-            moved <= smallest && game.poll(last).unwrap().counts.iter().sum::<u32>() <= smallest
+            moved <= smallest
+                && game.poll(&asked.last().unwrap().0).unwrap().counts.iter().sum::<u32>()
+                    <= smallest
         );
         assert!(
             asked[..asked.len() - 1].is_sorted_by(|earlier, later| earlier.1 > later.1),
@@ -191,6 +195,24 @@ fn in_the_variant_all_win_if_they_gather_and_nobody_does_by_chance() {
             )
         };
         assert_eq!([Conduct::Cooperative, Conduct::Mixed].map(wins), [10, 0]);
+    }
+}
+
+#[test]
+fn a_room_that_does_nothing_moves_nobody_and_wins_nothing() {
+    let release = with_teams();
+    for schedule in &release.town.schedules {
+        let plan = Plan { schedule: Some(schedule.id.clone()), ..Plan::default() };
+        let mut run = Rehearsal::new(release.clone(), &plan).unwrap().run().clone();
+        run.step(run.now(), &Input::Staff(StaffAction::Open { silently: false, until: None }));
+        for name in ["Ada", "Bo", "Cy", "Di", "Ed"] {
+            join(&mut run, name);
+        }
+        while let Some(due) = run.next_deadline() {
+            run.step(due, &Input::Tick { limit: u32::MAX });
+        }
+        assert_eq!(run.team_sizes(), [2, 1, 1, 1]);
+        assert_ne!(run.ending().unwrap().id, release.town.endings[0].id);
     }
 }
 

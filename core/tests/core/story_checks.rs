@@ -167,3 +167,38 @@ fn a_code_word_that_collides() {
         check(&format!("{code_word}\nword = '{word}' #!"), words);
     }
 }
+
+#[test]
+fn what_a_short_piece_cannot_do() {
+    let counted = "[qualities]
+        tide = { of = 'town', one_of = ['in', 'out'], label = 'Tide' }
+        wish = { of = 'player', one_of = ['in', 'out'], label = 'Wish' }
+        most = { of = 'town', one_of = ['in', 'out'], label = 'Most', follows = { most = 'wish' } }
+        [[event]]
+        id = 'ebb'
+        scopes = [{ at = 'green' }]
+        set = { tide = 'out', wish = 'out' }
+    ";
+    let vote = "[[vote]]\nid = 'it'\nfrom = '07:00'\nto = '08:00'\nlabel = 'Well?'\ntext = 'A or B?'\ntie = 'in'\nempty = 'in'
+        a = { label = 'In', means = 'in' }\nb = { label = 'Out', means = 'out' }";
+    let point = "[[turning_point]]\nid = 'it'\nat = '07:00'";
+    for (added, words) in [
+        (format!("{point}\nset = {{ most = 'out' }} #!"), "nothing may `set` it"),
+        (format!("{point}\ncopy = {{ most = 'tide' }} #!"), "nothing may `copy` to it"),
+        (format!("{point}\ncopy = {{ tide = 'wish' }} #!"), "only the town's qualities"),
+        (format!("{point}\ncaption = 'Hello, {{you}}.' #!"), "everyone reads a caption"),
+        (format!("{vote}\nquality = 'most' #!"), "cannot take a result"),
+        ("[[drain]]\nid = 'it'\nevery = '1s' #!".into(), "at most every 5s"),
+        (
+            "[[drain]]\nid = 'it'\nevery = '1m'\nset = { wish = 'in' } #!".into(),
+            "a drain happens to the town",
+        ),
+        ("[[schedule]]\nid = 'it'\nlasts = '25h'\nhosted = true #!".into(), "up to 24h"),
+        ("[stage]\nteams = 'wish'\ncolours = ['#ff0000'] #!".into(), "each of the 2 teams"),
+        ("[stage]\ngauge = 'tide' #!".into(), "it needs `max`"),
+        ("[joining]\ncall = 'Hi'\nask = 'When?'\nsorts = 'tide' #!".into(), "`of = \"player\"`"),
+        ("[[card.trait]]\nlabel = 'Hat'\nvalues = ['none'] #!".into(), "from 2 to 12 values"),
+    ] {
+        check(&format!("{counted}{added}"), words);
+    }
+}

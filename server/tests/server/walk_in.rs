@@ -65,7 +65,10 @@ async fn a_text_lets_its_sender_in_and_the_month_is_not_kept(database: Database)
     // The gateway tries twice, and its sender, who has had no answer yet, once more.
     venue.admin.ok("/simulator", first.clone());
     venue.admin.ok("/simulator", first);
-    venue.text("+447400123451", "SEPTEMB");
+    for again in ["SEPTEMB", "I said born Septemb 1990!", "9", "3"] {
+        venue.text("+447400123451", again);
+    }
+    venue.text("+447400123451", "report may be broken");
     assert_eq!(sizes(&venue), json!([0, 1]));
     venue.text("+447400123452", "11");
     venue.text("+447400123453", "hello?");
@@ -76,6 +79,9 @@ async fn a_text_lets_its_sender_in_and_the_month_is_not_kept(database: Database)
     assert_eq!(stage(&venue)["players"], 3);
     let texts = || venue.operator.get("/player/texts?player=1").to_string();
     until("the answer", || texts().contains("You are tails.").then_some(()));
+
+    until("the report", || venue.needs("report").pop());
+    assert_eq!(texts().matches("\"in\"").count(), 1);
 
     drop(venue);
     let inputs = strings(&database.open().await.unwrap(), "SELECT body FROM inputs").await.concat();
@@ -115,10 +121,9 @@ fn a_host_starts_skips_and_pauses_and_a_restart_waits_for_them() {
     let after = stage(&venue);
     assert_eq!((&after["progress"], &after["question"]), (&json!("paused"), &paused["question"]));
     venue.operator.order(json!("resume"));
-    until("the end", || {
-        skip(&venue);
-        (stage(&venue)["progress"] == "over").then_some(())
-    });
+    assert_eq!(skip(&venue).status, 200);
+    assert!(skip(&venue).refusal().contains("nothing left to skip to"));
+    venue.operator.order(json!("end"));
     assert_eq!(stage(&venue)["teams"][1]["meaning"], "hush-dread");
 }
 

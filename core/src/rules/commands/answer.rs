@@ -32,6 +32,7 @@ pub(super) fn vote(
     }
     match letter.filter(|&it| open.option(it).is_some()) {
         Some(letter) => votes::cast(game, player, id, letter),
+        None if open.text.is_none() => return Err(Refusal::LetterWanted(id)),
         None => votes::put(game, player, id),
     }
     Ok(())

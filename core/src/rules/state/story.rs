@@ -9,6 +9,7 @@ use crate::ids::{
     CharacterId, CodeWordId, DestinationId, DilemmaId, DrainId, EndingId, QualityId, ReactionId,
     TopicId, TurningPointId, VoteId, WordId,
 };
+use crate::time::GameTime;
 use crate::town::{Branch, Level};
 
 #[serde_with::apply(_ => #[serde(default, skip_serializing_if = "is_default")])]
@@ -32,6 +33,8 @@ pub struct Story {
     pub caption: Option<Caption>,
     /// Of the stage's teams, as each vote opened.
     pub sizes: Vec<Vec<u32>>,
+    /// Nobody had a chance to slow the drains before this, so those that are still due are passed over.
+    pub skipped_to: Option<GameTime>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -1,5 +1,6 @@
 //! What a stage, a host or a clock could not do as it is written.
 
+use crate::time::Span;
 use crate::town::drain::SHORTEST_BEAT;
 use crate::town::{Chance, Element, Facet, Owner, Part, Problems, Release, Slot};
 
@@ -8,10 +9,12 @@ const MOST_ROOMS: usize = 200;
 
 pub fn check(release: &Release, problems: &mut Problems) {
     let town = &release.town;
-    for it in town.schedules.iter().filter(|it| it.hosted && it.lasts.is_none()) {
+    for it in
+        town.schedules.iter().filter(|it| it.hosted && it.lasts.is_none_or(|it| it > Span::DAY))
+    {
         problems.error(
             format!("schedule.{}.hosted", it.id),
-            "a host needs to know how long it is; give `lasts`",
+            "a host needs to know how long it is; give `lasts`, of up to 24h",
         );
     }
     let drains = town.drains.iter().map(|it| (format!("drain.{}.every", it.id), it.every));

@@ -107,6 +107,9 @@ pub fn check(release: &Release, problems: &mut Problems) {
                     "there is no quality `{id}`; {}",
                     crate::suggest::remedy(id.as_str(), town.qualities.keys())
                 ),
+                [Some(to), _] if to.is_a_count() => {
+                    format!("the game keeps `{id}` itself, so nothing may `copy` to it")
+                }
                 [Some(to), Some(from)] if is_of_town && [to.of, from.of].contains(&Player) => {
                     "this happens to the town, so it can copy only the town's qualities".into()
                 }
@@ -119,6 +122,14 @@ pub fn check(release: &Release, problems: &mut Problems) {
                 _ => continue,
             };
             problems.error(format!("{path}.copy.{id}"), message);
+        }
+    }
+    for vote in &town.votes {
+        if let Some(id) =
+            vote.quality.as_ref().filter(|it| release.quality(it).is_some_and(Quality::is_a_count))
+        {
+            let message = format!("the game keeps `{id}` itself, so it cannot take a result");
+            problems.error(format!("vote.{}.quality", vote.id), message);
         }
     }
     for (path, id, wanted) in jobs {

@@ -6,7 +6,9 @@ mod page;
 use anyhow::{Context, Result};
 use figurines_core::ids::PlayerId;
 use figurines_core::rules::{Registration, Rejection};
+use figurines_core::run::Run;
 use figurines_core::time::Span;
+use figurines_core::town::parser::Supposed;
 pub use page::routes;
 
 use crate::db::{Db, sql};
@@ -19,6 +21,9 @@ use crate::messaging::incoming::PhoneText;
 const MOST_PLAYERS: usize = 5_000;
 /// A text that a gateway has kept for longer is from someone who has given up.
 const FRESH: Span = Span::minutes(5);
+
+/// A question's answers may be given as 1, 2 and 3.
+const LETTERS: u8 = 3;
 
 async fn has_room(messaging: &Messaging) -> Result<bool> {
     messaging
@@ -40,9 +45,10 @@ async fn admit(
 pub async fn take_text(db: &Db, messaging: &Messaging, text: &PhoneText) -> Result<bool> {
     let release = messaging.engine().release();
     let Some(joining) = &release.town.joining else { return Ok(false) };
-    if contacts::player_at(db, &text.from).await?.is_some() {
-        return Ok((joining.sorts.is_some() && months::is_only_a_name(&release, &text.text))
-            || text.was_heard(db).await?);
+    if let Some(player) = contacts::player_at(db, &text.from).await? {
+        let is_month =
+            joining.sorts.is_some() && is_month_again(messaging, player, &text.text).await?;
+        return Ok(is_month || text.was_heard(db).await?);
     }
     let Ok(words) = release.lexicon().own_words(&text.text) else { return Ok(false) };
     if messaging.now() - text.sent > FRESH
@@ -77,4 +83,19 @@ pub async fn take_text(db: &Db, messaging: &Messaging, text: &PhoneText) -> Resu
     let admitted =
         admit(db, messaging, &contact, registration).await.context("letting in a text's sender")?;
     Ok(admitted.is_ok())
+}
+
+/// People send it again when the first answer is slow. What is also a command, or an answer, is the game's.
+async fn is_month_again(messaging: &Messaging, player: PlayerId, text: &str) -> Result<bool> {
+    let release = messaging.engine().release();
+    let Some(month) = months::named_in(&release, text) else { return Ok(false) };
+    if text.chars().any(char::is_alphabetic) {
+        return Ok(months::is_only_a_name(&release, text)
+            || release.lexicon().read(text, &Supposed::default()).command().is_none());
+    }
+    let has_no_question = move |game: &Run| {
+        game.uncast_vote(player).is_none()
+            && game.player(player).is_none_or(|it| it.dilemma.is_none())
+    };
+    Ok(month > LETTERS || messaging.engine().ask(has_no_question).await?)
 }

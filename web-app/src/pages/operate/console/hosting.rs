@@ -10,9 +10,11 @@ use crate::ui::{Button, Confirmed, LinkButton, Outcome, Task};
 pub fn panel(glance: Memo<Glance>) -> impl IntoView {
     let is_admin = console().is_admin;
     let task = Task::default();
-    let progress = Memo::new(move |_| glance.read().hosted.map_or(Progress::Over, |it| it.0));
+    let progress =
+        Memo::new(move |_| glance.read().hosted.map_or(Progress::Over, |it| it.progress));
+    let is_last = Signal::derive(move || !glance.read().hosted.is_some_and(|it| it.can_skip));
     let left = move || {
-        let seconds = glance.read().hosted.map_or(0, |it| it.1.millis() / 1_000);
+        let seconds = glance.read().hosted.map_or(0, |it| it.left.millis() / 1_000);
         format!("{}:{:02}", seconds / 60, seconds % 60)
     };
     let order = move |deed: OrderKind| {
@@ -47,7 +49,7 @@ pub fn panel(glance: Memo<Glance>) -> impl IntoView {
         .into_any(),
         Progress::Running => view! {
             <Button label="Pause" on_click=move || order(OrderKind::Pause) />
-            <Button label="Skip ahead" on_click=move || order(OrderKind::Skip) />
+            <Button label="Skip ahead" disabled=is_last on_click=move || order(OrderKind::Skip) />
             {end()}
         }
         .into_any(),
