@@ -61,7 +61,7 @@ test("the stage, as 500 people answer in five seconds", async ({ context, page }
     return (await fetch(`${home}api/v1/play/deeds`, { method: "POST", headers, body })).status;
   });
   expect(new Set(await Promise.all(answers))).toEqual(new Set([200]));
-  await screen.waitForFunction(`shown.length === ${PLAYERS}`);
+  await expect.poll(() => screen.evaluate("shown.length"), { intervals: [1_000] }).toBe(PLAYERS);
   const shown: number[] = await screen.evaluate("shown");
   const waits = sent.map((at, nth) => shown[nth] - at);
   report("The stage", [

@@ -20,7 +20,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use figurines_core::ids::PlayerId;
-use figurines_core::protocol::Watch;
+use figurines_core::protocol::{BoardUpdate, Watch};
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
@@ -54,9 +54,12 @@ async fn run() -> Drawn {
         calibrating::listen(&window, &board).ok_or("a control is missing")?;
     }
     next_frame(board.clone());
-    figurines_live::follow(Watch::Board { follow: followed, screen }, move |event| {
-        board.borrow_mut().hear(event);
-    })
+    figurines_live::follow_as::<BoardUpdate>(
+        Watch::Board { follow: followed, screen },
+        move |event| {
+            board.borrow_mut().hear(event);
+        },
+    )
     .await;
     Ok(())
 }

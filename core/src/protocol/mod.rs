@@ -167,6 +167,27 @@ impl From<HandsetUpdate> for Update {
     }
 }
 
+/// Those that [`Watch::Board`] gets.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BoardUpdate {
+    Town(Box<TownView>),
+    Board(Box<BoardView>),
+    Heartbeat,
+    Refused,
+}
+
+impl From<BoardUpdate> for Update {
+    fn from(update: BoardUpdate) -> Self {
+        match update {
+            BoardUpdate::Town(town) => Self::Town(town),
+            BoardUpdate::Board(view) => Self::Board(view),
+            BoardUpdate::Heartbeat => Self::Heartbeat,
+            BoardUpdate::Refused => Self::Refused,
+        }
+    }
+}
+
 impl Watch {
     /// Players' pages are many, so theirs is as slow as proxies allow: most hang up after a minute.
     pub fn heartbeat(&self) -> Span {
