@@ -149,3 +149,9 @@ export async function look(page: Page, heading: string | RegExp): Promise<void> 
   expect(faults).toEqual([0]);
   await picture(page, `${page.viewportSize()?.width}-${String(heading).replace(/\W/g, "")}`);
 }
+
+/** How many have answered the question that is on a stage. */
+export async function answers(page: Page): Promise<number> {
+  const counts = await page.locator(".answers b").allInnerTexts();
+  return counts.reduce((sum, it) => sum + Number(it), 0);
+}

@@ -1,5 +1,5 @@
 import { expect, type Page } from "@playwright/test";
-import { join, picture, received, send, test } from "./fixtures.ts";
+import { answers, join, picture, received, send, test } from "./fixtures.ts";
 
 test("the README's pictures show a town in play", async ({ demo, page }) => {
   await page.goto(demo.home);
@@ -44,7 +44,7 @@ test.describe(() => {
   test.use({ town: "crowd" });
   test("and a crowd that has a question", async ({ demo, page }) => {
     await begin(page, demo.operate, demo.spectate);
-    await expect(page.locator(".answers b").first()).toHaveText(/[2-9]\d/, { timeout: 60_000 });
+    await expect.poll(() => answers(page), { timeout: 60_000 }).toBeGreaterThan(70);
     await picture(page, "crowd");
   });
 });

@@ -1,5 +1,6 @@
 import { type Browser, expect, type Page } from "@playwright/test";
 import {
+  answers,
   expectAccessible,
   look,
   pause,
@@ -59,7 +60,7 @@ test.describe("the crowd", () => {
     await phone.reload();
     await expect(phone.getByText("Go in. You are Red.")).toBeVisible();
     await expect(phone.getByRole("button")).toHaveCount(0);
-    await expect(page.locator(".answers b").first()).toHaveText(/\d\d/);
+    await expect.poll(() => answers(page)).toBeGreaterThan(10);
     await expectAccessible(page);
 
     await order(host, "Pause");

@@ -327,6 +327,7 @@ test("a player's pages need nothing that Safari 15.0 lacks", async ({ browser, p
     "play",
     "desk",
     "home",
+    "handset",
     "keepsake",
     "prose",
   ]) {

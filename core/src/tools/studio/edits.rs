@@ -115,6 +115,11 @@ impl Edits {
         self.saved.len()
     }
 
+    /// The last revision that is known of, whoever made it.
+    pub fn latest(&self) -> u64 {
+        self.seen.max(self.written)
+    }
+
     /// Whether the draft here is the server's at the revision last seen.
     pub fn is_settled(&self) -> bool {
         self.saved.is_empty() && self.written <= self.seen

@@ -104,7 +104,7 @@ async fn page(
     };
     let body = html! {
         main {
-            div.home.to-try[is_to_try] {
+            div.home.to-try[is_to_try].bare[has_buttons] {
                 header.masthead {
                     (markup::logo(&theme))
                     h1 { (edition.town.title()) }

@@ -199,9 +199,7 @@ fn sides(
     let back = html! {
         section.card.back {
             @if card.back != Back::Off {
-                @if card.rules.is_empty() || card.back == Back::Rules {
-                    div.brand { (markup::logo(&town.theme)) h2 { (town.title()) } }
-                }
+                div.brand { (markup::logo(&town.theme)) h2 { (town.title()) } }
                 @if card.back == Back::Map { (markup::map(&town, phrases.get(Phrase::Map), html! {})) }
                 (card_game::rules(card))
                 (markup::credits(&town.theme))

@@ -12,9 +12,10 @@ use crate::ui::{Button, fetch, titled};
 pub fn view(studio: Studio) -> AnyView {
     let Studio { traced, .. } = studio;
     let before = RwSignal::new(None);
-    let seen = Memo::new(move |_| studio.edits.read().seen);
+    let latest = Memo::new(move |_| studio.edits.read().latest());
     let listed = fetch(move || {
-        seen.track();
+        // A memo that is only tracked, and never read, follows nothing.
+        latest.with(|_| ());
         GetHistory { key: traced.get(), before: before.get() }
     });
     let venue = fetch(|| GetVenue {}).value;

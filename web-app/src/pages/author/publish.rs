@@ -24,8 +24,8 @@ pub fn view(studio: Studio) -> AnyView {
     let live = release(move || playing.get());
     let revision = Memo::new(move |_| studio.edits.read().seen);
     let impact = fetch(move || {
-        revision.track();
-        playing.track();
+        revision.with(|_| ());
+        playing.with(|_| ());
         GetImpact {}
     });
     let impact = impact.value;
@@ -75,7 +75,7 @@ pub fn view(studio: Studio) -> AnyView {
     };
     // A refusal is of one revision.
     Effect::new(move || {
-        revision.track();
+        revision.with(|_| ());
         task.mistake.set(None);
     });
     let request = move |id| Publish { id, revision: revision.get() };

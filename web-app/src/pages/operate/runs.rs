@@ -42,7 +42,7 @@ pub fn page() -> impl IntoView {
         let standing = Memo::new(move |_| (runs.read().id, runs.read().state));
         Effect::watch(move || standing.get(), move |_, _, _| changed.notify(), false);
         let present = move || {
-            standing.track();
+            standing.with(|_| ());
             untrack(|| present(runs.get()))
         };
         let key = |it: &PastRun| (it.id.0, it.keepsakes);

@@ -23,8 +23,8 @@ pub fn page() -> AnyView {
     let scene = Memo::new(move |_| screen.read().as_ref()?.map.clone());
     let release = Memo::new(move |_| screen.read().as_ref().map(|it| it.release));
     let town = fetch(move || {
-        scene.track();
-        release.track();
+        scene.with(|_| ());
+        release.with(|_| ());
         GetTown {}
     });
     let town = town.value;

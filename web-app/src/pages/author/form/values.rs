@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 /// Optional fields that are shown even when they are empty.
 const USUAL: &str = "text scopes from to arc aliases criterion a b if ends topic reply label at max one_of silhouette \
-    pinned entry inside title credits paper ink accent signal water green headings body";
+    pinned entry inside title credits paper ink accent signal water green headings body \
+    quality means tie empty";
 
 #[derive(Clone)]
 pub enum Part {
